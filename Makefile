@@ -46,10 +46,10 @@ chaos: .venv/.dev ## Break the service and its stores while clients play
 	$(BIN)/python -m tests.faults $(ARGS)
 
 contracts: .venv/.dev ## Regenerate the published contracts in openapi/
-	$(BIN)/python -m service.contracts $(ARGS)
+	$(BIN)/python -m service.api.contracts $(ARGS)
 
 graphiql: .venv/.dev ## Rebuild the GraphiQL page from its pinned npm packages
-	$(BIN)/python -m tests.stores.node service/graphql/graphiql/source/build.mjs
+	$(BIN)/python -m tests.stores.node service/api/graphql/graphiql/source/build.mjs
 
 install: .venv/.dev ## Install the project and its development tools into .venv
 

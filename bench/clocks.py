@@ -19,12 +19,12 @@ import psutil
 from domain.match import commands as cmd
 from domain.match.chain import Link
 from domain.match.entry import read_outline_entry
-from domain.topics import decode_event
+from domain.streams.topics import decode_event
 from service.app import App
-from service.auth.caller import Caller
 from service.bootstrap import bootstrap
-from service.http.server import run
 from service.matches.writer import Order
+from service.players.auth.caller import Caller
+from service.server.http_server import run
 from service.settings import read_settings
 from service.usecases.opening import create_match
 from tests.harness import Deployment

@@ -7,8 +7,8 @@ from random import Random
 from msgspec.structs import replace
 
 from bench.stage import stores
-from domain.catalogue import installed_games
-from domain.local_match import LocalMatch, numbered_seed
+from domain.game.catalogue import installed_games
+from domain.testing.local_match import LocalMatch, numbered_seed
 from service.settings import read_settings
 from service.store.mapper import StructMapper
 from service.store.opening import open_database

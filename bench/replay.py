@@ -9,12 +9,12 @@ from collections.abc import Callable
 from random import Random
 
 from domain.audit import audit_match
-from domain.catalogue import installed_games
-from domain.game import AnyGame
-from domain.local_match import LocalMatch, numbered_seed
+from domain.game.catalogue import installed_games
+from domain.game.interface import AnyGame
 from domain.match import commands as cmd
 from domain.match.aggregate import replay
 from domain.match.bots import bot_move
+from domain.testing.local_match import LocalMatch, numbered_seed
 from domain.values import canonical_json
 
 MATCHES = 20

@@ -10,14 +10,14 @@ from starlette.routing import Route
 from strawberry.asgi import GraphQL
 from strawberry.extensions import ParserCache, ValidationCache
 
+from service.api.declaring import Context
+from service.api.http.requests import caller_of
+from service.api.schema import build_schema
 from service.bootstrap import bootstrap
-from service.graphql.declaring import Context
-from service.graphql.schema import build_schema
-from service.http import probes
-from service.http.requests import caller_of
-from service.http.server import Server, listen, run
-from service.logs import configure_logging
+from service.server import probes
+from service.server.http_server import Server, listen, run
 from service.settings import read_settings
+from service.telemetry.logs import configure_logging
 
 
 async def serve(port: int) -> None:

@@ -11,16 +11,16 @@ from eventsourcing.persistence import EventStore
 from msgspec.structs import replace
 from tqdm import trange
 
-from domain.catalogue import installed_games
-from domain.editions import edition_hash, standard_edition
-from domain.events import Event
-from domain.game import random_move
-from domain.local_match import numbered_seed
+from domain.editions.content import edition_hash, standard_edition
+from domain.game.catalogue import installed_games
+from domain.game.interface import random_move
 from domain.match import commands as cmd
 from domain.match.deciding import advance, blank_match
 from domain.match.entry import Request
 from domain.streams import match_companions as companions
+from domain.testing.local_match import numbered_seed
 from domain.values import canonical_json
+from domain.values.events import Event
 from service.settings import read_settings
 from service.store.mapper import StructMapper
 from service.store.opening import open_database

@@ -1,10 +1,10 @@
 """Fairtable's public Python API: all that a plug-in game needs."""
 
-from domain.audience import EVERYONE, Audience, Viewer, only
-from domain.game import Fault, FaultyEdition, Game, Objection, Turn
-from domain.personal_text import PersonalText
+from domain.game.audience import EVERYONE, Audience, Viewer, only
+from domain.game.interface import Fault, FaultyEdition, Game, Objection, Turn
+from domain.game.vocabulary import Character, Edition, Effect, Move, Setup, Table, TextUse, prefixed
 from domain.values import Value, doc
-from domain.vocabulary import Character, Edition, Effect, Move, Setup, Table, TextUse, prefixed
+from domain.values.personal_text import PersonalText
 
 __all__ = [
     "EVERYONE",

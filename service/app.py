@@ -4,28 +4,28 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from domain.catalogue import Catalogue
-from domain.chance import Seed
-from domain.server_secret import ServerSecret
-from projections.keyspace import Keyspace
-from projections.list_store import ListStore
-from projections.signals import Signals
-from projections.stream_copies import StreamCopies
-from service.auth.authenticator import Authenticator
-from service.editions import Editions
-from service.keys import Keys
+from domain.game.catalogue import Catalogue
+from domain.game.chance import Seed
+from domain.streams.server_secret import ServerSecret
+from projections.copies.streams import StreamCopies
+from projections.lists.store import ListStore
+from projections.redis.keyspace import Keyspace
+from projections.redis.signals import Signals
+from service.limits.rates import Rates
+from service.limits.shedding import CommandsInFlight
+from service.matches.editions import Editions
 from service.matches.feeds import Feeds
 from service.matches.reader import Reader
 from service.matches.writer import Writer
-from service.players import Players
-from service.rates import Rates
+from service.players.auth.authenticator import Authenticator
+from service.players.keys import Keys
+from service.players.registry import Players
+from service.players.subscriptions import Subscriptions
+from service.players.texts import Texts
 from service.settings import Settings
-from service.shedding import CommandsInFlight
 from service.store.database import Database
 from service.store.log import Log
-from service.streams import Streams
-from service.subscriptions import Subscriptions
-from service.texts import Texts
+from service.store.streams import Streams
 
 
 @dataclass(frozen=True, slots=True, eq=False)

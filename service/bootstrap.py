@@ -6,37 +6,37 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime
 
-from domain.catalogue import Catalogue, installed_games
-from domain.chance import SEED_BYTES, Seed
-from domain.errors import Code, Refusal
-from projections.connecting import connect
-from projections.keyspace import Keyspace
-from projections.list_store import ListStore
-from projections.signals import Signals
-from projections.stream_copies import StreamCopies
-from projections.text_copies import TextCopies
+from domain.game.catalogue import Catalogue, installed_games
+from domain.game.chance import SEED_BYTES, Seed
+from domain.values.errors import Code, Refusal
+from projections.copies.streams import StreamCopies
+from projections.copies.texts import TextCopies
+from projections.lists.store import ListStore
+from projections.redis.connection import connect
+from projections.redis.keyspace import Keyspace
+from projections.redis.signals import Signals
 from service.app import App
-from service.auth.authenticator import Authenticator
-from service.background import running
-from service.editions import Editions
-from service.keys import Keys, load_server_secret, load_signing_key
+from service.limits.rates import Rates
+from service.limits.shedding import CommandsInFlight
+from service.matches.editions import Editions
 from service.matches.feeds import Feeds
 from service.matches.hot import HotMatches
 from service.matches.loader import Loader
 from service.matches.reader import Reader
 from service.matches.writer import Writer
-from service.players import Players
-from service.rates import Rates
+from service.players.auth.authenticator import Authenticator
+from service.players.keys import Keys, load_server_secret, load_signing_key
+from service.players.registry import Players
+from service.players.subscriptions import Subscriptions
+from service.players.texts import Texts
 from service.settings import Settings
-from service.shedding import CommandsInFlight
 from service.store.database import Database, DatabaseThreads
 from service.store.log import Log
 from service.store.migrations import migrate, pending_migrations
 from service.store.opening import open_database
-from service.store.text_table import TextTable
-from service.streams import Streams
-from service.subscriptions import Subscriptions
-from service.texts import Texts
+from service.store.streams import Streams
+from service.store.text_rows import TextRows
+from service.worker.background import running
 
 
 def _now() -> datetime:
@@ -78,7 +78,7 @@ async def bootstrap(
         copies = StreamCopies(keyspace, settings.redis_idle_seconds)
         streams = Streams(log, keyspace, copies)
         text_copies = TextCopies(keyspace, settings.redis_idle_seconds)
-        texts = Texts(TextTable(database, readers), keyspace, text_copies)
+        texts = Texts(TextRows(database, readers), keyspace, text_copies)
 
         keys = Keys(signing_key, streams)
         await keys.publish(now())

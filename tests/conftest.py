@@ -61,3 +61,16 @@ def server(request, tmp_path_factory):
         server = deployment.serve()
         server.deployment = deployment
         yield server
+
+
+@pytest.fixture(scope="module")
+def api(tmp_path_factory):
+    """One embedded server with the default settings, for tests that don't depend on the stores."""
+    with Deployment(tmp_path_factory.mktemp("api")) as deployment:
+        yield deployment.serve()
+
+
+@pytest.fixture(autouse=True)
+def _commands_leave_logging_alone(monkeypatch):
+    """A command that runs in the test's own process must not replace pytest's log handlers."""
+    monkeypatch.setattr("service.cli.options.configure_logging", lambda settings: None)

@@ -6,15 +6,15 @@ from random import Random
 import msgspec
 from msgspec.structs import replace
 
-from domain.game import random_move
+from domain.game.interface import random_move
+from domain.game.vocabulary import TextUse
 from domain.match import commands as cmd
 from domain.match.chain import GENESIS, seal
 from domain.match.deciding import advance
 from domain.match.entry import Request
-from domain.personal_text import PersonalText
 from domain.record.document import SIGNATURE_TYPE
 from domain.values import canonical_json, sha256_hex
-from domain.vocabulary import TextUse
+from domain.values.personal_text import PersonalText
 
 
 def body_of(link):

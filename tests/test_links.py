@@ -1,11 +1,11 @@
 """Every relative link in a Markdown page leads to a file, and its anchor to a heading."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests import ROOT
+
 PATTERNS = ("*.md", "docs/**/*.md", "examples/*/*.md", "tests/*/*.md")
 PAGES = sorted(page for pattern in PATTERNS for page in ROOT.glob(pattern))
 

@@ -4,14 +4,14 @@ from itertools import zip_longest
 from typing import Any
 
 from domain.audit.findings import Finding, Flaw, clipped, quoted
-from domain.chance import Draw
-from domain.errors import Code, Refusal
+from domain.game.chance import Draw
+from domain.game.vocabulary import Effect, Move, Setup
 from domain.match import commands as cmd
 from domain.match.aggregate import Match
 from domain.match.effects import MatchFinished
 from domain.match.entry import Body
 from domain.values import canonical_json
-from domain.vocabulary import Effect, Move, Setup
+from domain.values.errors import Code, Refusal
 
 _WITHHELD = "The details stay secret until the match is over."
 # These refusals speak only of seats, clocks and the match's status.

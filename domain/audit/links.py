@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, pairwise
 
 from domain.audit.findings import MOST_FINDINGS, Finding, Flaw, quoted
-from domain.chance import Seed
-from domain.events import FORMAT
+from domain.game.chance import Seed
 from domain.match.chain import GENESIS, Link, body_digest, link_hash, match_stream
+from domain.values.events import FORMAT
 
 _HIGHEST_VERSION = 2**31
 

@@ -6,16 +6,16 @@ from domain.audit.differences import difference, refused
 from domain.audit.findings import MOST_FINDINGS, Audit, Finding, Flaw, clipped, quoted
 from domain.audit.links import by_version, check_chain
 from domain.audit.opening import Impasse, committed_seed, opened_match, read_opening
-from domain.catalogue import Catalogue
-from domain.chance import Seed
-from domain.errors import Refusal
+from domain.game.catalogue import Catalogue
+from domain.game.chance import Seed
+from domain.game.vocabulary import Effect, Move
 from domain.match import commands as cmd
 from domain.match.aggregate import DamagedLog, Match
 from domain.match.chain import Link, body_digest
 from domain.match.deciding import blank_match, decide
 from domain.match.entry import Body, Entry, read_entry
 from domain.values import canonical_json
-from domain.vocabulary import Effect, Move
+from domain.values.errors import Refusal
 
 
 def audit_match(

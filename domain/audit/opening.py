@@ -4,17 +4,17 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from domain.audit.findings import Finding, Flaw, clipped, quoted
-from domain.catalogue import Catalogue
-from domain.chance import Seed
-from domain.editions import decode_edition
-from domain.errors import Refusal
-from domain.game import AnyGame, FaultyEdition
+from domain.editions.content import decode_edition
+from domain.game.catalogue import Catalogue
+from domain.game.chance import Seed
+from domain.game.interface import AnyGame, FaultyEdition
+from domain.game.vocabulary import Edition
 from domain.match.aggregate import Match, blank_outline
 from domain.match.chain import Link
 from domain.match.effects import MatchOpened
 from domain.match.outline import Outline
 from domain.values import sha256_hex
-from domain.vocabulary import Edition
+from domain.values.errors import Refusal
 
 
 class Impasse(Exception):

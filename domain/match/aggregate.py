@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from domain.game import AnyGame
+from domain.game.interface import AnyGame
+from domain.game.vocabulary import Edition, Effect, Move, Setup
 from domain.match import effects as fx
 from domain.match.chain import Link
 from domain.match.entry import Entry, read_entry, read_outline_entry
 from domain.match.outline import Outline
-from domain.vocabulary import Edition, Effect, Move, Setup
 
 _CHANGES_CHARACTERS = (fx.SeatTaken, fx.SeatFreed, fx.SeatReserved)
 

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from domain.audience import Viewer
+from domain.game.audience import Viewer
+from domain.game.vocabulary import Move
 from domain.match.aggregate import Match
-from domain.vocabulary import Move
 
 
 def bot_move(match: Match, seat: int, rng: Random) -> Move:

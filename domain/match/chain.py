@@ -2,9 +2,9 @@
 
 import msgspec
 
-from domain.chance import Seed
-from domain.events import Event
+from domain.game.chance import Seed
 from domain.values import canonical_json, sha256_hex
+from domain.values.events import Event
 
 GENESIS = "0" * 64
 """What entry 1 has in place of a previous hash."""

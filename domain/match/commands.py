@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import ClassVar
 
-from domain.personal_text import PersonalText
 from domain.values import Value
+from domain.values.personal_text import PersonalText
 
 
 class Actor(StrEnum):

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from domain.chance import Seed
-from domain.game import AnyGame
+from domain.game.chance import Seed
+from domain.game.interface import AnyGame
+from domain.game.vocabulary import Edition, Effect, Move
 from domain.match import commands as cmd
 from domain.match import playing, seating
 from domain.match.aggregate import Match, Step
@@ -12,7 +13,6 @@ from domain.match.chain import seal
 from domain.match.draft import Draft
 from domain.match.entry import Body, Entry, Request
 from domain.match.outline import Outline
-from domain.vocabulary import Edition, Effect, Move
 
 _HANDLERS: dict[type[cmd.BaseCommand], Callable[[Draft, Any], None]] = {
     cmd.CreateMatch: seating.create,

@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from domain.chance import Draw, Seed, SeededChance
-from domain.errors import Code, Refusal
-from domain.game import Turn
+from domain.game.chance import Draw, Seed, SeededChance
+from domain.game.interface import Turn
+from domain.game.vocabulary import Effect, Move
 from domain.match import effects as fx
 from domain.match.aggregate import Match
 from domain.match.entry import Body, Request
 from domain.match.outline import MatchStatus, Outline
-from domain.personal_text import PersonalText
-from domain.vocabulary import Effect, Move
+from domain.values.errors import Code, Refusal
+from domain.values.personal_text import PersonalText
 
 _STATUS_IN_WORDS = {
     MatchStatus.WAITING: "has not started yet",

@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from domain.audience import EVERYONE, Audience
+from domain.game.audience import EVERYONE, Audience
+from domain.game.vocabulary import Effect, Setup
 from domain.match.commands import AbandonReason, Visibility
 from domain.values import Value, doc
-from domain.vocabulary import Effect, Setup
 
 SeatIndex = Annotated[int, doc("The seat concerned, counted from 0.")]
 PlayerId = Annotated[str, doc("The id of the player.")]

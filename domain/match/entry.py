@@ -7,13 +7,13 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from domain.chance import Draw
-from domain.game import AnyGame
+from domain.game.chance import Draw
+from domain.game.interface import AnyGame
+from domain.game.vocabulary import Effect, Move
 from domain.match.chain import Link
 from domain.match.commands import Actor, Command
 from domain.match.effects import MATCH_EFFECTS
 from domain.values import Value, canonical_json, sha256_hex
-from domain.vocabulary import Effect, Move
 
 MoveT = TypeVar("MoveT")
 EffectT = TypeVar("EffectT")

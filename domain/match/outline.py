@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from domain.chance import Counter
+from domain.game.chance import Counter
 from domain.match import effects as fx
 from domain.match.chain import GENESIS
 from domain.match.entry import Entry

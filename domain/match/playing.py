@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
-from domain.errors import Code, Refusal
+from domain.game.vocabulary import Move, TextUse
 from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.aggregate import Match
 from domain.match.draft import Draft
 from domain.match.outline import MatchStatus
-from domain.vocabulary import Move, TextUse
+from domain.values.errors import Code, Refusal
 
 MISSED_DEADLINES_UNTIL_AWAY = 3
 _MOVES_NAMED_IN_A_REFUSAL = 8

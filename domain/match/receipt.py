@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from domain.audience import SPECTATOR
+from domain.game.audience import SPECTATOR
+from domain.game.vocabulary import Effect
 from domain.match.effects import EntropyAdded
 from domain.match.outline import Outline
-from domain.match.sight import SeenEntry
+from domain.match.visible import SeenEntry
 from domain.values import Value, canonical_json, sha256_hex
-from domain.vocabulary import Effect
 
 RECEIPT_TYPE = "fairtable-receipt+jws"
 """The JWS `typ`, which keeps a receipt from passing as a token or a record's signature."""

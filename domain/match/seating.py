@@ -1,12 +1,12 @@
 """Before the start: opening a match, taking and leaving seats, and adding entropy."""
 
-from domain.errors import Code, Refusal
-from domain.game import AnyGame
+from domain.game.interface import AnyGame
 from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.draft import Draft
 from domain.match.outline import MatchStatus
 from domain.match.playing import start
+from domain.values.errors import Code, Refusal
 
 SHORTEST_CLOCK = 1
 LONGEST_CLOCK = 14 * 24 * 60 * 60

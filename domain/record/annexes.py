@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.audit import Audit
-from domain.personal_text import PersonalText
 from domain.values import Value, doc
+from domain.values.personal_text import PersonalText
 
 RefereeId = Annotated[str, doc("The player id of the referee.")]
 

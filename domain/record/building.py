@@ -5,21 +5,21 @@ from datetime import datetime
 
 import msgspec
 
-from domain.audience import Viewer
-from domain.catalogue import Catalogue
-from domain.chance import Seed
-from domain.editions import decode_edition
+from domain.editions.content import decode_edition
+from domain.game.audience import Viewer
+from domain.game.catalogue import Catalogue
+from domain.game.chance import Seed
 from domain.match.aggregate import DamagedLog, Match, blank_outline, replay
 from domain.match.chain import Link
 from domain.match.effects import MatchAbandoned, MatchFinished
 from domain.match.entry import read_outline_entry
 from domain.match.outline import Outline
-from domain.match.sight import see_entry, see_table
-from domain.personal_text import PersonalText, replace_texts
+from domain.match.visible import see_entry, see_table
 from domain.record.annexes import Dispute, Look, Restore
 from domain.record.document import JsonObject, Record, RecordEntry, RecordView, SeenBody
-from domain.signing import PublicKey, SigningKey
 from domain.values import canonical_json
+from domain.values.personal_text import PersonalText, replace_texts
+from domain.values.signing import PublicKey, SigningKey
 
 
 def build_record(

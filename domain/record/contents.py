@@ -7,9 +7,9 @@ from typing import NamedTuple
 from domain.audit import Finding, Flaw, audit_match
 from domain.audit.findings import quoted
 from domain.audit.links import check_chain
-from domain.catalogue import Catalogue
-from domain.chance import Seed
-from domain.game import AnyGame
+from domain.game.catalogue import Catalogue
+from domain.game.chance import Seed
+from domain.game.interface import AnyGame
 from domain.match.aggregate import DamagedLog, blank_outline
 from domain.match.outline import Outline
 from domain.record.building import ended

@@ -10,10 +10,10 @@ from domain.match.commands import Actor
 from domain.match.effects import Standing
 from domain.match.entry import EffectT, MoveT
 from domain.match.outline import MatchStatus
-from domain.personal_text import PersonalText
 from domain.record.annexes import Dispute, Look, Restore
-from domain.signing import PublicKey, SigningKey
 from domain.values import Value, canonical_json, doc, sha256_hex
+from domain.values.personal_text import PersonalText
+from domain.values.signing import PublicKey, SigningKey
 
 RECORD_FORMAT = 1
 SIGNATURE_TYPE = "fairtable-record+jws"

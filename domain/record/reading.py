@@ -9,8 +9,8 @@ from domain.audit.findings import clipped
 from domain.match.receipt import RECEIPT_TYPE, ReceiptClaims
 from domain.record.document import RECORD_FORMAT, Record
 from domain.record.strict_json import Unreadable, read_json, read_text
-from domain.signing import Jws, PublicKey
 from domain.values import canonical_json, sha256_hex
+from domain.values.signing import Jws, PublicKey
 
 
 class Receipt(NamedTuple):

@@ -7,20 +7,20 @@ from enum import StrEnum
 import msgspec
 from msgspec.structs import replace
 
-from domain.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.audit.findings import Flaw, quoted
-from domain.game import AnyGame
+from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
+from domain.game.interface import AnyGame
 from domain.match.aggregate import DamagedLog
 from domain.match.entry import read_entry
 from domain.match.outline import Outline
 from domain.match.receipt import ReceiptClaims, receipt_claims
-from domain.match.sight import see_entry
+from domain.match.visible import see_entry
 from domain.record.annexes import Restore
 from domain.record.document import Record, RecordEntry
 from domain.record.reading import Receipt
 from domain.record.scenes import read_seen
-from domain.signing import PublicKey
 from domain.values import Value
+from domain.values.signing import PublicKey
 
 
 class ReceiptOutcome(StrEnum):

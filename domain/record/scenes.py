@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from domain.audience import WHOLE_TRUTH, Viewer
-from domain.catalogue import Catalogue
-from domain.editions import decode_edition
-from domain.errors import Refusal
-from domain.game import AnyGame
+from domain.editions.content import decode_edition
+from domain.game.audience import WHOLE_TRUTH, Viewer
+from domain.game.catalogue import Catalogue
+from domain.game.interface import AnyGame
 from domain.match.aggregate import DamagedLog, Match, blank_outline, replay
 from domain.match.effects import MATCH_EFFECTS, MatchEffect, MatchOpened
 from domain.match.outline import MOST_SEATS, Outline
-from domain.match.sight import SeenEntry, see_entry, see_table
+from domain.match.visible import SeenEntry, see_entry, see_table
 from domain.record.document import JsonObject, Record, RecordEntry, SeenBody
 from domain.record.strict_json import Unreadable
 from domain.values import canonical_json
+from domain.values.errors import Refusal
 
 
 class Scene(NamedTuple):

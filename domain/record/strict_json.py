@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any, NoReturn
 
 from domain.audit.findings import clipped
-from domain.text_file import decode_text
+from domain.values.text_file import decode_text
 
 MOST_BYTES = 16 * 2**20
 MOST_MARKS = 600_000

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from domain.audit import Finding, Flaw
 from domain.audit.findings import quoted
-from domain.catalogue import Catalogue
+from domain.game.catalogue import Catalogue
 from domain.match.effects import Standing
 from domain.match.outline import MatchStatus
 from domain.record.annexes import Dispute, Look, Restore, is_voided
@@ -15,8 +15,8 @@ from domain.record.reading import Receipt
 from domain.record.receipts import FLAW_OF_OUTCOME, ReceiptCheck, ReceiptDesk, ReceiptOutcome
 from domain.record.scenes import game_of
 from domain.record.strict_json import Unreadable
-from domain.signing import Jws, PublicKey
 from domain.values import Value, canonical_json
+from domain.values.signing import Jws, PublicKey
 
 
 class Verification(Value, frozen=True, kw_only=True):

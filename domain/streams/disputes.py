@@ -7,11 +7,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from domain.audit import Audit
-from domain.errors import Code, Refusal
-from domain.events import Event
 from domain.match.outline import MatchStatus, Outline
-from domain.personal_text import PersonalText
 from domain.record.annexes import Dispute, Ruling, Verdict
+from domain.values.errors import Code, Refusal
+from domain.values.events import Event
+from domain.values.personal_text import PersonalText
 
 MOST_DISPUTES = 5
 """For one player in one match."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from domain.events import Event
 from domain.record.annexes import Look
+from domain.values.events import Event
 
 
 def looks_stream(match_id: str) -> str:

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from domain.chance import Seed
-from domain.events import Event
+from domain.game.chance import Seed
+from domain.values.events import Event
 
 
 def seed_stream(match_id: str) -> str:

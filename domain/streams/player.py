@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from domain.events import Event
-from domain.personal_text import PersonalText
 from domain.values import Value
+from domain.values.events import Event
+from domain.values.personal_text import PersonalText
 
 
 def player_stream(player_id: str) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from domain.events import Event
 from domain.match.chain import Link
 from domain.match.entry import read_outline_entry
 from domain.record.annexes import Restore
+from domain.values.events import Event
 
 RESTORES_STREAM = "server:restores"
 

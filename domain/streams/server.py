@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from domain.events import Event
-from domain.signing import PublicKey
+from domain.values.events import Event
+from domain.values.signing import PublicKey
 
 KEYS_STREAM = "server:keys"
 SECRET_STREAM = "server:secret"

@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 
-from projections.list_store import Change, Command, ListStore
 from projections.lists import agenda, lobby, open_disputes, player_matches, results, turns
+from projections.lists.store import Change, Command, ListStore
 
 Projection = Callable[[Sequence[Change], ListStore], Awaitable[Iterable[Command]]]
 """Must give the same lists however the log is cut into batches."""

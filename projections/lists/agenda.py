@@ -13,8 +13,8 @@ from domain.match.chain import Link
 from domain.match.commands import Actor
 from domain.match.entry import read_outline_entry
 from domain.match.outline import MatchStatus, Outline
-from projections.keyspace import Keyspace, Script
-from projections.list_store import Change, Command, ListStore
+from projections.lists.store import Change, Command, ListStore
+from projections.redis.keyspace import Keyspace, Script
 
 BOTS_CHANNEL = "bots"
 # The worker that made the last entry plays on by itself, and others needn't race it.

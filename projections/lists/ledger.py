@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 
 import msgspec
 
-from domain.rating import Rating, Result
-from projections.list_store import Command, ListStore
+from domain.match.rating import Rating, Result
+from projections.lists.store import Command, ListStore
 
 RESULTS_KEY = "results"
 _VOIDED_KEY = "voided"

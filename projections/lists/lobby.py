@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from domain.match.commands import Visibility
 from domain.match.outline import MatchStatus, Outline
-from projections.list_store import Change, Command, ListStore
 from projections.lists.pages import Listed, newest
+from projections.lists.store import Change, Command, ListStore
 
 
 def channel(game_id: str | None) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.streams.disputes import DisputeOpened, DisputeResolved
-from projections.list_store import Change, Command, ListStore
+from projections.lists.store import Change, Command, ListStore
 
 _KEY = "open-disputes"
 

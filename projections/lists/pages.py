@@ -1,6 +1,6 @@
 """Sorted sets of match ids, scored by a position in the log and read from the newest down."""
 
-from projections.list_store import ListStore
+from projections.lists.store import ListStore
 
 Listed = list[tuple[str, int]]
 """Match ids, each with the position that serves as its cursor."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from domain.match.outline import Outline
-from projections.list_store import Change, Command, ListStore
 from projections.lists.pages import Listed, newest
+from projections.lists.store import Change, Command, ListStore
 
 
 async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:

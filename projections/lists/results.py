@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from domain.match.outline import MatchStatus
-from domain.rating import Rating, Result
+from domain.match.rating import Rating, Result
 from domain.record import Verdict
 from domain.streams.disputes import DisputeResolved
-from projections.list_store import Change, Command, ListStore
 from projections.lists import ledger
 from projections.lists.pages import newest
+from projections.lists.store import Change, Command, ListStore
 
 _FIELDS_PER_COMMAND = 500
 

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Sequence
 
 from domain.match.outline import MatchStatus, Outline
-from projections.list_store import Change, Command, ListStore
 from projections.lists.pages import Listed, newest
+from projections.lists.store import Change, Command, ListStore
 
 
 def channel(player: str) -> str:

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from domain.audience import SPECTATOR, WHOLE_TRUTH, Viewer
-from domain.errors import Code, Refusal
+from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.match.aggregate import Match
 from domain.match.commands import Visibility
 from domain.match.outline import Outline
-from domain.match.sight import withheld_texts
-from domain.personal_text import PersonalText
-from service.auth.caller import Caller, Role
+from domain.match.visible import withheld_texts
+from domain.values.errors import Code, Refusal
+from domain.values.personal_text import PersonalText
+from service.players.auth.caller import Caller, Role
 
 
 class Sight(NamedTuple):

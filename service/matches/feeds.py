@@ -7,15 +7,15 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from domain.errors import Code, Refusal
+from domain.game.vocabulary import Table
 from domain.match.aggregate import Match, Step
 from domain.match.chain import match_stream
-from domain.vocabulary import Table
-from projections.keyspace import RedisAway
-from projections.signals import Signals
-from projections.stream_copies import StreamCopies
+from domain.values.errors import Code, Refusal
+from projections.copies.streams import StreamCopies
+from projections.redis.keyspace import RedisAway
+from projections.redis.signals import Signals
 from service.matches.reader import Reader
-from service.subscriptions import Subscription
+from service.players.subscriptions import Subscription
 
 _KEPT_MOMENTS = 4
 _LOOK_AGAIN_SECONDS = 2.0

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from domain.chance import Seed
+from domain.game.chance import Seed
 from domain.match.aggregate import DamagedLog, Match, Step
 from domain.match.chain import match_stream
 from domain.streams.match_companions import SeedKept, seed_stream
-from service.caches import WHILE_IN_PLAY, Recent
+from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.matches.loader import Loader, damaged, read_links, steps_from
 from service.store.log import Log
 

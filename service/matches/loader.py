@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from domain.catalogue import Catalogue
-from domain.editions import decode_edition
-from domain.errors import Code, Refusal
-from domain.game import AnyGame
+from domain.editions.content import decode_edition
+from domain.game.catalogue import Catalogue
+from domain.game.interface import AnyGame
+from domain.game.vocabulary import Edition
 from domain.match.aggregate import DamagedLog, Match, Step, blank_outline, replay
 from domain.match.chain import Link
 from domain.match.outline import Outline
 from domain.streams.match_companions import EditionKept, edition_stream
-from domain.vocabulary import Edition
-from service.caches import Recent
-from service.streams import Streams
+from domain.values.errors import Code, Refusal
+from service.limits.caches import Recent
+from service.store.streams import Streams
 
 _REMEMBERED_EDITIONS = 64
 

@@ -5,17 +5,17 @@ from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from domain.errors import Code, Refusal
 from domain.match.aggregate import DamagedLog, Match, Step
 from domain.match.chain import match_stream
 from domain.match.entry import Entry, read_entry
-from projections.keyspace import Keyspace, RedisAway
-from projections.snapshots import read_snapshot, snapshot_of
-from projections.stream_copies import StreamCopies
-from service.inputs import checked_id, not_found
+from domain.values.errors import Code, Refusal
+from projections.copies.snapshots import read_snapshot, snapshot_of
+from projections.copies.streams import StreamCopies
+from projections.redis.keyspace import Keyspace, RedisAway
+from service.limits.inputs import checked_id, not_found
 from service.matches.loader import Loader, damaged, read_links, rewound, steps_from
 from service.store.log import Log
-from service.streams import Streams
+from service.store.streams import Streams
 
 T = TypeVar("T")
 

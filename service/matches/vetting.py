@@ -2,11 +2,11 @@
 
 import logging
 
-from domain.catalogue import is_built_in
-from domain.errors import Code, Refusal
+from domain.game.catalogue import is_built_in
 from domain.match.aggregate import Match, Step
 from domain.match.entry import read_entry
-from projections.snapshots import snapshot_of
+from domain.values.errors import Code, Refusal
+from projections.copies.snapshots import snapshot_of
 
 logger = logging.getLogger(__name__)
 

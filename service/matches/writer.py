@@ -10,24 +10,24 @@ from weakref import WeakValueDictionary
 from eventsourcing.persistence import Notification
 from msgspec.structs import replace
 
-from domain.errors import Code, Refusal
-from domain.events import Event
 from domain.match.aggregate import Step
 from domain.match.commands import Command, MoveCommand
 from domain.match.deciding import advance
 from domain.match.entry import Request, command_digest
-from projections.snapshots import snapshot_of
-from service import metrics, tracing
-from service.inputs import checked_id, checked_key, not_found
+from domain.values.errors import Code, Refusal
+from domain.values.events import Event
+from projections.copies.snapshots import snapshot_of
+from service.limits.inputs import checked_id, checked_key, not_found
 from service.matches.feeds import Feeds, Moment
 from service.matches.hot import HotMatch, HotMatches
 from service.matches.reader import Reader
 from service.matches.vetting import vetted
+from service.players.texts import Texts
 from service.store.database import PATIENCE_SECONDS, DatabaseUnavailable
 from service.store.log import Conflict, Log
-from service.store.text_table import TextRow
-from service.streams import Streams
-from service.texts import Texts
+from service.store.streams import Streams
+from service.store.text_rows import TextRow
+from service.telemetry import metrics, tracing
 
 Opener = Callable[[Request], Awaitable[tuple[HotMatch, Sequence[Event]]]]
 """Gives a match at version 0, and the events that commit together with its first entry."""

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from domain.errors import Code, Refusal
+from domain.values.errors import Code, Refusal
+from domain.values.terminal import printable
 from service.settings import fields
 from service.settings.fields import PREFIX, setting, variable
 from service.settings.limits import Limits
 from service.settings.pace import Pace
 from service.settings.sign_in import SignIn
-from service.terminal import printable
 
 
 @dataclass(frozen=True)

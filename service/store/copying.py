@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psycopg
 from psycopg.sql import SQL, Identifier
 
-from domain.errors import Code, Refusal
+from domain.values.errors import Code, Refusal
 from service.store.database import Row
 from service.store.postgres import connect
 from service.store.sqlite import FILE_NAME

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from domain.errors import Code, Refusal
+from domain.values.errors import Code, Refusal
 
 _LOCK_FILE = "server.lock"
 

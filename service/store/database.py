@@ -11,8 +11,8 @@ from typing import Any, Literal, Protocol, TypeVar
 
 from eventsourcing.persistence import ApplicationRecorder, IntegrityError, PersistenceError
 
-from domain.errors import Code, Refusal
-from service.logs import type_of
+from domain.values.errors import Code, Refusal
+from service.telemetry.logs import type_of
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from eventsourcing.persistence import (
     StoredEvent,
 )
 
-from domain.events import Event
+from domain.values.events import Event
 from service.store.database import Database, DatabaseThreads
 from service.store.mapper import StructMapper
 

@@ -4,8 +4,8 @@ from typing import Any, cast
 
 from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 
-from domain.events import Event
-from domain.topics import decode_event, encode_event, topic_of
+from domain.streams.topics import decode_event, encode_event, topic_of
+from domain.values.events import Event
 
 
 class StructMapper(Mapper[str]):

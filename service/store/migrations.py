@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 from eventsourcing.persistence import PersistenceError
 
-from domain.errors import Code, Refusal
+from domain.values.errors import Code, Refusal
 from service.store.database import Database, Execute
 from service.store.schema import MIGRATIONS, Migration
 

@@ -2,7 +2,7 @@
 
 import time
 
-from domain.errors import Code, Refusal
+from domain.values.errors import Code, Refusal
 from service.settings import Settings
 from service.store.data_dir import make_data_dir
 from service.store.database import Database

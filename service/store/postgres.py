@@ -18,7 +18,7 @@ from eventsourcing.utils import retry
 from psycopg.rows import DictRow, dict_row, tuple_row
 from psycopg_pool import PoolTimeout
 
-from domain.errors import Code, Refusal
+from domain.values.errors import Code, Refusal
 from service.store.database import Execute, OutOfTime, Row, deadline
 
 _ASK_AGAIN_SECONDS = 0.5

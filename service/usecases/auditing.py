@@ -5,8 +5,8 @@ import logging
 from functools import partial
 
 from domain.audit import Audit, audit_match
-from service import metrics
 from service.app import App
+from service.telemetry import metrics
 from service.usecases.evidence import Evidence, evidence_of
 from service.views.matches import MatchView
 

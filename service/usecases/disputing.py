@@ -4,10 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from uuid import uuid4
 
-from domain.errors import Code, Refusal
-from domain.events import Event
 from domain.match.entry import command_digest
-from domain.personal_text import PersonalText
 from domain.record.annexes import Verdict
 from domain.streams.disputes import (
     DisputeFiled,
@@ -17,13 +14,16 @@ from domain.streams.disputes import (
     disputes_stream,
     filing_stream,
 )
-from domain.topics import encode_event
+from domain.streams.topics import encode_event
+from domain.values.errors import Code, Refusal
+from domain.values.events import Event
+from domain.values.personal_text import PersonalText
 from service.app import App
-from service.auth.caller import Caller, Role
-from service.inputs import checked_key, checked_words
+from service.limits.inputs import checked_key, checked_words
 from service.matches.access import own_sight
+from service.players.auth.caller import Caller, Role
 from service.store.log import Conflict
-from service.store.text_table import TextRow
+from service.store.text_rows import TextRow
 from service.usecases.auditing import audit_stored
 from service.usecases.evidence import logged_events
 from service.usecases.reading_disputes import disputed_match

@@ -6,20 +6,20 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.errors import Refusal
-from domain.events import Event
 from domain.match.commands import LeaveMatch
 from domain.match.outline import MatchStatus
-from domain.personal_text import PersonalText
 from domain.streams.player import PlayerErased, player_stream
-from domain.topics import encode_event
-from projections.keyspace import RedisAway
+from domain.streams.topics import encode_event
+from domain.values.errors import Refusal
+from domain.values.events import Event
+from domain.values.personal_text import PersonalText
 from projections.lists import player_matches
+from projections.redis.keyspace import RedisAway
 from service.app import App
-from service.auth.caller import Caller, Role
-from service.inputs import checked_id, not_found
+from service.limits.inputs import checked_id, not_found
 from service.matches.writer import Order
-from service.store.stream_index import stream_heads
+from service.players.auth.caller import Caller, Role
+from service.store.heads import stream_heads
 from service.usecases.evidence import logged_events
 
 _MATCHES_THAT_MAY_WAIT = 100

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from domain.chance import Seed
-from domain.events import Event
+from domain.game.chance import Seed
 from domain.match.aggregate import DamagedLog, blank_outline
 from domain.match.chain import Link, match_stream
 from domain.record.building import ended
 from domain.streams.match_companions import EditionKept, SeedKept, edition_stream, seed_stream
-from domain.topics import decode_event
+from domain.streams.topics import decode_event
+from domain.values.events import Event
 from service.app import App
 from service.matches.loader import read_links
 

@@ -3,17 +3,17 @@
 import asyncio
 from contextlib import suppress
 
-from domain.audience import SPECTATOR
+from domain.game.audience import SPECTATOR
 from domain.match.aggregate import DamagedLog, Match, replay
 from domain.record import build_record
 from domain.streams.disputes import Docket, disputes_stream
 from domain.streams.looks import fold_looks, looks_stream
 from domain.streams.restores import RESTORES_STREAM, restores_of
 from service.app import App
-from service.auth.caller import Caller
-from service.inputs import not_found
+from service.limits.inputs import not_found
 from service.matches.access import Sight, borrowed_sight, own_sight, present_sight
 from service.matches.loader import damaged, rewound
+from service.players.auth.caller import Caller
 from service.usecases.evidence import Evidence, evidence_of, logged_events
 from service.usecases.looking import log_look
 from service.views.matches import MatchView

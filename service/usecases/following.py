@@ -2,14 +2,14 @@
 
 from collections.abc import AsyncGenerator
 
-from domain.errors import Code, Refusal
 from domain.match.aggregate import Match, Step
+from domain.values.errors import Code, Refusal
 from service.app import App
-from service.auth.caller import Caller
-from service.inputs import checked_key
+from service.limits.inputs import checked_key
 from service.matches.access import own_sight
 from service.matches.feeds import Feed, Moment
 from service.matches.reader import history_changed
+from service.players.auth.caller import Caller
 from service.views.matches import UpdateView
 
 _BACKLOG_PAGE = 50

@@ -3,16 +3,16 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable
 
-from domain.errors import Code, Refusal
 from domain.match.outline import Outline
+from domain.values.errors import Code, Refusal
 from projections.lists import lobby as open_matches
 from projections.lists import player_matches, turns
 from projections.lists.pages import Listed
 from service.app import App
-from service.auth.caller import Caller
-from service.inputs import Page, PageRequest, checked_key
+from service.limits.inputs import Page, PageRequest, checked_key
 from service.matches.access import Sight
 from service.matches.reader import unless_spoiled
+from service.players.auth.caller import Caller
 from service.views.matches import MatchView
 
 _LOOK_AGAIN_SECONDS = 3.0

@@ -1,10 +1,10 @@
 """A referee's looks at the secrets of a match that is not over."""
 
-from domain.events import Event
 from domain.match.outline import Outline
 from domain.streams.looks import RefereeLooked, fold_looks, looks_stream
+from domain.values.events import Event
 from service.app import App
-from service.inputs import Page, PageRequest
+from service.limits.inputs import Page, PageRequest
 from service.matches.access import Sight
 from service.views.disputes import LookView
 from service.views.matches import MatchView

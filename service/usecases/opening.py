@@ -6,24 +6,24 @@ from uuid import uuid4
 
 import msgspec
 
-from domain.chance import entropy_digest
-from domain.errors import Code, Refusal
-from domain.events import Event
-from domain.game import AnyGame
+from domain.game.chance import entropy_digest
+from domain.game.interface import AnyGame
+from domain.game.vocabulary import Edition
 from domain.match import commands as cmd
 from domain.match.deciding import blank_match
 from domain.match.entry import Request
 from domain.match.outline import MatchStatus
-from domain.server_secret import tidy_invite_code
 from domain.streams import match_companions as companions
+from domain.streams.server_secret import tidy_invite_code
 from domain.values import canonical_json
-from domain.vocabulary import Edition
+from domain.values.errors import Code, Refusal
+from domain.values.events import Event
 from service.app import App
-from service.auth.caller import Caller
-from service.inputs import checked_key
+from service.limits.inputs import checked_key
 from service.matches.access import may_see, require_open_to
 from service.matches.hot import HotMatch
 from service.matches.writer import Order
+from service.players.auth.caller import Caller
 from service.usecases.playing import submit, update_for
 from service.views.matches import InvitationView, UpdateView
 

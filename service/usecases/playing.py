@@ -2,11 +2,11 @@
 
 from domain.match import commands as cmd
 from service.app import App
-from service.auth.caller import Caller
-from service.inputs import checked_key, checked_words
+from service.limits.inputs import checked_key, checked_words
 from service.matches.access import Sight
 from service.matches.feeds import Moment
 from service.matches.writer import Order
+from service.players.auth.caller import Caller
 from service.views.matches import UpdateView
 
 

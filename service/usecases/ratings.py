@@ -2,8 +2,8 @@
 
 from projections.lists import results as ledger
 from service.app import App
-from service.auth.caller import Caller, Role
-from service.inputs import Page, PageRequest, checked_id, checked_key, not_found
+from service.limits.inputs import Page, PageRequest, checked_id, checked_key, not_found
+from service.players.auth.caller import Caller, Role
 from service.views.ratings import RatingView, ResultView
 
 

@@ -1,10 +1,10 @@
 """Looking at games and matches."""
 
-from domain.errors import Code, Refusal
 from domain.streams.match_companions import SeedKept, seed_stream
+from domain.values.errors import Code, Refusal
 from service.app import App
-from service.auth.caller import Caller
 from service.matches.access import borrowed_sight, own_sight
+from service.players.auth.caller import Caller
 from service.usecases.looking import log_look
 from service.views.games import GameView
 from service.views.matches import MatchView

@@ -7,10 +7,10 @@ from domain.record.annexes import Dispute, is_voided
 from domain.streams.disputes import DisputeFiled, Docket, disputes_stream, filing_stream
 from projections.lists import open_disputes as open_list
 from service.app import App
-from service.auth.caller import Caller, Role
-from service.inputs import Page, PageRequest, checked_id, not_found
+from service.limits.inputs import Page, PageRequest, checked_id, not_found
 from service.matches.access import own_sight, present_sight
 from service.matches.reader import unless_spoiled
+from service.players.auth.caller import Caller, Role
 from service.views.disputes import DisputeView
 from service.views.matches import MatchView
 

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from domain.errors import Code, Refusal
-from domain.events import Event
 from domain.match import commands as cmd
 from domain.match.aggregate import Match
 from domain.match.entry import Request
 from domain.match.outline import MatchStatus
+from domain.values.errors import Code, Refusal
+from domain.values.events import Event
 from service.app import App
-from service.auth.caller import Caller
 from service.matches.access import Sight, is_open_to
 from service.matches.feeds import Moment
 from service.matches.hot import HotMatch
 from service.matches.writer import Order
+from service.players.auth.caller import Caller
 from service.usecases.opening import open_match
 from service.usecases.playing import update_for
 from service.views.matches import MatchView, UpdateView

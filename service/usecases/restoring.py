@@ -4,18 +4,18 @@ from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.errors import Code, Refusal
-from domain.events import Event
 from domain.match.aggregate import DamagedLog, blank_outline
 from domain.match.chain import match_stream
 from domain.match.commands import Abandon, AbandonReason
 from domain.record.building import ended
 from domain.streams.restores import RESTORES_STREAM, RestoreLogged
-from projections.keyspace import RedisAway
+from domain.values.errors import Code, Refusal
+from domain.values.events import Event
+from projections.redis.keyspace import RedisAway
 from service.app import App
 from service.matches.loader import damaged, read_links
 from service.matches.writer import Order
-from service.store.stream_index import Head, stream_heads
+from service.store.heads import Head, stream_heads
 
 
 class Unfinished(NamedTuple):

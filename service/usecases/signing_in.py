@@ -4,11 +4,11 @@ from collections.abc import Collection
 from datetime import timedelta
 from uuid import uuid4
 
-from domain.errors import Code, Refusal
+from domain.values.errors import Code, Refusal
 from service.app import App
-from service.auth.caller import Caller, Role
-from service.auth.tokens import issue_token
-from service.inputs import checked_id, checked_name, not_found
+from service.limits.inputs import checked_id, checked_name, not_found
+from service.players.auth.caller import Caller, Role
+from service.players.auth.tokens import issue_token
 from service.views.players import Credentials, PlayerView
 
 

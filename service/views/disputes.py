@@ -1,6 +1,6 @@
 from domain.match.aggregate import Match
-from domain.personal_text import PersonalText
 from domain.record.annexes import Dispute, Look, Ruling
+from domain.values.personal_text import PersonalText
 from service.app import App
 from service.matches.access import Sight
 from service.views.games import GameView

@@ -1,12 +1,12 @@
 from functools import cached_property
 from typing import Any, TypeVar
 
+from domain.game.vocabulary import Effect, Move, Setup
 from domain.match.aggregate import Match
 from domain.match.entry import Entry
 from domain.match.receipt import RECEIPT_TYPE, receipt_claims
-from domain.match.sight import SeenEntry, see_entry
-from domain.personal_text import WITHHELD, replace_texts
-from domain.vocabulary import Effect, Move, Setup
+from domain.match.visible import SeenEntry, see_entry
+from domain.values.personal_text import WITHHELD, replace_texts
 from service.app import App
 from service.matches.access import Sight
 from service.matches.feeds import Parts

@@ -1,9 +1,9 @@
 from collections.abc import Sequence
 
-from domain.game import AnyGame
-from domain.vocabulary import Character
+from domain.game.interface import AnyGame
+from domain.game.vocabulary import Character
 from service.app import App
-from service.editions import OfferedEdition
+from service.matches.editions import OfferedEdition
 
 
 class GameView:

@@ -1,12 +1,12 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+from domain.game.vocabulary import Edition, Table
 from domain.match.aggregate import Match
 from domain.match.effects import Standing
-from domain.match.sight import see_table
-from domain.vocabulary import Edition, Table
+from domain.match.visible import see_table
 from service.app import App
-from service.inputs import Page, PageRequest
+from service.limits.inputs import Page, PageRequest
 from service.matches.access import Sight
 from service.matches.feeds import Moment, Parts
 from service.matches.loader import rewound

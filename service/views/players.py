@@ -1,8 +1,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
-from domain.vocabulary import Character
 from service.app import App
 
 

@@ -1,4 +1,4 @@
-from domain.rating import Result
+from domain.match.rating import Result
 from projections.lists.results import Ranked
 from service.app import App
 from service.views.players import PlayerView

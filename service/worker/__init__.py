@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager, closing
 
 from projections.lists.agenda import Chore
 from service.app import App
-from service.background import running
-from service.store.uptime_table import UptimeTable
+from service.store.uptime_rows import UptimeRows
 from service.worker.abandoning import Abandoning
+from service.worker.background import running
 from service.worker.bots import Bots
 from service.worker.clocks import Clocks
 from service.worker.follower import Follower
@@ -18,7 +18,7 @@ from service.worker.uptime import Uptime
 @asynccontextmanager
 async def working(app: App) -> AsyncIterator[None]:
     pace = app.settings.pace
-    with closing(UptimeTable(app.database)) as table, closing(Thinking()) as thinking:
+    with closing(UptimeRows(app.database)) as table, closing(Thinking()) as thinking:
         uptime = Uptime(app, table)
         await uptime.confirm()
         clocks = Clocks(app, thinking, uptime)

@@ -3,11 +3,11 @@
 import asyncio
 from contextlib import suppress
 
-from domain.errors import Code, Refusal
 from domain.match.aggregate import Match, Step
 from domain.match.chain import Link, match_stream
 from domain.match.commands import BotPlay
-from domain.topics import topic_of
+from domain.streams.topics import topic_of
+from domain.values.errors import Code, Refusal
 from projections.lists.agenda import BOTS_CHANNEL, Chore, awaited_bot, milliseconds
 from service.app import App
 from service.matches.writer import Order

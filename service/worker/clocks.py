@@ -2,10 +2,10 @@
 
 import asyncio
 
-from domain.errors import Code, Refusal
 from domain.match.aggregate import Match
 from domain.match.commands import ClockPlay, ExtendClocks
 from domain.match.outline import Outline
+from domain.values.errors import Code, Refusal
 from projections.lists import agenda
 from projections.lists.agenda import Chore, milliseconds
 from service.app import App

@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from domain.errors import Code, Refusal
-from projections.keyspace import RedisAway
+from domain.values.errors import Code, Refusal
 from projections.lists import agenda
 from projections.lists.agenda import Chore, milliseconds
+from projections.redis.keyspace import RedisAway
 from service.app import App
 
 _CLAIM_MILLISECONDS = 3000

@@ -13,17 +13,17 @@ from domain.match.chain import Link
 from domain.match.entry import read_outline_entry
 from domain.match.outline import Outline
 from domain.streams.player import PlayerErased
-from domain.topics import decode_event
-from projections.keyspace import RedisAway
-from projections.list_store import FOLLOWER_CHANNEL, Change, Command, Progress
+from domain.streams.topics import decode_event
+from projections.copies.streams import Diverged
 from projections.lists import PROJECTIONS
-from projections.marks import Mark
-from projections.stream_copies import Diverged
-from service import metrics
+from projections.lists.store import FOLLOWER_CHANNEL, Change, Command, Progress
+from projections.redis.keyspace import RedisAway
+from projections.redis.marks import Mark
 from service.app import App
-from service.caches import Recent
+from service.limits.caches import Recent
 from service.matches.loader import read_links
 from service.store.database import DatabaseUnavailable
+from service.telemetry import metrics
 from service.usecases.erasing import finish_erasure, free_waiting_seats
 
 _BATCH = 500

@@ -6,11 +6,11 @@ from collections import defaultdict
 from functools import partial
 from random import Random
 
-from domain.game import random_move
+from domain.game.interface import random_move
+from domain.game.vocabulary import Move, TextUse
 from domain.match.aggregate import Match
 from domain.match.bots import bot_move
 from domain.match.commands import BotPlay, ClockPlay
-from domain.vocabulary import Move, TextUse
 from service.matches.writer import Order
 from service.worker.bot_thread import BotThread
 

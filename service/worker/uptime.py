@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from projections.lists.agenda import milliseconds
 from service.app import App
-from service.background import running
 from service.store.database import DatabaseUnavailable
-from service.store.uptime_table import Period, UptimeTable
+from service.store.uptime_rows import Period, UptimeRows
+from service.worker.background import running
 
 _BEAT_MILLISECONDS = 500
 
@@ -32,7 +32,7 @@ async def heartbeat(app: App) -> AsyncIterator[None]:
             with suppress(DatabaseUnavailable):
                 await table.beat(milliseconds(app.now()))
 
-    with closing(UptimeTable(app.database)) as table:
+    with closing(UptimeRows(app.database)) as table:
         await beat()
         async with running(partial(_repeat, beat)):
             yield
@@ -46,7 +46,7 @@ async def _repeat(beat: Callable[[], Awaitable[None]]) -> None:
 class Uptime:
     """A worker's part: it joins its own pulse to the API's, and notes the gaps."""
 
-    def __init__(self, app: App, table: UptimeTable) -> None:
+    def __init__(self, app: App, table: UptimeRows) -> None:
         self.recorded_outage = asyncio.Event()
         """Set in the one worker that wrote an outage down."""
         self._app = app

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import yaml
 
+from tests import ROOT
 from tests.stores import program
 
-ROOT = Path(__file__).parents[2]
 CHART = ROOT / "deploy" / "helm" / "fairtable"
 OWN_VALUES = Path(__file__).parent / "values"
 

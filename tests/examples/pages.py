@@ -1,9 +1,10 @@
 """The code blocks of the manual's pages."""
 
 import re
-from pathlib import Path
 
-DOCS = Path(__file__).parents[2] / "docs"
+from tests import ROOT
+
+DOCS = ROOT / "docs"
 
 
 def code_blocks(page):

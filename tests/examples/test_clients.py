@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 from packaging.requirements import Requirement
 
-from service.cli.verify import command as verify
+from service.cli.commands.verify import command as verify
 from service.usecases import following
 from tests.examples.proxy import Proxy
 from tests.harness import Deployment, Table

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from contextlib import suppress
 
-from projections.keyspace import RedisAway
+from projections.redis.keyspace import RedisAway
 from tests.faults.rebuilding import differences_from_a_rebuild
 from tests.harness import ApiError
 from tests.harness.matches import AUDIT

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import redis
 
-from projections.snapshots import snapshot_of
+from projections.copies.snapshots import snapshot_of
 from service.bootstrap import bootstrap
 from service.settings import read_settings
 from service.worker.follower import Follower

@@ -13,11 +13,11 @@ from contextlib import ExitStack, closing, contextmanager, nullcontext
 import httpx
 import psycopg
 
-from domain.signing import SigningKey
-from service.auth.caller import Role
+from domain.values.signing import SigningKey
 from service.bootstrap import bootstrap
-from service.http.application import api
-from service.http.server import Server, listen, run, url_of
+from service.players.auth.caller import Role
+from service.server.application import api
+from service.server.http_server import Server, listen, run, url_of
 from service.settings import read_settings
 from service.store.sqlite import FILE_NAME
 from service.usecases.signing_in import grant_token

@@ -2,8 +2,8 @@
 
 from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_argument
 
-from domain.catalogue import installed_games
-from service.graphql.schema import build_schema
+from domain.game.catalogue import installed_games
+from service.api.schema import build_schema
 
 # What is about the match today and not about one version of it, or is too dear to ask for always.
 UNVERSIONED = frozenset({"audit", "record", "editions"})

@@ -11,10 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tests import ROOT
 from tests.stores.cache import exclusively, output_of
 from tests.stores.programs import from_conda_forge, on_machine
 
-ROOT = Path(__file__).parents[2]
 OLDEST = (20, 19)  # What ESLint needs.
 
 

@@ -7,6 +7,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from tests import ROOT
 from tests.stores.cache import fetched_once, output_of
 
 
@@ -29,7 +30,7 @@ def from_conda_forge(name: str, conda_package: str) -> Path:
     def fetch(prefix: Path) -> None:
         # In a process of its own: the caller may be inside an event loop, or about to fork.
         command = [sys.executable, "-m", "tests.stores.conda_install", conda_package, str(prefix)]
-        output_of(command, cwd=Path(__file__).parents[2])
+        output_of(command, cwd=ROOT)
 
     path = fetched_once(re.sub(r"[^\w.-]+", "-", conda_package), fetch) / "bin" / name
     if not path.exists():

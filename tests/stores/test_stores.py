@@ -3,16 +3,14 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import psycopg
 import pytest
 import redis
 
+from tests import ROOT
 from tests.stores import PgBouncer, Postgres, Redis, free_port
 from tests.stores.cache import fetched_once
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")

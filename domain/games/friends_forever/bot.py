@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from random import Random
 
+from domain.game.vocabulary import Move
 from domain.games.friends_forever.edition import GameSetup
 from domain.games.friends_forever.moves import ChoosePartner, GiveGem, OfferGem
 from domain.games.friends_forever.pieces import Colour, colour_of
 from domain.games.friends_forever.rules import FINISHERS_GEMS
 from domain.games.friends_forever.table import Box, FriendsForeverTable
-from domain.vocabulary import Move
 
 # A princess this far behind the leader is taken to have no chance of the finisher's gems.
 _OUT_OF_THE_RACE = 8

@@ -1,11 +1,11 @@
 """What a seat may do now, and why it may not do something else."""
 
-from domain.game import Objection
+from domain.game.interface import Objection
+from domain.game.vocabulary import Move
 from domain.games.friends_forever.edition import GameSetup
 from domain.games.friends_forever.moves import AskAdvice, ChoosePartner, GiveGem, OfferGem, Spin
 from domain.games.friends_forever.pieces import COLOURS, colour_of, counted
 from domain.games.friends_forever.state import Stage, State
-from domain.vocabulary import Move
 
 _ONLY_SPIN = (Spin(),)
 

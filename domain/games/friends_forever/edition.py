@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import Annotated
 
+from domain.game.vocabulary import Edition, Setup
 from domain.values import Value, doc
-from domain.vocabulary import Edition, Setup
 
 _X = Annotated[int, doc("Its centre's distance from the canvas's left edge.")]
 _Y = Annotated[int, doc("Its centre's distance from the canvas's top edge.")]

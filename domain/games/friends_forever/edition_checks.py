@@ -7,7 +7,7 @@ space that another has just advanced to, so the hindmost gains a space in every 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sized
 
-from domain.game import Fault
+from domain.game.interface import Fault
 from domain.games.friends_forever.edition import FriendsForeverEdition, Space, Symbol
 from domain.games.friends_forever.pieces import COLOURS
 

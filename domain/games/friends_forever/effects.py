@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from domain.audience import EVERYONE, Audience
+from domain.game.audience import EVERYONE, Audience
+from domain.game.vocabulary import Effect, prefixed
 from domain.games.friends_forever.edition import GameSetup, Symbol
 from domain.games.friends_forever.pieces import PREFIX, Colour, GemColour, Princess, counted
 from domain.values import doc
-from domain.vocabulary import Effect, prefixed
 
 _Spinner = Annotated[int, doc("Who spun.")]
 _Mover = Annotated[int, doc("Whose princess moved.")]

@@ -5,8 +5,9 @@ from importlib.resources import files
 from random import Random
 from typing import cast
 
-from domain.audience import Viewer
-from domain.game import Fault, Game, Objection
+from domain.game.audience import Viewer
+from domain.game.interface import Fault, Game, Objection
+from domain.game.vocabulary import Effect, Move, Table
 from domain.games.friends_forever import choices, edition_checks, rules
 from domain.games.friends_forever.bot import bot_move
 from domain.games.friends_forever.edition import FriendsForeverEdition, GameSetup
@@ -15,7 +16,6 @@ from domain.games.friends_forever.moves import MOVE_TYPES
 from domain.games.friends_forever.pieces import CHARACTERS, PREFIX
 from domain.games.friends_forever.state import Stage, State, apply, initial_state
 from domain.games.friends_forever.table import FriendsForeverTable, table
-from domain.vocabulary import Effect, Move, Table
 
 
 class FriendsForever(Game[FriendsForeverEdition, State]):

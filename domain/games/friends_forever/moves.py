@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any
 
-from domain.audience import EVERYONE, Audience
+from domain.game.audience import EVERYONE, Audience
+from domain.game.vocabulary import Move, Setup, prefixed
 from domain.games.friends_forever.pieces import PREFIX, GemColour
 from domain.values import doc
-from domain.vocabulary import Move, Setup, prefixed
 
 
 class OpenMove(Move, frozen=True, tag=prefixed(PREFIX)):

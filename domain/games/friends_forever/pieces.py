@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import Annotated, Any
 
+from domain.game.vocabulary import Character, Setup
 from domain.values import doc
-from domain.vocabulary import Character, Setup
 
 PREFIX = "FriendsForever"
 

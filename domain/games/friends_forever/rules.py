@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from domain.game import Turn
+from domain.game.interface import Turn
+from domain.game.vocabulary import Move
 from domain.games.friends_forever import effects as fx
 from domain.games.friends_forever.choices import legal_moves, possible_partners
 from domain.games.friends_forever.edition import FriendsForeverEdition, GameSetup, Symbol
 from domain.games.friends_forever.moves import AskAdvice, ChoosePartner, GiveGem, OfferGem, Spin
 from domain.games.friends_forever.pieces import COLOURS, PRINCESSES, Colour, colour_of, seat_playing
 from domain.games.friends_forever.state import Stage, State
-from domain.vocabulary import Move
 
 GameTurn = Turn[FriendsForeverEdition, State]
 

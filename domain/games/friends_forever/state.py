@@ -6,11 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from domain.game.vocabulary import Effect
 from domain.games.friends_forever import effects as fx
 from domain.games.friends_forever.edition import GameSetup
 from domain.games.friends_forever.pieces import COLOURS, Colour, Princess
 from domain.values import Value
-from domain.vocabulary import Effect
 
 Gems = tuple[int, ...]
 """How many of each colour, in the order of `COLOURS`."""

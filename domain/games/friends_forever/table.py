@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
+from domain.game.vocabulary import Table, prefixed
 from domain.games.friends_forever.choices import trading_with
 from domain.games.friends_forever.edition import GameSetup
 from domain.games.friends_forever.pieces import PREFIX, Colour, Princess, counted, princess_of
 from domain.games.friends_forever.state import Stage, State
 from domain.values import Value, doc
-from domain.vocabulary import Table, prefixed
 
 
 class Box(Value, frozen=True):

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
+from domain.game.vocabulary import Move
 from domain.games.glamour.board import DIE, FASHION_CASTLES, PLUS_TWO_STEPS, Board, SpaceKind
 from domain.games.glamour.items import SLOT, Colour, Item, ItemType, points_at_the_ball
 from domain.games.glamour.moves import TakeRoad, VisitCastle, Wear
 from domain.games.glamour.table import GlamourTable, Pile
-from domain.vocabulary import Move
 
 _STEPS_FORESEEN = 12
 _PATIENCE = 0.9

@@ -1,11 +1,11 @@
 """The moves that a seat has, and why any other is refused."""
 
-from domain.game import Objection
+from domain.game.interface import Objection
+from domain.game.vocabulary import Move
 from domain.games.glamour.edition import GlamourEdition
 from domain.games.glamour.items import SLOT, Colour, Item, ItemType
 from domain.games.glamour.moves import Roll, TakeRoad, VisitCastle, Wear
 from domain.games.glamour.state import GlamourSetup, Stage, State, cards
-from domain.vocabulary import Move
 
 _TYPES_BY_WORD = {item_type.word: item_type for item_type in ItemType}
 _COLOURS_BY_WORD = {colour.lower(): colour for colour in Colour}

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
+from domain.game.vocabulary import Edition
 from domain.games.glamour.board import Board, SpaceKind
 from domain.games.glamour.items import Colour, Item, ItemType
 from domain.values import doc
-from domain.vocabulary import Edition
 
 MAX_SEATS = 4
 

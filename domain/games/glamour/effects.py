@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from domain.audience import EVERYONE, Audience
+from domain.game.audience import EVERYONE, Audience
+from domain.game.vocabulary import Effect, prefixed
 from domain.games.glamour.items import Item, ItemType
 from domain.games.glamour.state import Ending, GlamourSetup
 from domain.values import doc
-from domain.vocabulary import Effect, prefixed
 
 Seat = Annotated[int, doc("The seat concerned, counted from 0.")]
 PileType = Annotated[ItemType, doc("The type of the pile's cards.")]

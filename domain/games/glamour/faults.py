@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.game import Fault
+from domain.game.interface import Fault
 from domain.games.glamour.board import LANDMARKS, Board, Space
 from domain.games.glamour.edition import MAX_SEATS, GlamourEdition
 from domain.games.glamour.items import Item, ItemType

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from domain.game.vocabulary import Effect
 from domain.games.glamour import effects as fx
 from domain.games.glamour.items import SLOT, Item
 from domain.games.glamour.state import PileState, Princess, Stage, State
-from domain.vocabulary import Effect
 
 T = TypeVar("T")
 

@@ -5,15 +5,15 @@ from importlib.resources import files
 from random import Random
 from typing import cast
 
-from domain.audience import Viewer
-from domain.game import Fault, Game, Objection
+from domain.game.audience import Viewer
+from domain.game.interface import Fault, Game, Objection
+from domain.game.vocabulary import Character, Effect, Move, Table
 from domain.games.glamour import bot, choices, faults, folding, rules
 from domain.games.glamour.edition import MAX_SEATS, GlamourEdition, summary
 from domain.games.glamour.effects import EFFECTS
 from domain.games.glamour.moves import MOVES
 from domain.games.glamour.state import GlamourSetup, Stage, State, initial_state
 from domain.games.glamour.table import GlamourTable, table
-from domain.vocabulary import Character, Effect, Move, Table
 
 
 class Glamour(Game[GlamourEdition, State]):

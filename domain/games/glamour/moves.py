@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from domain.audience import EVERYONE, Audience
+from domain.game.audience import EVERYONE, Audience
+from domain.game.vocabulary import Move, prefixed
 from domain.games.glamour.board import LANDMARKS
 from domain.games.glamour.items import Item, ItemType
 from domain.games.glamour.state import GlamourSetup
 from domain.values import doc
-from domain.vocabulary import Move, prefixed
 
 
 class GlamourMove(Move, frozen=True, tag=prefixed("Glamour")):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
 
-from domain.game import Fault
+from domain.game.interface import Fault
 from domain.games.glamour.board import DIE, FASHION_CASTLES, PLUS_TWO_STEPS, Board, Space, SpaceKind
 from domain.games.glamour.edition import MAX_SEATS
 

@@ -1,13 +1,13 @@
 """How a game is set up, and what each move sets off."""
 
-from domain.game import Turn
+from domain.game.interface import Turn
+from domain.game.vocabulary import Move
 from domain.games.glamour import effects as fx
 from domain.games.glamour.board import DIE, FASHION_CASTLES, LANDMARKS, PLUS_TWO_STEPS, SpaceKind
 from domain.games.glamour.edition import GlamourEdition
 from domain.games.glamour.items import SLOT, Item, ItemType, is_fabulous, points_at_the_ball
 from domain.games.glamour.moves import Roll, TakeRoad, VisitCastle, Wear
 from domain.games.glamour.state import Ending, State, cards, trends
-from domain.vocabulary import Move
 
 GlamourTurn = Turn[GlamourEdition, State]
 

@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
+from domain.game.vocabulary import Setup
 from domain.games.glamour.edition import GlamourEdition
 from domain.games.glamour.items import Item, ItemType
 from domain.values import Value
-from domain.vocabulary import Setup
 
 GlamourSetup = Setup[GlamourEdition]
 

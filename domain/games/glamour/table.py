@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+from domain.game.vocabulary import Table, prefixed
 from domain.games.glamour.effects import Seat, counted
 from domain.games.glamour.items import Item, ItemType
 from domain.games.glamour.state import Ending, GlamourSetup, Stage, State, cards, trends
 from domain.values import Value, doc
-from domain.vocabulary import Table, prefixed
 
 
 class Wardrobe(Value, frozen=True):

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import TypeVar
 
+from domain.game.vocabulary import Move
 from domain.games.wishes.cards import Card, Stage
 from domain.games.wishes.edition import Category
 from domain.games.wishes.moves import Give, Rank, Ready, Share
 from domain.games.wishes.state import SharedRanking
 from domain.games.wishes.table import WishesTable
-from domain.vocabulary import Move
 
 MoveT = TypeVar("MoveT", bound=Move)
 

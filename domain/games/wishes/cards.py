@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated
 
+from domain.game.vocabulary import Setup
 from domain.games.wishes.edition import Category, WishesEdition
-from domain.personal_text import PersonalText
 from domain.values import Value, doc
-from domain.vocabulary import Setup
+from domain.values.personal_text import PersonalText
 
 BLANK_CARDS = 3
 ROUNDS = 3

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import permutations
 
-from domain.game import Objection
+from domain.game.interface import Objection
+from domain.game.vocabulary import Move
 from domain.games.wishes.cards import Gift, Placing, Stage
 from domain.games.wishes.moves import Give, Rank, Ready, Share, Write
 from domain.games.wishes.state import WishesState
-from domain.vocabulary import Move
 
 _SLOTS_BY_WISHES_RECEIVED = {3: ((4, 3, 1), (4, 2, 1)), 4: ((4, 3, 2, 1),)}
 

@@ -4,8 +4,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from domain.edition_text import quoted, text_problem
-from domain.game import Fault
+from domain.editions.text import quoted, text_problem
+from domain.game.interface import Fault
 from domain.games.wishes.cards import HAND_SIZE_BY_SEATS, ROUNDS
 from domain.games.wishes.edition import COLOURS, Category, WishesEdition
 

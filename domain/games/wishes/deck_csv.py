@@ -5,8 +5,8 @@ import unicodedata
 from pathlib import PurePath
 from statistics import mode
 
-from domain.edition_text import WHOLE_FILE, quoted
-from domain.game import Fault, FaultyEdition
+from domain.editions.text import WHOLE_FILE, quoted
+from domain.game.interface import Fault, FaultyEdition
 from domain.games.wishes.deck_checks import size_faults, text_faults
 from domain.games.wishes.edition import COLOURS, GAME_ID, Category, Wish, WishesEdition
 from domain.games.wishes.garbling import is_garbled

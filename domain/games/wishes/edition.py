@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import Annotated
 
+from domain.game.vocabulary import Edition
 from domain.values import Value, doc
-from domain.vocabulary import Edition
 
 GAME_ID = "wishes"
 PREFIX = "Wishes"

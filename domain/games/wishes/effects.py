@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from domain.audience import EVERYONE, Audience, only
+from domain.game.audience import EVERYONE, Audience, only
+from domain.game.vocabulary import Effect, prefixed
 from domain.games.wishes.cards import (
     ROUNDS,
     Card,
@@ -19,9 +20,8 @@ from domain.games.wishes.cards import (
 )
 from domain.games.wishes.edition import PREFIX
 from domain.games.wishes.moves import Gifts, Ranking
-from domain.personal_text import PersonalText
 from domain.values import doc
-from domain.vocabulary import Effect, prefixed
+from domain.values.personal_text import PersonalText
 
 Cards = Annotated[tuple[Card, ...], doc("The cards, sorted by number.")]
 SharedWishes = Annotated[tuple[SharedWish, ...], doc("Her wishes and their givers, best first.")]

@@ -5,8 +5,9 @@ from importlib.resources import files
 from random import Random
 from typing import cast
 
-from domain.audience import Audience, Viewer
-from domain.game import Fault, Game, Objection
+from domain.game.audience import Audience, Viewer
+from domain.game.interface import Fault, Game, Objection
+from domain.game.vocabulary import Character, Effect, Move, Table
 from domain.games.wishes import bot, choices, deck_checks, deck_csv, rules
 from domain.games.wishes.cards import HAND_SIZE_BY_SEATS, WishesSetup
 from domain.games.wishes.edition import GAME_ID, PREFIX, WishesEdition
@@ -14,8 +15,7 @@ from domain.games.wishes.effects import EFFECTS
 from domain.games.wishes.moves import MOVES
 from domain.games.wishes.state import SeatState, WishesState, after
 from domain.games.wishes.table import WishesTable, table, unshared_texts
-from domain.personal_text import PersonalText
-from domain.vocabulary import Character, Effect, Move, Table
+from domain.values.personal_text import PersonalText
 
 
 class Wishes(Game[WishesEdition, WishesState]):

@@ -3,11 +3,11 @@
 from itertools import groupby
 from typing import Annotated, ClassVar
 
-from domain.audience import EVERYONE, Audience, only
+from domain.game.audience import EVERYONE, Audience, only
+from domain.game.vocabulary import Move, TextUse, prefixed
 from domain.games.wishes.cards import Gift, Placing, WishesSetup, gifts_in_words, ranking_in_words
 from domain.games.wishes.edition import PREFIX
 from domain.values import doc
-from domain.vocabulary import Move, TextUse, prefixed
 
 Gifts = Annotated[tuple[Gift, ...], doc("Who gets which wish, by seat and then by card number.")]
 Ranking = Annotated[tuple[Placing, ...], doc("The stars for each received wish, best first.")]

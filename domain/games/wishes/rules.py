@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from domain.game import Turn
+from domain.game.interface import Turn
+from domain.game.vocabulary import Move
 from domain.games.wishes import effects as fx
 from domain.games.wishes.cards import (
     HAND_SIZE_BY_SEATS,
@@ -17,7 +18,6 @@ from domain.games.wishes.cards import (
 from domain.games.wishes.edition import WishesEdition
 from domain.games.wishes.moves import Give, Rank, Ready, Share, Write
 from domain.games.wishes.state import WishesState, face, faces
-from domain.vocabulary import Move
 
 WishesTurn = Turn[WishesEdition, WishesState]
 

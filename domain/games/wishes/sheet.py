@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from domain.edition_text import WHOLE_FILE
-from domain.game import Fault, FaultyEdition
+from domain.editions.text import WHOLE_FILE
+from domain.game.interface import Fault, FaultyEdition
 
 _DELIMITERS = ",;\t"
 _DECLARED_DELIMITER = re.compile(r'\s*"?sep=([^\s\w"])', re.IGNORECASE)

@@ -4,7 +4,7 @@ import codecs
 import re
 import unicodedata
 
-from domain.text_file import decode_text
+from domain.values.text_file import decode_text
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")

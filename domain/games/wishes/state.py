@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec.structs import replace
 
+from domain.game.vocabulary import Effect
 from domain.games.wishes import effects as fx
 from domain.games.wishes.cards import (
     BLANK_CARDS,
@@ -16,7 +17,6 @@ from domain.games.wishes.cards import (
     WishesSetup,
 )
 from domain.values import Value, doc
-from domain.vocabulary import Effect
 
 
 class RoundResult(Value, frozen=True):

@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from domain.audience import Audience, Viewer, only
+from domain.game.audience import Audience, Viewer, only
+from domain.game.vocabulary import Table, prefixed
 from domain.games.wishes.cards import (
     ROUNDS,
     Card,
@@ -16,9 +17,8 @@ from domain.games.wishes.cards import (
 )
 from domain.games.wishes.edition import PREFIX
 from domain.games.wishes.state import RoundResult, SharedRanking, WishesState, faces
-from domain.personal_text import PersonalText
 from domain.values import Value, doc
-from domain.vocabulary import Table, prefixed
+from domain.values.personal_text import PersonalText
 
 
 class Secrets(Value, frozen=True):

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from domain.errors import Refusal
-from domain.local_match import LocalMatch, numbered_seed
 from domain.match import commands as cmd
+from domain.testing.local_match import LocalMatch, numbered_seed
+from domain.values.errors import Refusal
 from tests.domain.match.bids import BIDS
 
 HOST, SECOND, THIRD = "player-0", "player-1", "player-2"

@@ -3,9 +3,9 @@ from collections import Counter as Tally
 
 import pytest
 
-from domain.chance import Counter, Seed, SeededChance
-from domain.local_match import numbered_seed
+from domain.game.chance import Counter, Seed, SeededChance
 from domain.match import commands as cmd
+from domain.testing.local_match import numbered_seed
 from tests.domain.match.bids import Dealt
 from tests.domain.match.tables import HOST, bid_until_the_end, effects, started
 

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from domain.errors import Code
 from domain.match import commands as cmd
 from domain.match import effects as fx
+from domain.values.errors import Code
 from tests.domain.match.tables import HOST, SECOND, effects, opened, refused, started
 
 MINUTE = timedelta(seconds=60)

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from domain.audience import SPECTATOR, WHOLE_TRUTH, Viewer
+from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.match.aggregate import DamagedLog, blank_outline, replay
 from domain.match.entry import read_outline_entry
 from domain.match.receipt import receipt_claims
-from domain.match.sight import see_entry, see_table, withheld_texts
+from domain.match.visible import see_entry, see_table, withheld_texts
 from domain.values import canonical_json
 from tests.domain.match.bids import Bid, Placed
 from tests.domain.match.tables import opened, started

@@ -1,9 +1,9 @@
 import pytest
 
-from domain.errors import Code
 from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.outline import MatchStatus
+from domain.values.errors import Code
 from tests.domain.match.bids import Bid, Placed
 from tests.domain.match.tables import (
     HOST,

@@ -1,6 +1,6 @@
-from domain.errors import Code
 from domain.match import commands as cmd
 from domain.match.outline import MatchStatus
+from domain.values.errors import Code
 from tests.domain.match.tables import HOST, SECOND, opened, players, refused, status
 
 

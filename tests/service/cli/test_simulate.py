@@ -4,7 +4,7 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from domain.catalogue import installed_games
+from domain.game.catalogue import installed_games
 from service.cli import main
 
 

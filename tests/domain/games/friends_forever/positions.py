@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from domain.audience import SPECTATOR
-from domain.editions import standard_edition
-from domain.game import Turn
+from domain.editions.content import standard_edition
+from domain.game.audience import SPECTATOR
+from domain.game.interface import Turn
+from domain.game.vocabulary import Setup
 from domain.games.friends_forever import GAME
 from domain.games.friends_forever.edition import FoeCard, FriendCard, Space, Symbol
 from domain.games.friends_forever.pieces import COLOURS, PRINCESSES
-from domain.vocabulary import Setup
 from tests.domain.games.scripted import ScriptedChance
 
 CINDERELLA, BELLE, ARIEL, TIANA = PRINCESSES

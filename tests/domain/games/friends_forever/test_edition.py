@@ -1,11 +1,10 @@
-from pathlib import Path
-
 import pytest
 from msgspec.structs import replace
 
-from domain.editions import decode_edition
+from domain.editions.content import decode_edition
 from domain.games.friends_forever import GAME
 from domain.games.friends_forever.edition import Castle, FoeCard, FriendCard, Symbol
+from tests import ROOT
 from tests.domain.games.friends_forever.positions import (
     EDITION,
     STANDARD,
@@ -84,6 +83,6 @@ def test_the_summary_says_what_was_read():
 
 
 def test_the_example_on_the_rules_page_has_no_fault():
-    page = (Path(__file__).parents[4] / "docs/games/friends-forever.md").read_text("utf-8")
+    page = (ROOT / "docs/games/friends-forever.md").read_text("utf-8")
     example = page.partition("```json")[2].partition("```")[0]
     assert not list(GAME.edition_faults(decode_edition(GAME, example.encode())))

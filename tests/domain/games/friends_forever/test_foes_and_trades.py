@@ -2,7 +2,7 @@ import pytest
 
 from domain.games.friends_forever import GAME
 from domain.games.friends_forever import effects as fx
-from domain.local_match import LocalMatch, numbered_seed
+from domain.testing.local_match import LocalMatch, numbered_seed
 from tests.domain.games.friends_forever.positions import (
     ARIEL,
     BELLE,

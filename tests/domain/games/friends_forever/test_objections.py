@@ -1,8 +1,8 @@
 import pytest
 
-from domain.errors import Code, Refusal
 from domain.games.friends_forever import GAME
-from domain.local_match import LocalMatch, numbered_seed
+from domain.testing.local_match import LocalMatch, numbered_seed
+from domain.values.errors import Code, Refusal
 from tests.domain.games.friends_forever.positions import (
     ARIEL,
     BELLE,

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from domain.games.friends_forever import GAME
 from domain.games.friends_forever.edition import Symbol
-from domain.local_match import LocalMatch, numbered_seed
 from domain.match.aggregate import replay
-from domain.simulation import simulate
+from domain.testing.local_match import LocalMatch, numbered_seed
+from domain.testing.simulation import simulate
 from tests.domain.games.friends_forever.positions import (
     EDITION,
     FINISH,

@@ -1,12 +1,12 @@
 import pytest
 
-from domain.audience import SPECTATOR, WHOLE_TRUTH, Viewer
-from domain.game import Turn
+from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
+from domain.game.interface import Turn
 from domain.games.friends_forever import GAME
 from domain.games.friends_forever import effects as fx
 from domain.games.friends_forever.edition import Symbol
 from domain.games.friends_forever.pieces import colour_of
-from domain.local_match import LocalMatch, numbered_seed
+from domain.testing.local_match import LocalMatch, numbered_seed
 from tests.domain.games.friends_forever.positions import (
     ARIEL,
     BELLE,

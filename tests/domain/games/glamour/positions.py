@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from domain.audience import SPECTATOR
-from domain.editions import standard_edition
-from domain.game import Turn
+from domain.editions.content import standard_edition
+from domain.game.audience import SPECTATOR
+from domain.game.interface import Turn
+from domain.game.vocabulary import Setup
 from domain.games.glamour import GAME
 from domain.games.glamour.board import Board, Space, SpaceKind
 from domain.games.glamour.items import SLOT, ItemType
 from domain.games.glamour.state import PileState, Princess, State
-from domain.vocabulary import Setup
 from tests.domain.games.scripted import ScriptedChance
 
 STANDARD = standard_edition(GAME)

@@ -1,11 +1,11 @@
 import msgspec
 import pytest
 
-from domain.audience import SPECTATOR, WHOLE_TRUTH, Viewer
+from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.games.glamour import GAME
 from domain.games.glamour import effects as fx
 from domain.games.glamour.items import ItemType
-from domain.local_match import LocalMatch, numbered_seed
+from domain.testing.local_match import LocalMatch, numbered_seed
 from tests.domain.games.glamour.positions import STANDARD, position
 
 FABULOUS = "red red red red"

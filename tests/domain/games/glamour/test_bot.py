@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from domain.games.glamour import GAME
-from domain.simulation import simulate
+from domain.testing.simulation import simulate
 from tests.domain.games.glamour.positions import STANDARD, colours, position
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from domain.games.glamour import GAME
 from domain.games.glamour.board import Board
-from domain.simulation import simulate
+from domain.testing.simulation import simulate
 from tests.domain.games.glamour.positions import STANDARD, ring
 
 

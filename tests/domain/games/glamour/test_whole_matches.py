@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from domain.audience import SPECTATOR
+from domain.game.audience import SPECTATOR
 from domain.games.glamour import GAME
 from domain.games.glamour.effects import GlamourEffect
-from domain.local_match import LocalMatch, numbered_seed
-from domain.simulation import simulate
+from domain.testing.local_match import LocalMatch, numbered_seed
+from domain.testing.simulation import simulate
 from tests.domain.games.glamour.positions import STANDARD
 
 

@@ -1,11 +1,11 @@
 """Matches of 300 Wishes with dictated cards."""
 
-from domain.audience import Viewer
-from domain.editions import standard_edition
-from domain.game import Turn
+from domain.editions.content import standard_edition
+from domain.game.audience import Viewer
+from domain.game.interface import Turn
+from domain.game.vocabulary import Setup
 from domain.games.wishes import GAME
-from domain.personal_text import PersonalText
-from domain.vocabulary import Setup
+from domain.values.personal_text import PersonalText
 from tests.domain.games.scripted import ScriptedChance
 
 EDITION = standard_edition(GAME)

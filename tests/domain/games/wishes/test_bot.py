@@ -6,7 +6,7 @@ import pytest
 from domain.games.wishes import GAME
 from domain.games.wishes.bot import liking
 from domain.games.wishes.cards import Gift
-from domain.simulation import Tally, simulate
+from domain.testing.simulation import Tally, simulate
 from tests.domain.games.wishes.sitting import EDITION, IN_ORDER, Sitting
 
 # The standard deck runs in four blocks of 75: accomplishments, family, experiences, treasures.

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.catalogue import Catalogue
-from domain.edition_file import read_edition_file
-from domain.editions import edition_hash
-from domain.game import FaultyEdition
+from domain.editions.content import edition_hash
+from domain.editions.file import read_edition_file
+from domain.game.catalogue import Catalogue
+from domain.game.interface import FaultyEdition
 from domain.games.wishes import GAME
 from domain.games.wishes.edition import COLOURS, Category, Wish, WishesEdition
 from tests.domain.games.wishes.sitting import EDITION

@@ -1,11 +1,11 @@
 import re
-from pathlib import Path
 
-from domain.editions import decode_edition
+from domain.editions.content import decode_edition
 from domain.games.wishes import GAME
+from tests import ROOT
 from tests.domain.games.wishes.sitting import Sitting
 
-MANUAL = (Path(__file__).parents[4] / "docs/games/wishes.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/games/wishes.md").read_text(encoding="utf-8")
 
 
 def test_the_manual_lists_every_rule():

@@ -3,16 +3,16 @@ from random import Random
 
 import pytest
 
-from domain.audience import EVERYONE
-from domain.errors import Code, Refusal
+from domain.game.audience import EVERYONE
 from domain.games.wishes import GAME
 from domain.games.wishes import effects as fx
 from domain.games.wishes.cards import Gift, Placing
 from domain.games.wishes.edition import Category
 from domain.games.wishes.rules import points_for
-from domain.local_match import LocalMatch, numbered_seed
 from domain.match.commands import Play
-from domain.personal_text import PersonalText
+from domain.testing.local_match import LocalMatch, numbered_seed
+from domain.values.errors import Code, Refusal
+from domain.values.personal_text import PersonalText
 from tests.domain.games.wishes.sitting import EDITION, IN_ORDER, Sitting, numbers
 
 

@@ -1,8 +1,8 @@
 """Each test plays two matches that differ in one secret, and says who can tell them apart."""
 
-from domain.audience import only
+from domain.game.audience import only
 from domain.games.wishes import GAME
-from domain.personal_text import PersonalText
+from domain.values.personal_text import PersonalText
 from tests.domain.games.wishes.sitting import IN_ORDER, Sitting
 
 

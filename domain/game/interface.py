@@ -1,0 +1,180 @@
+"""What a game supplies: pure functions over its own edition, state, moves and effects."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from importlib.resources.abc import Traversable
+from random import Random
+from typing import Any, Generic, Protocol, TypeVar
+
+from domain.game.audience import Audience, Viewer
+from domain.game.vocabulary import Character, EditionT, Effect, Move, Setup, Table, TextUse
+from domain.values import Value
+from domain.values.personal_text import PersonalText
+
+StateT = TypeVar("StateT", bound=Value)
+T = TypeVar("T")
+
+
+class Objection(Value, frozen=True):
+    """Why a move is refused. It may tell the seat only what the seat already knows."""
+
+    rule: str
+    reason: str
+
+
+class Fault(Value, frozen=True):
+    """Something wrong in an edition, and its place: `spaces[3].next` or `line 12`."""
+
+    place: str
+    problem: str
+
+
+class FaultyEdition(Exception):
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        self.faults = tuple(faults)
+        super().__init__("; ".join(f"{fault.place}: {fault.problem}" for fault in self.faults))
+
+
+class Chance(Protocol):
+    def pick(self, options: Sequence[T], *, optional: bool = False) -> T:
+        """One of `options`, each as likely as the others."""
+
+
+class Game(ABC, Generic[EditionT, StateT]):
+    """The rules of one game at one rules version. Register an instance under `fairtable.games`."""
+
+    id: str
+    name: str
+    prefix: str
+    """Starts the name of each of the game's types in the API."""
+    rules_version: int = 1
+    """Raise it when a move would be decided differently, and keep the old version registered."""
+    rule_ids: tuple[str, ...]
+    min_seats: int
+    max_seats: int
+    characters: tuple[Character, ...] = ()
+    """None, or at least `max_seats`."""
+    edition_type: type[EditionT]
+    standard_edition_file: Traversable
+    state_type: type[StateT]
+    """A `Value` that survives a round trip through JSON. No client ever sees it."""
+    table_type: type[Table]
+    move_types: tuple[type[Move], ...]
+    effect_types: tuple[type[Effect], ...]
+
+    @abstractmethod
+    def initial_state(self, setup: Setup[EditionT]) -> StateT:
+        """The state before any effect, and so before any chance."""
+
+    @abstractmethod
+    def begin(self, turn: "Turn[EditionT, StateT]") -> None:
+        """Emits the effects of setting up, until some seat has a choice."""
+
+    @abstractmethod
+    def awaited(self, state: StateT) -> Sequence[int]:
+        """The seats that may move now, which everyone may know. None means the game is over."""
+
+    @abstractmethod
+    def legal_moves(self, setup: Setup[EditionT], state: StateT, seat: int) -> Sequence[Move]:
+        """At least one move for `seat`, which is awaited."""
+
+    @abstractmethod
+    def objection(
+        self, setup: Setup[EditionT], state: StateT, seat: int, notation: str
+    ) -> Objection:
+        """Why `notation`, which may be any text, is no move for `seat`, awaited or not."""
+
+    @abstractmethod
+    def play(self, turn: "Turn[EditionT, StateT]", seat: int, move: Move) -> None:
+        """Emits the effects of a legal move, until some seat has a choice or the game is over."""
+
+    @abstractmethod
+    def apply(self, setup: Setup[EditionT], state: StateT, effect: Effect) -> StateT:
+        """The state after one of the game's effects. It records; it decides nothing."""
+
+    @abstractmethod
+    def table(self, setup: Setup[EditionT], state: StateT, viewer: Viewer) -> Table:
+        """Builds what `viewer` may see, naming each thing that goes in."""
+
+    @abstractmethod
+    def scores(self, setup: Setup[EditionT], state: StateT) -> Sequence[int]:
+        """Each seat's score so far, as everyone may know it."""
+
+    def places(
+        self, setup: Setup[EditionT], state: StateT, seats: Sequence[int]
+    ) -> Mapping[int, int]:
+        """The final place of each of `seats`, those who stayed: 1 plus the better results."""
+        scores = self.scores(setup, state)
+        results = {scores[seat] for seat in seats}
+        return {seat: 1 + sum(other > scores[seat] for other in results) for seat in seats}
+
+    def decision(self, state: StateT) -> Hashable:
+        """Public, and changes when one seat's move puts a new question to others still awaited."""
+        return None
+
+    def private_texts(self, state: StateT) -> Mapping[PersonalText, Audience]:
+        """Texts that stay with some seats, and referees, even after the match is over."""
+        return {}
+
+    def bot_move(
+        self, setup: Setup[EditionT], seat: int, table: Table, moves: Sequence[Move], rng: Random
+    ) -> Move:
+        """What a bot plays, from its seat's view alone."""
+        return random_move(moves, rng)
+
+    def edition_faults(self, edition: EditionT) -> Iterable[Fault]:
+        """All that would break a game in an edition of the right shape."""
+        return ()
+
+    def edition_summary(self, edition: EditionT) -> Iterable[str]:
+        """Lines that tell an operator what was read from her file."""
+        return ()
+
+    def import_edition(self, file_name: str, content: bytes) -> EditionT | None:
+        """Reads a format of the game's own, or raises `FaultyEdition`. None for other files."""
+        return None
+
+
+def random_move(moves: Sequence[Move], rng: Random) -> Move:
+    """Any move, avoiding those that need words."""
+    return rng.choice([move for move in moves if move.text_use != TextUse.REQUIRED] or moves)
+
+
+AnyGame = Game[Any, Any]
+
+
+class Turn(Generic[EditionT, StateT]):
+    """One move, or the setting up, being worked out. `state` follows each effect."""
+
+    def __init__(
+        self,
+        game: Game[EditionT, StateT],
+        setup: Setup[EditionT],
+        state: StateT,
+        chance: Chance,
+        *,
+        text: PersonalText | None = None,
+        named_first_seat: int | None = None,
+    ) -> None:
+        self.setup = setup
+        self.edition = setup.edition
+        self.state = state
+        self.text = text
+        self.effects: list[Effect] = []
+        self._game = game
+        self._chance = chance
+        self._named_first_seat = named_first_seat
+
+    def emit(self, effect: Effect) -> None:
+        self.state = self._game.apply(self.setup, self.state, effect)
+        self.effects.append(effect)
+
+    def pick(self, options: Sequence[T], *, optional: bool = False) -> T:
+        """A provably fair draw. One that a player may skip is `optional`, and moves no other."""
+        return self._chance.pick(options, optional=optional)
+
+    def first_seat(self) -> int:
+        """The seat that the host named, else a drawn one."""
+        if self._named_first_seat is not None:
+            return self._named_first_seat
+        return self.pick(self.setup.seats)

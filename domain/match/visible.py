@@ -1,0 +1,52 @@
+"""The one filter between the log and a viewer."""
+
+from datetime import datetime
+
+from domain.game.audience import Viewer
+from domain.game.vocabulary import Effect, Move, Table
+from domain.match.aggregate import Match
+from domain.match.commands import Actor, MoveCommand
+from domain.match.entry import Entry
+from domain.values import Value
+from domain.values.personal_text import PersonalText
+
+
+class SeenEntry(Value, frozen=True):
+    """An entry as one viewer gets it. Its command and its draws are never part of it."""
+
+    version: int
+    at: datetime
+    by: Actor
+    seat: int | None
+    move: Move | None
+    text: PersonalText | None
+    effects: tuple[Effect, ...]
+    hash: str
+
+
+def see_entry(entry: Entry, viewer: Viewer) -> SeenEntry:
+    body = entry.body
+    move, text = None, None
+    if body.move is not None and body.seat is not None:
+        admitted = body.move.audience(body.seat).admits(viewer)
+        if admitted and isinstance(body.command, MoveCommand):
+            move, text = body.move, body.command.text
+    effects = tuple([effect for effect in body.effects if effect.audience().admits(viewer)])
+    return SeenEntry(
+        entry.link.version, body.at, body.by, body.seat, move, text, effects, entry.link.hash
+    )
+
+
+def see_table(match: Match, viewer: Viewer) -> Table | None:
+    """None before the start."""
+    if match.state is None:
+        return None
+    return match.game.table(match.setup, match.state, viewer)
+
+
+def withheld_texts(latest: Match, reader: Viewer) -> frozenset[PersonalText]:
+    """What `reader` may not read, even through the other eyes that a finished match offers."""
+    if latest.state is None:
+        return frozenset()
+    private = latest.game.private_texts(latest.state)
+    return frozenset(text for text, audience in private.items() if not audience.admits(reader))

@@ -1,0 +1,1 @@
+"""Playing games in memory, for tests, conformance checks and simulations."""

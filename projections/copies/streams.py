@@ -1,0 +1,159 @@
+"""Copies of the log's streams.
+
+A copy is one hash, so it expires whole: a field for each version, `top` for the highest version
+that was written, `whole` for how far it is complete from 1, and a snapshot. It is only served when
+it is complete up to `top`, so writers may arrive in any order.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from projections.redis.keyspace import Keyspace, Script
+from projections.redis.marks import Mark
+
+_PUT = Script("""
+    local stream, needed_generation, first = args[1], args[2], tonumber(args[3])
+    local snapshot, lifetime, mark = args[4], args[5], args[6]
+    if needed_generation ~= '' and needed_generation ~= generation then return 1 end
+    local key, last = prefix .. stream, first + #args - 7
+    for version = first, last do
+        local state, held = args[version - first + 7], redis.call('HGET', key, version)
+        if not held then redis.call('HSET', key, version, state)
+        elseif held ~= state then return 0 end
+    end
+    local held = redis.call('HMGET', key, 'top', 'whole', 'snapshot_version')
+    local top = math.max(tonumber(held[1]) or 0, last)
+    local whole = tonumber(held[2]) or -1
+    if whole < 0 and first == 1 then whole = 0 end
+    if whole >= first - 1 then whole = math.max(whole, last) end
+    while whole >= 0 and whole < top and redis.call('HEXISTS', key, whole + 1) == 1 do
+        whole = whole + 1
+    end
+    if snapshot ~= '' and last > (tonumber(held[3]) or 0) then
+        redis.call('HSET', key, 'top', top, 'whole', whole,
+            'snapshot', snapshot, 'snapshot_version', last)
+    else
+        redis.call('HSET', key, 'top', top, 'whole', whole)
+    end
+    redis.call('EXPIRE', key, lifetime)
+    if mark ~= '' then
+        local head = redis.call('GET', prefix .. 'head') or '0'
+        if tonumber(string.match(mark, '^%d+')) > tonumber(string.match(head, '^%d+')) then
+            redis.call('SET', prefix .. 'head', mark)
+        end
+    end
+    if needed_generation == '' then redis.call('PUBLISH', root .. stream, last) end
+    return 1
+""")
+
+_GET = Script("""
+    local key, after, limit = prefix .. args[1], tonumber(args[2]), tonumber(args[3])
+    local held = redis.call('HMGET', key, 'top', 'whole', 'snapshot_version')
+    if not held[1] or held[1] ~= held[2] then return end
+    local top, found = tonumber(held[1]), {''}
+    if after < 0 then
+        after = tonumber(held[3]) or 0
+        if held[3] then found[1] = redis.call('HGET', key, 'snapshot') end
+    end
+    if limit >= 0 then top = math.min(top, limit) end
+    for version = after + 1, top do found[#found + 1] = redis.call('HGET', key, version) end
+    return found
+""")
+
+_BEHIND = Script("""
+    local behind = {}
+    for index = 1, #args, 2 do
+        local held = redis.call('HMGET', prefix .. args[index], 'top', 'whole')
+        local whole = tonumber(held[2])
+        local reached = whole and (whole >= 0 and whole or tonumber(held[1]))
+        if reached and reached < tonumber(args[index + 1]) then
+            behind[#behind + 1] = args[index]
+        end
+    end
+    return behind
+""")
+
+_UNLIKE = Script("""
+    local unlike = {}
+    for index = 1, #args, 3 do
+        local version = args[index + 1]
+        local held = redis.call('HMGET', prefix .. args[index], 'top', 'whole', version)
+        if held[1] ~= version or held[2] ~= version
+            or not string.find(held[3] or '', args[index + 2], 1, true) then
+            unlike[#unlike + 1] = args[index]
+        end
+    end
+    return unlike
+""")
+
+_DROP = Script("return redis.call('DEL', prefix .. args[1])")
+
+
+class Diverged(Exception):
+    """Redis holds another event than the log does at that version, as after a restore."""
+
+
+class Copy(NamedTuple):
+    snapshot: bytes | None
+    states: Sequence[bytes]
+
+
+class StreamCopies:
+    def __init__(self, keyspace: Keyspace, idle_seconds: int) -> None:
+        self._keyspace = keyspace
+        self._idle_seconds = idle_seconds
+
+    async def extend(
+        self,
+        stream: str,
+        first: int,
+        states: Sequence[bytes],
+        snapshot: bytes = b"",
+        mark: Mark | None = None,
+    ) -> None:
+        """Adds committed events from version `first` on, and signals on the stream's channel."""
+        await self._put(stream, "", first, states, snapshot, str(mark or ""))
+
+    async def fill(
+        self, stream: str, generation: str, states: Sequence[bytes], snapshot: bytes = b""
+    ) -> None:
+        """Copies a whole stream, unless `generation`, noted before reading the log, has ended."""
+        await self._put(stream, generation or "none", 1, states, snapshot, "")
+
+    async def events(
+        self, stream: str, after: int = 0, until: int | None = None
+    ) -> Sequence[bytes] | None:
+        """None on a miss."""
+        found = await self._keyspace.read(_GET, stream, after, -1 if until is None else until)
+        return None if found is None else found[1:]
+
+    async def latest(self, stream: str) -> Copy | None:
+        """The snapshot and the events since, or all events if there is none. None on a miss."""
+        found = await self._keyspace.read(_GET, stream, -1, -1)
+        return None if found is None else Copy(found[0] or None, found[1:])
+
+    async def behind(self, versions: Mapping[str, int]) -> list[str]:
+        """The streams that have a copy which stops short of the given version."""
+        pairs: list[Any] = [part for pair in versions.items() for part in pair]
+        return [stream.decode() for stream in await self._keyspace.run(_BEHIND, *pairs)]
+
+    async def not_ending_at(self, ends: Mapping[str, tuple[int, str]]) -> list[str]:
+        """The streams without a whole copy whose last event has the given version and hash."""
+        triples: list[Any] = [part for stream, end in ends.items() for part in (stream, *end)]
+        return [stream.decode() for stream in await self._keyspace.read(_UNLIKE, *triples)]
+
+    async def drop(self, stream: str) -> None:
+        await self._keyspace.run(_DROP, stream)
+
+    async def _put(
+        self,
+        stream: str,
+        generation: str,
+        first: int,
+        states: Sequence[bytes],
+        snapshot: bytes,
+        mark: str,
+    ) -> None:
+        run, lifetime = self._keyspace.run, self._idle_seconds
+        if not await run(_PUT, stream, generation, first, snapshot, lifetime, mark, *states):
+            raise Diverged(stream)

@@ -1,0 +1,1 @@
+"""The connection to Redis, its keys and its pub/sub channels."""

@@ -1,0 +1,1 @@
+"""The operations and their types, declared once, and the transports that serve them."""

@@ -1,0 +1,136 @@
+"""From a client's query to an operation that is fit to run. Each is parsed and validated once."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+import msgspec
+from graphql import (
+    DocumentNode,
+    FieldNode,
+    GraphQLError,
+    GraphQLSchema,
+    GraphQLSyntaxError,
+    OperationType,
+    VariableNode,
+    Visitor,
+    get_operation_ast,
+    parse,
+    validate,
+    visit,
+)
+from graphql.language import SKIP, OperationDefinitionNode
+from graphql.validation.rules import overlapping_fields_can_be_merged
+
+from domain.values.errors import Code, Refusal
+from service.api.graphql.errors import RequestFailed
+from service.api.graphql.extent import require_modest, too_deep
+from service.api.graphql.pricing import Price
+from service.limits.caches import Recent
+from service.settings.limits import Limits
+
+_SHORT_QUERY = 2000
+_REMEMBERED_SHORT = 256
+_REMEMBERED_LONG = 48
+_MOST_ERRORS = 20
+
+# Checking that fields merge is quadratic, and the stock budget lets one document stall a process.
+overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 100_000
+
+_Key = tuple[str, str | None]
+
+
+class Request(msgspec.Struct, rename="camel"):
+    """What a client sends, over any transport."""
+
+    query: str
+    operation_name: str | None = None
+    variables: dict[str, Any] | None = None
+    extensions: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Operation:
+    document: DocumentNode
+    name: str | None
+    kind: OperationType
+    shaping_variables: tuple[str, ...]
+    """Those that can change how a root field's value is rendered."""
+    price: Price
+    serial: int = field(default_factory=count().__next__)
+    """Stands for the operation wherever that must not keep it alive."""
+
+
+class Documents:
+    def __init__(self, schema: GraphQLSchema, limits: Limits) -> None:
+        self._schema = schema
+        self._limits = limits
+        # A parsed document is many times the size of its text, so few long ones are kept.
+        self._short: Recent[_Key, Operation] = Recent(_REMEMBERED_SHORT)
+        self._long: Recent[_Key, Operation] = Recent(_REMEMBERED_LONG)
+
+    def known(self, request: Request) -> Operation | None:
+        return self._shelf(request).get((request.query, request.operation_name or None))
+
+    def learn(self, request: Request) -> Operation:
+        """Raises `RequestFailed`."""
+        key = (request.query, request.operation_name or None)
+        try:
+            return self._shelf(request).put(key, self._prepare(*key))
+        except (GraphQLError, Refusal) as error:
+            raise RequestFailed([error]) from None
+        except RecursionError:
+            raise RequestFailed([too_deep(self._limits)]) from None
+
+    def _shelf(self, request: Request) -> Recent[_Key, Operation]:
+        return self._short if len(request.query) <= _SHORT_QUERY else self._long
+
+    def _prepare(self, query: str, name: str | None) -> Operation:
+        document = self._parse(query)
+        require_modest(document, self._limits)
+        if errors := validate(self._schema, document, max_errors=_MOST_ERRORS):
+            if errors[-1].message == "Validation aborted.":
+                problem = "The query repeats the same fields too often. Select each one once."
+                raise Refusal(Code.TOO_LARGE, problem)
+            raise RequestFailed(errors)
+        definition = get_operation_ast(document, name)
+        if definition is None:
+            problem = "Set `operationName` to the name of one operation in the document."
+            raise Refusal(Code.BAD_INPUT, problem)
+        price = Price(self._schema, document, definition, self._limits)
+        return Operation(
+            document, name, definition.operation, _shaping(document, definition), price
+        )
+
+    def _parse(self, query: str) -> DocumentNode:
+        most = self._limits.max_query_tokens
+        try:
+            return parse(
+                query, max_lexical_tokens=most, max_comments=most, allow_empty_selection_sets=False
+            )
+        except GraphQLSyntaxError as error:
+            if "nested too deeply" in error.description:
+                raise too_deep(self._limits) from None
+            if not error.description.startswith("Document contains more than"):
+                raise
+            problem = f"The document is too long. Use at most {most} tokens."
+            raise Refusal(Code.TOO_LARGE, problem) from None
+
+
+def _shaping(document: DocumentNode, definition: OperationDefinitionNode) -> tuple[str, ...]:
+    roots = (node for node in definition.selection_set.selections if isinstance(node, FieldNode))
+    root_arguments = {id(argument) for root in roots for argument in root.arguments or ()}
+    names: set[str] = set()
+
+    class Uses(Visitor):
+        def enter_variable_definition(self, *_: object) -> object:
+            return SKIP
+
+        def enter_argument(self, node: object, *_: object) -> object:
+            return SKIP if id(node) in root_arguments else None
+
+        def enter_variable(self, node: VariableNode, *_: object) -> None:
+            names.add(node.name.value)
+
+    visit(document, Uses())
+    return tuple(sorted(names))

@@ -1,0 +1,114 @@
+"""Runs an operation and renders its result as JSON."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from functools import cache
+from inspect import isawaitable
+from typing import Any, cast
+from weakref import WeakKeyDictionary
+
+import msgspec
+from graphql import ExecutionResult, GraphQLSchema, create_source_event_stream
+from graphql.execution import execute_subscription_event
+from strawberry.execution.is_awaitable import optimized_is_awaitable
+
+from service.api.declaring import Context
+from service.api.graphql.documents import Operation
+from service.api.graphql.errors import RequestFailed, formatted
+from service.api.graphql.planning import Fill, PlanningExecutor, Plans, switch_names
+from service.api.graphql.resolving import DirectResolvers
+
+Variables = dict[str, Any] | None
+_Rendering = bytes | asyncio.Task[bytes]
+
+_encode = msgspec.json.Encoder().encode
+_resolvers = cache(DirectResolvers)
+_plans: WeakKeyDictionary[Operation, tuple[Plans, list[str]]] = WeakKeyDictionary()
+
+
+async def answer(
+    schema: GraphQLSchema, operation: Operation, variables: Variables, context: Context
+) -> bytes:
+    """For a query or a mutation."""
+    executor = _executor(schema, operation, variables, context)
+    return _render(await _settled(executor.execute_operation()))
+
+
+async def results(
+    schema: GraphQLSchema, operation: Operation, variables: Variables, context: Context
+) -> AsyncGenerator[bytes, None]:
+    """For a subscription. Raises `RequestFailed` if it can't start or breaks off."""
+    executor = _executor(schema, operation, variables, context)
+    source = await _settled(create_source_event_stream(executor))
+    if isinstance(source, ExecutionResult):
+        raise RequestFailed(source.errors or ())
+    shaping = {
+        name: value
+        for name, value in (variables or {}).items()
+        if name in operation.shaping_variables
+    }
+    # Plans hold the last view, so a view that held the operation would keep both for ever.
+    selection = (operation.serial, msgspec.json.encode(shaping, order="sorted"))
+    plain = executor.plain_event()
+    try:
+        async with aclosing(cast(AsyncGenerator[Any, None], source)) as views:
+            async for view in views:
+                # Subscribers with one view and one selection share the work.
+                shared: dict[object, _Rendering] = getattr(view, "rendered", {})
+                rendering = shared.get(selection)
+                if rendering is None:
+                    rendering = shared[selection] = _render_event(executor, plain, view)
+                yield rendering if isinstance(rendering, bytes) else await asyncio.shield(rendering)
+                del view, shared, rendering  # Or a waiting subscriber would keep them alive.
+    except Exception as error:
+        raise RequestFailed([error]) from None
+
+
+def _render_event(executor: PlanningExecutor, plain: Fill | None, view: object) -> _Rendering:
+    if plain is not None:
+        try:
+            return _encode({"data": plain(view)})
+        except Exception:
+            pass  # The executor meets the same error, and reports it properly.
+    result = execute_subscription_event(executor.build_per_event_executor(view))
+    if isinstance(result, ExecutionResult):
+        return _render(result)
+    return asyncio.create_task(_render_later(result))
+
+
+async def _render_later(result: Any) -> bytes:
+    return _render(await result)
+
+
+def _executor(
+    schema: GraphQLSchema, operation: Operation, variables: Variables, context: Context
+) -> PlanningExecutor:
+    executor: Any = PlanningExecutor.build(
+        schema,
+        operation.document,
+        context_value=context,
+        raw_variable_values=variables,
+        operation_name=operation.name,
+        middleware=_resolvers(schema),
+        is_awaitable=cast(Any, optimized_is_awaitable),
+    )
+    if isinstance(executor, list):
+        raise RequestFailed(executor)
+    # No resolver uses these. They refer back to the executor, which only the collector could free.
+    executor.async_helpers = None
+    executor.plans, names = _plans.get(operation) or _plans.setdefault(
+        operation, ({}, switch_names(operation.document))
+    )
+    executor.switches = tuple([executor.variable_values.coerced.get(name) for name in names])
+    return cast(PlanningExecutor, executor)
+
+
+async def _settled(value: Any) -> Any:
+    return await value if isawaitable(value) else value
+
+
+def _render(result: ExecutionResult) -> bytes:
+    if not result.errors:
+        return _encode({"data": result.data})
+    return _encode({"data": result.data, "errors": [*map(formatted, result.errors)]})

@@ -1,0 +1,204 @@
+"""An executor that fills plain data in from a plan, which is worked out once for each operation.
+
+Most of an answer is attributes of views and Structs, for which graphql-core's machinery costs
+twenty times what reading them does. Fields with a resolver still go through it, and so does any
+object in which something goes wrong, so that errors are reported exactly as it reports them.
+"""
+
+from collections.abc import Awaitable, Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from graphql import (
+    GraphQLEnumType,
+    GraphQLInterfaceType,
+    GraphQLList,
+    GraphQLNonNull,
+    GraphQLObjectType,
+    GraphQLOutputType,
+    GraphQLResolveInfo,
+    GraphQLScalarType,
+    Visitor,
+    visit,
+)
+from graphql.execution import Executor
+from graphql.execution.collect_fields import FieldDetailsList, GroupedFieldSet, collect_fields
+from graphql.language import DirectiveNode, DocumentNode, VariableNode
+from graphql.pyutils import Path
+from strawberry.schema.schema_converter import GraphQLCoreConverter
+
+from service.api.mirrors import mirrored_name
+
+Fill = Callable[[Any], Any]
+
+_SEQUENCES = (tuple, list)
+_AS_IT_IS: dict[str, type] = {"String": str, "ID": str, "Boolean": bool, "Int": int}
+MOST_KEPT_PLANS = 500
+"""For one operation. Each use of an interface has a plan for each of its types, of about 2 KB."""
+
+
+class _Plan(NamedTuple):
+    fill: Fill
+    """Gives every key in order, with None for those in `rest`."""
+    rest: GroupedFieldSet
+
+
+Plans = dict[tuple[GraphQLObjectType, tuple[int, ...], tuple[object, ...]], _Plan]
+
+
+def switch_names(document: DocumentNode) -> list[str]:
+    """The variables of `@skip` and `@include`, which change what is selected."""
+    names: set[str] = set()
+
+    class Directives(Visitor):
+        def enter_directive(self, node: DirectiveNode, *_: object) -> None:
+            values = (argument.value for argument in node.arguments or ())
+            names.update(value.name.value for value in values if isinstance(value, VariableNode))
+
+    visit(document, Directives())
+    return sorted(names)
+
+
+class PlanningExecutor(Executor[Any]):
+    plans: Plans
+    switches: tuple[object, ...]
+    """This request's values for `switch_names`."""
+
+    def complete_object_value(
+        self,
+        return_type: GraphQLObjectType,
+        field_details_list: FieldDetailsList,
+        info: GraphQLResolveInfo[Any],
+        path: Path,
+        result: Any,
+        position_context: Any,
+    ) -> Any:
+        fill, rest = self._plan(return_type, field_details_list)
+        try:
+            data = fill(result)
+        except Exception:
+            return super().complete_object_value(
+                return_type, field_details_list, info, path, result, position_context
+            )
+        if not rest:
+            return data
+        resolved: Any = self.execute_fields(return_type, result, path, rest, None)
+        return _merged(data, resolved) if self.is_awaitable(resolved) else data | resolved
+
+    def plain_event(self) -> Fill | None:
+        """For a subscription that selects only plain data: from an event to all of its `data`."""
+        root = self.schema.subscription_type
+        if root is None:
+            return None
+        arguments = (self.fragments, self.variable_values, root, self.operation, False)
+        ((key, details),) = collect_fields(self.schema, *arguments)[0].items()
+        fill = self._value(root.fields[details[0].node.name.value].type, details)
+        return None if fill is None else lambda event: {key: fill(event)}
+
+    def _plan(self, kind: GraphQLObjectType, details: FieldDetailsList) -> _Plan:
+        key = (kind, tuple([id(detail.node) for detail in details]), self.switches)
+        if key not in self.plans:
+            plan = self._new_plan(kind, details)
+            if len(self.plans) == MOST_KEPT_PLANS:
+                self.plans = dict(self.plans)  # Any more last only as long as this executor.
+            self.plans[key] = plan
+        return self.plans[key]
+
+    def _new_plan(self, kind: GraphQLObjectType, details: FieldDetailsList) -> _Plan:
+        blank: dict[str, Any] = {}
+        steps: list[tuple[str, str, type | None, Fill]] = []
+        rest: GroupedFieldSet = {}
+        for key, group in self.collect_subfields(kind, details)[0].items():
+            name = group[0].node.name.value
+            blank[key] = kind.name if name == "__typename" else None
+            if name == "__typename":
+                continue
+            field = kind.fields[name]
+            declared = field.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF)
+            if (
+                declared
+                and declared.is_basic_field
+                and (complete := self._value(field.type, group))
+            ):
+                as_it_is = _AS_IT_IS.get(str(field.type).removesuffix("!"))
+                steps.append((key, declared.python_name, as_it_is, complete))
+            else:
+                rest[key] = group
+
+        last: tuple[object, dict[str, Any]] = (blank, blank)
+
+        def fill(source: object) -> dict[str, Any]:
+            """A move's subscribers come one after another, and often share an entry or a table."""
+            nonlocal last
+            if source is None:
+                raise TypeError
+            if last[0] is not source:
+                data = blank.copy()
+                for key, attribute, as_it_is, complete in steps:
+                    value: Any = getattr(source, attribute)
+                    kind = type(value)
+                    is_ready = kind is as_it_is and (kind is not int or -(2**31) <= value < 2**31)
+                    data[key] = value if is_ready else complete(value)
+                last = (source, data)
+            return last[1]
+
+        return _Plan(fill, rest)
+
+    def _value(self, kind: GraphQLOutputType, details: FieldDetailsList) -> Fill | None:
+        """None if anything below needs a resolver."""
+        if isinstance(kind, GraphQLNonNull):
+            return self._present(kind.of_type, details)
+        present = self._present(kind, details)
+        if present is None:
+            return None
+        return lambda value: None if value is None else present(value)
+
+    def _present(self, kind: object, details: FieldDetailsList) -> Fill | None:
+        """What it returns raises for None."""
+        if isinstance(kind, GraphQLScalarType | GraphQLEnumType):
+            return _leaf(kind)
+        if isinstance(kind, GraphQLList):
+            item = self._value(kind.of_type, details)
+            return None if item is None else _list_of(item)
+        if isinstance(kind, GraphQLObjectType):
+            fill, rest = self._plan(kind, details)
+            return None if rest else fill
+        if isinstance(kind, GraphQLInterfaceType) and kind.resolve_type is mirrored_name:
+            plans = {
+                one.name: self._plan(one, details) for one in self.schema.get_possible_types(kind)
+            }
+            if not any(plan.rest for plan in plans.values()):
+                return lambda value: plans[mirrored_name(value)].fill(value)
+        return None
+
+
+def _leaf(kind: GraphQLScalarType | GraphQLEnumType) -> Fill:
+    def coerce(value: object) -> Any:
+        return Executor.complete_leaf_value(kind, _required(value))
+
+    if kind.name == "Int":
+        return lambda value: (
+            value if type(value) is int and -(2**31) <= value < 2**31 else coerce(value)
+        )
+    if isinstance(kind, GraphQLEnumType):
+        return lru_cache(maxsize=256, typed=True)(coerce)
+    return coerce
+
+
+def _list_of(item: Fill) -> Fill:
+    def fill(values: object) -> list[Any]:
+        if not isinstance(values, _SEQUENCES):
+            raise TypeError
+        return [item(value) for value in values]
+
+    return fill
+
+
+def _required(value: object) -> object:
+    if value is None:
+        raise TypeError
+    return value
+
+
+async def _merged(data: dict[str, Any], resolved: Awaitable[dict[str, Any]]) -> dict[str, Any]:
+    return data | await resolved

@@ -1,0 +1,37 @@
+"""`/graphql`, on every transport."""
+
+from functools import partial
+
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocket
+
+from service.api.graphql import graphiql
+from service.api.graphql.engine import Engine
+from service.api.graphql.over_http import answer_http
+from service.api.graphql.over_websocket import Connection
+from service.api.http.origins import may_open_socket
+from service.app import App
+
+
+class _Sockets:
+    """A bare ASGI endpoint: Starlette would wrap a function in layers that every message passes."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        socket = WebSocket(scope, receive, send)
+        if may_open_socket(socket.headers, self._engine.app.settings.sign_in.cors_origins):
+            await Connection(self._engine, socket, send).serve()
+        else:
+            await socket.close()
+
+
+def routes(app: App) -> list[BaseRoute]:
+    engine = Engine(app)
+    return [
+        Route("/graphql", partial(answer_http, engine), methods=["GET", "POST"]),
+        WebSocketRoute("/graphql", _Sockets(engine)),
+        Route("/graphiql/{name}", graphiql.asset),
+    ]

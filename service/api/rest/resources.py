@@ -1,0 +1,102 @@
+"""A reply is a view in the shape of its GraphQL type, with every field selected.
+
+So a field is declared and described once, and REST can't show what GraphQL doesn't. The exception
+is a field that has an endpoint of its own, because it is long, dear or takes arguments.
+"""
+
+import asyncio
+from collections.abc import Iterator
+from functools import cache
+from inspect import isawaitable
+from typing import Any, NamedTuple, cast
+
+import msgspec
+from graphql import (
+    GraphQLField,
+    GraphQLInterfaceType,
+    GraphQLList,
+    GraphQLObjectType,
+    GraphQLOutputType,
+    GraphQLSchema,
+    get_nullable_type,
+)
+from strawberry.schema.schema_converter import GraphQLCoreConverter
+
+from service.api.declaring import Context
+from service.api.mirrors import mirrored_name
+from service.api.rest.declaring import Endpoint
+from service.api.rest.endpoints import ENDPOINTS
+
+TAG = "type"
+"""What GraphQL calls `__typename`. Each implementation of an interface has it."""
+
+_APART = frozenset(endpoint.counterpart for endpoint in ENDPOINTS)
+
+
+class Member(NamedTuple):
+    name: str
+    field: GraphQLField
+    attribute: str | None
+    """Where the view has the value, unless a resolver fetches it."""
+
+
+def reply_type(schema: GraphQLSchema, endpoint: Endpoint) -> GraphQLOutputType:
+    """Never null: where GraphQL has null and an error, REST has a problem."""
+    owner, name = endpoint.counterpart.split(".")
+    field = cast(GraphQLObjectType, schema.type_map[owner]).fields[name]
+    return cast(GraphQLOutputType, get_nullable_type(field.type))
+
+
+@cache
+def members(kind: GraphQLObjectType) -> tuple[Member, ...]:
+    return tuple(_members(kind))
+
+
+def _members(kind: GraphQLObjectType) -> Iterator[Member]:
+    for name, field in kind.fields.items():
+        if f"{kind.name}.{name}" not in _APART:
+            declared = field.extensions[GraphQLCoreConverter.DEFINITION_BACKREF]
+            yield Member(name, field, declared.python_name if declared.is_basic_field else None)
+
+
+class Rendering:
+    """One reply. It stands in for GraphQL's `info`, of which resolvers use only the `context`."""
+
+    def __init__(self, schema: GraphQLSchema, context: Context) -> None:
+        self.context = context
+        self._schema = schema
+        self._unresolved: list[tuple[dict[str, object], Member, object]] = []
+
+    async def json(self, kind: GraphQLOutputType, view: object) -> bytes:
+        plain = self._plain(kind, view)
+        while self._unresolved:
+            batch, self._unresolved = self._unresolved, []
+            await asyncio.gather(*(self._resolve(*gap) for gap in batch))
+        return msgspec.json.encode(plain)
+
+    async def _resolve(self, holder: dict[str, object], member: Member, view: object) -> None:
+        value = cast(Any, member.field).resolve(view, self)
+        value = await value if isawaitable(value) else value
+        holder[member.name] = self._plain(member.field.type, value)
+
+    def _plain(self, kind: Any, value: Any) -> object:
+        if value is None:
+            return None
+        kind = get_nullable_type(kind)
+        if isinstance(kind, GraphQLList):
+            return [self._plain(kind.of_type, item) for item in value]
+        if isinstance(kind, GraphQLInterfaceType):
+            kind = self._schema.type_map[mirrored_name(value)]
+        if isinstance(kind, GraphQLObjectType):
+            return self._object(kind, value)
+        return kind.coerce_output_value(value)
+
+    def _object(self, kind: GraphQLObjectType, view: object) -> dict[str, object]:
+        plain: dict[str, object] = {TAG: kind.name} if kind.interfaces else {}
+        for member in members(kind):
+            if member.attribute is None:
+                plain[member.name] = None
+                self._unresolved.append((plain, member, view))
+            else:
+                plain[member.name] = self._plain(member.field.type, getattr(view, member.attribute))
+        return plain

@@ -1,0 +1,21 @@
+import strawberry
+
+from service.api.declaring import field
+from service.api.types.shared import Character, Edition
+
+
+@strawberry.type(description="An edition that new matches can be played with.")
+class OfferedEdition:
+    key: str = field("What to pass as `edition` to `createMatch`.")
+    hash: str = field("The SHA-256 of the edition's canonical JSON.")
+    content: Edition = field("The board and the cards.")
+
+
+@strawberry.type(description="A game that this server hosts.")
+class Game:
+    id: strawberry.ID = field("`friends-forever`, `glamour`, `wishes`, or a plug-in's id.")
+    name: str = field("The name to show.")
+    min_seats: int = field("The fewest seats that a match can have.")
+    max_seats: int = field("The most seats that a match can have.")
+    characters: list[Character] = field("The figures that seats play. Some games have none.")
+    editions: list[OfferedEdition] = field("The standard edition, then the operator's own.")

@@ -1,0 +1,40 @@
+from datetime import datetime
+
+import strawberry
+
+from service.api.declaring import field, resolved
+from service.api.types.shared import Character
+from service.views.players import PlayerView
+
+
+async def _name(root: PlayerView) -> str | None:
+    return await root.name()
+
+
+@strawberry.type(description="A person or a bot.")
+class Player:
+    id: strawberry.ID = field("Our own id for the player.")
+    name: str | None = resolved(_name, "The name that she gave. Null once she is erased.")
+    is_bot: bool = field("Whether the server plays for this player.")
+
+
+@strawberry.type(
+    description="Send `token` as `Authorization: Bearer <token>`. On a WebSocket, send that value "
+    "as `authorization` in the connection_init payload."
+)
+class Credentials:
+    token: str = field("The bearer token.")
+    expires_at: datetime = field("When the token stops working. Renew it before then.")
+    player: Player = field("Whom the token signs in.")
+
+
+@strawberry.type(description="One place at the table.")
+class Seat:
+    index: int = field("The seat's number, counted from 0.")
+    player: Player | None = field("Who sits here; null while the seat is free.")
+    character: Character | None = field("The figure that this seat plays, if the game has them.")
+    reserved: bool = field("Whether a rematch keeps this free seat for its earlier player.")
+    added_entropy: bool = field("Whether the player has stirred the match's randomness.")
+    away: bool = field("Whether a bot keeps the seat until its player returns.")
+    resigned: bool = field("Whether the player gave up, so that a bot plays on.")
+    deadline: datetime | None = field("When a bot moves for this seat; null if no clock runs.")

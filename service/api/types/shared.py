@@ -1,0 +1,64 @@
+"""The interfaces that games implement, and the types that all games share."""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import strawberry
+
+from domain import audit
+from domain.game import vocabulary
+from domain.game.vocabulary import TextUse
+from domain.match import effects
+from domain.match.commands import Actor, Visibility
+from domain.match.outline import MatchStatus
+from service.api.declaring import field
+from service.api.mirrors import mirror, mirrored_name
+
+# An enum is its own GraphQL type. A Struct's mirror is made at run time, beyond a type checker.
+for _enum in (Actor, MatchStatus, TextUse, Visibility):
+    mirror(_enum)
+
+if TYPE_CHECKING:
+    Audit: TypeAlias = Any
+    Character: TypeAlias = Any
+    Standing: TypeAlias = Any
+else:
+    Audit, Character, Standing = map(mirror, (audit.Audit, vocabulary.Character, effects.Standing))
+
+
+@strawberry.interface(description="What one viewer may see of a game. Each game has its own type.")
+class Table:
+    summary: str = field("One sentence on where the game stands.")
+    resolve_type = staticmethod(mirrored_name)
+
+
+@strawberry.interface(
+    description="A choice that a seat can make. Each kind has a type with typed fields, so no "
+    "client needs to parse `notation`."
+)
+class Move:
+    notation: str = field("What to send to `play`: short, stable and readable, like `give blue 2`.")
+    label: str = field("What a button for this move says.")
+    text_use: TextUse = field("Whether `play` takes `text` with this move.")
+    resolve_type = staticmethod(mirrored_name)
+
+
+@strawberry.interface(
+    description="One thing that happened. Each kind has a type with typed fields."
+)
+class Effect:
+    text: str = field("What happened, as a sentence.")
+    rule: str | None = field("The id of the rule that caused it, such as FF-6.")
+    resolve_type = staticmethod(mirrored_name)
+
+
+@strawberry.interface(description="A game's board and cards, with all that is needed to draw them.")
+class Edition:
+    game: str = field("The id of the game that it is for.")
+    name: str = field("The name to show.")
+    resolve_type = staticmethod(mirrored_name)
+
+
+@strawberry.type(description="Where a page stands in its list.")
+class PageInfo:
+    has_next_page: bool = field("Whether more items follow.")
+    end_cursor: str | None = field("Pass it as `after` for the next page. Null on an empty page.")

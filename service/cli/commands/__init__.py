@@ -1,0 +1,1 @@
+"""The subcommands of `fairtable`. Each module defines one, as `command`."""

@@ -1,0 +1,67 @@
+import dataclasses
+import os
+import shlex
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from domain.values.terminal import printable
+from service.cli.options import data_dir_option, settings_for
+from service.players.keys import EMBEDDED_KEY_FILE
+from service.settings import Settings
+from service.store.copying import copy_store
+from service.store.data_dir import sole_use
+from service.store.database import Row
+from service.store.migrations import migrate, pending_migrations
+from service.store.opening import open_database
+from service.store.sqlite import FILE_NAME
+
+
+@click.command(short_help="Copy an embedded store into an empty Postgres database.")
+@data_dir_option
+def command(data_dir: Path | None) -> None:
+    """Copy an embedded store into the empty Postgres database at FAIRTABLE_DATABASE_URL.
+
+    Stop the embedded server first. Every row is read back and compared before the copy commits,
+    so it is whole or absent. The embedded store is left as it is.
+    """
+    target = settings_for(None, database_only=True)
+    if target.database_url is None:
+        raise click.ClickException("Set FAIRTABLE_DATABASE_URL to the Postgres to copy into.")
+    folder = data_dir or target.data_dir
+    if not os.access(folder / FILE_NAME, os.R_OK):
+        raise click.ClickException(f"Can't find a store in {folder}. Give the server's --data-dir.")
+    with sole_use(folder):
+        _require_current(dataclasses.replace(target, database_url=None, data_dir=folder))
+        with closing(open_database(target)) as database:
+            migrate(database)
+        copied = copy_store(folder, target.database_url, _with_progress)
+    click.echo("Copied and verified:")
+    for table, rows in copied.items():
+        click.echo(f"  {rows:>11,}  {printable(table)}")
+    click.echo(_key_advice(folder / EMBEDDED_KEY_FILE))
+    click.echo("Don't start the embedded server again: the two histories would part.")
+
+
+def _require_current(source: Settings) -> None:
+    with closing(open_database(source)) as database:
+        if pending_migrations(database):
+            raise click.ClickException(
+                "The embedded store's schema is behind. Without FAIRTABLE_DATABASE_URL set, run "
+                f"`fairtable migrate --data-dir {shlex.quote(str(source.data_dir))}` first."
+            )
+
+
+def _with_progress(rows: Iterable[Row], caption: str, total: int) -> Iterable[Row]:
+    return tqdm(rows, caption, total, leave=False, unit="row", disable=None)
+
+
+def _key_advice(key: Path) -> str:
+    which = f"a copy of {key.resolve()}" if key.exists() else "the key that the server used"
+    return (
+        f"The signing key is not in the database. Name {which} in FAIRTABLE_SIGNING_KEY_FILE.\n"
+        "Tokens, invite codes and receipts keep working."
+    )

@@ -1,0 +1,30 @@
+import asyncio
+from pathlib import Path
+
+import click
+
+from service.bootstrap import bootstrap
+from service.cli.options import data_dir_option, settings_of_existing_store
+from service.cli.record_file import show
+from service.settings import Settings
+from service.usecases.erasing import erasures
+
+
+@click.command()
+@data_dir_option
+def command(data_dir: Path | None) -> None:
+    """Print the id of every erased player, one a line.
+
+    A backup brings back the words of those erased since. Keep this list outside the database, and
+    after a restore run:
+
+    \b
+      xargs -r fairtable erase --ignore-unknown < LIST
+    """
+    asyncio.run(_list(settings_of_existing_store(data_dir)))
+
+
+async def _list(settings: Settings) -> None:
+    async with bootstrap(settings) as app:
+        async for erasure in erasures(app):
+            show([erasure.player_id])

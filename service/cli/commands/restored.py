@@ -1,0 +1,72 @@
+import asyncio
+from contextlib import nullcontext
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from service.bootstrap import bootstrap
+from service.cli.options import data_dir_option, settings_of_existing_store
+from service.cli.record_file import show
+from service.settings import Settings
+from service.store.data_dir import sole_use
+from service.usecases.restoring import abandon_unfinished, log_restore
+
+
+def _moment(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
+    if text is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        moment = None
+    if moment is None or moment.tzinfo is None:
+        raise click.BadParameter("give a time with its zone, such as 2027-01-31T02:00:00Z.")
+    return moment
+
+
+@click.command()
+@click.option(
+    "--backup-time",
+    metavar="TIME",
+    callback=_moment,
+    help="When the backup was taken, such as 2027-01-31T02:00:00Z; if in doubt, a little later, "
+    "but before the restore. Records then name each match's last entry in the backup, and "
+    "matches created since are left alone.",
+)
+@click.option(
+    "--keep-unfinished",
+    is_flag=True,
+    help="Let unfinished matches go on, though their players may have seen the seed.",
+)
+@data_dir_option
+def command(backup_time: datetime | None, keep_unfinished: bool, data_dir: Path | None) -> None:
+    """Log that the database was restored from a backup.
+
+    Records show the restore from now on, which explains honest receipts for entries that were
+    lost. Redis starts afresh. Unfinished matches are abandoned, since any of them may have ended
+    after the backup and shown its seed. Best run before the service starts again.
+    """
+    settings = settings_of_existing_store(data_dir)
+    with sole_use(settings.data_dir) if settings.embedded else nullcontext():
+        failures = asyncio.run(_restored(settings, backup_time, keep_unfinished))
+    click.echo("Now repeat any erasures made after the backup, with `fairtable erase`.")
+    if failures:
+        raise click.ClickException(f"Matches that could not be abandoned: {failures}.")
+
+
+async def _restored(settings: Settings, backup_time: datetime | None, keep_unfinished: bool) -> int:
+    abandoned = failures = 0
+    async with bootstrap(settings) as app:
+        await log_restore(app, backup_time)
+        click.echo("The restore is logged, and Redis starts afresh.")
+        if keep_unfinished:
+            return 0
+        async for match_id, refusal in abandon_unfinished(app, backup_time or app.now()):
+            if refusal is None:
+                abandoned += 1
+            else:
+                failures += 1
+                show([f"Match {match_id}: {refusal.message}"])
+    click.echo(f"Unfinished matches abandoned: {abandoned}.")
+    return failures

@@ -1,0 +1,39 @@
+import asyncio
+from pathlib import Path
+
+import click
+
+from service.bootstrap import bootstrap
+from service.cli.options import data_dir_option, settings_of_existing_store
+from service.players.auth.caller import Role
+from service.settings import Settings
+from service.usecases.signing_in import grant_token
+
+
+@click.command()
+@click.option(
+    "--role",
+    "roles",
+    type=click.Choice([role.value for role in Role]),
+    multiple=True,
+    required=True,
+    help="A referee rules on disputes; an admin erases players. Repeat it for both.",
+)
+@click.option("--player", metavar="ID", help="An existing player. Without it, a new one is made.")
+@data_dir_option
+def command(roles: tuple[str, ...], player: str | None, data_dir: Path | None) -> None:
+    """Print a token that carries a role.
+
+    Run it in the server's folder, or with its settings. The token lasts for FAIRTABLE_TOKEN_SECONDS
+    (30 days by default), and can't be renewed. A referee pastes it under "Sign in" on the web page.
+    """
+    settings = settings_of_existing_store(data_dir)
+    asyncio.run(_print_token(settings, [Role(role) for role in roles], player))
+
+
+async def _print_token(settings: Settings, roles: list[Role], player: str | None) -> None:
+    async with bootstrap(settings) as app:
+        credentials = await grant_token(app, roles, player, roles[0].title())
+    click.echo(credentials.token)
+    expiry = f"{credentials.expires_at:%Y-%m-%d %H:%M} UTC"
+    click.echo(f"For player {credentials.player.id}, until {expiry}.", err=True)

@@ -1,0 +1,123 @@
+"""`fairtable verify`."""
+
+import json
+import os
+from collections.abc import Iterator
+from itertools import groupby
+
+import click
+import msgspec
+
+from domain.game.catalogue import installed_games
+from domain.record import (
+    Record,
+    Unreadable,
+    Verification,
+    read_keys,
+    read_receipt,
+    read_receipts,
+    read_record,
+    verify_record,
+)
+from domain.record.reading import Receipt
+from domain.record.receipts import FLAW_OF_OUTCOME, ReceiptOutcome
+from service.cli.record_file import CannotRead, annex_lines, read_file, show
+
+
+@click.command(short_help="Check a match's record, offline.")
+@click.argument("file")
+@click.option(
+    "--receipt",
+    "receipts",
+    multiple=True,
+    metavar="JWS|FILE",
+    help="A receipt that the record must agree with, or a file with one a line. Repeatable.",
+)
+@click.option("--jwks", metavar="FILE", help="Trust only these keys (/.well-known/jwks.json).")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, for programs.")
+def command(file: str, receipts: tuple[str, ...], jwks: str | None, as_json: bool) -> None:
+    """Check a match's record, with no server, database or network.
+
+    Checks the chain, the signature, the seed against its commitment, every draw, every move,
+    every effect and the standings. FILE is the answer to /v1/matches/ID/record, of up to 16 MiB,
+    or - for standard input.
+
+    Exits with 0 if the record is sound, 1 if there are findings, and 2 if it can't be read.
+    """
+    try:
+        record, result = _verify(file, receipts, jwks)
+    except CannotRead as error:
+        if as_json:
+            click.echo(json.dumps({"ok": False, "unreadable": error.message}))
+        raise
+    if as_json:  # All in ASCII, so that no control character gets through.
+        click.echo(json.dumps(msgspec.to_builtins(result), indent=2).replace("\x7f", "\\u007f"))
+    else:
+        show(_report(record, result))
+    click.get_current_context().exit(0 if result.ok else 1)
+
+
+def _verify(file: str, given: tuple[str, ...], jwks: str | None) -> tuple[Record, Verification]:
+    record = read_file(file, read_record)
+    keys = None if jwks is None else read_file(jwks, read_keys)
+    receipts = [receipt for argument in given for receipt in _receipts(argument)]
+    try:
+        return record, verify_record(record, installed_games(), receipts, keys)
+    except Unreadable as error:
+        raise CannotRead(file, error) from None
+
+
+def _receipts(argument: str) -> list[Receipt]:
+    # Every JWS begins with `{"` in base64. `Path.exists` would raise at so long a name.
+    if os.path.exists(argument) or not argument.lstrip(' "').startswith("eyJ"):  # noqa: PTH110
+        return read_file(argument, read_receipts)
+    try:
+        return [read_receipt(argument)]
+    except Unreadable as error:
+        raise CannotRead(f"The receipt {argument[:16]}…", error) from None
+
+
+def _report(record: Record, result: Verification) -> Iterator[str]:
+    yield _headline(record, result)
+    for finding in result.findings:
+        yield f"  - {finding.message} [{finding.code}]"
+    yield ""
+    yield (
+        f"Match {result.match_id}: {result.game_id}, rules version {result.rules_version}, "
+        f"{result.status.lower()}, {result.entries} entries."
+    )
+    if result.standings:
+        places = (f"{s.place}. seat {s.seat} (score {s.score})" for s in result.standings)
+        caveat = " (VOIDED)" if result.voided else "" if result.ok else " (as claimed)"
+        yield f"Result{caveat}: {', '.join(places)}."
+    if result.key_id is not None:
+        source = "which you pinned" if result.key_pinned else "which came from the record"
+        yield f"Signed by the key {result.key_id}, {source}."
+    yield from annex_lines(record)
+    yield from _receipt_lines(result)
+    if result.not_checked:
+        yield ""
+        yield "Not checked:"
+        yield from (f"  - {gap}" for gap in result.not_checked)
+
+
+def _headline(record: Record, result: Verification) -> str:
+    if not result.ok:
+        count = len(result.findings)
+        return f"NOT SOUND: {count} finding{'' if count == 1 else 's'}."
+    headline = "SOUND: the signature, chain, seed, draws, moves, effects and standings all hold."
+    if record.view is not None:
+        headline = "SOUND SO FAR: the signature and the chain hold. The match is not over."
+    if any(check.outcome is ReceiptOutcome.LOST_IN_RESTORE for check in result.receipts):
+        headline += " But entries that you hold receipts for were lost."
+    return f"{headline} A referee voided the result." if result.voided else headline
+
+
+def _receipt_lines(result: Verification) -> Iterator[str]:
+    for outcome, run in groupby(result.receipts, lambda check: check.outcome):
+        first, *others = run
+        if outcome not in FLAW_OF_OUTCOME:
+            more = (
+                f" Likewise {len(others)} more, up to entry {others[-1].version}." if others else ""
+            )
+            yield first.message + more

@@ -1,0 +1,43 @@
+"""What the commands that open a store share."""
+
+import dataclasses
+import os
+from pathlib import Path
+
+import click
+
+from service.settings import Settings, read_settings
+from service.store.sqlite import FILE_NAME
+from service.telemetry.logs import configure_logging
+
+data_dir_option = click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where embedded mode keeps its data.  [default: ./fairtable-data]",
+)
+host_option = click.option(
+    "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
+)
+
+
+def settings_for(data_dir: Path | None, *, database_only: bool = False) -> Settings:
+    settings = read_settings(os.environ, database_only=database_only)
+    configure_logging(settings)
+    if data_dir is None:
+        return settings
+    if not settings.embedded:
+        raise click.UsageError(
+            "--data-dir is for embedded mode, but FAIRTABLE_DATABASE_URL is set."
+        )
+    return dataclasses.replace(settings, data_dir=data_dir)
+
+
+def settings_of_existing_store(data_dir: Path | None) -> Settings:
+    """For a command that would be useless on a new, empty store."""
+    settings = settings_for(data_dir)
+    if settings.embedded and not (settings.data_dir / FILE_NAME).is_file():
+        raise click.ClickException(
+            f"There is no store in {settings.data_dir}. Give the server's --data-dir, or set "
+            "FAIRTABLE_DATABASE_URL."
+        )
+    return settings

@@ -1,0 +1,69 @@
+"""What `verify` and `replay` share: opening a user's file, and telling of rulings."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from domain.record import Record, Unreadable, Verdict
+from domain.record.strict_json import MOST_BYTES
+from domain.values.terminal import printable
+
+T = TypeVar("T")
+
+_VERDICTS = {
+    Verdict.DISMISSED: "dismissed it",
+    Verdict.UPHELD: "upheld it",
+    Verdict.VOIDED: "voided the result",
+}
+
+
+class CannotRead(click.ClickException):
+    exit_code = 2
+
+    def __init__(self, name: str, reason: object) -> None:
+        super().__init__(printable(f"{name} can't be read: {reason}."))
+
+
+def read_file(name: str, read: Callable[[bytes], T]) -> T:
+    """`-` is standard input. However large the file, only as much as the limit is taken in."""
+    try:
+        if name == "-":
+            return read(sys.stdin.buffer.read(MOST_BYTES + 1))
+        with Path(name).open("rb") as file:
+            return read(file.read(MOST_BYTES + 1))
+    except OSError as error:
+        raise CannotRead(name, (error.strerror or "it won't open").lower()) from None
+    except Unreadable as error:
+        raise CannotRead(name, error) from None
+
+
+def show(lines: Iterable[str]) -> None:
+    """Safe whatever the lines hold, and whatever the terminal can encode."""
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in lines:
+        click.echo(printable(line).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def annex_lines(record: Record) -> Iterator[str]:
+    for dispute in record.disputes:
+        outcome = "No referee has ruled yet."
+        if ruling := dispute.ruling:
+            verdict = _VERDICTS[ruling.verdict]
+            outcome = f"Referee {ruling.referee_id} {verdict} at {_time(ruling.at)}."
+        yield f"Seat {dispute.seat} disputed entry {dispute.version}. {outcome}"
+    for look in record.looks:
+        when = f"at version {look.version}, {_time(look.at)}"
+        yield f"Referee {look.referee_id} looked at the match's secrets {when}."
+    for restore in record.restores:
+        lost = "" if restore.version is None else f" Any entries after {restore.version} were lost."
+        if restore.version == 0:
+            lost = " This match is newer than that backup."
+        yield f"The operator logged a restore from a backup at {_time(restore.at)}.{lost}"
+
+
+def _time(moment: datetime) -> str:
+    return moment.isoformat(" ", "seconds")

@@ -1,0 +1,115 @@
+"""Holds Redis against the log. Redis is read first, so an honest copy is never ahead of it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from redis.exceptions import RedisError
+
+from domain.audit import Finding, Flaw
+from domain.editions.content import decode_edition
+from domain.match.aggregate import Match, blank_outline, replay
+from domain.match.chain import match_stream
+from projections.copies.snapshots import read_snapshot
+from projections.redis.keyspace import RedisAway
+from service.app import App
+from service.store.database import PATIENCE_SECONDS
+from service.store.text_rows import TextRow
+from service.usecases.evidence import Evidence
+
+T = TypeVar("T")
+
+_MOST_SUSPECTS = 10_000
+_LOOK_AGAIN_SECONDS = 0.25
+_REMEDY = "Find out why; `fairtable rebuild` then starts Redis afresh."
+
+
+class Held(NamedTuple):
+    """What Redis would serve of one stream."""
+
+    states: Sequence[bytes]
+    snapshot: bytes | None
+
+
+class Comparison:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._suspects: dict[str, int] = {}
+        self.is_complete = True
+        """False once Redis has failed to answer."""
+
+    async def held(self, stream: str) -> Held | None:
+        copies = self._app.copies
+        if (states := await self._asked(copies.events(stream))) is None:
+            return None
+        latest = await self._asked(copies.latest(stream))
+        return Held(states, latest.snapshot if latest else None)
+
+    def events(self, stream: str, held: Held, logged: Sequence[bytes]) -> Iterator[Finding]:
+        for version, state in enumerate(held.states, 1):
+            if version > len(logged):
+                yield _differs(version, f"Redis holds version {version}, which the log lacks.")
+                return
+            if state != logged[version - 1]:
+                yield _differs(version, f"Redis and the log differ from version {version} on.")
+                return
+        if len(held.states) < len(logged) and len(self._suspects) < _MOST_SUSPECTS:
+            self._suspects[stream] = len(logged)
+
+    def snapshot(self, snapshot: bytes, sound: Evidence) -> Iterator[Finding]:
+        blank = blank_outline(sound.links[0])
+        game = self._app.catalogue.at_version(blank.opened.game_id, blank.opened.rules_version)
+        edition = decode_edition(game, sound.editions[blank.opened.edition_hash])
+        try:
+            held = read_snapshot(snapshot).match(game, edition)
+        except ValueError:
+            yield _differs(None, "Redis holds a state of the match that can't be read.")
+            return
+        steps = replay(Match.of(game, edition, blank), sound.links[: held.version])
+        if not any((m.outline, m.state) == (held.outline, held.state) for _, m in steps):
+            yield _differs(held.version, "Redis holds a state that the entries don't lead to.")
+
+    async def text(self, row: TextRow) -> AsyncIterator[Finding]:
+        # A tombstone is no fault: she may have been erased since the row was read.
+        if await self._asked(self._app.texts.copies.words(row.digest)) not in (None, "", row.words):
+            yield _differs(None, f"Redis holds other words for the text {row.digest}.")
+
+    async def copied_matches(self) -> AsyncIterator[str]:
+        """The ids of all matches in Redis, whether or not the log knows them."""
+        keyspace = self._app.keyspace
+        prefix = f"{keyspace.root}{keyspace.generation}:{match_stream('')}"
+        try:
+            async for key in keyspace.redis.scan_iter(f"{prefix}*", 1000, "hash"):
+                yield key.decode(errors="replace").removeprefix(prefix)
+        except (RedisError, OSError):
+            self.is_complete = False
+
+    async def left_behind(self) -> AsyncIterator[tuple[str, Finding]]:
+        """A copy may lag. It is at fault if it still does when the follower has gone past."""
+        if not self._suspects:
+            return
+        app = self._app
+        position = await app.log.last_position()
+        generation = app.keyspace.generation
+        # As long as whoever is filling a copy may take to look at the log's head again.
+        for _ in range(int(PATIENCE_SECONDS / _LOOK_AGAIN_SECONDS) + 1):
+            await asyncio.sleep(_LOOK_AGAIN_SECONDS)
+            asked = await self._asked(app.lists.run())
+            behind = await self._asked(app.copies.behind(self._suspects)) or []
+            self._suspects = {stream: self._suspects[stream] for stream in behind}
+            if not self._suspects:
+                return
+        if asked and asked[0].generation == generation and asked[0].followed.position >= position:
+            for stream, version in self._suspects.items():
+                yield stream, _differs(version, f"Redis stops short of version {version}.")
+
+    async def _asked(self, question: Awaitable[T]) -> T | None:
+        try:
+            return await question
+        except RedisAway:
+            self.is_complete = False
+            return None
+
+
+def _differs(version: int | None, problem: str) -> Finding:
+    return Flaw.REDIS_DIFFERS.at(version, f"{problem} {_REMEDY}")

@@ -1,0 +1,119 @@
+"""Goes through the store one stream at a time, so that its size costs no memory."""
+
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+
+from eventsourcing.persistence import StoredEvent
+
+from domain.audit import Finding, Flaw
+from domain.match.chain import match_stream
+from domain.streams.match_companions import seed_stream
+from domain.streams.player import player_stream
+from domain.streams.topics import decode_event
+from domain.values.errors import Code, Refusal
+from service.app import App
+from service.cli.sweep.comparison import Comparison
+from service.store.heads import stream_heads
+from service.usecases.auditing import audit_evidence
+from service.usecases.evidence import evidence_of
+
+Found = tuple[str, Finding]
+"""A finding, after the name of its stream."""
+
+
+class Sweep:
+    def __init__(self, app: App, advance: Callable[[int], object]) -> None:
+        """`advance` hears how many more events are done."""
+        self._app = app
+        self._advance = advance
+        self.redis = Comparison(app)
+        self.matches = 0
+
+    async def whole_store(self) -> AsyncIterator[Found]:
+        app = self._app
+        async for head in stream_heads(app.database):
+            is_match = head.stream == match_stream(head.id)
+            # A seed commits with entry 1, so one without entries is a match that was removed.
+            is_orphan = head.stream == seed_stream(head.id) and await self._is_empty(head.id)
+            if is_match or is_orphan:
+                async for finding in self._match(head.id):
+                    yield match_stream(head.id), finding
+            else:
+                async for finding in self._other(head.stream):
+                    yield head.stream, finding
+            self._advance(head.version)
+        async for match_id in self.redis.copied_matches():
+            if await self._is_empty(match_id) and not await app.log.stored(seed_stream(match_id)):
+                async for finding in self._other(match_stream(match_id)):
+                    yield match_stream(match_id), finding
+        async for found in self._texts():
+            yield found
+        async for found in self.redis.left_behind():
+            yield found
+
+    async def chosen(self, match_ids: Sequence[str]) -> AsyncIterator[Found]:
+        for match_id in match_ids:
+            if await self._is_unknown(match_id):
+                raise Refusal(Code.NOT_FOUND, f"There is no match {match_id}. Check the id.")
+        for match_id in match_ids:
+            async for finding in self._match(match_id):
+                yield match_stream(match_id), finding
+            self._advance(1)
+        async for found in self.redis.left_behind():
+            yield found
+
+    async def _match(self, match_id: str) -> AsyncIterator[Finding]:
+        stream = match_stream(match_id)
+        held = await self.redis.held(stream)
+        evidence = await evidence_of(self._app, match_id)
+        audit = await audit_evidence(self._app, match_id, evidence, reaches=1)
+        self.matches += 1
+        findings = [*audit.findings]
+        if held is not None:
+            logged = [event.state for event in await self._app.log.stored(stream)]
+            findings += self.redis.events(stream, held, logged)
+            if held.snapshot is not None and not findings:
+                findings += self.redis.snapshot(held.snapshot, evidence)
+        for finding in findings:
+            yield finding
+
+    async def _other(self, stream: str) -> AsyncIterator[Finding]:
+        held = await self.redis.held(stream)
+        stored = await self._app.log.stored(stream)
+        for finding in _damage_in(stream, stored):
+            yield finding
+        if held is not None:
+            for finding in self.redis.events(stream, held, [event.state for event in stored]):
+                yield finding
+
+    async def _texts(self) -> AsyncIterator[Found]:
+        async for row in self._app.texts.table.rows():
+            owner = player_stream(row.owner)
+            if not row.fits_digest:
+                problem = f"The words of the text {row.digest} are not those that were written."
+                yield owner, Flaw.TEXT_CHANGED.at(None, problem)
+            else:
+                async for finding in self.redis.text(row):
+                    yield owner, finding
+
+    async def _is_empty(self, match_id: str) -> bool:
+        stream = match_stream(match_id)
+        log = self._app.log
+        return not await log.stored(stream, until=1) and not await log.stored(stream)
+
+    async def _is_unknown(self, match_id: str) -> bool:
+        if await self._app.log.stored(seed_stream(match_id)):
+            return False
+        return await self._is_empty(match_id) and not await self.redis.held(match_stream(match_id))
+
+
+def _damage_in(stream: str, stored: Sequence[StoredEvent]) -> Iterator[Finding]:
+    """The first only. These streams have no chain, so this finds accidents rather than fraud."""
+    for version, row in enumerate(stored, 1):
+        try:
+            event = decode_event(row.state)
+            is_sound = (event.stream, event.version) == (stream, version)
+        except (ValueError, RecursionError):
+            is_sound = False
+        if not is_sound:
+            yield Flaw.EVENT_DAMAGED.at(version, f"Event {version} is missing or can't be read.")
+            return

@@ -1,0 +1,87 @@
+"""From an `Authorization` value to a caller."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from hashlib import sha256
+
+from domain.streams.server_secret import ServerSecret
+from domain.values.errors import Code, Refusal
+from service.limits.caches import WHILE_IN_PLAY, Recent
+from service.players.auth.caller import Caller
+from service.players.auth.issuer_keys import MAX_AGE
+from service.players.auth.oidc import Oidc
+from service.players.auth.tokens import invalid_token, is_ours, read_token
+from service.players.keys import Keys
+from service.players.registry import Players
+from service.settings import Settings
+
+_REMEMBERED_TOKENS = 20_000
+_LONGEST_TOKEN = 16_384
+_LONGEST_KEPT_WHOLE = 1024
+
+
+class Authenticator:
+    def __init__(
+        self,
+        settings: Settings,
+        keys: Keys,
+        players: Players,
+        now: Callable[[], datetime],
+        secret: ServerSecret,
+    ) -> None:
+        self._settings = settings
+        self._keys = keys
+        self._players = players
+        self._now = now
+        issuer = settings.sign_in.oidc_issuer
+        self._oidc = None if issuer is None else Oidc(issuer, settings, players, secret, now)
+        self._verified: Recent[str | bytes, tuple[Caller, datetime | None]] = Recent(
+            _REMEMBERED_TOKENS, WHILE_IN_PLAY
+        )
+        """With the time from which a token's signature must be checked again, if ever."""
+
+    async def identify(self, authorization: str | None, address: str = "") -> Caller:
+        """Never raises a refusal: a token that does not count gives a caller with a `rejection`."""
+        if not authorization:
+            return Caller(address)
+        try:
+            return replace(await self._bearer(authorization), address=address)
+        except Refusal as refusal:
+            return Caller(address, rejection=refusal)
+
+    async def confirm(self, caller: Caller) -> None:
+        """Raises unless her token still counts."""
+        if caller.expires_at is not None and caller.expires_at <= self._now():
+            raise invalid_token("has expired")
+        if caller.is_guest and not self._settings.sign_in.guests:
+            raise invalid_token("is a guest's, and this server takes no guests")
+        player = await self._players.find(caller.require_player())
+        if player is None or player.erased_at is not None:
+            raise invalid_token("belongs to a player who was erased or is unknown here")
+
+    async def _bearer(self, authorization: str) -> Caller:
+        is_short = len(authorization) <= _LONGEST_KEPT_WHOLE
+        key = authorization if is_short else sha256(authorization.encode()).digest()
+        known = self._verified.get(key)
+        if known is None or (known[1] is not None and known[1] <= self._now()):
+            known = self._verified.put(key, await self._verify(authorization))
+        await self.confirm(known[0])
+        return known[0]
+
+    async def _verify(self, authorization: str) -> tuple[Caller, datetime | None]:
+        scheme, _, token = authorization.strip().partition(" ")
+        if scheme.lower() != "bearer":
+            raise Refusal(Code.UNAUTHENTICATED, "Send the token as `Bearer <token>`.")
+        token = token.strip()
+        if len(authorization) > _LONGEST_TOKEN:
+            raise invalid_token("is too long")
+        if self._oidc is None or is_ours(token):
+            return await read_token(self._keys, token, self._settings.sign_in.revoked_keys), None
+        # The issuer may withdraw the key that signed it.
+        return await self._oidc.read_token(token), self._now() + MAX_AGE
+
+    async def close(self) -> None:
+        self._verified.clear()
+        if self._oidc is not None:
+            await self._oidc.keys.close()

@@ -1,0 +1,117 @@
+"""An OIDC issuer's public keys: kept, fetched again as they age or rotate, and never too often."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+import httpx
+import msgspec
+
+from domain.values.errors import Code, Refusal
+
+MAX_AGE = timedelta(minutes=5)
+LEAST_PAUSE = timedelta(seconds=5)
+
+_PATIENCE_SECONDS = 5
+_LARGEST_DOCUMENT = 1024 * 1024
+
+logger = logging.getLogger(__name__)
+
+Jwk = dict[str, Any]
+
+
+class _Discovery(msgspec.Struct):
+    issuer: str
+    jwks_uri: str
+
+
+class _KeySet(msgspec.Struct):
+    keys: list[Jwk]
+
+
+class _Unusable(Exception):
+    """Its message is ours, and fit for the operator's log."""
+
+
+class IssuerKeys:
+    def __init__(self, issuer: str, jwks_url: str | None, now: Callable[[], datetime]) -> None:
+        self._issuer = issuer
+        self._jwks_url = jwks_url
+        self._now = now
+        self._keys: list[Jwk] = []
+        self._fetched_at: datetime | None = None
+        self._tried_at: datetime | None = None
+        self._fetching: asyncio.Task[None] | None = None
+        self._is_down = False
+
+    async def named(self, kid: str | None) -> list[Jwk]:
+        """While the issuer is down, the keys that are known go on counting.
+
+        Raises UNAVAILABLE for any other, since it may be a new one.
+        """
+        known = self._matching(kid)
+        if known and not self._has_passed(MAX_AGE, self._fetched_at):
+            return known
+        if self._fetching is None and self._has_passed(LEAST_PAUSE, self._tried_at):
+            self._fetching = asyncio.create_task(self._refresh())
+        if self._fetching is not None and not (known and self._is_down):
+            await asyncio.shield(self._fetching)
+        found = self._matching(kid)
+        if not found and self._is_down:
+            problem = "The sign-in provider can't be reached to check your token. Try again soon."
+            raise Refusal(Code.UNAVAILABLE, problem, retry_after=LEAST_PAUSE.seconds)
+        return found
+
+    async def close(self) -> None:
+        if self._fetching is not None:
+            self._fetching.cancel()
+            await asyncio.wait([self._fetching])
+
+    def _matching(self, kid: str | None) -> list[Jwk]:
+        return [key for key in self._keys if kid is None or key.get("kid") == kid]
+
+    def _has_passed(self, time: timedelta, since: datetime | None) -> bool:
+        return since is None or abs(self._now() - since) >= time
+
+    async def _refresh(self) -> None:
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                keys = await self._fetch()
+        except (_Unusable, httpx.HTTPError, httpx.InvalidURL, TimeoutError, ValueError) as error:
+            cause = str(error) if isinstance(error, _Unusable) else type(error).__name__
+            logger.warning("Can't fetch the OIDC issuer's keys (%s).", cause)
+            self._is_down = True
+        else:
+            self._keys = [key for key in keys if key.get("use", "sig") == "sig"]
+            self._fetched_at, self._is_down = self._now(), False
+        finally:
+            self._tried_at, self._fetching = self._now(), None
+
+    async def _fetch(self) -> list[Jwk]:
+        # Making a client reads the certificate store, which would hold up every match.
+        async with await asyncio.to_thread(httpx.AsyncClient) as client:
+            url = self._jwks_url or await self._discover(client)
+            return msgspec.json.decode(await _document(client, url), type=_KeySet).keys
+
+    async def _discover(self, client: httpx.AsyncClient) -> str:
+        url = self._issuer.rstrip("/") + "/.well-known/openid-configuration"
+        found = msgspec.json.decode(await _document(client, url), type=_Discovery)
+        if found.issuer != self._issuer:
+            raise _Unusable("its discovery document's `issuer` is not FAIRTABLE_OIDC_ISSUER")
+        if self._issuer.startswith("https:") and not found.jwks_uri.startswith("https:"):
+            raise _Unusable("its `jwks_uri` is not HTTPS")
+        return found.jwks_uri
+
+
+async def _document(client: httpx.AsyncClient, url: str) -> bytes:
+    async with client.stream("GET", url) as response:
+        if response.status_code != 200:
+            raise _Unusable(f"it answered with status {response.status_code}")
+        body = b""
+        async for chunk in response.aiter_bytes():
+            body += chunk
+            if len(body) > _LARGEST_DOCUMENT:
+                raise _Unusable("its answer is too large")
+        return body

@@ -1,0 +1,145 @@
+"""Tokens from the operator's own OIDC issuer, and the players that they stand for."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import count
+from typing import Any
+
+import jwt
+import msgspec
+
+from domain.streams.player import Player
+from domain.streams.server_secret import ServerSecret
+from service.limits.inputs import tidy_name
+from service.players.auth.caller import Caller, Role
+from service.players.auth.issuer_keys import IssuerKeys
+from service.players.auth.tokens import invalid_token
+from service.players.registry import Players
+from service.settings import Settings
+from service.store.database import DatabaseUnavailable
+from service.store.log import Conflict
+
+# Asymmetric only: with a shared secret, the public key itself could serve to sign.
+ALGORITHMS = (
+    *("RS256", "RS384", "RS512", "PS256", "PS384", "PS512"),
+    *("ES256", "ES384", "ES512", "EdDSA"),
+)
+
+_CLOCK_SKEW_SECONDS = 60
+_NAMELESS = "Player"
+
+Claims = dict[str, Any]
+
+
+class _Standard(msgspec.Struct):
+    sub: str
+    exp: float
+    iat: float | None = None
+    nbf: float = 0
+
+    def is_later_than(self, time: datetime) -> bool:
+        return (self.iat or 0) > time.timestamp()
+
+
+class Oidc:
+    def __init__(
+        self,
+        issuer: str,
+        settings: Settings,
+        players: Players,
+        secret: ServerSecret,
+        now: Callable[[], datetime],
+    ) -> None:
+        self.keys = IssuerKeys(issuer, settings.sign_in.oidc_jwks_url, now)
+        self._issuer = issuer
+        self._settings = settings
+        self._players = players
+        self._secret = secret
+        self._now = now
+
+    async def read_token(self, token: str) -> Caller:
+        """Her first token makes her a player."""
+        try:
+            claims = await self._verified(token)
+            standard = msgspec.convert(claims, _Standard)
+            expires_at = datetime.fromtimestamp(standard.exp, UTC)
+            standard.sub.encode()
+        except jwt.InvalidAudienceError:
+            raise invalid_token("is meant for another audience") from None
+        except jwt.InvalidIssuerError:
+            raise invalid_token("comes from an issuer that this server does not accept") from None
+        except (jwt.PyJWTError, ValueError, OverflowError, OSError):
+            raise invalid_token() from None
+        if expires_at <= self._now():
+            raise invalid_token("has expired")
+        if not standard.sub or standard.nbf > self._now().timestamp() + _CLOCK_SKEW_SECONDS:
+            raise invalid_token()
+        roles = _claim(claims, self._settings.sign_in.oidc_roles_claim)
+        roles = roles.split() if isinstance(roles, str) else roles
+        return Caller(
+            player_id=await self._player(standard, claims),
+            roles=frozenset(role for role in Role if isinstance(roles, list) and role in roles),
+            expires_at=expires_at,
+        )
+
+    async def _verified(self, token: str) -> Claims:
+        header = jwt.get_unverified_header(token)
+        if (algorithm := header.get("alg")) not in ALGORITHMS:
+            raise jwt.InvalidAlgorithmError
+        # Before the keys, so that someone else's token never sends us to the issuer.
+        if jwt.decode(token, options={"verify_signature": False}).get("iss") != self._issuer:
+            raise jwt.InvalidIssuerError
+        for key in await self.keys.named(header.get("kid")):
+            if key.get("alg", algorithm) != algorithm:
+                continue
+            with suppress(jwt.InvalidSignatureError, jwt.InvalidKeyError, jwt.PyJWKError):
+                return jwt.decode(
+                    token,
+                    jwt.PyJWK(key, algorithm),
+                    [algorithm],
+                    audience=self._settings.sign_in.oidc_audience,
+                    issuer=self._issuer,
+                    # Times are checked by the service's own clock.
+                    options={"verify_exp": False, "verify_nbf": False, "verify_iat": False},
+                )
+        raise jwt.InvalidSignatureError
+
+    async def _player(self, token: _Standard, claims: Claims) -> str:
+        """An erased id stays erased. With a token from after that, she starts on the next id."""
+        name = self._name(claims)
+        for erasures in count():
+            player_id = self._secret.derive_id("oidc", self._issuer, token.sub, str(erasures))
+            player = await self._players.find(player_id)
+            if player is None:
+                with suppress(Conflict):  # Another of her requests was first.
+                    await self._players.register(player_id, name or _NAMELESS, self._now())
+                break
+            if player.erased_at is None:
+                await self._follow_name(player, name, token)
+                break
+            if not token.is_later_than(player.erased_at):
+                break
+        return player_id
+
+    async def _follow_name(self, player: Player, name: str, token: _Standard) -> None:
+        """Only from a later token, so that one on her other device can't change it back."""
+        if not (name and player.named_at and token.is_later_than(player.named_at)):
+            return
+        with suppress(Conflict, DatabaseUnavailable):  # A name is no reason to keep her out.
+            if name != await self._players.name(player.id):
+                await self._players.rename(player, name, self._now())
+
+    def _name(self, claims: Claims) -> str:
+        name = _claim(claims, self._settings.sign_in.oidc_name_claim)
+        return tidy_name(name, self._settings.limits) if isinstance(name, str) else ""
+
+
+def _claim(claims: object, path: str) -> object:
+    """A name may hold dots itself, as a URL does, so the longest that exists is tried first."""
+    if not isinstance(claims, dict):
+        return None
+    if path in claims:
+        return claims[path]
+    outer = max((name for name in claims if path.startswith(f"{name}.")), key=len, default=None)
+    return None if outer is None else _claim(claims[outer], path[len(outer) + 1 :])

@@ -1,0 +1,65 @@
+"""Our own bearer tokens: JWTs signed with the server's key."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime
+
+import jwt
+
+from domain.values.errors import Code, Refusal
+from domain.values.signing import ALGORITHM
+from service.players.auth.caller import Caller, Role
+from service.players.keys import Keys
+
+TOKEN_TYPE = "fairtable-token+jwt"
+_OURSELVES = "fairtable"
+
+
+def invalid_token(reason: str = "is not valid") -> Refusal:
+    return Refusal(Code.UNAUTHENTICATED, f"Your token {reason}. Sign in again.")
+
+
+def issue_token(
+    keys: Keys, player_id: str, roles: Collection[Role], is_guest: bool, expires_at: datetime
+) -> str:
+    claims = {
+        "iss": _OURSELVES,
+        "aud": _OURSELVES,
+        "sub": player_id,
+        "exp": int(expires_at.timestamp()),
+        "roles": sorted(roles),
+        "guest": is_guest,
+    }
+    return keys.signing.sign(TOKEN_TYPE, claims)
+
+
+def is_ours(token: str) -> bool:
+    """By its own account."""
+    try:
+        return jwt.get_unverified_header(token).get("typ") == TOKEN_TYPE
+    except (jwt.PyJWTError, ValueError):
+        return False
+
+
+async def read_token(keys: Keys, token: str, revoked: Collection[str]) -> Caller:
+    """Checks all but the expiry, which is checked on each use. Older keys count, unless revoked."""
+    try:
+        header = jwt.get_unverified_header(token)
+        key = next((key for key in await keys.public() if key.kid == header.get("kid")), None)
+        if key is None or key.kid in revoked or header.get("typ") != TOKEN_TYPE:
+            raise invalid_token()
+        claims = jwt.decode(
+            token,
+            key.verifier(),
+            [ALGORITHM],
+            audience=_OURSELVES,
+            issuer=_OURSELVES,
+            options={"verify_exp": False, "require": ["exp", "sub"]},
+        )
+    except (jwt.PyJWTError, ValueError):
+        raise invalid_token() from None
+    return Caller(
+        player_id=claims["sub"],
+        roles=frozenset(role for role in Role if role in claims["roles"]),
+        is_guest=claims["guest"],
+        expires_at=datetime.fromtimestamp(claims["exp"], UTC),
+    )

@@ -1,0 +1,93 @@
+"""The signing key, the public keys that the log has published, and the server's secret."""
+
+import os
+import secrets
+from datetime import datetime
+from pathlib import Path
+
+from domain.streams.server import KEYS_STREAM, SECRET_STREAM, KeyPublished, SecretKept
+from domain.streams.server_secret import ServerSecret
+from domain.values.errors import Code, Refusal
+from domain.values.events import Event
+from domain.values.signing import PublicKey, SigningKey
+from domain.values.text_file import decode_text
+from service.settings import Settings
+from service.store.log import Conflict, Log
+from service.store.streams import Streams
+
+EMBEDDED_KEY_FILE = "signing-key.pem"
+
+
+def load_signing_key(settings: Settings) -> SigningKey:
+    path = settings.signing_key_file or _embedded_key(settings.data_dir)
+    try:
+        key = SigningKey.from_pem(decode_text(path.read_bytes()))
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"Can't use {path} as the signing key: {reason}. `fairtable keygen` makes one.",
+        ) from None
+    if key.public.kid in settings.sign_in.revoked_keys:
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"The signing key in {path} is listed in FAIRTABLE_REVOKED_KEYS. "
+            "Replace it with one from `fairtable keygen`.",
+        )
+    return key
+
+
+def _embedded_key(data_dir: Path) -> Path:
+    path = data_dir / EMBEDDED_KEY_FILE
+    if not path.exists():
+        # Linked into place, so that a crash or a second process never leaves half a key.
+        draft = path.with_suffix(f".{os.getpid()}")
+        draft.touch(mode=0o600)
+        with draft.open("w") as file:
+            file.write(SigningKey.generate().to_pem())
+            file.flush()
+            os.fsync(file.fileno())
+        try:
+            path.hardlink_to(draft)
+        except FileExistsError:
+            pass
+        finally:
+            draft.unlink()
+    return path
+
+
+async def load_server_secret(log: Log) -> ServerSecret:
+    while (kept := await log.first(SECRET_STREAM, SecretKept)) is None:
+        try:
+            await log.append(
+                [SecretKept(stream=SECRET_STREAM, version=1, secret=secrets.token_hex())]
+            )
+        except Conflict:
+            continue  # Another replica was first.
+    return ServerSecret(bytes.fromhex(kept.secret))
+
+
+class Keys:
+    def __init__(self, signing: SigningKey, streams: Streams) -> None:
+        self.signing = signing
+        self._streams = streams
+
+    async def publish(self, now: datetime) -> None:
+        """Logs the key before it signs anything, so that it stays published after a rotation."""
+
+        async def decide(events: list[Event]) -> Event | None:
+            key = self.signing.public
+            if key in _published(events):
+                return None
+            return KeyPublished(stream=KEYS_STREAM, version=len(events) + 1, at=now, key=key)
+
+        await self._streams.change(KEYS_STREAM, decide)
+
+    async def public(self) -> list[PublicKey]:
+        """Every key ever used, oldest first."""
+        keys = _published(await self._streams.read(KEYS_STREAM))
+        return keys if self.signing.public in keys else [*keys, self.signing.public]
+
+
+def _published(events: list[Event]) -> list[PublicKey]:
+    return [event.key for event in events if isinstance(event, KeyPublished)]

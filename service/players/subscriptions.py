@@ -1,0 +1,143 @@
+"""The subscriptions that are open in this process, and every reason to end one."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from domain.streams.player import player_stream
+from domain.values.errors import Code, Refusal
+from projections.redis.signals import Signals
+from service.players.auth.authenticator import Authenticator
+from service.players.auth.caller import Caller
+from service.players.auth.tokens import invalid_token
+from service.settings.limits import Limits
+from service.telemetry import metrics
+
+
+class Draining(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            Code.UNAVAILABLE,
+            "This server is shutting down. Reconnect, and resume from the last version you got.",
+            retry_after=1,
+        )
+
+
+class Subscription:
+    """Holds no queue. Its reader pulls what is new after `wait`, so a slow one costs no memory."""
+
+    __slots__ = ("_authenticator", "_caller", "_doubted", "_ending", "_waiter", "_woken")
+
+    def __init__(self, caller: Caller, authenticator: Authenticator) -> None:
+        self._caller = caller
+        self._authenticator = authenticator
+        self._woken = False
+        self._doubted = False
+        self._ending: Refusal | None = None
+        self._waiter: asyncio.Future[None] | None = None
+
+    def wake(self, _message: object = None) -> None:
+        self._woken = True
+        if self._waiter is not None and not self._waiter.done():
+            self._waiter.set_result(None)
+
+    def end(self, reason: Refusal) -> None:
+        self._ending = self._ending or reason
+        self.wake()
+
+    def expire(self) -> None:
+        self.end(invalid_token("has expired"))
+
+    def doubt(self, _message: object = None) -> None:
+        """Something happened to the player; she may have been erased."""
+        self._doubted = True
+        self.wake()
+
+    def vouches_for(self, caller: Caller) -> bool:
+        return self._caller == caller and not self._doubted and self._ending is None
+
+    async def wait(self) -> None:
+        """Until something may be new. Raises the reason if the subscription is to end."""
+        if not self._woken:
+            self._waiter = asyncio.get_running_loop().create_future()
+            try:
+                await self._waiter
+            finally:
+                self._waiter = None
+        self._woken = False
+        await self.require_open()
+
+    async def require_open(self) -> None:
+        if self._ending is not None:
+            raise self._ending
+        if self._doubted:
+            self._doubted = False
+            try:
+                await self._authenticator.confirm(self._caller)
+            except Refusal as refusal:
+                if refusal.code is not Code.UNAVAILABLE:
+                    raise
+                self._doubted = True
+
+
+class Subscriptions:
+    def __init__(
+        self,
+        limits: Limits,
+        signals: Signals,
+        authenticator: Authenticator,
+        now: Callable[[], datetime],
+    ) -> None:
+        self.draining = False
+        self._limits = limits
+        self._signals = signals
+        self._authenticator = authenticator
+        self._now = now
+        self._by_player: dict[str, set[Subscription]] = {}
+
+    def __len__(self) -> int:
+        return sum(map(len, list(self._by_player.values())))
+
+    @contextmanager
+    def open(self, caller: Caller) -> Iterator[Subscription]:
+        player_id = caller.require_player()
+        if self.draining:
+            raise Draining
+        most = self._limits.max_subscriptions
+        if len(self._by_player.get(player_id, ())) >= most:
+            raise Refusal(
+                Code.RATE_LIMITED, f"You have {most} subscriptions open. Close one.", retry_after=1
+            )
+        subscription = Subscription(caller, self._authenticator)
+        expiry = None
+        if caller.expires_at is not None:
+            left = (caller.expires_at - self._now()).total_seconds()
+            expiry = asyncio.get_running_loop().call_later(left, subscription.expire)
+        self._by_player.setdefault(player_id, set()).add(subscription)
+        metrics.SUBSCRIPTIONS.inc()
+        try:
+            with self._signals.listening(player_stream(player_id), subscription.doubt):
+                yield subscription
+        finally:
+            self._forget(player_id, subscription)
+            if expiry is not None:
+                expiry.cancel()
+
+    def vouch_for(self, caller: Caller) -> bool:
+        """Whether one of her subscriptions would have heard by now that her token has ended."""
+        held = self._by_player.get(caller.player_id or "", ())
+        return any(subscription.vouches_for(caller) for subscription in held)
+
+    def drain(self) -> None:
+        """Tells every subscriber to reconnect elsewhere, and takes no new ones."""
+        self.draining = True
+        for subscriptions in self._by_player.values():
+            for subscription in subscriptions:
+                subscription.end(Draining())
+
+    def _forget(self, player_id: str, subscription: Subscription) -> None:
+        metrics.SUBSCRIPTIONS.dec()
+        self._by_player[player_id].discard(subscription)
+        if not self._by_player[player_id]:
+            del self._by_player[player_id]

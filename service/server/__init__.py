@@ -1,0 +1,1 @@
+"""The HTTP server, its probes and its processes."""

@@ -1,0 +1,126 @@
+"""Runs an ASGI application until it is told to stop."""
+
+import asyncio
+import errno
+import logging
+import math
+import os
+import signal
+import socket
+import sys
+from collections.abc import Coroutine
+from functools import partial
+from typing import Any, TypeVar
+
+import uvicorn
+from starlette.routing import Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from domain.values.errors import Code, Refusal
+from domain.values.terminal import printable
+from service.app import App
+from service.server import probes
+from service.server.memory import collect_closed
+from service.server.observing import Observed
+from service.settings import Settings
+from service.worker.background import running
+
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    if sys.platform == "win32":
+        return asyncio.run(main)
+    import uvloop
+
+    return uvloop.run(main)
+
+
+def listen(host: str, port: int, chosen_by: str = "--port") -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, TypeError) as error:
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else "There is no such address"
+        advice = chosen_by if number in (errno.EADDRINUSE, errno.EACCES) else "--host"
+        problem = f"Can't listen on {host}:{port}: {reason}. Choose another with {advice}."
+        raise Refusal(Code.BAD_INPUT, printable(problem)) from None
+
+
+def metrics_listeners(settings: Settings, host: str) -> list[socket.socket]:
+    port = settings.metrics_port
+    return [listen(host, port, "FAIRTABLE_METRICS_PORT")] if port else []
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+class Server(uvicorn.Server):
+    def __init__(self, app: App, application: ASGIApp) -> None:
+        if port := app.settings.metrics_port:
+            application = _with_metrics_on(port, application)
+        self._observed = Observed(application, app.settings)
+        config = uvicorn.Config(
+            self._observed,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            # Up to here, a frame is refused with TOO_LARGE; beyond, with 1009.
+            ws_max_size=4 * app.settings.limits.max_body_bytes,
+            ws_per_message_deflate=False,
+            timeout_keep_alive=75,  # Longer than a load balancer's usual 60 s.
+            timeout_graceful_shutdown=math.ceil(app.settings.drain_seconds),
+        )
+        super().__init__(config)
+        self._app = app
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        for listener in sockets or ():
+            _drop_deaf_peers(listener)
+        async with running(
+            partial(probes.watch_stores, self._app),
+            partial(collect_closed, self.server_state.connections),
+        ):
+            await super().serve(sockets)
+        self._observed.flush()
+
+    def handle_exit(self, sig: int, frame: object) -> None:
+        """Stock uvicorn raises the signal again afterwards, which would skip our own closing."""
+        self.force_exit = self.should_exit and sig == signal.SIGINT
+        self.should_exit = True
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        logger.info("Draining: subscribers are told to reconnect, and requests may finish.")
+        # First, since uvicorn never closes a connection that it accepted in its last moment.
+        for server in self.servers:
+            server.close()
+        self._app.subscriptions.drain()
+        await self._let_subscribers_hear()
+        await super().shutdown(sockets)
+
+    async def _let_subscribers_hear(self) -> None:
+        """Before their sockets close. Each tick of the loop gives all of them a turn."""
+        for _ in range(10):
+            await asyncio.sleep(0.01)
+
+
+def _with_metrics_on(port: int, application: ASGIApp) -> ASGIApp:
+    scraping = Router([probes.metrics_route()])
+
+    async def by_port(scope: Scope, receive: Receive, send: Send) -> None:
+        await (scraping if scope["server"][1] == port else application)(scope, receive, send)
+
+    return by_port
+
+
+def _drop_deaf_peers(listener: socket.socket) -> None:
+    """Connections inherit this, so a peer that never reads can't hold a buffer for ever."""
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)

@@ -1,0 +1,62 @@
+"""When the service was up. Times are milliseconds since 1970."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from service.store.database import Database, DatabaseThreads, Row
+
+_BEAT = """
+    INSERT INTO api_heartbeat VALUES (1, ?) ON CONFLICT (only_row)
+    DO UPDATE SET at_ms = excluded.at_ms WHERE api_heartbeat.at_ms < excluded.at_ms
+"""
+_READ = """
+    SELECT at_ms, number, since_ms, until_ms
+    FROM api_heartbeat LEFT JOIN uptime ON number >= ? ORDER BY number
+"""
+
+
+class Period(NamedTuple):
+    """A stretch without an outage. They are numbered from 0."""
+
+    number: int
+    since: int
+    until: int
+
+
+class UptimeRows:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        # A thread of its own, or a queue of reads would pass for an outage.
+        self._thread = DatabaseThreads(1, "uptime")
+
+    async def beat(self, at: int) -> None:
+        await self._write(_BEAT, [at])
+
+    async def read(self, first: int) -> tuple[int | None, list[Period]]:
+        """The API's last heartbeat, and the periods from number `first` on."""
+        rows = await self._run(_READ, [first], writes=False)
+        periods = [Period(*row[1:]) for row in rows if row[1] is not None]
+        return rows[0][0] if rows else None, periods
+
+    async def begin(self, period: Period) -> bool:
+        """False if another worker was first."""
+        sql = "INSERT INTO uptime VALUES (?, ?, ?) ON CONFLICT DO NOTHING RETURNING number"
+        return bool(await self._write(sql, period))
+
+    async def prolong(self, period: Period) -> None:
+        sql = "UPDATE uptime SET until_ms = ? WHERE number = ? AND until_ms < ?"
+        await self._write(sql, [period.until, period.number, period.until])
+
+    def close(self) -> None:
+        self._thread.close()
+
+    async def _write(self, sql: str, parameters: Sequence[object]) -> list[Row]:
+        # Postgres commits a lone statement itself, and then no frozen process can hold its lock.
+        return await self._run(sql, parameters, writes=self._database.dialect == "sqlite")
+
+    async def _run(self, sql: str, parameters: Sequence[object], *, writes: bool) -> list[Row]:
+        def work() -> list[Row]:
+            with self._database.transaction(writes=writes) as execute:
+                return execute(sql, parameters)
+
+        return await self._thread.run(work)

@@ -1,0 +1,179 @@
+"""The planning executor must answer exactly as stock Strawberry does."""
+
+import json
+from contextlib import ExitStack
+from random import Random
+
+import pytest
+from graphql import (
+    get_introspection_query,
+    get_named_type,
+    is_abstract_type,
+    is_leaf_type,
+    is_required_argument,
+)
+
+from domain.game.catalogue import installed_games
+from service.api.declaring import Context
+from service.api.graphql import execution
+from service.api.graphql.documents import Documents, Request
+from service.api.graphql.errors import formatted
+from service.api.schema import build_schema
+from service.views.entries import EffectView
+from service.views.matches import MatchView
+from tests.harness import Deployment, Table
+from tests.harness.everything import UNVERSIONED, everything
+
+STOCK = build_schema(installed_games())
+SCHEMA = STOCK._schema
+
+
+@pytest.fixture(scope="module", params=[game.id for game in installed_games().games])
+def table(request, tmp_path_factory):
+    with Deployment(tmp_path_factory.mktemp("planning")) as deployment:
+        yield Table(deployment.serve(worker=False), request.param, 3).finish()
+
+
+class Both:
+    """Runs one prepared operation through our executor and through Strawberry's own."""
+
+    def __init__(self, table, query):
+        self.server, self.query = table.host.server, query
+        app = self.server.app
+        caller = self.server.call(app.authenticator.identify(table.host.headers["Authorization"]))
+        self.context = Context(app, caller)
+        self.operation = Documents(SCHEMA, app.settings.limits).learn(Request(query))
+
+    def answer(self, **variables):
+        ours = self.server.call(execution.answer(SCHEMA, self.operation, variables, self.context))
+        stock = self.server.call(STOCK.execute(self.query, variables, self.context))
+        return same(ours, stock)
+
+    def stream(self, **variables):
+        async def collect():
+            ours = execution.results(SCHEMA, self.operation, variables, self.context)
+            stock = await STOCK.subscribe(self.query, variables, self.context)
+            return [result async for result in ours], [result async for result in stock]
+
+        return [same(*pair) for pair in zip(*self.server.call(collect()), strict=True)]
+
+
+def same(ours, stock):
+    """Compared as text, so the order of keys counts too."""
+    expected = {"data": stock.data}
+    if stock.errors:
+        expected["errors"] = [formatted(error) for error in stock.errors]
+    assert json.dumps(json.loads(ours)) == json.dumps(expected)
+    return expected
+
+
+def random_selection(kind, rng, depth=0):
+    """With aliases, repeated fields, fragments and directives."""
+    parts = ["__typename"] * rng.randrange(1, 3)
+    for name, field in rng.choices(list(kind.fields.items()), k=4):
+        inner = get_named_type(field.type)
+        if name in UNVERSIONED or any(map(is_required_argument, field.args.values())):
+            continue
+        if not is_leaf_type(inner) and depth > 3:
+            continue
+        alias = rng.choice(["", "", f"other{name}: "])
+        below = "" if is_leaf_type(inner) else f"{{ {random_selection(inner, rng, depth + 1)} }}"
+        parts.append(f"{alias}{name} {rng.choice(['', '', '', '@include(if: $flag)'])} {below}")
+    if is_abstract_type(kind):
+        for one in rng.choices(SCHEMA.get_possible_types(kind), k=4):
+            parts.append(f"... on {one.name} {{ {random_selection(one, rng, depth + 1)} }}")
+    rng.shuffle(parts)
+    return " ".join(parts)
+
+
+def match_query(selection, variables=""):
+    arguments = "id: $id, version: $version"
+    return f"query($id: ID!, $version: Int{variables}) {{ match({arguments}) {{ {selection} }} }}"
+
+
+def updates(selection):
+    root = "u: matchUpdates(matchId: $id, afterVersion: 0)"
+    return f"subscription($id: ID!) {{ {root} {{ {selection} }} }}"
+
+
+def test_a_query_for_everything(table):
+    both = Both(table, match_query(everything("Match")))
+    for version in (1, 4, 12, None):
+        assert "errors" not in both.answer(id=table.id, version=version)
+
+
+def test_random_selections(table):
+    for seed in range(30):
+        selection = random_selection(SCHEMA.get_type("Match"), Random(seed))
+        if seed % 2:
+            selection = selection.replace("@include(if: $flag)", "")
+        declared = ", $flag: Boolean!" if "$flag" in selection else ""
+        both = Both(table, match_query(selection, declared))
+        for flag in (True, False):
+            assert "errors" not in both.answer(id=table.id, version=9, flag=flag)
+
+
+@pytest.mark.parametrize("leaving_out", [(), ("name", "text", "seed")], ids=["mixed", "plain"])
+def test_a_subscription_for_everything(table, leaving_out):
+    dear = {"edition", "entries", "disputes", "refereeLooks", "voided", "rematch"}
+    selection = everything("MatchUpdate", {*UNVERSIONED, *dear, *leaving_out})
+    assert len(Both(table, updates(selection)).stream(id=table.id)) == len(table.updates)
+
+
+def test_introspection(table):
+    assert Both(table, get_introspection_query()).answer()["data"]["__schema"]["types"]
+
+
+def fail(_):
+    raise RuntimeError("broken")
+
+
+@pytest.mark.parametrize(
+    ("view", "attribute", "getter"),
+    [
+        (MatchView, "invite_code", fail),
+        (MatchView, "waiting_for", lambda _: None),
+        (MatchView, "waiting_for", lambda _: [1, None]),
+        (MatchView, "waiting_for", lambda _: [2**31]),
+        (MatchView, "waiting_for", lambda _: "12"),
+        (MatchView, "game", lambda _: None),
+        (EffectView, "text", fail),
+    ],
+)
+def test_errors_in_plain_fields(table, monkeypatch, view, attribute, getter):
+    monkeypatch.setattr(view, attribute, property(getter))
+    match, effects = "version inviteCode waitingFor game { __typename }", "effects { text }"
+    query = match_query(f"{match} entries(first: 2) {{ nodes {{ {effects} }} }}")
+    assert Both(table, query).answer(id=table.id)["errors"]
+    stream = Both(table, updates(f"entry {{ {effects} }} match {{ {match} }}")).stream(id=table.id)
+    assert all(result["errors"] for result in stream)
+
+
+def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch):
+    server = embedded.serve(worker=False)
+    table = Table(server, visibility="PUBLIC")
+    selections = ["entry { version }"] * 6 + ["match { version }"] * 3
+    rendered, render = [], execution._render_event
+    monkeypatch.setattr(execution, "_render_event", lambda *a: rendered.append(a) or render(*a))
+    with ExitStack() as sockets:
+        streams = [
+            sockets.enter_context(server.guest().follow(table.id, selection, afterVersion=1))
+            for selection in selections
+        ]
+        assert all(next(stream) for stream in streams)
+        rendered.clear()
+        table.play()
+        seen = [next(stream) for stream in streams]
+    assert seen == [{"entry": {"version": 3}}] * 6 + [{"match": {"version": 3}}] * 3
+    assert len(rendered) == 2
+
+
+def test_arguments_reach_a_mutation_as_they_do_through_strawberry(table):
+    """The second run repeats the first one's `commandId`, so any other input would be refused."""
+    query = """mutation($input: CreateMatchInput!) {
+        createMatch(input: $input) { match { matchId visibility awaitEntropy clockSeconds } } }"""
+    options = [{}, {"clockSeconds": None}, {"visibility": "PUBLIC", "clockSeconds": 600}]
+    for number, given in enumerate(options):
+        made = {"game": "glamour", "seats": 2, "commandId": number, **given}
+        assert "errors" not in Both(table, query).answer(input=made)
+    assert Both(table, query).answer(input={"game": "chess", "seats": 2})["errors"]

@@ -1,0 +1,73 @@
+from itertools import islice
+
+import pytest
+
+from tests.harness import Table, eventually, refused
+from tests.service.api.rest.client import Rest
+
+
+def test_a_stream_that_breaks_off_resumes_on_another_replica_with_each_entry_once(cluster):
+    first, second = cluster.serve(), cluster.serve(worker=False)
+    table = Table(first, "wishes", 3).play(2)
+    path = f"/matches/{table.id}/events"
+    with Rest(table.host).events(path, afterVersion=0) as events:
+        table.play()
+        got = list(islice(events, 6))
+    table.play(3)
+    # A client that reconnects sends its first URL again.
+    with Rest(table.host.on(second)).events(path, got[-1].id, afterVersion=0) as events:
+        table.finish()
+        *got, last = got + list(events)
+    entries = [update["entry"] for update in table.updates]
+    assert [event.id for event in got] == [f"{e['version']}:{e['hash']}" for e in entries]
+    assert [event.data["entry"]["hash"] for event in got] == [entry["hash"] for entry in entries]
+    assert (last.name, got[-1].data["match"]["status"]) == ("complete", "FINISHED")
+
+
+def test_each_follower_gets_her_own_view_from_now_on(api):
+    table = Table(api, "wishes", 3)
+    path = f"/matches/{table.id}/events"
+    with Rest(table.host).events(path) as own, Rest(table.players[1]).events(path) as rivals:
+        table.host.command("play", matchId=table.id, move="write", text="A pony\u2028\nof my own")
+        written, hidden = next(own), next(rivals)
+    assert written.id == hidden.id
+    assert written.data["entry"]["text"] == "A pony\u2028\nof my own"
+    assert "pony" not in str(hidden.data)
+
+
+@pytest.mark.parametrize(
+    ("last_event_id", "code"),
+    [
+        (f"2:{'0' * 64}", "HISTORY_CHANGED"),
+        (f"99:{'0' * 64}", "HISTORY_CHANGED"),
+        ("2", "BAD_INPUT"),
+    ],
+)
+def test_an_event_id_that_the_log_does_not_hold_is_refused(api, last_event_id, code):
+    table = Table(api)
+    with refused(code), Rest(table.host).events(f"/matches/{table.id}/events", last_event_id):
+        pass
+
+
+def test_a_stream_that_is_cut_off_ends_with_a_problem(embedded):
+    server = embedded.serve()
+    table = Table(server)
+
+    async def drain():
+        server.app.subscriptions.drain()
+
+    with Rest(table.host).events(f"/matches/{table.id}/events") as events:
+        server.call(drain())
+        (last,) = events
+    assert (last.name, last.data["code"], last.data["retryAfter"]) == ("problem", "UNAVAILABLE", 1)
+
+
+def test_a_stream_that_is_dropped_frees_its_place(embedded):
+    table = Table(embedded.serve(max_subscriptions=1))
+
+    def first_event():
+        with Rest(table.host).events(f"/matches/{table.id}/events", afterVersion=0) as events:
+            return next(events)
+
+    assert first_event().name == "update"
+    eventually(lambda: first_event().name == "update")

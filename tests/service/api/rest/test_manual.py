@@ -1,0 +1,23 @@
+import re
+
+from service.api.rest.endpoints import ENDPOINTS
+from tests import ROOT
+
+MANUAL = (ROOT / "docs" / "rest.md").read_text(encoding="utf-8")
+
+
+def test_the_manuals_examples_run(api, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    program = "\n".join(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL))
+    names = {}
+    exec(program.replace("http://127.0.0.1:8000", api.url), names)
+    names["api"].close()
+    assert names["entries"][-1]["effects"][-1]["type"] == "MatchFinished"
+
+
+def test_the_manual_lists_every_endpoint():
+    rows = re.findall(r"^\| `(\w+) (/\S+)`( ○)? \| `(\S+)` \|$", MANUAL, re.MULTILINE)
+    assert rows == [
+        (each.method, each.subpath, "" if each.needs_token else " ○", each.counterpart)
+        for each in ENDPOINTS
+    ]

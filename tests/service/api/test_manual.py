@@ -1,0 +1,72 @@
+"""The manual's tables say what the code does."""
+
+import dataclasses
+import re
+from pathlib import Path
+
+import pytest
+
+from domain.values.errors import Code
+from service.api.graphql import over_websocket
+from service.api.graphql.documents import Documents, Request
+from service.api.http.statuses import STATUSES
+from service.players.auth.oidc import ALGORITHMS
+from service.settings import read_settings
+from service.settings.fields import variable
+from service.settings.limits import Limits
+from service.settings.sign_in import SignIn
+from tests import ROOT
+from tests.harness.wire import SCHEMA
+
+DOCS = ROOT / "docs"
+
+
+def rows(page, first_cell):
+    """The second cell of each row, by its first."""
+    return dict(
+        re.findall(rf"^\| `?({first_cell})`? \| ?(.*?) ?\|", (DOCS / page).read_text(), re.M)
+    )
+
+
+@pytest.mark.parametrize(("page", "section"), [("limits.md", Limits), ("sign-in.md", SignIn)])
+def test_every_setting_is_listed_with_its_default(page, section):
+    listed = rows(page, r"FAIRTABLE_\w+")
+    fields = dataclasses.fields(section)
+    assert {name: bool(text) for name, text in listed.items()} == {
+        variable(field): bool(field.default) for field in fields
+    }
+    assert read_settings(listed) == read_settings({})
+
+
+def test_every_code_is_listed_with_its_status():
+    assert rows("errors.md", "[A-Z_]+") == {code: str(STATUSES[code]) for code in Code}
+
+
+def test_every_close_code_is_listed():
+    used = re.findall(r"(?:_Closing|close)\((\d{4})", Path(over_websocket.__file__).read_text())
+    assert set(rows("errors.md", r"\d{4}")) == {*used, "1009"}
+
+
+def test_every_algorithm_is_listed():
+    assert tuple(re.findall(r"[RPE]S\d{3}|EdDSA", (DOCS / "sign-in.md").read_text())) == ALGORITHMS
+
+
+@pytest.mark.parametrize(
+    ("query", "points"),
+    [
+        ("{ me { id name } }", 3),
+        ("{ myMatches(first: 7) { nodes { version } } }", 1 + 7 * (10 + 2)),
+        ("{ games { id name } }", 1 + 3 * 2),
+        ('{ match(id: "") { edition { __typename } } }', 101 + 1 + 10),
+        ('{ match(id: "", version: 1) { audit { ok } } }', 101 + 1000 + 5001 + 1),
+        ("{ __schema { types { possibleTypes { name } } } }", 2 + 100 * (1 + 10)),
+        ("mutation { renewToken { token } }", 501 + 1),
+        (
+            '{ match(id: "") { table { ... on WishesTable { a: summary b: summary } '
+            "... on GlamourTable { summary } } } }",
+            101 + 1 + 2,
+        ),
+    ],
+)
+def test_costs_are_as_the_manual_gives_them(query, points):
+    assert Documents(SCHEMA, Limits()).learn(Request(query)).price.cost(None).points == points

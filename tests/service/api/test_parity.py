@@ -1,0 +1,90 @@
+"""REST does all that GraphQL does, and says the same."""
+
+from functools import partial
+
+import pytest
+from graphql import is_object_type
+
+from service.api.rest.endpoints import ENDPOINTS
+from tests.harness import ApiError, Table, eventually
+from tests.service.api.asking import SCHEMA, over_graphql, over_rest
+from tests.service.api.operations import ADMINS, OPERATIONS, Cast
+
+# Each call makes or ends a token, so there is no asking twice.
+UNREPEATABLE = ("createGuest", "renewToken", "deleteMe")
+
+
+def test_every_root_field_and_every_field_with_arguments_has_an_endpoint():
+    roots = (SCHEMA.query_type, SCHEMA.mutation_type, SCHEMA.subscription_type)
+    needed = {
+        f"{kind.name}.{name}"
+        for kind in SCHEMA.type_map.values()
+        if is_object_type(kind) and not kind.name.startswith("__")
+        for name, field in kind.fields.items()
+        if kind in roots or field.args
+    }
+    assert needed - {endpoint.counterpart for endpoint in ENDPOINTS} == set()
+    declared = {(endpoint.counterpart, endpoint.name) for endpoint in ENDPOINTS}
+    assert declared == {(operation.field, operation.route) for operation in OPERATIONS}
+
+
+def test_every_graphql_argument_can_be_given_over_rest():
+    renamed = {"id": "Id", "game": "game", "inviteCode": "code", "commandId": "Idempotency-Key"}
+    for coordinate in {endpoint.counterpart for endpoint in ENDPOINTS}:
+        offered = []
+        for endpoint in (each for each in ENDPOINTS if each.counterpart == coordinate):
+            offered += [parameter.name for parameter in endpoint.parameters]
+            offered += getattr(endpoint.body_type, "__struct_encode_fields__", ())
+        owner, name = coordinate.split(".")
+        arguments = SCHEMA.get_type(owner).fields[name].args
+        for argument in (
+            arguments["input"].type.of_type.fields if "input" in arguments else arguments
+        ):
+            is_renamed = argument in renamed and renamed[argument] in " ".join(offered)
+            assert argument in offered or is_renamed, f"{coordinate} takes {argument}"
+
+
+def answer_of(client, operation, arguments, ask):
+    try:
+        data = ask(client, operation, arguments)
+    except ApiError as error:
+        return None if error.code == "NOT_FOUND" else (error.code, error.rule, error.message)
+    if operation.route == "getRecord":
+        del data["exportedAt"], data["signature"]
+    return data
+
+
+@pytest.fixture(scope="module")
+def rated_player(api):
+    table = Table(api, "wishes", 3).finish()
+    query = '{ leaderboard(game: "wishes") { nodes { rank } } }'
+    eventually(lambda: table.host.ask(query)["leaderboard"]["nodes"])
+    return table.host
+
+
+@pytest.mark.parametrize(
+    "operation", [each for each in OPERATIONS if each.route not in UNREPEATABLE], ids=str
+)
+def test_both_apis_give_the_same_data_or_the_same_refusal(api, rated_player, operation):
+    """A command is sent twice under one id, which gives the first outcome again."""
+    cast = Cast(api)
+    if operation.route in ("listResults", "listMyResults"):
+        cast.owner = rated_player
+    arguments = operation.scene(cast) | operation.given
+    if operation.field.startswith("Mutation."):
+        arguments["commandId"] = "once"
+    for role in ("stranger", "owner", "admin" if operation.outcomes is ADMINS else "referee"):
+        answer = partial(answer_of, getattr(cast, role), operation, arguments)
+        for _ in range(20):  # The follower may come between the two.
+            by_rest, by_graphql = answer(over_rest), answer(over_graphql)
+            if by_rest == by_graphql:
+                break
+        assert by_rest == by_graphql
+
+
+@pytest.mark.parametrize(
+    "operation", [each for each in OPERATIONS if each.route in UNREPEATABLE], ids=str
+)
+def test_what_cannot_be_asked_twice_has_the_same_fields(api, operation):
+    by_rest = over_rest(api.guest(), operation, operation.given)
+    assert list(by_rest) == list(over_graphql(api.guest(), operation, operation.given))

@@ -1,0 +1,67 @@
+"""The steps of docs/backup.md, with the `fairtable` commands taken from the page."""
+
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from service.store.sqlite import FILE_NAME
+from service.usecases.erasing import erase
+from tests import ROOT
+from tests.harness import Table, refused
+
+PAGE = (ROOT / "docs" / "backup.md").read_text(encoding="utf-8")
+KEEP_ERASURES, *AFTER_RESTORING = re.findall(
+    r"^ *((?:xargs -r )?fairtable .*)$", PAGE, re.MULTILINE
+)
+
+
+def shell(deployment, line):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = {**os.environ, **deployment.environment(), "PATH": path}
+    options = {"cwd": deployment.folder, "env": environment, "capture_output": True, "text": True}
+    done = subprocess.run(["sh", "-c", line], timeout=120, **options)
+    assert done.returncode == 0, done.stderr
+
+
+def back_up(deployment):
+    """Returns what restores it."""
+    if deployment.postgres is not None:
+        dump = deployment.postgres.dump(deployment.database_url)
+        return lambda: deployment.postgres.restore(deployment.database_url, dump)
+    live, copy = deployment.settings["data_dir"] / FILE_NAME, deployment.folder / FILE_NAME
+
+    def copy_store(source, target):
+        with closing(sqlite3.connect(source)) as read, closing(sqlite3.connect(target)) as written:
+            read.backup(written)
+
+    copy_store(live, copy)
+    return lambda: copy_store(copy, live)
+
+
+def test_a_restore_by_the_book_abandons_open_matches_and_repeats_erasures(deployment):
+    server = deployment.serve()
+    table, leaver = Table(server).play(2), server.guest("Gone since")
+    restore = back_up(deployment)
+    (deployment.folder / "fairtable.time").write_text(datetime.now(UTC).isoformat())
+    table.play(3)
+    server.call(erase(server.app, leaver.id))
+    server.stop()
+
+    shell(deployment, KEEP_ERASURES)
+    restore()
+    words = "SELECT words FROM personal_texts WHERE owner = ?"
+    assert deployment.sql(words, leaver.id) == [("Gone since",)]
+    for line in AFTER_RESTORING:
+        shell(deployment, line)
+
+    assert deployment.sql(words, leaver.id) == []
+    table.move_to(deployment.serve())
+    assert table.host.match(table.id, "status version") == {"status": "ABANDONED", "version": 5}
+    lost = {"afterVersion": 5, "afterHash": table.updates[4]["entry"]["hash"]}
+    with refused("HISTORY_CHANGED"), table.host.follow(table.id, **lost) as updates:
+        next(updates)

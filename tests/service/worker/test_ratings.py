@@ -1,0 +1,165 @@
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+from openskill.models import BradleyTerryFull
+
+from service.worker import follower
+from tests.harness import Table, eventually, refused
+from tests.harness.sittings import bid, flush, play_among_bots, serve, status, with_bots
+
+LEADERBOARD = """query($after: String, $first: Int! = 100) {
+    leaderboard(game: "bids", after: $after, first: $first) {
+        nodes { rank player { id name } points mu sigma matchCount winCount }
+        pageInfo { hasNextPage endCursor } } }"""
+RESULT = "nodes { matchId place score resigned rated pointsBefore pointsAfter }"
+RESULTS = f"""query($id: ID!, $after: String, $first: Int! = 100) {{
+    results(playerId: $id, after: $after, first: $first) {{ {RESULT} pageInfo {{ endCursor }} }}
+}}"""
+
+
+def rows(players):
+    """The leaderboard's rows for these players, in their order; None for one who has none."""
+    nodes = players[0].ask(LEADERBOARD)["leaderboard"]["nodes"]
+    by_id = {node["player"]["id"]: node for node in nodes}
+    return [by_id.get(player.id) for player in players]
+
+
+def skills(players):
+    return [
+        row and (row["mu"], row["sigma"], row["matchCount"], row["winCount"])
+        for row in rows(players)
+    ]
+
+
+def results(player):
+    return player.ask(f"{{ myResults {{ {RESULT} }} }}")["myResults"]["nodes"]
+
+
+def seated(server, players, **options):
+    created = players[0].command("createMatch", game="bids", seats=len(players), **options)["match"]
+    for player in players[1:]:
+        player.command("joinMatch", inviteCode=created["inviteCode"])
+    return SimpleNamespace(id=created["matchId"], players=players, host=players[0])
+
+
+def rule(server, table, verdict="VOIDED"):
+    opened = table.host.command(
+        "openDispute", "id", "OpenDisputeInput", matchId=table.id, version=1, reason="Unfair"
+    )
+    ruling = {"disputeId": opened["id"], "verdict": verdict, "reason": "Looked into it"}
+    server.with_role("referee").command("resolveDispute", "id", "ResolveDisputeInput", **ruling)
+
+
+def test_several_seats_and_ties_get_openskills_numbers(server):
+    table = bid(Table(server, "bids", 4), 2, 2, 1, 0)
+    model = BradleyTerryFull()
+    expected = model.rate([[model.rating()] for _ in range(4)], ranks=[1, 1, 2, 3])
+    assert skills(table.players) == [
+        (skill.mu, skill.sigma, 1, wins)
+        for (skill,), wins in zip(expected, (1, 1, 0, 0), strict=True)
+    ]
+    first, joint, third, last = rows(table.players)
+    assert first["rank"] == joint["rank"] < third["rank"] < last["rank"]
+    assert first["points"] == expected[0][0].ordinal() == results(table.host)[0]["pointsAfter"]
+
+
+def test_the_leaderboard_pages_from_the_most_points_down(server):
+    reader = bid(Table(server, "bids", 4), 2, 1, 1, 0).host
+    whole = reader.ask(LEADERBOARD)["leaderboard"]["nodes"]
+    paged, info = [], {"hasNextPage": True, "endCursor": None}
+    while info["hasNextPage"]:
+        page = reader.ask(LEADERBOARD, first=3, after=info["endCursor"])["leaderboard"]
+        paged, info = paged + page["nodes"], page["pageInfo"]
+    points = [row["points"] for row in whole]
+    assert paged == whole
+    assert points == sorted(points, reverse=True)
+    assert [row["rank"] for row in whole] == [1 + points.index(mine) for mine in points]
+
+
+def test_a_match_with_a_bot_is_a_result_but_is_not_rated(server):
+    table = with_bots(server, "bids", 2)
+    play_among_bots(table)
+    assert rows(table.players) == [None]
+    assert [(r["rated"], r["pointsAfter"]) for r in results(table.host)] == [(False, None)]
+
+
+def test_resigning_is_a_rated_loss(server):
+    table = Table(server, "bids")
+    table.players[1].command("resign", matchId=table.id)
+    winner, quitter = rows(bid(table, 0, None).players)
+    assert winner["mu"] > 25 > quitter["mu"]
+    assert [(r["place"], r["resigned"]) for r in results(table.players[1])] == [(2, True)]
+
+
+def test_a_match_that_bots_finished_for_everyone_is_not_rated(server):
+    table = Table(server, "wishes", 3, clockSeconds=60)
+    eventually(lambda: server.time.jump(10) or status(table) == "FINISHED")
+    assert [result["rated"] for result in results(table.host)] == [False]
+
+
+def test_private_results_show_only_to_the_player_and_to_referees(server):
+    players = [server.guest(), server.guest()]
+    public, private = (
+        bid(seated(server, players, visibility=visibility), 1, 0).id
+        for visibility in ("PUBLIC", "PRIVATE")
+    )
+
+    def listed(reader, **paging):
+        page = reader.ask(RESULTS, id=players[0].id, **paging)["results"]
+        return [node["matchId"] for node in page["nodes"]], page["pageInfo"]["endCursor"]
+
+    assert listed(players[0])[0] == listed(server.with_role("referee"))[0] == [private, public]
+    assert listed(server.guest())[0] == [public]
+    assert listed(players[0], after=listed(players[0], first=1)[1])[0] == [public]
+    with refused("UNAUTHENTICATED"):
+        listed(server.anonymous())
+    with refused("NOT_FOUND"):
+        players[0].ask(RESULTS, id=public)
+
+
+@pytest.mark.parametrize("ruled", ["in mid-match", "afterwards"])
+def test_a_voided_result_drops_out(server, ruled):
+    table = Table(server, "bids")
+    if ruled == "in mid-match":
+        rule(server, table)
+    bid(table, 2, 0)
+    if ruled == "afterwards":
+        assert all(rows(table.players))
+        rule(server, table)
+    assert rows(table.players) == [None, None]
+    assert results(table.host) == []
+
+
+def test_an_erased_player_shows_no_name(server):
+    stays, goes = bid(Table(server, "bids"), 2, 0).players
+    erase = "mutation($id: ID!) { erasePlayer(id: $id) { __typename } }"
+    server.with_role("admin").ask(erase, id=goes.id)
+    assert [row["player"]["name"] for row in rows([stays, goes])] == ["Player 0", None]
+
+
+def test_voids_leave_what_never_playing_would_and_any_rebuild_agrees(deployment, monkeypatch):
+    server, rng = serve(deployment), Random(7)
+    players, twins = ([server.guest() for _ in range(5)] for _ in range(2))
+    tables, voided = [], (1, 4)
+    for number in range(8):
+        company = rng.sample(range(5), rng.choice([2, 2, 3]))
+        amounts = [rng.randrange(3) for _ in company]
+        tables.append(bid(seated(server, [players[at] for at in company]), *amounts))
+        if number not in voided:
+            bid(seated(server, [twins[at] for at in company]), *amounts)
+        if number - 2 in voided:
+            rule(server, tables[number - 2])
+    rule(server, tables[1])
+    rule(server, tables[0], "UPHELD")
+    assert skills(players) == skills(twins)
+
+    def everything():
+        eventually(lambda: "errors" not in players[0].post(LEADERBOARD).json())
+        return rows(players), [results(player) for player in players]
+
+    live = everything()
+    for batch in (3, 37, 10_000):
+        monkeypatch.setattr(follower, "_BATCH", batch)
+        flush(server)
+        assert everything() == live

@@ -1,0 +1,106 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from domain.editions.content import standard_edition
+from domain.values import canonical_json
+from tests.domain.match.bids import BIDS
+from tests.harness import Table, refused
+from tests.harness.sittings import bid, play_among_bots, serve, with_bots
+from tests.service.worker.test_lobby import awaiting
+
+SAME = """game { id } editionHash visibility clockSeconds awaitEntropy firstSeat
+    seats { player { id } character { key } }"""
+
+
+def finished(server, seats=2, **options):
+    return bid(Table(server, "bids", seats, **options), *[1] * seats)
+
+
+def ask(player, table, **more):
+    return player.command("rematch", matchId=table.id, **more)
+
+
+def test_a_rematch_has_the_same_options_and_company_and_a_fresh_seed(server):
+    table = finished(server, visibility="PUBLIC", clockSeconds=600, firstSeat=1, character="dog")
+    host, rival = table.players
+    new_id = ask(rival, table)["match"]["matchId"]
+    assert ask(host, table)["match"]["status"] == "PLAYING"
+    assert host.match(new_id, SAME) == host.match(table.id, SAME)
+    assert host.match(new_id, "seedCommitment") != host.match(table.id, "seedCommitment")
+    assert host.match(new_id, "rematchOf audit { ok }") == {
+        "rematchOf": table.id,
+        "audit": {"ok": True},
+    }
+
+
+def test_the_others_see_that_a_rematch_is_waiting(server):
+    table = finished(server)
+    host, rival = table.players
+    selection = "rematch { matchId inviteCode seats { reserved } }"
+    assert rival.match(table.id, selection) == {"rematch": None}
+    new_id = ask(host, table)["match"]["matchId"]
+    assert rival.match(table.id, selection)["rematch"] == {
+        "matchId": new_id,
+        "inviteCode": None,
+        "seats": [{"reserved": False}, {"reserved": True}],
+    }
+    assert (awaiting(host), awaiting(rival)) == ([], [new_id])
+
+
+def test_asking_again_changes_nothing(server):
+    table = finished(server, 3)
+    firsts = [ask(player, table, commandId="once") for player in table.players]
+    assert [ask(player, table, commandId="once") for player in table.players] == firsts
+    for player in table.players:
+        again = ask(player, table)["match"]
+        assert (again["matchId"], again["version"]) == (firsts[0]["match"]["matchId"], 3)
+
+
+def test_everyone_who_asks_at_once_on_two_replicas_lands_in_one_match(cluster):
+    replicas = [serve(cluster, worker=False) for _ in range(2)]
+    for _ in range(3):
+        table = finished(replicas[0], 3)
+        askers = [player.on(replica) for player in table.players for replica in replicas]
+        with ThreadPoolExecutor(len(askers)) as pool:
+            replies = list(pool.map(ask, askers, [table] * len(askers)))
+        (new_id,) = {reply["match"]["matchId"] for reply in replies}
+        assert [reply["match"]["mySeat"] for reply in replies] == [0, 0, 1, 1, 2, 2]
+        assert table.host.match(new_id, "status version") == {"status": "PLAYING", "version": 3}
+
+
+def test_a_rematch_against_bots_starts_at_once(server):
+    table = with_bots(server, "bids", 3)
+    play_among_bots(table)
+    table.id = ask(table.host, table)["match"]["matchId"]
+    assert play_among_bots(table) == "FINISHED"
+
+
+def test_a_rematch_keeps_an_edition_whose_file_is_gone(embedded, tmp_path):
+    folder = tmp_path / "editions"
+    folder.mkdir()
+    edition = json.loads(canonical_json(standard_edition(BIDS))) | {"name": "Ours"}
+    (folder / "ours.json").write_text(json.dumps(edition))
+    first = serve(embedded, editions_dir=folder)
+    table = finished(first, edition="ours")
+    first.stop()
+    table.move_to(serve(embedded))
+    new_id = ask(table.host, table)["match"]["matchId"]
+    assert table.host.match(new_id, "edition { name }") == {"edition": {"name": "Ours"}}
+
+
+def test_a_rematch_is_only_for_the_players_of_a_match_that_was_played(server):
+    with refused("FORBIDDEN"):
+        ask(server.guest(), finished(server, visibility="PUBLIC"))
+    running, cancelled = Table(server), Table(server, present=1)
+    cancelled.host.command("cancelMatch", matchId=cancelled.id)
+    for table in (running, cancelled):
+        with refused("WRONG_STATUS"):
+            ask(table.host, table)
+
+
+def test_a_cancelled_rematch_stays_cancelled(server):
+    table = finished(server)
+    table.host.command("cancelMatch", matchId=ask(table.host, table)["match"]["matchId"])
+    for player in table.players:
+        with refused("WRONG_STATUS"):
+            ask(player, table)
