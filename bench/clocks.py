@@ -20,13 +20,13 @@ from domain.match import commands as cmd
 from domain.match.chain import Link
 from domain.match.entry import read_outline_entry
 from domain.streams.topics import decode_event
-from service.app import App
-from service.bootstrap import bootstrap
-from service.matches.writer import Order
+from service.bootstrap import Container, bootstrap
+from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
 from service.server.http_server import run
 from service.settings import read_settings
-from service.usecases.opening import create_match
+from service.store.log import Log
+from service.usecases.opening import Opening
 from tests.harness import Deployment
 from tests.stores import Postgres, Redis
 
@@ -36,16 +36,18 @@ SETTLE_SECONDS = 3
 GIVE_UP_SECONDS = 30
 
 
-async def start_clock(app: App, number: int, due: float) -> tuple[str, float]:
+async def start_clock(app: Container, number: int, due: float) -> tuple[str, float]:
     """A two-seat match, and its deadline: within a second of `due`."""
     command = cmd.CreateMatch("friends-forever", 2, clock_seconds=math.ceil(due - time.time()))
-    created = await create_match(app, Caller(player_id=f"host-{number}"), command, None)
+    created = await app[Opening].create_match(Caller(player_id=f"host-{number}"), command, None)
     join = Order(created.match.match_id, cmd.JoinMatch(), f"guest-{number}")
-    outline = (await app.writer.submit(join)).match.outline
+    outline = (await app[Writer].submit(join)).match.outline
     return outline.id, min(wait.deadline.timestamp() for wait in outline.waits if wait.deadline)
 
 
-async def start_clocks(app: App, count: int, first_due: float, window: float) -> dict[str, float]:
+async def start_clocks(
+    app: Container, count: int, first_due: float, window: float
+) -> dict[str, float]:
     deadlines: dict[str, float] = {}
     for start in range(0, count, OPENED_AT_ONCE):
         numbers = range(start, min(start + OPENED_AT_ONCE, count))
@@ -57,7 +59,7 @@ async def start_clocks(app: App, count: int, first_due: float, window: float) ->
     return deadlines
 
 
-async def seconds_to_start(app: App, count: int) -> float:
+async def seconds_to_start(app: Container, count: int) -> float:
     """A generous guess, from a trial whose clocks run for a day."""
     began = time.time()
     await start_clocks(app, TRIAL_MATCHES, began + 86_400, 0)
@@ -68,12 +70,14 @@ def cpu_seconds(pids: Sequence[int]) -> float:
     return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
 
 
-async def watch(app: App, position: int, deadlines: dict[str, float]) -> tuple[list[float], int]:
+async def watch(
+    app: Container, position: int, deadlines: dict[str, float]
+) -> tuple[list[float], int]:
     """How late each first timeout came, sorted, and how many clocks were extended."""
     waiting, lateness, actors = dict(deadlines), [], Counter[cmd.Actor]()
     give_up = max(deadlines.values()) + GIVE_UP_SECONDS
     while waiting and time.time() < give_up:
-        page = await app.log.tail(position + 1, 5000)
+        page = await app[Log].tail(position + 1, 5000)
         seen = time.time()
         for notification in page:
             position = notification.id
@@ -93,7 +97,7 @@ async def measure(cluster: Deployment, pids: list[int], options: argparse.Namesp
         if time.time() + quiet > first_due:
             raise SystemExit("Opening the matches took too long. Use a quieter machine.")
         await asyncio.sleep(first_due - options.idle - time.time())
-        position = await app.log.last_position()
+        position = await app[Log].last_position()
         cpu_at_first = cpu_seconds(pids)
         await asyncio.sleep(options.idle)
         cpu_when_due = cpu_seconds(pids)

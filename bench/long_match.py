@@ -7,20 +7,21 @@ from functools import partial
 from bench.stage import milliseconds, stores, timed_move
 from domain.match.chain import match_stream
 from domain.match.commands import ExtendClocks
-from service.app import App
-from service.matches.writer import Order
-from tests.harness import Table
+from projections.copies.streams import StreamCopies
+from service.bootstrap import Container
+from service.matches.writer import Order, Writer
+from tests.harness import Party
 
 PAIRS = 20
 MOVES = 10
 
 
-async def pad(app: App, tables: list[Table], version: int) -> None:
+async def pad(app: Container, tables: list[Party], version: int) -> None:
     """The rules end a match long before entry 1,000, so clock entries fill the log."""
 
-    async def one(table: Table) -> None:
+    async def one(table: Party) -> None:
         for _ in range(table.latest["version"], version):
-            await app.writer.submit(Order(table.id, ExtendClocks(1)))
+            await app[Writer].submit(Order(table.id, ExtendClocks(1)))
 
     await asyncio.gather(*map(one, tables))
 
@@ -29,7 +30,7 @@ def main() -> None:
     with stores() as deployment:
         padding, server = deployment.serve(worker=False), deployment.spawn()
         tables = {
-            version: [Table(server, seats=4, clockSeconds=86400) for _ in range(PAIRS)]
+            version: [Party(server, seats=4, clockSeconds=86400) for _ in range(PAIRS)]
             for version in (5, 100, 995)
         }
         for version, group in tables.items():
@@ -48,7 +49,7 @@ def main() -> None:
 
         for version in (100, 995):
             for table in tables[version]:
-                padding.call(padding.app.copies.drop(match_stream(table.id)))
+                padding.call(padding.app[StreamCopies].drop(match_stream(table.id)))
             loads = [milliseconds(partial(table.host.match, table.id)) for table in tables[version]]
             length = tables[version][0].latest["version"]
             print(f"A cold load of {length:,} entries: {statistics.median(loads):.1f} ms")

@@ -3,7 +3,7 @@
 import sys
 
 from bench.stage import load, spread, stores
-from tests.harness import Table
+from tests.harness import Party
 
 ROUNDS = 3
 
@@ -12,7 +12,7 @@ def main() -> None:
     with stores() as deployment:
         ours = deployment.spawn()
         stock = deployment.spawn(program=[sys.executable, "-m", "bench.stock_server"])
-        table = Table(ours, seats=4).play(20)
+        table = Party(ours, seats=4).play(20)
         asked = {"token": table.mover.token, "matchId": table.id, "seconds": 3}
         for title, names in (("Table and legal moves", False), ("With the players' names", True)):
             pairs = []

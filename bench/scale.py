@@ -10,7 +10,7 @@ import psutil
 
 from bench.stage import milliseconds, stores, timed_move
 from bench.stored_matches import store_matches
-from tests.harness import Deployment, Table
+from tests.harness import Deployment, Party
 from tests.harness.deployment import FAIRTABLE
 
 SIZES = (10_000, 100_000)
@@ -53,7 +53,7 @@ def _compare_latency(*deployments: Deployment) -> None:
     servers = [deployment.spawn() for deployment in deployments]
     times: dict[str, list[list[float]]] = {name: [[], []] for name in ("move", "match", "lists")}
     for _ in range(20):
-        tables = [Table(server, seats=4) for server in servers]
+        tables = [Party(server, seats=4) for server in servers]
         for _ in range(15):
             for side, table in enumerate(tables):
                 times["move"][side].append(timed_move(table))
@@ -69,7 +69,7 @@ def _compare_latency(*deployments: Deployment) -> None:
 
 def _first_move(deployment: Deployment) -> float:
     server = deployment.spawn()
-    table = Table(server)
+    table = Party(server)
     server.stop()
     started = time.monotonic()
     server.start()

@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 import psutil
 
-from tests.harness import Deployment, Table, eventually
+from tests.harness import Deployment, Party, eventually
 from tests.harness.deployment import ProcessServer
 from tests.stores import Postgres, Redis, free_port
 from tests.stores.node import node, npm_install
@@ -80,7 +80,7 @@ def milliseconds(work: Callable[[], object]) -> float:
     return (time.perf_counter() - started) * 1000
 
 
-def timed_move(table: Table) -> float:
+def timed_move(table: Party) -> float:
     """From sending a move over HTTP to its answer."""
     mover = table.mover
     move = table.choose(mover)

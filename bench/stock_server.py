@@ -10,12 +10,15 @@ from starlette.routing import Route
 from strawberry.asgi import GraphQL
 from strawberry.extensions import ParserCache, ValidationCache
 
+from domain.game.catalogue import Catalogue
 from service.api.declaring import Context
+from service.api.gate import Gate
 from service.api.http.requests import caller_of
-from service.api.schema import build_schema
+from service.api.schema import strawberry_schema
 from service.bootstrap import bootstrap
-from service.server import probes
+from service.players.subscriptions import Subscriptions
 from service.server.http_server import Server, listen, run
+from service.server.probes import Probes
 from service.settings import read_settings
 from service.telemetry.logs import configure_logging
 
@@ -27,13 +30,15 @@ async def serve(port: int) -> None:
 
         class View(GraphQL):
             async def get_context(self, request: Request, response: object) -> Context:
-                return Context(app, await caller_of(app, request))
+                return Context(app, await caller_of(app[Gate], request))
 
-        schema = build_schema(app.catalogue)
+        schema = strawberry_schema(app[Catalogue])
         schema.extensions = [ParserCache, ValidationCache]
-        routes = [Route("/graphql", View(schema)), *probes.routes(app)]
+        routes = [Route("/graphql", View(schema)), *app[Probes].routes()]
         gc.freeze()
-        await Server(app, Starlette(routes=routes)).serve([listen("127.0.0.1", port)])
+        await Server(Starlette(routes=routes), app[Probes], app[Subscriptions]).serve(
+            [listen("127.0.0.1", port)]
+        )
 
 
 if __name__ == "__main__":

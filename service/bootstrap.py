@@ -1,42 +1,57 @@
 """Wires the service, for production and tests alike."""
 
 import asyncio
+import inspect
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime
+from typing import Any, TypeVar
 
 from domain.game.catalogue import Catalogue, installed_games
 from domain.game.chance import SEED_BYTES, Seed
 from domain.values.errors import Code, Refusal
 from projections.copies.streams import StreamCopies
 from projections.copies.texts import TextCopies
-from projections.lists.store import ListStore
 from projections.redis.connection import connect
 from projections.redis.keyspace import Keyspace
 from projections.redis.signals import Signals
-from service.app import App
+from service.api.parts import Parts
 from service.limits.rates import Rates
-from service.limits.shedding import CommandsInFlight
 from service.matches.editions import Editions
 from service.matches.feeds import Feeds
-from service.matches.hot import HotMatches
-from service.matches.loader import Loader
-from service.matches.reader import Reader
-from service.matches.writer import Writer
+from service.matches.new_matches import NewSeed
 from service.players.auth.authenticator import Authenticator
 from service.players.keys import Keys, load_server_secret, load_signing_key
-from service.players.registry import Players
-from service.players.subscriptions import Subscriptions
-from service.players.texts import Texts
 from service.settings import Settings
 from service.store.database import Database, DatabaseThreads
 from service.store.log import Log
-from service.store.migrations import migrate, pending_migrations
+from service.store.migrations import finish_upgrade, migrate, pending_migrations
 from service.store.opening import open_database
-from service.store.streams import Streams
-from service.store.text_rows import TextRows
+from service.store.redis_watch import RedisWatch
+from service.store.time import Now
+from service.store.upgrade import Upgrade
 from service.worker.background import running
+
+T = TypeVar("T")
+
+
+class Container:
+    """One object of each type: `container[Writer]`.
+
+    What has to be opened or configured is given. Anything else is made on first use, from the
+    objects that its constructor's annotations name, so a class gets exactly what it asks for.
+    """
+
+    def __init__(self, given: Mapping[object, object]) -> None:
+        self._parts: dict[object, Any] = {**given, Parts: self}
+
+    def __getitem__(self, kind: type[T]) -> T:
+        if kind not in self._parts:
+            needs = inspect.signature(kind).parameters.values()
+            self._parts[kind] = kind(**{need.name: self[need.annotation] for need in needs})
+        part: T = self._parts[kind]
+        return part
 
 
 def _now() -> datetime:
@@ -52,77 +67,58 @@ async def bootstrap(
     settings: Settings,
     *,
     catalogue: Catalogue | None = None,
-    now: Callable[[], datetime] = _now,
-    new_seed: Callable[[], Seed] = _fresh_seed,
-) -> AsyncIterator[App]:
-    """Raises a `Refusal` that an operator can act on if the service can't start."""
+    now: Now = _now,
+    new_seed: NewSeed = _fresh_seed,
+    finish: bool = False,
+) -> AsyncIterator[Container]:
+    """Raises a `Refusal` that an operator can act on if the service can't start.
+
+    With `finish`, it finishes the upgrade: the caller knows that no older release is running.
+    """
     catalogue = catalogue or installed_games()
     editions = Editions.load(catalogue, settings.editions_dir)
     async with AsyncExitStack() as held:
         database = await asyncio.to_thread(open_database, settings)
         held.callback(database.close)
         signing_key = load_signing_key(settings)
-        await asyncio.to_thread(_require_schema, database, settings)
+        await asyncio.to_thread(_require_schema, database, settings, finish)
         # One connection is left for the commits.
         readers = DatabaseThreads(max(settings.database_connections - 1, 1), "read")
         held.callback(readers.close)
         log = Log(database, readers)
         held.push_async_callback(log.close)
-        secret = await load_server_secret(log)
+        secret, upgrade = await load_server_secret(log), Upgrade(log)
+        await upgrade.refresh()
 
-        keyspace = Keyspace(connect(settings.redis_url), secret.derive_id("deployment")[:8])
+        deployment = secret.derive_id("deployment")[:8]
+        keyspace = Keyspace(connect(settings.redis_url), deployment, upgrade.format)
         held.push_async_callback(keyspace.close)
         await keyspace.probe()
-        signals = Signals(keyspace)
-        await held.enter_async_context(running(keyspace.watch, signals.run))
-        copies = StreamCopies(keyspace, settings.redis_idle_seconds)
-        streams = Streams(log, keyspace, copies)
-        text_copies = TextCopies(keyspace, settings.redis_idle_seconds)
-        texts = Texts(TextRows(database, readers), keyspace, text_copies)
 
-        keys = Keys(signing_key, streams)
-        await keys.publish(now())
-        players = Players(streams, texts)
-        rates = Rates(settings.limits, keyspace)
-        await held.enter_async_context(running(rates.run))
-        authenticator = Authenticator(settings, keys, players, now, secret)
-        held.push_async_callback(authenticator.close)
-
-        loader = Loader(catalogue, streams)
-        reader = Reader(loader, log, streams, keyspace, copies)
-        feeds = Feeds(reader, copies, signals)
-        await held.enter_async_context(running(feeds.watch))
-        hot = HotMatches(settings.hot_matches, loader, log)
-        keyspace.on_new_generation += [hot.cache.clear, feeds.hurry_all]
-        yield App(
-            settings=settings,
-            now=now,
-            new_seed=new_seed,
-            catalogue=catalogue,
-            editions=editions,
-            secret=secret,
-            keys=keys,
-            database=database,
-            log=log,
-            keyspace=keyspace,
-            copies=copies,
-            lists=ListStore(keyspace),
-            signals=signals,
-            streams=streams,
-            texts=texts,
-            players=players,
-            authenticator=authenticator,
-            rates=rates,
-            subscriptions=Subscriptions(settings.limits, signals, authenticator, now),
-            reader=reader,
-            feeds=feeds,
-            in_flight=CommandsInFlight(settings.limits.max_commands_in_flight),
-            writer=Writer(hot, log, streams, texts, reader, feeds, now),
+        opened = (editions, signing_key, readers, log, secret, upgrade, keyspace)
+        container = Container(
+            {
+                **{type(part): part for part in (*opened, settings, *settings.sections)},
+                Catalogue: catalogue,
+                Database: database,
+                Now: now,
+                NewSeed: new_seed,
+                StreamCopies: StreamCopies(keyspace, settings.redis_idle_seconds),
+                TextCopies: TextCopies(keyspace, settings.redis_idle_seconds),
+            }
         )
+        feeds = container[Feeds]
+        jobs = (container[RedisWatch].run, container[Signals].run, container[Rates].run)
+        await held.enter_async_context(running(*jobs, feeds.watch, feeds.watch_generations))
+        held.push_async_callback(container[Authenticator].close)
+        await container[Keys].publish(now())
+        yield container
 
 
-def _require_schema(database: Database, settings: Settings) -> None:
+def _require_schema(database: Database, settings: Settings, finish: bool) -> None:
     if settings.auto_migrate:
         migrate(database)
+        if finish:
+            finish_upgrade(database)
     elif pending_migrations(database):
         raise Refusal(Code.UNAVAILABLE, "The database's schema is behind. Run `fairtable migrate`.")

@@ -44,7 +44,10 @@ def refused(match: Match, body: Body[Move, Effect], refusal: Refusal, discreet: 
 def difference(
     match: Match, stored: Body[Move, Effect], expected: Body[Move, Effect], discreet: bool
 ) -> Finding:
-    """The first difference, which is the cause of any others. `match` is that before the entry."""
+    """Reports only the first difference, since it causes the others.
+
+    `match` is the match just before the entry.
+    """
     version = match.version + 1
 
     def finding(flaw: Flaw, what: str, details: str, *, secret: bool = False) -> Finding:

@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.values import Value, canonical_json, doc
 
 MOST_FINDINGS = 20
-"""Of one kind of check. A log with more is beyond doubt, and a longer list would help nobody."""
+"""The most findings that one kind of check reports. A longer list would help nobody."""
 
 _LONGEST_QUOTE = 240
 

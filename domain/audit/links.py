@@ -6,7 +6,7 @@ from itertools import groupby, islice, pairwise
 from domain.audit.findings import MOST_FINDINGS, Finding, Flaw, quoted
 from domain.game.chance import Seed
 from domain.match.chain import GENESIS, Link, body_digest, link_hash, match_stream
-from domain.values.events import FORMAT
+from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
 
 _HIGHEST_VERSION = 2**31
 
@@ -14,7 +14,7 @@ _HIGHEST_VERSION = 2**31
 def check_chain(
     match_id: str, links: Sequence[Link], seed: Seed | None, reaches: int = 0
 ) -> list[Finding]:
-    """Without a seed, the bodies are not held against their digests."""
+    """Checks the order and the hashes. Without a seed, the bodies' digests can't be checked."""
     chain = by_version(links)
     checks = (
         _extra_entries(links, chain),
@@ -68,7 +68,7 @@ def _span(first: int, last: int) -> str:
 
 
 def _changed_entries(match_id: str, chain: dict[int, Link], seed: Seed | None) -> Iterator[Finding]:
-    """Neighbours with the same damage, as after renumbering, make one finding."""
+    """Consecutive entries with the same damage, as after renumbering, give a single finding."""
     for damage, run in groupby(chain.values(), lambda link: _damage(match_id, link, seed)):
         if damage is None:
             continue
@@ -87,8 +87,8 @@ def _changed_entries(match_id: str, chain: dict[int, Link], seed: Seed | None) -
 def _damage(match_id: str, link: Link, seed: Seed | None) -> str | None:
     if link.stream != match_stream(match_id):
         return f"it names another match, {quoted(link.match_id)}"
-    if link.format != FORMAT:
-        return f"it claims format {link.format}, not {FORMAT}"
+    if not FIRST_FORMAT <= link.format <= NEWEST_FORMAT:
+        return f"it claims format {link.format}, which this release does not know"
     if not _is_sealed(match_id, link, link.version):
         return "its hash does not follow from its version, previous hash and digest"
     if seed and link.digest != body_digest(seed, link.version, bytes(link.body)):
@@ -101,7 +101,7 @@ def _is_sealed(match_id: str, link: Link, version: int) -> bool:
 
 
 def _broken_links(match_id: str, chain: dict[int, Link]) -> Iterator[Finding]:
-    """Between entries that are each sound in themselves. Other damage is reported already."""
+    """Finds breaks between entries whose own hashes are right. Other checks report the rest."""
     for version, link in chain.items():
         before = chain.get(version - 1)
         expected = before.hash if before else GENESIS

@@ -16,6 +16,7 @@ from domain.match.deciding import blank_match, decide
 from domain.match.entry import Body, Entry, read_entry
 from domain.values import canonical_json
 from domain.values.errors import Refusal
+from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
 
 
 def audit_match(
@@ -28,7 +29,7 @@ def audit_match(
     reaches: int = 0,
     discreet: bool = False,
 ) -> Audit:
-    """No stored content makes it raise. `links` may raise `DamagedLog` at a row it can't read.
+    """Never raises for bad content. The iterator `links` may raise `DamagedLog` at a bad row.
 
     `edition_content` gives an edition's canonical JSON by its hash. `reaches` is a version that
     the log is known to have reached. `discreet` keeps the match's secrets out of the messages.
@@ -61,7 +62,7 @@ def audit_match(
 
 
 class _Retrial:
-    """Follows the match as the rules decide it, for as long as the log is that match."""
+    """Decides each command again, until the log departs from what the rules give."""
 
     def __init__(self, blank: Match, seed: Seed, discreet: bool, findings: list[Finding]) -> None:
         self._match = blank
@@ -114,6 +115,9 @@ class _Retrial:
             if body_digest(self._seed, link.version, content) != link.digest:
                 raise Impasse(finding)
             self._note(finding)  # The rules gave back what was sealed, so the audit can go on.
+        elif link.format != expected.format and FIRST_FORMAT <= link.format <= NEWEST_FORMAT:
+            message = f"Entry {link.version} claims format {link.format}, not {expected.format}."
+            self._note(Flaw.ENTRY_CHANGED.at(link.version, message))
         return expected
 
     def _reopened(self, first: Body[Move, Effect]) -> Match:

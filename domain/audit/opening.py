@@ -18,7 +18,7 @@ from domain.values.errors import Refusal
 
 
 class Impasse(Exception):
-    """A finding that leaves nothing sound to decide the following entries on."""
+    """A finding that stops the audit, since the later entries build on a false one."""
 
     def __init__(self, finding: Finding) -> None:
         super().__init__(finding.message)
@@ -71,7 +71,7 @@ def opened_match(
 
 @lru_cache(maxsize=16)
 def _playable_edition(game: AnyGame, content: bytes) -> Edition:
-    """On a faulty board, deciding a move might never end."""
+    """Checks the edition first, because deciding a move on a faulty board might never end."""
     edition = decode_edition(game, content)
     if edition.game != game.id:
         raise ValueError("it is for another game")

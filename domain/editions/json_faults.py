@@ -1,4 +1,4 @@
-"""An edition in JSON, with every fault of form and its place, where msgspec stops at the first."""
+"""Reads an edition's JSON, and reports every fault with its place. msgspec stops at the first."""
 
 import json
 import re

@@ -3,13 +3,13 @@
 import re
 
 WHOLE_FILE = "the file"
-"""The place of a fault that has no narrower one."""
+"""The `place` of a fault that concerns the whole file."""
 
 _UNFIT = re.compile(
     "["
     "\x00-\x1f\x7f-\x9f\u2028\u2029"  # Controls and line breaks.
     "\u202a-\u202e\u2066-\u2069"  # Overrides of the writing direction.
-    "\ud800-\udfff\ufffd"  # What is left of characters that were lost.
+    "\ud800-\udfff\ufffd"  # Unpaired surrogates, and the replacement character.
     "]"
 )
 _SHOWN_CHARACTERS = 60
@@ -24,5 +24,5 @@ def text_problem(text: str) -> str | None:
 
 
 def quoted(text: str) -> str:
-    """Enough of a file's text for a fault to name it."""
+    """The start of a file's text in quotes, for a fault's message."""
     return f"“{text[:_SHOWN_CHARACTERS]}…”" if len(text) > _SHOWN_CHARACTERS else f"“{text}”"

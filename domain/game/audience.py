@@ -1,10 +1,10 @@
-"""Who may know a thing, and who is looking."""
+"""Viewers, and the audiences that say which viewers may know a move or an effect."""
 
 from domain.values import Value
 
 
 class Viewer(Value, frozen=True):
-    """Whose eyes a match is seen through: a seat's, a spectator's, or those that see all."""
+    """Who is looking at a match: one seat, a spectator, or someone who may see every secret."""
 
     seat: int | None = None
     sees_all: bool = False
@@ -30,5 +30,5 @@ EVERYONE = Audience(None)
 
 
 def only(*seats: int) -> Audience:
-    """These seats and no spectator. With no seats, nobody until the match is over."""
+    """An audience of these seats and no spectator. With no seats, nobody knows until the end."""
     return Audience(frozenset(seats))

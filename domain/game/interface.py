@@ -53,7 +53,7 @@ class Game(ABC, Generic[EditionT, StateT]):
     min_seats: int
     max_seats: int
     characters: tuple[Character, ...] = ()
-    """None, or at least `max_seats`."""
+    """Empty, or at least `max_seats` characters."""
     edition_type: type[EditionT]
     standard_edition_file: Traversable
     state_type: type[StateT]
@@ -64,7 +64,7 @@ class Game(ABC, Generic[EditionT, StateT]):
 
     @abstractmethod
     def initial_state(self, setup: Setup[EditionT]) -> StateT:
-        """The state before any effect, and so before any chance."""
+        """The state before the first effect. It must not depend on chance."""
 
     @abstractmethod
     def begin(self, turn: "Turn[EditionT, StateT]") -> None:
@@ -72,17 +72,20 @@ class Game(ABC, Generic[EditionT, StateT]):
 
     @abstractmethod
     def awaited(self, state: StateT) -> Sequence[int]:
-        """The seats that may move now, which everyone may know. None means the game is over."""
+        """The seats that may move now, which everyone may know. Empty once the game is over."""
 
     @abstractmethod
     def legal_moves(self, setup: Setup[EditionT], state: StateT, seat: int) -> Sequence[Move]:
-        """At least one move for `seat`, which is awaited."""
+        """The moves that an awaited `seat` may make. There must be at least one."""
 
     @abstractmethod
     def objection(
         self, setup: Setup[EditionT], state: StateT, seat: int, notation: str
     ) -> Objection:
-        """Why `notation`, which may be any text, is no move for `seat`, awaited or not."""
+        """Why `seat` may not play `notation`.
+
+        That may be any text, and the seat may not be awaited.
+        """
 
     @abstractmethod
     def play(self, turn: "Turn[EditionT, StateT]", seat: int, move: Move) -> None:
@@ -90,11 +93,17 @@ class Game(ABC, Generic[EditionT, StateT]):
 
     @abstractmethod
     def apply(self, setup: Setup[EditionT], state: StateT, effect: Effect) -> StateT:
-        """The state after one of the game's effects. It records; it decides nothing."""
+        """The state after one of the game's effects.
+
+        It only records the effect, and applies no rule.
+        """
 
     @abstractmethod
     def table(self, setup: Setup[EditionT], state: StateT, viewer: Viewer) -> Table:
-        """Builds what `viewer` may see, naming each thing that goes in."""
+        """What `viewer` may see.
+
+        Build it field by field, and never by blanking a copy of the state.
+        """
 
     @abstractmethod
     def scores(self, setup: Setup[EditionT], state: StateT) -> Sequence[int]:
@@ -103,13 +112,20 @@ class Game(ABC, Generic[EditionT, StateT]):
     def places(
         self, setup: Setup[EditionT], state: StateT, seats: Sequence[int]
     ) -> Mapping[int, int]:
-        """The final place of each of `seats`, those who stayed: 1 plus the better results."""
+        """The final place of each of `seats`, which are those who did not resign.
+
+        A place is 1 plus the number of distinct better results.
+        """
         scores = self.scores(setup, state)
         results = {scores[seat] for seat in seats}
         return {seat: 1 + sum(other > scores[seat] for other in results) for seat in seats}
 
     def decision(self, state: StateT) -> Hashable:
-        """Public, and changes when one seat's move puts a new question to others still awaited."""
+        """A public value that identifies the decision that the awaited seats face.
+
+        In a simultaneous phase, it must change when one seat's move puts a new question to the
+        others.
+        """
         return None
 
     def private_texts(self, state: StateT) -> Mapping[PersonalText, Audience]:
@@ -123,7 +139,7 @@ class Game(ABC, Generic[EditionT, StateT]):
         return random_move(moves, rng)
 
     def edition_faults(self, edition: EditionT) -> Iterable[Fault]:
-        """All that would break a game in an edition of the right shape."""
+        """Every fault that would break a game, in an edition that already has the right types."""
         return ()
 
     def edition_summary(self, edition: EditionT) -> Iterable[str]:
@@ -136,7 +152,7 @@ class Game(ABC, Generic[EditionT, StateT]):
 
 
 def random_move(moves: Sequence[Move], rng: Random) -> Move:
-    """Any move, avoiding those that need words."""
+    """A random move. One that needs words is chosen only if there is no other."""
     return rng.choice([move for move in moves if move.text_use != TextUse.REQUIRED] or moves)
 
 
@@ -144,7 +160,7 @@ AnyGame = Game[Any, Any]
 
 
 class Turn(Generic[EditionT, StateT]):
-    """One move, or the setting up, being worked out. `state` follows each effect."""
+    """Collects the effects of one move, or of setting up. `state` is updated after each effect."""
 
     def __init__(
         self,
@@ -170,7 +186,10 @@ class Turn(Generic[EditionT, StateT]):
         self.effects.append(effect)
 
     def pick(self, options: Sequence[T], *, optional: bool = False) -> T:
-        """A provably fair draw. One that a player may skip is `optional`, and moves no other."""
+        """A provably fair draw.
+
+        Mark one that a player can skip as `optional`, so that it changes no later draw.
+        """
         return self._chance.pick(options, optional=optional)
 
     def first_seat(self) -> int:

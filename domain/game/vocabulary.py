@@ -40,7 +40,7 @@ EditionT = TypeVar("EditionT", bound=Edition)
 
 
 class Setup(Value, Generic[EditionT], frozen=True):
-    """What is public and stays fixed once a match has started."""
+    """The public facts that stay fixed once a match has started."""
 
     edition: EditionT
     characters: tuple[Character | None, ...]

@@ -78,7 +78,7 @@ class Step(NamedTuple):
 
 
 def blank_outline(first: Link) -> Outline:
-    """What entry 1 opens. It names the game and the edition that are needed to read on."""
+    """The outline at version 0. It names the game and the edition needed to read the entries."""
     try:
         return Outline.before(read_outline_entry(first))
     except (ValueError, IndexError) as error:
@@ -86,7 +86,10 @@ def blank_outline(first: Link) -> Outline:
 
 
 def replay(match: Match, links: Iterable[Link]) -> Iterator[Step]:
-    """Folds the entries that follow `match`. It trusts their content; the audit does not."""
+    """Applies the entries that follow `match`.
+
+    Their content is trusted; only the audit checks it.
+    """
     for link in links:
         version = match.outline.version + 1
         if link.version != version or link.previous != match.outline.hash:

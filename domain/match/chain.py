@@ -1,10 +1,11 @@
-"""The hash chain. A link hides its body behind a salt, so links can be checked in mid-match."""
+"""The hash chain. Each body is hashed with a secret salt, so hashes can be shown in mid-match."""
 
 import msgspec
 
 from domain.game.chance import Seed
 from domain.values import canonical_json, sha256_hex
 from domain.values.events import Event
+from domain.values.formats import FIRST_FORMAT
 
 GENESIS = "0" * 64
 """What entry 1 has in place of a previous hash."""
@@ -37,10 +38,13 @@ def link_hash(match_id: str, version: int, previous: str, digest: str) -> str:
     return sha256_hex(canonical_json([match_id, version, previous, digest]))
 
 
-def seal(match_id: str, version: int, previous: str, body: object, seed: Seed) -> Link:
+def seal(
+    match_id: str, version: int, previous: str, body: object, seed: Seed, format: int = FIRST_FORMAT
+) -> Link:
     canonical_body = canonical_json(body)
     digest = body_digest(seed, version, canonical_body)
     return Link(
+        format=format,
         stream=match_stream(match_id),
         version=version,
         previous=previous,

@@ -144,7 +144,7 @@ class ExtendClocks(BaseCommand, frozen=True):
 
 
 class Abandon(BaseCommand, frozen=True):
-    """`seen_version` spares a match that has moved on since it was found idle."""
+    """With `seen_version`, it is refused if the match has had an entry since that version."""
 
     actor: ClassVar[Actor] = Actor.SYSTEM
     reason: AbandonReason

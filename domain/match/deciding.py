@@ -53,5 +53,6 @@ def decide(match: Match, request: Request, seed: Seed) -> Body[Move, Effect]:
 def advance(match: Match, request: Request, seed: Seed) -> Step:
     """Decides, seals the entry onto the chain, and folds it."""
     body = decide(match, request, seed)
-    entry = Entry(seal(match.id, match.version + 1, match.outline.hash, body, seed), body)
+    link = seal(match.id, match.version + 1, match.outline.hash, body, seed, body.format)
+    entry = Entry(link, body)
     return Step(entry, match.after(entry))

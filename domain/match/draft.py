@@ -24,7 +24,7 @@ _STATUS_IN_WORDS = {
 
 
 class Draft:
-    """Collects a command's effects. `match` follows each one."""
+    """Collects a command's effects. `match` is updated after each one."""
 
     def __init__(self, match: Match, request: Request, seed: Seed) -> None:
         self.match = match
@@ -70,7 +70,10 @@ class Draft:
         self.match = replace(self.match, state=turn.state)
 
     def wait_for(self, seat: int, since: int | None = None) -> fx.Wait:
-        """A decision with a full clock. It is a new one unless `since` is given."""
+        """A wait with a full clock.
+
+        With `since` it continues a decision, and otherwise starts one.
+        """
         seconds = self.outline.opened.clock_seconds
         deadline = None
         if seconds is not None and not self.outline.seats[seat].played_by_bot:

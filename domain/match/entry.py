@@ -12,8 +12,9 @@ from domain.game.interface import AnyGame
 from domain.game.vocabulary import Effect, Move
 from domain.match.chain import Link
 from domain.match.commands import Actor, Command
-from domain.match.effects import MATCH_EFFECTS
+from domain.match.effects import MATCH_EFFECTS, MatchEffect
 from domain.values import Value, canonical_json, sha256_hex
+from domain.values.formats import format_of
 
 MoveT = TypeVar("MoveT")
 EffectT = TypeVar("EffectT")
@@ -47,6 +48,12 @@ class Body(Value, Generic[MoveT, EffectT], frozen=True):
     def request(self) -> Request:
         return Request(self.command, self.at, self.player, self.command_digest)
 
+    @property
+    def format(self) -> int:
+        """The lowest format that can hold the entry. A game's own moves and effects fit any."""
+        shared = [effect for effect in self.effects if isinstance(effect, MatchEffect)]
+        return format_of((self.command, *shared))
+
 
 class Entry(Value, frozen=True):
     link: Link
@@ -58,7 +65,7 @@ class Entry(Value, frozen=True):
 
 
 def command_digest(player: str | None, command_id: str) -> str:
-    """A client chooses its command ids, so one could hold personal text."""
+    """The log holds only this digest, because a client could put personal text in a command id."""
     return sha256_hex(canonical_json([player, command_id]))
 
 

@@ -44,7 +44,7 @@ class Seat(Value, frozen=True, omit_defaults=True):
 
 
 class Outline(Value, frozen=True):
-    """It follows from the shared effects alone. All but the counts of draws is public."""
+    """The part of a match that the shared effects determine. Only the draw counts are secret."""
 
     id: str
     opened: fx.MatchOpened
@@ -102,7 +102,7 @@ class Outline(Value, frozen=True):
         return outline.linked_to(entry)
 
     def linked_to(self, entry: Entry) -> "Outline":
-        """Counts an entry whose effects are already applied."""
+        """Takes the version, hash, time and draws of an entry whose effects are applied."""
         main, optional = self.main_draws, self.optional_draws
         for draw in entry.body.draws:
             if draw.counter is Counter.MAIN:

@@ -25,7 +25,7 @@ class Rating(Value, frozen=True):
 
     @property
     def points(self) -> float:
-        """A skill that she almost surely has. It starts at 0."""
+        """A cautious estimate of her skill. It starts at 0."""
         return self.mu - _SIGMAS_OF_DOUBT * self.sigma
 
 
@@ -52,7 +52,7 @@ class Result(Value, frozen=True):
 
     @classmethod
     def of(cls, finished: Outline) -> "Result":
-        """Resigning or letting the clock run dodges no loss, so long as one person played on."""
+        """A match among people is rated if at least one of them was still playing at the end."""
         seats = finished.seats
         finishes = tuple(
             Finish(seat.player, standing.seat, standing.place, standing.score, seat.resigned)

@@ -24,11 +24,12 @@ class ReceiptClaims(Value, frozen=True):
     entropy_digest: str | None
     effects_digest: str
     public_effects_digest: str
-    """The same for all viewers, so a record of an unfinished match can be held to any receipt."""
+    """The same for all viewers, so any receipt can be checked against a record made in mid-match.
+    """
 
 
 def receipt_claims(outline: Outline, seen: SeenEntry) -> ReceiptClaims:
-    """It names no viewer, so viewers who saw the same hold the same receipt."""
+    """The claims name no viewer, so viewers who saw the same thing get the same receipt."""
     entropy = (effect.entropy_digest for effect in seen.effects if isinstance(effect, EntropyAdded))
     public = tuple([effect for effect in seen.effects if effect.audience().admits(SPECTATOR)])
     digest = _digest(seen.effects)

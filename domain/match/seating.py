@@ -82,7 +82,7 @@ def add_entropy(draft: Draft, command: cmd.AddEntropy) -> None:
 
 def add_bot(draft: Draft, command: cmd.AddBot) -> None:
     if draft.seat == draft.outline.host and not draft.outline.is_over:
-        _free_seat(draft)  # A full table is the cause to name, although it has started too.
+        _free_seat(draft)  # A full match has started too, but being full is the cause.
     _require_host(draft, "add a bot")
     seat = _free_seat(draft)
     draft.emit(fx.SeatTaken(seat, _bot_id(seat), _free_character(draft, None), is_bot=True))

@@ -38,14 +38,14 @@ def see_entry(entry: Entry, viewer: Viewer) -> SeenEntry:
 
 
 def see_table(match: Match, viewer: Viewer) -> Table | None:
-    """None before the start."""
+    """Gives None before the match has started."""
     if match.state is None:
         return None
     return match.game.table(match.setup, match.state, viewer)
 
 
 def withheld_texts(latest: Match, reader: Viewer) -> frozenset[PersonalText]:
-    """What `reader` may not read, even through the other eyes that a finished match offers."""
+    """The texts that `reader` may not read, even when she looks at the match as another viewer."""
     if latest.state is None:
         return frozenset()
     private = latest.game.private_texts(latest.state)

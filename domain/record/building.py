@@ -18,6 +18,7 @@ from domain.match.visible import see_entry, see_table
 from domain.record.annexes import Dispute, Look, Restore
 from domain.record.document import JsonObject, Record, RecordEntry, RecordView, SeenBody
 from domain.values import canonical_json
+from domain.values.formats import NEWEST_FORMAT, format_of
 from domain.values.personal_text import PersonalText, replace_texts
 from domain.values.signing import PublicKey, SigningKey
 
@@ -36,7 +37,7 @@ def build_record(
     looks: Iterable[Look] = (),
     restores: Iterable[Restore] = (),
 ) -> Record:
-    """The log alone says whether the match is over, and so whether `seed` and secrets go in.
+    """The seed and the secrets go in only if the log itself shows that the match is over.
 
     Until then the record holds what `viewer` may see. Take `at` before reading the log. A match
     that is over is exported as stored, damaged or not, so that anyone can find the damage;
@@ -55,7 +56,7 @@ def build_record(
         game = catalogue.at_version(blank.opened.game_id, blank.opened.rules_version)
         match = Match.of(game, decode_edition(game, edition), blank)
         outline, entries, view = _as_seen(match, links, viewer)
-    return Record(
+    record = Record(
         format=1,
         exported_at=at,
         match_id=blank.id,
@@ -74,7 +75,16 @@ def build_record(
         entries=tuple(entries),
         keys=tuple(dict.fromkeys((*keys, signing_key.public))),
         signature="",
-    ).signed_by(signing_key)
+    )
+    return msgspec.structs.replace(record, format=lowest_format(record, links)).signed_by(
+        signing_key
+    )
+
+
+def lowest_format(record: Record, links: Iterable[Link]) -> int:
+    """The lowest format that holds both the record's own fields and its entries."""
+    own = format_of(msgspec.structs.replace(record, entries=()))
+    return min(max([own, *(link.format for link in links)]), NEWEST_FORMAT)
 
 
 def ended(blank: Outline, last: Link) -> Outline:

@@ -12,7 +12,7 @@ from domain.game.chance import Seed
 from domain.game.interface import AnyGame
 from domain.match.aggregate import DamagedLog, blank_outline
 from domain.match.outline import Outline
-from domain.record.building import ended
+from domain.record.building import ended, lowest_format
 from domain.record.document import Record
 from domain.record.scenes import own_viewer, scenes
 from domain.values import canonical_json, sha256_hex
@@ -27,7 +27,7 @@ class Contents(NamedTuple):
 
 
 def check_whole_log(record: Record, catalogue: Catalogue) -> Contents:
-    """For a match that is over."""
+    """Audits the entries of a match that is over."""
     links = record.links()
     is_seed = record.seed is not None and re.fullmatch("[0-9a-f]{64}", record.seed)
     seed = Seed(bytes.fromhex(record.seed)) if record.seed and is_seed else None
@@ -43,6 +43,9 @@ def check_whole_log(record: Record, catalogue: Catalogue) -> Contents:
         pass  # The audit has reported it.
     if outline and not findings:
         findings += _false_summaries(record, outline)
+        if not findings and record.format < (needed := lowest_format(record, links)):
+            message = f"The record claims format {record.format}, but it needs format {needed}."
+            findings.append(Flaw.WRONG_SUMMARY.at(None, message))
         if not record.is_over and not findings:
             message = "The record shows the seed of a match that is not over."
             findings.append(Flaw.WRONG_SUMMARY.at(None, message))
@@ -50,7 +53,7 @@ def check_whole_log(record: Record, catalogue: Catalogue) -> Contents:
 
 
 def check_seen_log(record: Record, game: AnyGame | None) -> Contents:
-    """For a match that goes on: its links, and what everyone may know of it."""
+    """Checks the chain and the public facts of a match that is not over."""
     findings = check_chain(record.match_id, record.links(), None, record.version)
     if game is None or findings:
         return Contents(findings, 0, None)
@@ -64,7 +67,7 @@ def check_seen_log(record: Record, game: AnyGame | None) -> Contents:
     if sha256_hex(canonical_json(record.edition)) != outline.opened.edition_hash:
         findings.append(Flaw.WRONG_EDITION.at(1, "The edition is not the one that entry 1 names."))
     if record.is_over or record.seed is not None:
-        message = "The record has the match as over, yet it shows only one viewer's share."
+        message = "The record has the match as over, yet it shows only what one viewer saw."
         findings.append(Flaw.WRONG_SUMMARY.at(None, message))
     return Contents(findings, 0, outline)
 

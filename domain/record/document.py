@@ -8,14 +8,13 @@ import msgspec
 from domain.match.chain import Link, match_stream
 from domain.match.commands import Actor
 from domain.match.effects import Standing
-from domain.match.entry import EffectT, MoveT
+from domain.match.entry import EffectT, MoveT, read_outline_entry
 from domain.match.outline import MatchStatus
 from domain.record.annexes import Dispute, Look, Restore
 from domain.values import Value, canonical_json, doc, sha256_hex
 from domain.values.personal_text import PersonalText
 from domain.values.signing import PublicKey, SigningKey
 
-RECORD_FORMAT = 1
 SIGNATURE_TYPE = "fairtable-record+jws"
 
 JsonObject = dict[str, Any]
@@ -45,7 +44,7 @@ class RecordEntry(Value, frozen=True):
 
 
 class RecordView(Value, frozen=True):
-    """Whose eyes an unfinished match is seen through, and what they see now."""
+    """The viewer for whom an unfinished match was exported, and the table that she sees now."""
 
     seat: Annotated[int | None, doc("The viewer's seat; null for a spectator or a referee.")]
     sees_all: Annotated[bool, doc("Whether the viewer is a referee who sees every secret.")]
@@ -55,7 +54,7 @@ class RecordView(Value, frozen=True):
 class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-record"):
     """One match, signed by the server that hosted it."""
 
-    format: Annotated[Literal[1], doc("The version of this layout.")]
+    format: Annotated[Literal[1, 2], doc("The lowest format that can hold this record.")]
     exported_at: Annotated[datetime, doc("When the server wrote this record.")]
     match_id: Annotated[str, doc("The id of the match.")]
     game_id: Annotated[str, doc("The id of the game.")]
@@ -79,7 +78,7 @@ class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-
         return self.status in (MatchStatus.FINISHED, MatchStatus.ABANDONED)
 
     def link(self, entry: RecordEntry) -> Link:
-        return Link(
+        link = Link(
             stream=match_stream(self.match_id),
             version=entry.version,
             previous=entry.previous,
@@ -87,6 +86,10 @@ class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-
             hash=entry.hash,
             body=msgspec.Raw(canonical_json(entry.body)),
         )
+        try:  # A record states one format for all, so each entry's own follows from its content.
+            return msgspec.structs.replace(link, format=read_outline_entry(link).body.format)
+        except (ValueError, RecursionError):  # The body is withheld, or the audit will report it.
+            return link
 
     def links(self) -> list[Link]:
         return [self.link(entry) for entry in self.entries]

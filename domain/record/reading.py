@@ -7,9 +7,10 @@ import msgspec
 
 from domain.audit.findings import clipped
 from domain.match.receipt import RECEIPT_TYPE, ReceiptClaims
-from domain.record.document import RECORD_FORMAT, Record
+from domain.record.document import Record
 from domain.record.strict_json import Unreadable, read_json, read_text
 from domain.values import canonical_json, sha256_hex
+from domain.values.formats import NEWEST_FORMAT
 from domain.values.signing import Jws, PublicKey
 
 
@@ -25,14 +26,14 @@ def read_record(content: bytes) -> Record:
     if not isinstance(document, dict) or document.get("type") != Record.__struct_config__.tag:
         raise Unreadable("it is JSON, but no record; save the answer to /v1/matches/ID/record")
     layout = document.get("format")
-    if isinstance(layout, int) and layout > RECORD_FORMAT:
+    if isinstance(layout, int) and layout > NEWEST_FORMAT:
         raise Unreadable(f"it is a record of the newer format {layout}; upgrade Fairtable")
     try:
         record = msgspec.convert(document, Record)
-        # Whatever reading smoothed over would slip past the signature.
+        # A difference that parsing hides, such as a missing field, would escape the signature.
         faithful = sha256_hex(canonical_json(record)) == sha256_hex(canonical_json(document))
     except UnicodeError:
-        raise Unreadable("it holds half of a surrogate pair, which is no character") from None
+        raise Unreadable("it contains an unpaired surrogate (U+D800 to U+DFFF)") from None
     except msgspec.ValidationError as error:
         raise Unreadable(f"it is not laid out as a record ({clipped(str(error))})") from None
     if not faithful:

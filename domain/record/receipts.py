@@ -1,4 +1,4 @@
-"""Holds what a player was told at the time against what the record says now."""
+"""Compares a player's receipts with what the record says now."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -98,7 +98,7 @@ class ReceiptDesk:
             return ReceiptOutcome.HASH_CONFIRMED, (
                 "has the record's hash. What it says of the entry's content was not checked."
             )
-        # Before the end, the record has one viewer's share, and the receipt may be another's.
+        # Before the end, the record shows one viewer's part, and the receipt may be another's.
         if self._record.view is not None and _differ_only_in_secrets(told, views[0]):
             return ReceiptOutcome.HASH_CONFIRMED, (
                 "has the record's hash and public effects. The entry's secrets were not checked."
@@ -143,7 +143,11 @@ class ReceiptDesk:
         )
 
     def _restore_that_lost(self, told: ReceiptClaims) -> Restore | None:
-        """A restore loses only what came after its backup, and what replaces that is newer."""
+        """Finds a restore that explains the missing entry.
+
+        The entry must be later than the backup, and whatever replaced it must be later than the
+        receipt.
+        """
         same_seed = told.seed_commitment == self._record.seed_commitment
         lost = told.version if same_seed else 1
         replaced = self._entries.get(lost)

@@ -22,14 +22,14 @@ from domain.values.errors import Refusal
 
 
 class Scene(NamedTuple):
-    """`match` is that just after the entry. Before the end, only its outline and setup hold."""
+    """An entry and the match just after it. Before the end, the match has no game state."""
 
     seen: SeenEntry
     match: Match
 
 
 def own_viewer(record: Record) -> Viewer:
-    """The most that a record can show."""
+    """The viewer who sees all that the record holds."""
     return WHOLE_TRUTH if record.view is None else Viewer(record.view.seat, record.view.sees_all)
 
 

@@ -6,6 +6,8 @@ import msgspec
 
 from domain.match.entry import Body
 from domain.record.document import Record, SeenBody
+from domain.record.first_format import without_additions
+from domain.values.formats import FIRST_FORMAT
 
 
 class GameMove(msgspec.Struct, frozen=True):
@@ -29,17 +31,21 @@ class SeenShare(SeenBody[GameMove, GameEffect], frozen=True):
     """What one viewer may know of an entry while the match goes on."""
 
 
-def record_schema() -> dict[str, Any]:
-    """It holds for every game, plug-ins too."""
-    (record, body, seen), definitions = msgspec.json.schema_components(
-        (Record, WholeEntry, SeenShare)
-    )
+_PARTS = (Record, WholeEntry, SeenShare)
+
+
+def record_schema(format: int = FIRST_FORMAT) -> dict[str, Any]:
+    """The schema of the records of one format. It holds for every game, plug-ins too."""
+    (record, body, seen), definitions = msgspec.json.schema_components(_PARTS)
+    definitions["Record"]["properties"]["format"]["enum"] = [format]
     entry = definitions["RecordEntry"]["properties"]
     entry["body"]["anyOf"] = [body, {"type": "null"}]
     entry["seen"]["anyOf"] = [seen, {"type": "null"}]
+    if format == FIRST_FORMAT:
+        definitions = without_additions(definitions, record, _PARTS)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "A Fairtable record, format 1",
+        "title": f"A Fairtable record, format {format}",
         **record,
         "$defs": definitions,
     }

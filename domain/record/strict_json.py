@@ -1,4 +1,7 @@
-"""Reads a stranger's JSON within fixed limits, refusing all that two readers might read apart."""
+"""Reads untrusted JSON within fixed limits.
+
+It refuses whatever two parsers might read differently.
+"""
 
 import json
 from collections import Counter
@@ -15,11 +18,11 @@ _LARGEST_INTEGER = 2**53 - 1
 
 
 class Unreadable(Exception):
-    """Its message reads on from "The file can't be read: "."""
+    """Its message completes the sentence "The file can't be read: "."""
 
 
 def read_text(content: bytes) -> str:
-    """`content` needs to hold no more than one byte beyond the limit."""
+    """To find out that a file is too large, pass its first `MOST_BYTES + 1` bytes."""
     if len(content) > MOST_BYTES:
         raise Unreadable(f"it is larger than the limit of {MOST_BYTES // 2**20} MiB")
     try:

@@ -86,7 +86,7 @@ def verify_record(
 
 
 def _by_thumbprint(keys: Sequence[PublicKey]) -> dict[str, PublicKey]:
-    """A `kid` is worked out anew, so that no key can pass under another's name."""
+    """Computes each `kid` from its key, so that a key can't claim another key's id."""
     usable = {}
     for listed in keys:
         with suppress(ValueError):
@@ -116,7 +116,7 @@ def check_signature(
 
 
 def _receipt_findings(checks: Sequence[ReceiptCheck]) -> Iterator[Finding]:
-    """One of each kind, since a rewritten entry changes the hash of every later one."""
+    """Gives one finding of each kind, since a rewritten entry changes every later hash too."""
     for outcome, flaw in FLAW_OF_OUTCOME.items():
         if failed := [check for check in checks if check.outcome is outcome]:
             more = f" Later receipts that fail so: {len(failed) - 1}." if failed[1:] else ""

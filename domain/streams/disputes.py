@@ -48,7 +48,7 @@ class DisputeResolved(Event, frozen=True, kw_only=True, tag="dispute.resolved"):
 
 
 class DisputeFiled(Event, frozen=True, kw_only=True, tag="dispute.filed"):
-    """Commits with `DisputeOpened`, and leads from a dispute's id to its match."""
+    """Maps a dispute's id to its match. It commits together with `DisputeOpened`."""
 
     match_id: str
 

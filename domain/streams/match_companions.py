@@ -19,7 +19,7 @@ def edition_stream(edition_hash: str) -> str:
 
 
 class SeedKept(Event, frozen=True, kw_only=True, tag="match.seed"):
-    """In a stream of its own, so that entries can be copied anywhere without it."""
+    """A match's seed. It has its own stream, so that entries can be copied without it."""
 
     secret: str
 

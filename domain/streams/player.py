@@ -18,7 +18,7 @@ class PlayerRegistered(Event, frozen=True, kw_only=True, tag="player.registered"
 
 
 class PlayerRenamed(Event, frozen=True, kw_only=True, tag="player.renamed"):
-    """Never follows an erasure."""
+    """A new name. An erased player is never renamed."""
 
     at: datetime
     name: PersonalText

@@ -18,7 +18,11 @@ class RestoreLogged(Event, frozen=True, kw_only=True, tag="server.restored"):
 
 
 def restores_of(links: Sequence[Link], events: Iterable[Event]) -> list[Restore]:
-    """As one match's record shows them. One that is newer than a restore may repeat a lost id."""
+    """The restores as one match's record shows them.
+
+    A match that is newer than a restore lists it too, since it may have the id of a match that was
+    lost.
+    """
     return [
         Restore(event.at, _last_version_by(links, event.backup_time))
         for event in events

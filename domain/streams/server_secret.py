@@ -1,4 +1,4 @@
-"""Ids that every replica derives alike, so that the database's unique key settles a retry."""
+"""Ids that are the same on every replica, so a retried command meets the database's unique key."""
 
 import hmac
 import re

@@ -9,7 +9,8 @@ import msgspec
 
 from domain import streams
 from domain.match.chain import Link
-from domain.values.events import FORMAT, Event
+from domain.values.events import Event
+from domain.values.formats import NEWEST_FORMAT, format_of
 
 encode_event = msgspec.json.Encoder().encode
 
@@ -18,10 +19,17 @@ def topic_of(event: Event | type[Event]) -> str:
     return str(event.__struct_config__.tag)
 
 
+def with_format(event: Event) -> Event:
+    """The event, labelled with the lowest format that can hold it."""
+    if isinstance(event, Link):  # It was labelled when it was sealed.
+        return event
+    return msgspec.structs.replace(event, format=format_of(event))
+
+
 def decode_event(state: bytes) -> Event:
     """Raises `ValueError` for anything but an event that this release knows."""
     event = _decoder().decode(state)
-    if event.format > FORMAT:
+    if event.format > NEWEST_FORMAT:
         raise ValueError(f"format {event.format} needs a newer release")
     return event
 

@@ -6,7 +6,10 @@ import msgspec
 
 
 class Value(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
-    """Immutable data without floats or dict fields, so that it has a canonical form and a type."""
+    """Immutable data.
+
+    It has no floats or dicts, so it has one canonical JSON form and an API type.
+    """
 
 
 def doc(description: str) -> msgspec.Meta:
@@ -14,7 +17,7 @@ def doc(description: str) -> msgspec.Meta:
     return msgspec.Meta(description=description)
 
 
-# Equal to RFC 8785 for ASCII keys, no floats and integers under 2**53, and far faster.
+# The same as RFC 8785, and far faster, for ASCII keys, no floats and integers under 2**53.
 canonical_json = msgspec.json.Encoder(order="sorted").encode
 
 

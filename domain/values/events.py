@@ -1,8 +1,7 @@
 """The shape of everything in the log."""
 
 from domain.values import Value
-
-FORMAT = 1
+from domain.values.formats import FIRST_FORMAT
 
 
 class Event(Value, frozen=True, kw_only=True, tag_field="topic"):
@@ -11,7 +10,8 @@ class Event(Value, frozen=True, kw_only=True, tag_field="topic"):
     A stream is named `kind:id`, and its versions count from 1 without a gap.
     """
 
-    format: int = FORMAT
+    format: int = FIRST_FORMAT
+    """The lowest format that can hold the event. `with_format` sets it before a commit."""
     stream: str
     version: int
 

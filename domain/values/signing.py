@@ -82,7 +82,7 @@ class _Header(Value, frozen=True):
 
 
 class Jws(Value, frozen=True):
-    """A compact JWS, taken apart. Nothing in it is to be believed before `is_signed_by`."""
+    """A compact JWS, taken apart. Trust nothing in it until `is_signed_by` says so."""
 
     type: str
     kid: str
@@ -107,7 +107,7 @@ class Jws(Value, frozen=True):
 
 def _from_base64url(text: str) -> bytes:
     data = base64.urlsafe_b64decode(text + "==")
-    if _base64url(data) != text:  # Or several spellings would pass for one signature.
+    if _base64url(data) != text:  # Otherwise one signature could be spelled in several ways.
         raise ValueError("it is not base64url")
     return data
 

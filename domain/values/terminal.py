@@ -7,7 +7,7 @@ _STEERING = re.compile(
     "\x00-\x1f\x7f-\x9f"  # Controls, which begin every escape code.
     "\u2028\u2029"  # Line and paragraph separators.
     "\u202a-\u202e\u2066-\u2069"  # Overrides of the writing direction.
-    "\ud800-\udfff"  # Halves of characters, which can't be encoded.
+    "\ud800-\udfff"  # Unpaired surrogates, which can't be encoded.
     "]"
 )
 

@@ -123,7 +123,7 @@ class StreamCopies:
     async def events(
         self, stream: str, after: int = 0, until: int | None = None
     ) -> Sequence[bytes] | None:
-        """None on a miss."""
+        """The stored events, or None if Redis has no whole copy."""
         found = await self._keyspace.read(_GET, stream, after, -1 if until is None else until)
         return None if found is None else found[1:]
 

@@ -1,4 +1,4 @@
-"""Copies of personal text. An erased text leaves a tombstone, which no late filler overwrites."""
+"""Copies of personal text. An erased text leaves a tombstone, so it can't be cached again."""
 
 from collections.abc import Sequence
 

@@ -17,7 +17,7 @@ from projections.lists.store import Change, Command, ListStore
 from projections.redis.keyspace import Keyspace, Script
 
 BOTS_CHANNEL = "bots"
-# The worker that made the last entry plays on by itself, and others needn't race it.
+# The worker that made the last entry makes the next bot move too, so the others wait a little.
 _HEAD_START_MILLISECONDS = 1000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -36,7 +36,8 @@ class Claim(NamedTuple):
 
 
 # A claim only moves a match to a later time, so it comes up again if its worker is killed. The
-# follower overwrites that time at the match's next entry. A list half rebuilt is history.
+# follower overwrites that time at the match's next entry. Nothing is claimed while the agenda is
+# being rebuilt, since its entries may be long past.
 _CLAIM = Script("""
     if not redis.call('GET', prefix .. 'built') then return end
     local key = prefix .. args[1]
@@ -56,7 +57,7 @@ def awaited_bot(outline: Outline) -> int | None:
 
 
 def chores(outline: Outline) -> dict[Chore, int]:
-    """For a clock its deadline, and for any other chore the time from which it waits."""
+    """Each chore's time: the deadline for a clock, and otherwise when the waiting began."""
     at = milliseconds(outline.at)
     if outline.is_over:
         return {}
@@ -91,7 +92,7 @@ async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
 async def claim(
     keyspace: Keyspace, chore: Chore, until: int, most: int, again_at: int
 ) -> Claim | None:
-    """Matches listed up to `until`, which no other worker gets. None during a rebuild."""
+    """Claims matches that are due by `until` for this worker alone. None during a rebuild."""
     found = await keyspace.run(_CLAIM, chore.value, until, most, again_at)
     if found is None:
         return None

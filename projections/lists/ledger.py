@@ -1,4 +1,4 @@
-"""Results and ratings as one batch changes them: its own writes over what Redis holds."""
+"""Results and ratings during one batch: the batch's unsent changes on top of what Redis holds."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 

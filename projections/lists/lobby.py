@@ -9,7 +9,7 @@ from projections.lists.store import Change, Command, ListStore
 
 
 def channel(game_id: str | None) -> str:
-    """Also the list's key. None stands for all games."""
+    """The lobby's channel, which is also its key. A `game_id` of None means all games."""
     return "lobby" if game_id is None else f"lobby:{game_id}"
 
 
@@ -43,5 +43,5 @@ async def read(lists: ListStore, game_id: str | None, below: int | None, count: 
 
 
 async def last_change(lists: ListStore, game_id: str | None) -> object:
-    """Differs after any entry in a listed match."""
+    """A value that changes with every entry in a listed match."""
     return await lists.read(("GET", f"changed:{channel(game_id)}"))

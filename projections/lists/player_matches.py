@@ -23,7 +23,7 @@ async def read(lists: ListStore, player: str, below: int | None, count: int) -> 
 
 
 async def latest_ids(lists: ListStore, player: str, count: int) -> list[str]:
-    """For the follower, which can't wait for itself as `read` does."""
+    """Reads without waiting for the follower, so that the follower itself can call it."""
     _, (found,) = await lists.run(("ZREVRANGE", _key(player), 0, count - 1))
     return [match_id.decode() for match_id in found]
 

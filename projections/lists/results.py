@@ -45,7 +45,7 @@ async def history(
 
 
 async def leaders(lists: ListStore, game_id: str, skip: int, count: int) -> list[Ranked]:
-    """Equal points share a rank."""
+    """A page of the leaderboard. Players with equal points share a rank."""
     key = ledger.leaderboard_key(game_id)
     (found,) = await lists.read(("ZREVRANGE", key, skip, skip + count - 1))
     players = [player.decode() for player in found]

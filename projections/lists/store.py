@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from domain.match.outline import Outline
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
-from projections.redis.keyspace import Argument, Keyspace, RedisAway, Script
+from projections.redis.connection import RedisAway
+from projections.redis.keyspace import Argument, Keyspace, Script
 from projections.redis.marks import Mark
 
 FOLLOWER_CHANNEL = "follower"
@@ -78,7 +79,10 @@ class ListStore:
         self._keyspace = keyspace
 
     async def lead(self, follower: str) -> Progress | None:
-        """None while another follower leads. The lease only saves work; `advance` is the guard."""
+        """Takes the lease, or gives None while another follower has it.
+
+        The lease only avoids double work: `advance` is what keeps the lists correct.
+        """
         found = await self._keyspace.run(_LEAD, follower, _LEASE_MILLISECONDS)
         return None if found is None else _progress(found)
 
@@ -98,7 +102,7 @@ class ListStore:
         return _progress(found), found[4]
 
     async def read(self, *commands: Command) -> list[Any]:
-        """Replies that include every acknowledged commit, or UNAVAILABLE: never a short list."""
+        """Waits until the lists include every acknowledged commit, or raises UNAVAILABLE."""
         try:
             async with asyncio.timeout(_WAIT_FOR_FOLLOWER_SECONDS):
                 while self._keyspace.is_up and self._keyspace.is_behind:  # noqa: ASYNC110

@@ -8,12 +8,12 @@ from projections.lists.store import Change, Command, ListStore
 
 
 def channel(player: str) -> str:
-    """Also the list's key."""
+    """The player's channel, which is also the key of her list."""
     return f"turns-of:{player}"
 
 
 def calls(outline: Outline) -> dict[str, Hashable]:
-    """The players that the match awaits, each with a value that tells one call from the next."""
+    """The players that the match awaits, each with a value that changes with each new decision."""
     if outline.status is not MatchStatus.WAITING:
         waits = ((outline.seats[wait.seat], wait) for wait in outline.waits)
         return {seat.player: wait for seat, wait in waits if seat.player and not seat.played_by_bot}

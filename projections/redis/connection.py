@@ -5,7 +5,11 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import ConnectionError as LostConnection
 
-from projections.redis.keyspace import PATIENCE_SECONDS
+PATIENCE_SECONDS = 1.5
+
+
+class RedisAway(Exception):
+    """Redis is down, frozen or full. The log can answer instead, except for lists."""
 
 
 def connect(url: str | None) -> Redis:
@@ -18,9 +22,9 @@ def connect(url: str | None) -> Redis:
         protocol=2,
         socket_timeout=PATIENCE_SECONDS,
         socket_connect_timeout=PATIENCE_SECONDS,
-        # For commands outside `Keyspace`'s pipelines. Each is safe to repeat.
+        # This covers commands sent outside `Keyspace`'s pipelines, which are all safe to repeat.
         retry=Retry(NoBackoff(), 1, (LostConnection,)),
     )
-    # A URL's own options would win, and bare connections read neither pushes nor decoded text.
+    # These override the URL's options, since our raw connections read only RESP2 and bytes.
     client.connection_pool.connection_kwargs.update(protocol=2, decode_responses=False)
     return client

@@ -2,6 +2,7 @@
 
 A key is `fairtable:<format>:<deployment>:<generation>:<name>`. When Redis is found to disagree
 with the log, a new generation starts empty, and nothing of the old one is read again.
+The format is 1, which release 1.0 shares, until the upgrade is finished.
 """
 
 import asyncio
@@ -10,8 +11,7 @@ import logging
 import math
 import secrets
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any
 
 from hiredis import pack_command
@@ -19,21 +19,16 @@ from redis.asyncio import Redis
 from redis.exceptions import ConnectionError as LostConnection
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
-from domain.values.errors import Refusal
-from projections.redis.marks import Mark
+from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
+from projections.redis.connection import PATIENCE_SECONDS, RedisAway
 
-KEY_FORMAT = 1
-PATIENCE_SECONDS = 1.5
-_WATCH_SECONDS = 0.5
-_CALLS_A_SECOND = 1000  # Far fewer than any Redis manages: more time for a long pipeline.
+_MOVED = "moved"
+"""Stands in place of the generation for a few seconds after the keys have moved to a new format."""
+_CALLS_A_SECOND = 1000  # A low estimate, which gives a long pipeline more time.
 
 logger = logging.getLogger(__name__)
 
 Argument = str | bytes | int | float
-
-
-class RedisAway(Exception):
-    """Redis is down, frozen or full. The log can answer instead, except for lists."""
 
 
 class Script:
@@ -43,6 +38,7 @@ class Script:
         self.source = f"""
             local root = ARGV[1]
             local generation = redis.call('GET', root .. 'generation')
+            if generation == '{_MOVED}' then return {{generation}} end
             if not generation then
                 generation = ARGV[2]
                 redis.call('SET', root .. 'generation', generation)
@@ -57,9 +53,16 @@ class Script:
         self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
 
 
-# It writes, because a full Redis still answers reads, with data that nobody can update.
+# The probe writes, because a full Redis still answers reads, but with data that goes stale.
 _PROBE = Script("redis.call('SET', prefix .. 'probe', 1, 'EX', 10) return 1")
-_FOLLOWED = Script("return redis.call('GET', prefix .. 'followed')")
+# Every other process meets the mark in its next call and moves too, so none serves an old copy.
+_MOVE_OUT = Script(f"""
+    if root == args[1] then
+        redis.call('SADD', root .. 'retired', generation)
+        generation = '{_MOVED}'
+        redis.call('SET', root .. 'generation', generation, 'EX', 10)
+    end
+""")
 _RETIRE = Script("""
     if generation == args[1] then
         redis.call('SET', root .. 'generation', ARGV[2])
@@ -73,16 +76,17 @@ _Call = tuple[Script, Sequence[Argument], asyncio.Future[Any]]
 
 
 class Keyspace:
-    def __init__(self, redis: Redis, deployment: str) -> None:
+    def __init__(self, redis: Redis, deployment: str, key_format: int) -> None:
         self.redis = redis
-        self.root = f"fairtable:{KEY_FORMAT}:{deployment}:"
+        self._deployment = deployment
+        self._set_format(key_format)
         self.generation = ""
         self.is_up = True
         self.is_behind = False
-        """From a failure until the follower has passed all that was committed meanwhile."""
-        self.log_position: Callable[[], Awaitable[int]] | None = None
-        self._missed_until: int | None = None
-        self.on_new_generation: list[Callable[[], None]] = []
+        """Whether Redis may lack commits that were made while it was away."""
+        self.recoveries = 0
+        """How often Redis has come back."""
+        self._generation_ended = asyncio.Event()
         self._ended: deque[str] = deque(maxlen=64)
         self._queue: list[_Call] = []
         self._sending: asyncio.Task[None] | None = None
@@ -111,28 +115,31 @@ class Keyspace:
             return
         if not self.is_up:
             logger.info("Redis is back.")
-            self._missed_until = None
+            self.recoveries += 1
         self.is_up = True
 
-    async def watch(self) -> None:
-        while True:
-            await asyncio.sleep(_WATCH_SECONDS)
+    def note_repaired(self, recovery: int) -> None:
+        """Reads may use Redis again, unless it has failed once more since that recovery."""
+        if self.is_up and recovery == self.recoveries:
+            self.is_behind = False
+
+    async def use_format(self, key_format: int) -> None:
+        """Moves to the keys of that format. Raises `RedisAway`."""
+        if key_format > self.format:
+            await self.run(_MOVE_OUT, self.root)
+        elif key_format < self.format:  # The log was restored to a time before the upgrade.
+            self._set_format(key_format)
             await self.probe()
-            with suppress(RedisAway, Refusal):
-                await self._notice_repairs()
+
+    async def next_generation(self) -> None:
+        """Waits until the current generation has ended."""
+        await self._generation_ended.wait()
 
     async def sweep(self) -> None:
         """Deletes the keys of retired generations."""
-        redis: Any = self.redis
         try:
-            for generation in await redis.smembers(self.root + "retired"):
-                cursor = None
-                while cursor != 0:
-                    pattern = f"{self.root}{generation.decode()}:*"
-                    cursor, keys = await redis.scan(cursor or 0, match=pattern, count=1000)
-                    if keys:
-                        await redis.unlink(*keys)
-                await redis.srem(self.root + "retired", generation)
+            for key_format in range(FIRST_FORMAT, NEWEST_FORMAT + 1):
+                await self._sweep(self._root_of(key_format))
         except (RedisError, OSError) as error:
             raise RedisAway from error
 
@@ -141,13 +148,22 @@ class Keyspace:
             await self._sending
         await self.redis.aclose()
 
-    async def _notice_repairs(self) -> None:
-        if self.is_up and self.is_behind and self.log_position is not None:
-            if self._missed_until is None:
-                self._missed_until = await self.log_position()
-            followed = Mark.parse(await self.run(_FOLLOWED))
-            if self.is_up and followed.position >= self._missed_until:
-                self.is_behind = False
+    async def _sweep(self, root: str) -> None:
+        redis: Any = self.redis
+        for generation in await redis.smembers(root + "retired"):
+            cursor = None
+            while cursor != 0:
+                pattern = f"{root}{generation.decode()}:*"
+                cursor, keys = await redis.scan(cursor or 0, match=pattern, count=1000)
+                if keys:
+                    await redis.unlink(*keys)
+            await redis.srem(root + "retired", generation)
+
+    def _root_of(self, key_format: int) -> str:
+        return f"fairtable:{key_format}:{self._deployment}:"
+
+    def _set_format(self, key_format: int) -> None:
+        self.format, self.root = key_format, self._root_of(key_format)
 
     def _enqueue(self, script: Script, arguments: Sequence[Argument]) -> asyncio.Future[Any]:
         done = asyncio.get_running_loop().create_future()
@@ -157,7 +173,7 @@ class Keyspace:
         return done
 
     async def _send_queue(self) -> None:
-        """Whatever queues up during one round trip goes into the next."""
+        """Calls that queue up during one round trip are sent together in the next."""
         try:
             while self._queue:
                 calls, self._queue = self._queue, []
@@ -174,20 +190,29 @@ class Keyspace:
     async def _send(self, calls: Sequence[_Call]) -> list[Any]:
         try:
             replies = await self._pipeline(calls)
-        except LostConnection:  # Once more on a fresh one, which is safe: scripts are idempotent.
+        except LostConnection:  # Every script is safe to repeat, so try a new connection.
             replies = await self._pipeline(calls)
         unknown = [at for at, reply in enumerate(replies) if isinstance(reply, NoScriptError)]
         if unknown:
             for script in {calls[at][0] for at in unknown}:
                 await self.redis.script_load(script.source)
-            for at, reply in zip(
-                unknown, await self._pipeline([calls[at] for at in unknown]), strict=True
-            ):
-                replies[at] = reply
+            await self._send_again(calls, replies, unknown)
+        if self.format < NEWEST_FORMAT:
+            moved = [at for at, reply in enumerate(replies) if reply == [_MOVED.encode()]]
+            if moved:
+                self._set_format(NEWEST_FORMAT)
+                await self._send_again(calls, replies, moved)
         return replies
 
+    async def _send_again(
+        self, calls: Sequence[_Call], replies: list[Any], places: list[int]
+    ) -> None:
+        again = await self._pipeline([calls[at] for at in places])
+        for at, reply in zip(places, again, strict=True):
+            replies[at] = reply
+
     async def _pipeline(self, calls: Sequence[_Call]) -> list[Any]:
-        """On a bare connection, since redis-py's own pipeline costs more than a move's rules."""
+        """Uses a raw connection, since redis-py's own pipeline costs more than a move's rules."""
         spare = secrets.token_hex(4)
         commands: list[Any] = [
             ("EVALSHA", script.sha, 0, self.root, f"{spare}{number:x}", *arguments)
@@ -200,7 +225,7 @@ class Keyspace:
                 await connection.send_packed_command([b"".join(map(pack_command, commands))])
                 return [await _reply(connection) for _ in calls]
         except BaseException:
-            await connection.disconnect(nowait=True)  # Replies may be left on it.
+            await connection.disconnect(nowait=True)  # Unread replies may be left on it.
             raise
         finally:
             await pool.release(connection)
@@ -224,7 +249,10 @@ class Keyspace:
         self.is_up, self.is_behind = False, True
 
     def _adopt(self, generation: str) -> bool:
-        """False for a generation that had ended, and is back because Redis loaded a snapshot."""
+        """Takes on the generation of a reply.
+
+        Gives False for one that had ended, and is back only because Redis loaded an old snapshot.
+        """
         if generation == self.generation:
             return True
         if generation in self._ended:
@@ -233,9 +261,9 @@ class Keyspace:
         known, self.generation = self.generation, generation
         if known:
             self._ended.append(known)
-            self.is_behind = False  # It holds no old copies.
-            for listener in self.on_new_generation:
-                listener()
+            self.is_behind = False  # A new generation holds no stale copies.
+            self._generation_ended.set()
+            self._generation_ended = asyncio.Event()
         return True
 
 

@@ -1,4 +1,4 @@
-"""Pub/sub, which only hurries things along: a signal carries no data and may be lost."""
+"""Pub/sub. A signal only prompts a listener to look sooner, so losing one is harmless."""
 
 import asyncio
 import math
@@ -28,10 +28,14 @@ class Signals:
         self._has_changes = asyncio.Event()
         self._has_heard = False
 
+    @property
+    def is_up(self) -> bool:
+        return self._keyspace.is_up
+
     @contextmanager
     def listening(self, channel: str, listener: Listener) -> Iterator[None]:
-        """A stream's name is its channel."""
-        name = (self._keyspace.root + channel).encode()
+        """Listens for as long as the block runs. A stream's channel is its name."""
+        name = channel.encode()
         if name not in self._listeners:
             self._listeners[name] = set()
             self._note_change(name)
@@ -52,12 +56,21 @@ class Signals:
             await asyncio.sleep(_RECONNECT_SECONDS)
 
     async def _listen(self) -> None:
-        """Until the connection fails. It is a bare one, since redis-py's `PubSub` is slow."""
+        """Listens until the connection fails.
+
+        It is a raw one, since redis-py's `PubSub` is slow.
+        """
         pool: Any = self._keyspace.redis.connection_pool
         connection = await pool.get_connection()
         self._changed = set(self._listeners)
-        jobs = (self._keep_subscribed, self._deliver, self._require_answers)
-        tasks = [asyncio.create_task(job(connection)) for job in jobs]
+        root = self._keyspace.root.encode()
+        jobs = (
+            self._keep_subscribed(connection, root),
+            self._deliver(connection, root),
+            self._require_answers(connection),
+            self._require_root(root),
+        )
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
             await asyncio.gather(*tasks)
         finally:
@@ -69,28 +82,34 @@ class Signals:
         self._changed.add(name)
         self._has_changes.set()
 
-    async def _keep_subscribed(self, connection: Any) -> None:
+    async def _keep_subscribed(self, connection: Any, root: bytes) -> None:
         while True:
             self._has_changes.clear()
             changed, self._changed = self._changed, set()
-            wanted = {name for name in changed if name in self._listeners}
+            wanted = {root + name for name in changed if name in self._listeners}
             if wanted:
                 await connection.send_command("SUBSCRIBE", *wanted, check_health=False)
-            if unwanted := changed - wanted:
+            if unwanted := {root + name for name in changed} - wanted:
                 await connection.send_command("UNSUBSCRIBE", *unwanted, check_health=False)
             await self._has_changes.wait()
 
-    async def _deliver(self, connection: Any) -> None:
+    async def _deliver(self, connection: Any, root: bytes) -> None:
         while True:
             reply = await connection.read_response(timeout=math.inf)
             self._has_heard = True
             if reply[0] in (b"message", b"subscribe"):
                 message = reply[2] if reply[0] == b"message" else None
-                for listener in tuple(self._listeners.get(reply[1], ())):
+                for listener in tuple(self._listeners.get(reply[1].removeprefix(root), ())):
                     listener(message)
 
+    async def _require_root(self, root: bytes) -> None:
+        """Channels move with the keys when an upgrade finishes, so listening must start again."""
+        while self._keyspace.root.encode() == root:
+            await self._keyspace.next_generation()
+        raise ConnectionResetError
+
     async def _require_answers(self, connection: Any) -> None:
-        """A Redis whose host has vanished never closes the connection."""
+        """Pings, because a Redis whose host has vanished never closes the connection."""
         self._has_heard = True
         while self._has_heard:
             self._has_heard = False

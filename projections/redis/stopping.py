@@ -1,4 +1,4 @@
-"""Ending a task for certain."""
+"""Cancelling tasks, and waiting until they have really ended."""
 
 import asyncio
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from typing import Any
 
 
 async def stop(tasks: Iterable[asyncio.Task[Any]]) -> None:
-    """Insists, since `asyncio.wait_for` inside a library can swallow a cancellation.
+    """Cancels repeatedly, since `asyncio.wait_for` inside a library can swallow a cancellation.
 
     A `TaskGroup` cancels only once, and would then wait for ever.
     """

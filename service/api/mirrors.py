@@ -3,23 +3,26 @@
 import inspect
 import types
 import typing
+from dataclasses import MISSING
 from datetime import datetime
 from enum import Enum
 from typing import Annotated, Any
 
 import msgspec
 import strawberry
-from strawberry.types.base import get_object_definition
 
 from domain.game.vocabulary import type_name
 from domain.values.personal_text import PersonalText
-from service.api.declaring import Info, field, resolved
+from service.api.arguments import IS_ID, Input
+from service.api.fields import field, resolved
+from service.api.strawberry_internals import field_names
+from service.players.texts import Texts
 
 _SCALARS = (int, str, bool, datetime)
 
 
-async def _words(root: PersonalText, info: Info) -> str | None:
-    return await info.context.app.texts.words(root)
+async def _words(root: PersonalText, texts: Texts) -> str | None:
+    return await texts.words(root)
 
 
 @strawberry.type(name="PersonalText", description=PersonalText.__doc__)
@@ -38,6 +41,8 @@ def mirror(kind: type, prefix: str = "", interface: type | None = None) -> Any:
         description = inspect.cleandoc(kind.__doc__ or name)
         if issubclass(kind, Enum):
             _mirrors[kind] = strawberry.enum(kind, name=name, description=description)
+        elif issubclass(kind, Input):
+            _mirrors[kind] = _input_type(kind, description)
         else:
             _mirrors[kind] = _object_type(kind, name, description, prefix, interface)
     return _mirrors[kind]
@@ -51,34 +56,43 @@ def mirrored_name(value: object, *_: object) -> str:
 def _object_type(
     kind: type, name: str, description: str, prefix: str, interface: type | None
 ) -> type:
-    inherited = get_object_definition(interface, strict=True).fields if interface else []
+    inherited = field_names(interface) if interface else []
     namespace: dict[str, Any] = {"__annotations__": {}, "is_type_of": staticmethod(_always)}
     for member in msgspec.structs.fields(kind):
-        if all(member.name != known.python_name for known in inherited):
-            namespace["__annotations__"][member.name] = _field_type(member.type, prefix)
-            namespace[member.name] = field(_description(member.type) or member.encode_name)
+        if member.name not in inherited:
+            namespace["__annotations__"][member.name] = graphql_type(member.type, prefix)
+            namespace[member.name] = field(description_of(member.type) or member.encode_name)
             namespace[member.name].graphql_name = member.encode_name
     bases = (interface,) if interface else ()
     return strawberry.type(type(name, bases, namespace), name=name, description=description)
+
+
+def _input_type(kind: type[Input], description: str) -> type:
+    namespace: dict[str, Any] = {"__annotations__": {}}
+    for member in msgspec.structs.fields(kind):
+        default = MISSING if member.required else member.default
+        namespace["__annotations__"][member.name] = graphql_type(member.type)
+        namespace[member.name] = field(description_of(member.type) or member.encode_name, default)
+    return strawberry.input(type(kind.__name__, (), namespace), description=description)
 
 
 def _always(*_: object) -> bool:
     return True
 
 
-def _field_type(annotation: Any, prefix: str) -> Any:
+def graphql_type(annotation: Any, prefix: str = "") -> Any:
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated:
-        return _field_type(arguments[0], prefix)
+        return strawberry.ID if IS_ID in arguments else graphql_type(arguments[0], prefix)
     if origin is tuple and arguments[1:] == (...,):
-        return types.GenericAlias(list, _field_type(arguments[0], prefix))
+        return types.GenericAlias(list, graphql_type(arguments[0], prefix))
     if (
         origin in (types.UnionType, typing.Union)
         and len(arguments) == 2
         and type(None) in arguments
     ):
         (present,) = (argument for argument in arguments if argument is not type(None))
-        return _field_type(present, prefix) | None
+        return graphql_type(present, prefix) | None
     if annotation in _SCALARS:
         return annotation
     if isinstance(annotation, type) and issubclass(annotation, Enum | msgspec.Struct):
@@ -86,7 +100,7 @@ def _field_type(annotation: Any, prefix: str) -> Any:
     raise TypeError(f"{annotation!r} has no GraphQL type. See the field types in `fairtable`.")
 
 
-def _description(annotation: Any) -> str | None:
+def description_of(annotation: Any) -> str | None:
     notes = (
         note for note in getattr(annotation, "__metadata__", ()) if isinstance(note, msgspec.Meta)
     )

@@ -1,42 +1,82 @@
-"""The schema: the root fields of every module in `operations`, and the types of every game."""
+"""The GraphQL schema: every operation, and the types of every game."""
 
-import importlib
-import pkgutil
+import inspect
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Annotated, Any, cast
 
 import strawberry
+from graphql import GraphQLSchema
+from strawberry.types.base import StrawberryObjectDefinition
+from strawberry.types.field import StrawberryField
 
 from domain.game.catalogue import Catalogue
 from domain.match.effects import MATCH_EFFECTS
-from service.api import operations
-from service.api.mirrors import mirror
+from service.api.declaring import Argument, Operation
+from service.api.fields import operation_field
+from service.api.mirrors import description_of, graphql_type, mirror
+from service.api.operations import OPERATIONS
+from service.api.strawberry_internals import core_schema
 from service.api.types.shared import Edition, Effect, Move, Table
 
-_ROOTS = {
-    "Query": "Reads. A failure is an error with a stable `extensions.code`.",
-    "Mutation": (
-        "Commands. One on a match takes a `commandId`, whose scope is the player and the match, or "
-        "for `createMatch` the player. Reusing it with other input gives COMMAND_ID_REUSED."
-    ),
-    "Subscription": "Live updates, over `graphql-transport-ws` or `graphql-sse`.",
-}
+
+@strawberry.type(description="Reads. A failure is an error with a stable `extensions.code`.")
+class Query:
+    pass
+
+
+@strawberry.type(
+    description="Commands. One on a match takes a `commandId`, whose scope is the player and the "
+    "match, or for `createMatch` the player. Reusing it with other input gives COMMAND_ID_REUSED."
+)
+class Mutation:
+    pass
+
+
+@strawberry.type(description="Live updates, over `graphql-transport-ws` or `graphql-sse`.")
+class Subscription:
+    pass
+
+
+class _Schema(strawberry.Schema):
+    def get_fields(self, type_definition: StrawberryObjectDefinition) -> list[StrawberryField]:
+        return [*type_definition.fields, *_operations_of(type_definition.name)]
 
 
 @cache
-def build_schema(catalogue: Catalogue) -> strawberry.Schema:
-    query, mutation, subscription = map(_root_type, _ROOTS)
-    schema = strawberry.Schema(query, mutation, subscription, types=[*_implementations(catalogue)])
-    schema._schema.type_map["DateTime"].description = "An RFC 3339 time, in UTC."
+def strawberry_schema(catalogue: Catalogue) -> strawberry.Schema:
+    schema = _Schema(Query, Mutation, Subscription, types=[*_implementations(catalogue)])
+    core_schema(schema).type_map["DateTime"].description = "An RFC 3339 time, in UTC."
     return schema
 
 
-def _root_type(name: str) -> type:
-    modules = pkgutil.iter_modules(operations.__path__, f"{operations.__name__}.")
-    parts = (getattr(importlib.import_module(module.name), name, None) for module in modules)
-    merged = type(name, tuple(part for part in parts if part is not None), {})
-    return strawberry.type(merged, description=_ROOTS[name])
+def build_schema(catalogue: Catalogue) -> GraphQLSchema:
+    return core_schema(strawberry_schema(catalogue))
+
+
+@cache
+def _operations_of(owner: str) -> list[StrawberryField]:
+    return [_field_for(operation) for operation in OPERATIONS if operation.owner == owner]
+
+
+def _field_for(operation: Operation) -> StrawberryField:
+    arguments = [*map(_parameter, operation.arguments)]
+    made: StrawberryField = operation_field(operation, " ".join(operation.paragraphs), arguments)
+    made.python_name = operation.handler.__name__
+    return made
+
+
+def _parameter(argument: Argument) -> inspect.Parameter:
+    kind = argument.annotation
+    described = strawberry.argument(
+        description=inspect.getdoc(kind) if argument.is_input else description_of(kind)
+    )
+    return inspect.Parameter(
+        argument.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if argument.required else argument.default,
+        annotation=cast(Any, Annotated)[graphql_type(kind), described],
+    )
 
 
 def _implementations(catalogue: Catalogue) -> Iterator[Any]:

@@ -11,7 +11,7 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 WHILE_IN_PLAY = 120.0
-"""Seconds, for what belongs to a player or a match: memory follows the load, and not the past."""
+"""How many seconds a cache keeps an idle player or match, so that memory follows the load."""
 
 
 class Recent(Generic[K, V]):

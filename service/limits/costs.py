@@ -8,7 +8,7 @@ class Cost(NamedTuple):
     guests: int = 0
     invite_tries: int = 0
     audits: int = 0
-    """Records count too: either reads a whole match from the log."""
+    """Audits and records, since each reads a whole match from the log."""
 
     def plus(self, other: "Cost") -> "Cost":
         return Cost(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))

@@ -2,14 +2,11 @@
 
 import re
 import unicodedata
-from typing import Generic, NamedTuple, TypeVar
 
+from domain.match.entry import command_digest
 from domain.values.errors import Code, Refusal
 from service.settings.limits import Limits
 
-T = TypeVar("T")
-
-DEFAULT_PAGE_SIZE = 100
 LONGEST_KEY = 256
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -17,11 +14,10 @@ _CONTROLS_BUT_LINES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNSEEN = ("Cf", "Mn")
 _FILLERS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and a symbol that show as nothing.
 _ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_CURSOR = re.compile(r"[0-9]{1,15}")
 
 
 def checked_key(field: str, text: str) -> str:
-    """Text that a program sends, such as a notation or a command id. It is taken exactly."""
+    """Checks text that a program sends, such as a notation or a command id. It is not trimmed."""
     _require_plain(field, text, _CONTROLS, LONGEST_KEY)
     if not text:
         raise Refusal(Code.BAD_INPUT, f"`{field}` is empty. Give it a value.")
@@ -36,7 +32,7 @@ def checked_name(name: str, limits: Limits) -> str:
 
 
 def tidy_name(name: str, limits: Limits) -> str:
-    """For a name that its bearer did not type here, and so can't be asked to correct."""
+    """Cleans a name from an identity provider, since the player can't correct it here."""
     tidy = _CONTROLS.sub("", name).strip()[: limits.max_name_length].strip()
     return "" if _is_blank(tidy) else tidy
 
@@ -50,6 +46,13 @@ def checked_words(field: str, text: str | None, limits: Limits) -> str | None:
     return None if _is_blank(text) else text.strip()
 
 
+def checked_reason(reason: str, limits: Limits) -> str:
+    words = checked_words("reason", reason, limits)
+    if words is None:
+        raise Refusal(Code.BAD_INPUT, "`reason` is blank. Say why, for the players and referees.")
+    return words
+
+
 def checked_id(kind: str, text: str) -> str:
     """All our ids are UUIDs, so anything else is refused without a look-up."""
     if _CONTROLS.search(text):
@@ -57,6 +60,17 @@ def checked_id(kind: str, text: str) -> str:
     if not _ID.fullmatch(text):
         raise not_found(kind)
     return text
+
+
+def checked_command_digest(player: str | None, command_id: str | None) -> str | None:
+    if command_id is None:
+        return None
+    return command_digest(player, checked_key("commandId", command_id))
+
+
+def command_id_reused() -> Refusal:
+    problem = "You used this commandId for another command. Give each command an id of its own."
+    return Refusal(Code.COMMAND_ID_REUSED, problem)
 
 
 def not_found(kind: str) -> Refusal:
@@ -79,38 +93,3 @@ def _require_plain(field: str, text: str, forbidden: re.Pattern[str], longest: i
         raise Refusal(
             Code.BAD_INPUT, f"`{field}` holds U+{ord(found[0]):04X}, which is not text. Remove it."
         )
-
-
-class PageInfo(NamedTuple):
-    has_next_page: bool
-    end_cursor: str | None
-
-
-class Page(NamedTuple, Generic[T]):
-    nodes: list[T]
-    page_info: PageInfo
-
-
-class PageRequest(NamedTuple):
-    """A cursor is a whole number, whose meaning each list chooses."""
-
-    after: int | None
-    size: int
-
-    @classmethod
-    def checked(cls, after: str | None, first: int, limits: Limits) -> "PageRequest":
-        if first < 1:
-            raise Refusal(Code.BAD_INPUT, f"`first` is {first}. Ask for 1 or more.")
-        if first > limits.max_page_size:
-            raise Refusal(
-                Code.TOO_LARGE, f"`first` is {first}. Ask for at most {limits.max_page_size}."
-            )
-        if after is not None and not _CURSOR.fullmatch(after):
-            raise Refusal(Code.BAD_INPUT, "`after` is not a cursor. Use a page's `endCursor`.")
-        return cls(None if after is None else int(after), first)
-
-    def page(self, found: list[tuple[T, int]]) -> Page[T]:
-        """From items with their cursors. Fetch one more than `size` to show that there are more."""
-        kept = found[: self.size]
-        end_cursor = str(kept[-1][1]) if kept else None
-        return Page([item for item, _ in kept], PageInfo(len(found) > self.size, end_cursor))

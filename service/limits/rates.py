@@ -10,12 +10,13 @@ import math
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Protocol
 
 from domain.values.errors import Code, Refusal
-from projections.redis.keyspace import Keyspace, RedisAway, Script
+from projections.redis.connection import RedisAway
+from projections.redis.keyspace import Keyspace, Script
 from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.limits.costs import FREE, Cost
-from service.players.auth.caller import Caller
 from service.settings.limits import Limits
 
 POINTS_PER_REQUEST = 1000
@@ -41,6 +42,16 @@ _Charge = tuple[str, str, int, int]
 """What is counted, for whom, how many, and how many a minute allows."""
 
 
+class Spender(Protocol):
+    """Whose budgets a request counts against."""
+
+    @property
+    def address(self) -> str: ...
+
+    @property
+    def player_id(self) -> str | None: ...
+
+
 class _Debt:
     __slots__ = ("key", "paid_at", "unsettled")
 
@@ -57,7 +68,7 @@ class Rates:
         self._debts: Recent[tuple[str, str], _Debt] = Recent(_REMEMBERED_DEBTS, WHILE_IN_PLAY)
         self._unsettled: set[_Debt] = set()
 
-    async def admit(self, caller: Caller, cost: Cost = FREE) -> None:
+    async def admit(self, caller: Spender, cost: Cost = FREE) -> None:
         """Counts one request, or raises RATE_LIMITED and counts nothing."""
         limits = self._limits
         if not limits.rate_limits:
@@ -85,8 +96,8 @@ class Rates:
         self._charge(charges + scarce)
         await self._settle(debts)
 
-    async def pace(self, caller: Caller, cost: Cost) -> None:
-        """For a stream, which is slowed down to the rate rather than broken off."""
+    async def pace(self, caller: Spender, cost: Cost) -> None:
+        """Waits until the rate allows the cost. A stream is slowed down rather than broken off."""
         while True:
             try:
                 return await self.admit(caller, cost)
@@ -117,7 +128,7 @@ class Rates:
 
     def _debt(self, what: str, whose: str) -> _Debt:
         debt = self._debts.get((what, whose)) or _Debt(f"{what.split()[0]}:{whose}")
-        return self._debts.put((what, whose), debt)  # Each time, so that none in use runs out.
+        return self._debts.put((what, whose), debt)  # This renews its expiry.
 
     async def _settle(self, debts: list[_Debt]) -> None:
         """Tells Redis what was spent here, and learns what was spent elsewhere."""

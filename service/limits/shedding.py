@@ -1,13 +1,14 @@
-"""Past what a process can carry, commands are refused at once, so that the rest stay quick."""
+"""Load shedding: an overloaded process refuses further commands at once, so the rest stay quick."""
 
 from domain.values.errors import Code, Refusal
+from service.settings.limits import Limits
 
 
 class CommandsInFlight:
     """A transport runs each client's command inside `with`, which raises when there is no room."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, limits: Limits) -> None:
+        self._most = limits.max_commands_in_flight
         self._count = 0
 
     @property

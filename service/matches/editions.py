@@ -31,7 +31,7 @@ class OfferedEdition:
 
 
 class Editions:
-    """Read once. A match keeps its own copy, so a file that changes later changes no match."""
+    """The files are read once, at start-up. Each match keeps its own copy of its edition."""
 
     def __init__(self, offers: Iterable[OfferedEdition]) -> None:
         self._by_game: dict[str, dict[str, OfferedEdition]] = {}

@@ -12,7 +12,8 @@ from domain.match.aggregate import Match, Step
 from domain.match.chain import match_stream
 from domain.values.errors import Code, Refusal
 from projections.copies.streams import StreamCopies
-from projections.redis.keyspace import RedisAway
+from projections.redis.connection import RedisAway
+from projections.redis.keyspace import Keyspace
 from projections.redis.signals import Signals
 from service.matches.reader import Reader
 from service.players.subscriptions import Subscription
@@ -24,8 +25,8 @@ _FEEDS_PER_LOOK = 200
 logger = logging.getLogger(__name__)
 
 
-class Parts:
-    """Equal parts of one moment's views become one object, which is signed and rendered once."""
+class SharedParts:
+    """Lets the views of one moment share equal entries and tables, which are then rendered once."""
 
     __slots__ = ("entries", "table")
 
@@ -42,14 +43,16 @@ class Moment:
     def __init__(self, step: Step) -> None:
         self.entry, self.match = step
         self.views: dict[Hashable, Any] = {}
-        self.parts = Parts()
+        self.parts = SharedParts()
 
 
 class Feed:
     def __init__(self, match: Match) -> None:
         self.latest = match
         self.expected = 0
-        """A version that this process is about to announce, whose signal is only an echo."""
+        """A version that this process is about to announce, so its signal from Redis can be
+        ignored.
+        """
         self.subscriptions: set[Subscription] = set()
         self.hurry = asyncio.Event()
         self._recent: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
@@ -78,7 +81,10 @@ class Feed:
 
 
 class Feeds:
-    def __init__(self, reader: Reader, copies: StreamCopies, signals: Signals) -> None:
+    def __init__(
+        self, reader: Reader, copies: StreamCopies, signals: Signals, keyspace: Keyspace
+    ) -> None:
+        self._keyspace = keyspace
         self._reader = reader
         self._copies = copies
         self._signals = signals
@@ -106,16 +112,19 @@ class Feeds:
             found[0].expected = step.match.version
 
     def announce(self, step: Step) -> Moment:
-        """For an entry that this process committed."""
+        """Passes an entry that this process committed to the match's subscribers."""
         found = self._feeds.get(step.match.id)
         return found[0].add(step) if found else Moment(step)
 
-    def hurry_all(self) -> None:
-        for feed, _ in self._feeds.values():
-            feed.hurry.set()
+    async def watch_generations(self) -> None:
+        """Runs for ever. A new generation can mean a restore, so every feed looks at its match."""
+        while True:
+            await self._keyspace.next_generation()
+            for feed, _ in self._feeds.values():
+                feed.hurry.set()
 
     async def watch(self) -> None:
-        """Runs for ever. Any signal may be lost, so it compares all feeds with Redis unasked."""
+        """Runs for ever. A signal may be lost, so it regularly compares all feeds with Redis."""
         while True:
             await asyncio.sleep(_LOOK_AGAIN_SECONDS)
             feeds = [feed for feed, _ in self._feeds.values()]

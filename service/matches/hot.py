@@ -1,4 +1,4 @@
-"""Aggregates kept in memory between commands. One may be stale; only the log can tell."""
+"""A cache of aggregates between commands. A cached one may be stale, which only the log shows."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,8 +7,10 @@ from domain.game.chance import Seed
 from domain.match.aggregate import DamagedLog, Match, Step
 from domain.match.chain import match_stream
 from domain.streams.match_companions import SeedKept, seed_stream
+from projections.redis.keyspace import Keyspace
 from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.matches.loader import Loader, damaged, read_links, steps_from
+from service.settings import Settings
 from service.store.log import Log
 
 
@@ -27,10 +29,20 @@ class HotMatch:
 
 
 class HotMatches:
-    def __init__(self, size: int, loader: Loader, log: Log) -> None:
-        self.cache: Recent[str, HotMatch] = Recent(size, WHILE_IN_PLAY)
+    def __init__(self, settings: Settings, loader: Loader, log: Log, keyspace: Keyspace) -> None:
+        self._cache: Recent[str, HotMatch] = Recent(settings.hot_matches, WHILE_IN_PLAY)
+        self._generation = keyspace.generation
+        self._keyspace = keyspace
         self._loader = loader
         self._log = log
+
+    @property
+    def cache(self) -> Recent[str, HotMatch]:
+        """Emptied with each new generation of Redis keys, since that can mean a restored log."""
+        if self._generation != self._keyspace.generation:
+            self._generation = self._keyspace.generation
+            self._cache.clear()
+        return self._cache
 
     async def caught_up(self, match_id: str) -> HotMatch | None:
         """The match as the log has it now. One that the log no longer holds is loaded afresh."""

@@ -11,7 +11,8 @@ from domain.match.entry import Entry, read_entry
 from domain.values.errors import Code, Refusal
 from projections.copies.snapshots import read_snapshot, snapshot_of
 from projections.copies.streams import StreamCopies
-from projections.redis.keyspace import Keyspace, RedisAway
+from projections.redis.connection import RedisAway
+from projections.redis.keyspace import Keyspace
 from service.limits.inputs import checked_id, not_found
 from service.matches.loader import Loader, damaged, read_links, rewound, steps_from
 from service.store.log import Log
@@ -31,7 +32,7 @@ def history_changed() -> Refusal:
 
 
 async def unless_spoiled(reading: Awaitable[T]) -> T | None:
-    """For a list's row: a match whose game is gone or whose log is damaged spoils no other."""
+    """Gives None for a match that can't be read, so that one bad row doesn't fail a whole list."""
     try:
         return await reading
     except Refusal as refusal:
@@ -66,7 +67,10 @@ class Reader:
         return await self.from_log(match_id)
 
     async def from_log(self, match_id: str) -> Match | None:
-        """A damaged log gives the match as far as it reads, so that it can still be audited."""
+        """Reads from the log.
+
+        A damaged match is given up to the damage, so it can still be audited.
+        """
         stream, generation = match_stream(match_id), self._keyspace.generation
         states = [event.state for event in await self._log.stored(stream)]
         if not states:
@@ -94,7 +98,7 @@ class Reader:
         return _fold(blank, await self._states(blank, 0, version))[-1].match
 
     async def logged_step(self, later: Match, version: int) -> Step:
-        """From the log itself, for an answer that must not rest on a copy."""
+        """Reads one step from the log itself, for an answer that must not rest on a copy."""
         stored = await self._log.stored(match_stream(later.id), until=version)
         if len(stored) < version:
             raise history_changed()
@@ -128,7 +132,7 @@ class Reader:
         with suppress(RedisAway, DamagedLog):
             states = await self._copies.events(stream, after, until)
             if states is None:
-                await self.from_log(match.id)  # So that the next look finds it in Redis.
+                await self.from_log(match.id)  # This copies it into Redis for the next read.
             elif len(states) >= fewest and _starts_at(match, states):
                 return list(steps_from(match, states[1:]))
         states = [event.state for event in await self._log.stored(stream, after, until)]
@@ -138,7 +142,7 @@ class Reader:
         return _fold(match, states[1:])
 
     async def _states(self, match: Match, after: int, until: int) -> Sequence[bytes]:
-        """Entries that are known to exist."""
+        """Reads entries that are known to exist, from Redis or else from the log."""
         stream = match_stream(match.id)
         with suppress(RedisAway):
             states = await self._copies.events(stream, after, until)

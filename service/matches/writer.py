@@ -1,9 +1,8 @@
-"""The one path from a command to a committed entry. The database alone settles a race."""
+"""Turns a command into a committed entry. When two commands race, the database picks one."""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from datetime import datetime
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -13,20 +12,27 @@ from msgspec.structs import replace
 from domain.match.aggregate import Step
 from domain.match.commands import Command, MoveCommand
 from domain.match.deciding import advance
-from domain.match.entry import Request, command_digest
-from domain.values.errors import Code, Refusal
+from domain.match.entry import Request
+from domain.values.errors import Refusal
 from domain.values.events import Event
 from projections.copies.snapshots import snapshot_of
-from service.limits.inputs import checked_id, checked_key, not_found
+from service.limits.inputs import (
+    checked_command_digest,
+    checked_id,
+    command_id_reused,
+    not_found,
+)
+from service.matches.commits import Commits
 from service.matches.feeds import Feeds, Moment
 from service.matches.hot import HotMatch, HotMatches
 from service.matches.reader import Reader
 from service.matches.vetting import vetted
 from service.players.texts import Texts
 from service.store.database import PATIENCE_SECONDS, DatabaseUnavailable
-from service.store.log import Conflict, Log
+from service.store.log import Conflict
 from service.store.streams import Streams
 from service.store.text_rows import TextRow
+from service.store.time import Now
 from service.telemetry import metrics, tracing
 
 Opener = Callable[[Request], Awaitable[tuple[HotMatch, Sequence[Event]]]]
@@ -41,7 +47,7 @@ class Order(NamedTuple):
     player: str | None = None
     command_id: str | None = None
     words: str | None = None
-    """For a move. They are stored only if the move is accepted."""
+    """The free text of a move. It is stored only if the move is accepted."""
     opener: Opener | None = None
 
 
@@ -49,25 +55,24 @@ class Writer:
     def __init__(
         self,
         hot: HotMatches,
-        log: Log,
         streams: Streams,
         texts: Texts,
         reader: Reader,
         feeds: Feeds,
-        now: Callable[[], datetime],
+        commits: Commits,
+        now: Now,
     ) -> None:
         self._hot = hot
-        self._log = log
         self._streams = streams
         self._texts = texts
         self._reader = reader
         self._feeds = feeds
+        self._commits = commits
         self._now = now
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.on_commit: list[Callable[[Step], None]] = []
 
     async def submit(self, order: Order) -> Moment:
-        """The committed entry, or the first outcome of a repeated command id. Else a `Refusal`."""
+        """Gives the committed entry, or the first outcome of a repeated command id, or refuses."""
         started = time.perf_counter()
         checked_id("match", order.match_id)
         lock = self._locks.setdefault(order.match_id, asyncio.Lock())
@@ -84,15 +89,12 @@ class Writer:
         else:
             await self._streams.project_found(link, snapshot)
         moment = self._feeds.announce(step)
-        for listener in self.on_commit:
-            listener(step)
+        self._commits.announce(step)
         metrics.COMMAND_SECONDS.observe(time.perf_counter() - started)
         return moment
 
     async def _settle(self, order: Order) -> tuple[Step, Notification | None]:
-        digest = None
-        if order.command_id is not None:
-            digest = command_digest(order.player, checked_key("commandId", order.command_id))
+        digest = checked_command_digest(order.player, order.command_id)
         hot = self._hot.cache.get(order.match_id)
         if hot is not None and digest not in hot.versions_by_command:
             try:
@@ -100,7 +102,7 @@ class Writer:
             except DatabaseUnavailable:
                 raise
             except Refusal:
-                pass  # The cache may be stale, so only the log can refuse.
+                pass  # The cache may be stale, so decide again on the log before refusing.
             except Conflict:
                 metrics.CONFLICTS.inc()
         while True:
@@ -130,17 +132,10 @@ class Writer:
             request = replace(request, command=replace(request.command, text=row.stand_in))
         with tracing.span("decide"):
             step = vetted(hot.match, advance(hot.match, request, hot.seed))
-        if row is not None:
-            await self._texts.table.insert(row)
-        try:
-            with tracing.span("commit"):
-                committed = await self._log.append([step.entry.link, *companions])
-        except Conflict:
-            if row is not None:
-                await self._texts.table.delete(row.digest)
-            raise
+        with tracing.span("commit"):
+            committed = await self._streams.commit([step.entry.link, *companions], row)
         self._hot.cache.put(order.match_id, hot.follow([step]))
-        if step.match.outline.is_over:  # It takes no more commands, so its room is better used.
+        if step.match.outline.is_over:  # It takes no more commands, so free its cache slot.
             self._hot.cache.forget(order.match_id)
         if step.entry.body.move is not None:
             metrics.MOVES.labels(step.match.game.id, step.entry.body.by).inc()
@@ -152,8 +147,5 @@ class Writer:
         if isinstance(first, MoveCommand) and first.text is not None:
             first, words = replace(first, text=None), await self._texts.words(first.text)
         if (first, words) != (order.command, order.words):
-            raise Refusal(
-                Code.COMMAND_ID_REUSED,
-                "You used this commandId for another command. Give each command an id of its own.",
-            )
+            raise command_id_reused()
         return step

@@ -12,7 +12,8 @@ from domain.values.events import Event
 from domain.values.signing import PublicKey, SigningKey
 from domain.values.text_file import decode_text
 from service.settings import Settings
-from service.store.log import Conflict, Log
+from service.store.changing import change_stream
+from service.store.log import Log
 from service.store.streams import Streams
 
 EMBEDDED_KEY_FILE = "signing-key.pem"
@@ -57,13 +58,14 @@ def _embedded_key(data_dir: Path) -> Path:
 
 
 async def load_server_secret(log: Log) -> ServerSecret:
-    while (kept := await log.first(SECRET_STREAM, SecretKept)) is None:
-        try:
-            await log.append(
-                [SecretKept(stream=SECRET_STREAM, version=1, secret=secrets.token_hex())]
-            )
-        except Conflict:
-            continue  # Another replica was first.
+    """The first process to start on a log makes the secret."""
+
+    async def decide(events: list[Event]) -> list[Event]:
+        kept = SecretKept(stream=SECRET_STREAM, version=1, secret=secrets.token_hex())
+        return [] if events else [kept]
+
+    (kept, *_), _ = await change_stream(log, SECRET_STREAM, decide, log.append)
+    assert isinstance(kept, SecretKept)
     return ServerSecret(bytes.fromhex(kept.secret))
 
 
@@ -75,11 +77,11 @@ class Keys:
     async def publish(self, now: datetime) -> None:
         """Logs the key before it signs anything, so that it stays published after a rotation."""
 
-        async def decide(events: list[Event]) -> Event | None:
+        async def decide(events: list[Event]) -> list[Event]:
             key = self.signing.public
             if key in _published(events):
-                return None
-            return KeyPublished(stream=KEYS_STREAM, version=len(events) + 1, at=now, key=key)
+                return []
+            return [KeyPublished(stream=KEYS_STREAM, version=len(events) + 1, at=now, key=key)]
 
         await self._streams.change(KEYS_STREAM, decide)
 

@@ -1,45 +1,83 @@
 """The players that the log knows."""
 
-from datetime import datetime
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
 
 from domain.streams.player import (
     Player,
+    PlayerErased,
     PlayerRegistered,
     PlayerRenamed,
     fold_player,
     player_stream,
 )
+from domain.values.events import Event
+from domain.values.personal_text import PersonalText
+from service.limits.inputs import not_found
 from service.players.texts import Texts
-from service.store.log import Conflict
 from service.store.streams import Streams
+from service.store.text_rows import TextRow
+from service.store.time import Now
 
 
+@dataclass(frozen=True)
 class Players:
-    def __init__(self, streams: Streams, texts: Texts) -> None:
-        self._streams = streams
-        self._texts = texts
+    streams: Streams
+    texts: Texts
+    now: Now
 
     async def find(self, player_id: str) -> Player | None:
-        return fold_player(player_id, await self._streams.read(player_stream(player_id)))
+        return fold_player(player_id, await self.streams.read(player_stream(player_id)))
 
     async def name(self, player_id: str) -> str | None:
         player = await self.find(player_id)
-        return await self._texts.words(player.name if player else None)
+        return await self.texts.words(player.name if player else None)
 
-    async def register(self, player_id: str, name: str, now: datetime) -> None:
-        """Raises `Conflict` if that id is taken."""
-        text = await self._texts.keep(player_id, name)
+    async def register(self, player_id: str, name: str) -> None:
+        """Does nothing if that player exists."""
+        stream, row = player_stream(player_id), TextRow.salted(player_id, name)
+
+        async def decide(events: list[Event]) -> list[Event]:
+            event = PlayerRegistered(stream=stream, version=1, at=self.now(), name=row.stand_in)
+            return [] if events else [event]
+
+        await self.streams.change(stream, decide, row)
+
+    async def rename(self, player: Player, name: str) -> None:
+        """Does nothing if she was renamed or erased since `player` was read."""
+        stream, row = player_stream(player.id), TextRow.salted(player.id, name)
+
+        async def decide(events: list[Event]) -> list[Event]:
+            if len(events) != player.version:
+                return []
+            version = player.version + 1
+            return [PlayerRenamed(stream=stream, version=version, at=self.now(), name=row.stand_in)]
+
+        await self.streams.change(stream, decide, row)
+
+    async def note_erasure(self, player_id: str) -> list[PlayerErased]:
+        """Ends her tokens, and logs each text of hers that no earlier erasure names."""
         stream = player_stream(player_id)
-        await self._streams.append(PlayerRegistered(stream=stream, version=1, at=now, name=text))
 
-    async def rename(self, player: Player, name: str, now: datetime) -> None:
-        """Raises `Conflict` if she was renamed or erased since `player` was read."""
-        text = await self._texts.keep(player.id, name)
-        stream, version = player_stream(player.id), player.version + 1
-        try:
-            await self._streams.append(
-                PlayerRenamed(stream=stream, version=version, at=now, name=text)
-            )
-        except Conflict:
-            await self._texts.table.delete(text.digest)
-            raise
+        async def decide(events: list[Event]) -> list[Event]:
+            if not events:
+                raise not_found("player")
+            noted = _erasures_in(events)
+            named = {text.digest for note in noted for text in note.texts}
+            unnamed = await self.texts.digests_of(player_id) - named
+            if noted and not unnamed:
+                return []
+            texts, version = tuple(map(PersonalText, sorted(unnamed))), len(events) + 1
+            return [PlayerErased(stream=stream, version=version, at=self.now(), texts=texts)]
+
+        return _erasures_in(await self.streams.change(stream, decide))
+
+    async def erased(self) -> AsyncIterator[PlayerErased]:
+        """The first erasure of each erased player, in the order of their ids."""
+        async for head in self.streams.heads(player_stream("")):
+            if head.version > 1 and (noted := _erasures_in(await self.streams.logged(head.stream))):
+                yield noted[0]
+
+
+def _erasures_in(events: list[Event]) -> list[PlayerErased]:
+    return [event for event in events if isinstance(event, PlayerErased)]

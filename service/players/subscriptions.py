@@ -1,9 +1,8 @@
 """The subscriptions that are open in this process, and every reason to end one."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 
 from domain.streams.player import player_stream
 from domain.values.errors import Code, Refusal
@@ -12,6 +11,7 @@ from service.players.auth.authenticator import Authenticator
 from service.players.auth.caller import Caller
 from service.players.auth.tokens import invalid_token
 from service.settings.limits import Limits
+from service.store.time import Now
 from service.telemetry import metrics
 
 
@@ -25,7 +25,10 @@ class Draining(Refusal):
 
 
 class Subscription:
-    """Holds no queue. Its reader pulls what is new after `wait`, so a slow one costs no memory."""
+    """One open subscription.
+
+    It has no queue: its reader pulls what is new after `wait`, so a slow reader costs no memory.
+    """
 
     __slots__ = ("_authenticator", "_caller", "_doubted", "_ending", "_waiter", "_woken")
 
@@ -50,7 +53,7 @@ class Subscription:
         self.end(invalid_token("has expired"))
 
     def doubt(self, _message: object = None) -> None:
-        """Something happened to the player; she may have been erased."""
+        """The player's stream has changed, so her token must be checked again."""
         self._doubted = True
         self.wake()
 
@@ -58,7 +61,7 @@ class Subscription:
         return self._caller == caller and not self._doubted and self._ending is None
 
     async def wait(self) -> None:
-        """Until something may be new. Raises the reason if the subscription is to end."""
+        """Waits until something may be new. Raises the reason if the subscription must end."""
         if not self._woken:
             self._waiter = asyncio.get_running_loop().create_future()
             try:
@@ -87,7 +90,7 @@ class Subscriptions:
         limits: Limits,
         signals: Signals,
         authenticator: Authenticator,
-        now: Callable[[], datetime],
+        now: Now,
     ) -> None:
         self.draining = False
         self._limits = limits
@@ -127,7 +130,7 @@ class Subscriptions:
     def vouch_for(self, caller: Caller) -> bool:
         """Whether one of her subscriptions would have heard by now that her token has ended."""
         held = self._by_player.get(caller.player_id or "", ())
-        return any(subscription.vouches_for(caller) for subscription in held)
+        return self._signals.is_up and any(one.vouches_for(caller) for one in held)
 
     def drain(self) -> None:
         """Tells every subscriber to reconnect elsewhere, and takes no new ones."""

@@ -10,17 +10,35 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from service.api.gate import Gate
 from service.api.graphql import routes as graphql
 from service.api.http.origins import allowing
 from service.api.rest import routes as rest
 from service.api.rest.problems import problem_response
 from service.api.web import routes as web
-from service.app import App
-from service.server import probes
+from service.players.keys import Keys
+from service.server.probes import Probes
 from service.telemetry.failures import public_refusal
 
 
-class _Api(Starlette):
+class Api(Starlette):
+    def __init__(self, gate: Gate, probes: Probes, keys: Keys) -> None:
+        async def public_keys(request: Request) -> Response:
+            body = msgspec.json.encode({"keys": await keys.public()})
+            return Response(body, media_type="application/json")
+
+        cors = partial(allowing, gate.settings.sign_in.cors_origins)
+        super().__init__(
+            routes=[
+                *graphql.routes(gate),
+                *rest.routes(gate),
+                *probes.routes(),
+                Route("/.well-known/jwks.json", public_keys),
+                *(web.routes() if gate.settings.web else ()),
+            ],
+            middleware=[Middleware(cors), Middleware(_masking)],
+        )
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # A socket reports its own errors, and middleware would cost it for as long as it is open.
         await (self.router if scope["type"] == "websocket" else super().__call__)(
@@ -28,26 +46,8 @@ class _Api(Starlette):
         )
 
 
-def api(app: App) -> Starlette:
-    async def public_keys(request: Request) -> Response:
-        body = msgspec.json.encode({"keys": await app.keys.public()})
-        return Response(body, media_type="application/json")
-
-    cors = partial(allowing, app.settings.sign_in.cors_origins)
-    return _Api(
-        routes=[
-            *graphql.routes(app),
-            *rest.routes(app),
-            *probes.routes(app),
-            Route("/.well-known/jwks.json", public_keys),
-            *(web.routes(app) if app.settings.web else ()),
-        ],
-        middleware=[Middleware(cors), Middleware(_masking)],
-    )
-
-
 def _masking(inner: ASGIApp) -> ASGIApp:
-    """Whatever a route lets through is answered like any other failure."""
+    """Answers any exception that escapes a route as a masked problem document."""
 
     async def masked(scope: Scope, receive: Receive, send: Send) -> None:
         try:

@@ -18,10 +18,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from domain.values.errors import Code, Refusal
 from domain.values.terminal import printable
-from service.app import App
-from service.server import probes
+from service.players.subscriptions import Subscriptions
 from service.server.memory import collect_closed
 from service.server.observing import Observed
+from service.server.probes import Probes, metrics_route
 from service.settings import Settings
 from service.worker.background import running
 
@@ -61,10 +61,11 @@ def url_of(listener: socket.socket) -> str:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, app: App, application: ASGIApp) -> None:
-        if port := app.settings.metrics_port:
+    def __init__(self, application: ASGIApp, probes: Probes, subscriptions: Subscriptions) -> None:
+        settings = probes.settings
+        if port := settings.metrics_port:
             application = _with_metrics_on(port, application)
-        self._observed = Observed(application, app.settings)
+        self._observed = Observed(application, settings)
         config = uvicorn.Config(
             self._observed,
             lifespan="off",
@@ -73,19 +74,20 @@ class Server(uvicorn.Server):
             server_header=False,
             proxy_headers=False,
             # Up to here, a frame is refused with TOO_LARGE; beyond, with 1009.
-            ws_max_size=4 * app.settings.limits.max_body_bytes,
+            ws_max_size=4 * settings.limits.max_body_bytes,
             ws_per_message_deflate=False,
             timeout_keep_alive=75,  # Longer than a load balancer's usual 60 s.
-            timeout_graceful_shutdown=math.ceil(app.settings.drain_seconds),
+            timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
         )
         super().__init__(config)
-        self._app = app
+        self._probes = probes
+        self._subscriptions = subscriptions
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
         for listener in sockets or ():
             _drop_deaf_peers(listener)
         async with running(
-            partial(probes.watch_stores, self._app),
+            self._probes.watch_stores,
             partial(collect_closed, self.server_state.connections),
         ):
             await super().serve(sockets)
@@ -101,18 +103,18 @@ class Server(uvicorn.Server):
         # First, since uvicorn never closes a connection that it accepted in its last moment.
         for server in self.servers:
             server.close()
-        self._app.subscriptions.drain()
+        self._subscriptions.drain()
         await self._let_subscribers_hear()
         await super().shutdown(sockets)
 
     async def _let_subscribers_hear(self) -> None:
-        """Before their sockets close. Each tick of the loop gives all of them a turn."""
+        """Gives subscribers time to send their last message before their sockets close."""
         for _ in range(10):
             await asyncio.sleep(0.01)
 
 
 def _with_metrics_on(port: int, application: ASGIApp) -> ASGIApp:
-    scraping = Router([probes.metrics_route()])
+    scraping = Router([metrics_route()])
 
     async def by_port(scope: Scope, receive: Receive, send: Send) -> None:
         await (scraping if scope["server"][1] == port else application)(scope, receive, send)
@@ -121,6 +123,6 @@ def _with_metrics_on(port: int, application: ASGIApp) -> ASGIApp:
 
 
 def _drop_deaf_peers(listener: socket.socket) -> None:
-    """Connections inherit this, so a peer that never reads can't hold a buffer for ever."""
+    """Sets a timeout that connections inherit, so a peer that never reads can't hold a buffer."""
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)

@@ -9,14 +9,17 @@ _FEWEST_CLOSED = 100
 
 
 def settle_memory() -> None:
-    """For a process of its own, once it is built: what it holds by then is never garbage."""
+    """Call it after start-up.
+
+    What exists by then is kept for ever, so the collector can skip it.
+    """
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
 
 
 async def collect_closed(connections: Collection[object]) -> None:
-    """Runs for ever. A closed connection is a cycle, too old for any but a full collection.
+    """Runs for ever. A closed connection is a reference cycle that only a full collection frees.
 
     It waits until the closed are half as many as the open, so that the cost for each is constant.
     """

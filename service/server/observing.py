@@ -47,7 +47,7 @@ class Observed:
                 header = (_HEADER, exchange.request_id.encode())
                 message["headers"] = [*(message.get("headers") or ()), header]
                 exchange.status = message.get("status", 101)
-                if is_watched:  # Up to the headers, so that a long stream is no slow answer.
+                if is_watched:  # Timed up to the headers, so a long stream doesn't count as slow.
                     self._record(scope, exchange, time.perf_counter() - started)
             return send(message)
 
@@ -66,7 +66,7 @@ class Observed:
         _timer_of(route).observe(seconds)
         if not self._logs_requests:
             return
-        # Past the `logging` module and after the answer, since this runs for every move.
+        # This runs for every move, so it bypasses `logging` and writes after the answer is sent.
         fields = {
             "time": datetime.now(UTC),
             "level": "info",

@@ -2,13 +2,17 @@
 
 import asyncio
 import logging
+from dataclasses import dataclass
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from service.app import App
-from service.store.database import DatabaseUnavailable
+from projections.redis.keyspace import Keyspace
+from service.players.subscriptions import Subscriptions
+from service.settings import Settings
+from service.store.database import Database, DatabaseUnavailable
+from service.store.log import Log
 from service.telemetry import metrics
 
 _WATCH_SECONDS = 1.0
@@ -16,19 +20,46 @@ _WATCH_SECONDS = 1.0
 logger = logging.getLogger(__name__)
 
 
-def routes(app: App) -> list[BaseRoute]:
-    async def live(request: Request) -> Response:
+@dataclass(frozen=True)
+class Probes:
+    settings: Settings
+    database: Database
+    log: Log
+    keyspace: Keyspace
+    subscriptions: Subscriptions
+
+    def routes(self) -> list[BaseRoute]:
+        probes: list[BaseRoute] = [Route("/healthz", self._live), Route("/readyz", self._ready)]
+        return probes if self.settings.metrics_port else [*probes, metrics_route()]
+
+    async def watch_stores(self) -> None:
+        """Keeps `fairtable_store_up` current. Runs for ever."""
+        is_up = True
+        while True:
+            metrics.STORE_UP.labels(self.database.dialect).set(is_up)
+            if not self.settings.embedded:
+                metrics.STORE_UP.labels("redis").set(self.keyspace.is_up)
+            await asyncio.sleep(_WATCH_SECONDS)
+            was_up, is_up = is_up, await self._database_answers()
+            if is_up and not was_up:
+                logger.info("The database is back.")
+
+    async def _live(self, request: Request) -> Response:
         return PlainTextResponse("ok\n")
 
-    async def ready(request: Request) -> Response:
-        if app.subscriptions.draining:
+    async def _ready(self, request: Request) -> Response:
+        if self.subscriptions.draining:
             return PlainTextResponse("shutting down\n", 503)
-        if not await _database_answers(app):
+        if not await self._database_answers():
             return PlainTextResponse("the database can't be reached\n", 503)
         return PlainTextResponse("ok\n")
 
-    probes: list[BaseRoute] = [Route("/healthz", live), Route("/readyz", ready)]
-    return probes if app.settings.metrics_port else [*probes, metrics_route()]
+    async def _database_answers(self) -> bool:
+        try:
+            await self.log.last_position()
+        except DatabaseUnavailable:
+            return False
+        return True
 
 
 def metrics_route() -> Route:
@@ -36,24 +67,3 @@ def metrics_route() -> Route:
         return Response(await asyncio.to_thread(metrics.exposition), media_type=metrics.MEDIA_TYPE)
 
     return Route("/metrics", scrape)
-
-
-async def watch_stores(app: App) -> None:
-    """Keeps `fairtable_store_up` current. Runs for ever."""
-    is_up = True
-    while True:
-        metrics.STORE_UP.labels(app.database.dialect).set(is_up)
-        if not app.settings.embedded:
-            metrics.STORE_UP.labels("redis").set(app.keyspace.is_up)
-        await asyncio.sleep(_WATCH_SECONDS)
-        was_up, is_up = is_up, await _database_answers(app)
-        if is_up and not was_up:
-            logger.info("The database is back.")
-
-
-async def _database_answers(app: App) -> bool:
-    try:
-        await app.log.last_position()
-    except DatabaseUnavailable:
-        return False
-    return True

@@ -37,7 +37,7 @@ class _Child:
 
 
 def spread(listener: socket.socket, count: int) -> list[socket.socket]:
-    """A listener for each process. On a shared one, whoever wakes first takes a whole burst."""
+    """A listener for each process. With a shared one, one process would accept a whole burst."""
     if sys.platform != "linux":  # Only Linux deals connections out among listeners.
         return [listener] * count
     address, family = listener.getsockname(), listener.family
@@ -95,7 +95,7 @@ def _start(serve: Serve, listeners: list[socket.socket]) -> _Child:
 
 
 def _kept(serve: Serve, child: _Child) -> _Child:
-    """The same child, or its successor, for which new connections have been waiting."""
+    """The same child if it is alive, or else a new one that takes over its listeners."""
     if child.process.is_alive():
         return child
     problem = _problem_of(child) or _ending_of(child)

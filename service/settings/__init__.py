@@ -58,6 +58,12 @@ class Settings:
     pace: Pace = field(default_factory=Pace)
 
     @property
+    def sections(self) -> list[object]:
+        """The groups of settings, such as `limits`, each of which a class may ask for alone."""
+        values = (getattr(self, member.name) for member in dataclasses.fields(self))
+        return [value for value in values if dataclasses.is_dataclass(value)]
+
+    @property
     def embedded(self) -> bool:
         return self.database_url is None
 
@@ -107,7 +113,7 @@ def _read(section: Any, given: Mapping[str, str], mistakes: list[str]) -> Any:
 
 
 def _misspellings(given: Mapping[str, str]) -> Iterator[str]:
-    """Only near misses: Kubernetes sets FAIRTABLE_PORT and the like for a Service of that name."""
+    """Reports only near misses, since Kubernetes sets FAIRTABLE_PORT and the like by itself."""
     known = [member.name.upper() for member in declared_settings()]
     for name in given:
         close = difflib.get_close_matches(name.removeprefix(PREFIX), known, n=1, cutoff=0.85)

@@ -64,7 +64,7 @@ def _failure(problem: str) -> Refusal:
 
 
 def _tables(source: sqlite3.Connection) -> Iterator[_Table]:
-    """Whatever the store has, so that a later migration's table can't be left behind."""
+    """Lists the tables from the store itself, so that none from a later migration is missed."""
     listing = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
     for (name,) in source.execute(f"{listing} AND name <> '{_LEDGER}'").fetchall():
         quoted = Identifier(name).as_string()
@@ -102,5 +102,8 @@ def _copy(source: sqlite3.Connection, target: _Target, table: _Table, track: Tra
 
 
 def _fingerprint(row: Row) -> int:
-    """Summed, since the two databases sort text differently."""
+    """A row's hash as a number.
+
+    The hashes are summed, since the databases sort rows differently.
+    """
     return int.from_bytes(hashlib.sha256(repr(row).encode()).digest())

@@ -19,7 +19,7 @@ def make_data_dir(data_dir: Path) -> None:
 
 @contextmanager
 def sole_use(data_dir: Path) -> Iterator[None]:
-    """A second server would serve stale matches, since each has read models of its own."""
+    """Locks the folder. A second server would serve stale matches from its own read models."""
     make_data_dir(data_dir)
     with ExitStack() as held:
         try:

@@ -17,7 +17,7 @@ from service.telemetry.logs import type_of
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 4.0
-"""So that a caller hears UNAVAILABLE within five."""
+"""How long database work may take, so that a caller gets UNAVAILABLE within five seconds."""
 
 deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 """When the current thread's work is given up, by `time.monotonic`."""
@@ -56,7 +56,10 @@ class DatabaseUnavailable(Refusal):
 
 
 class OutOfTime(PersistenceError):
-    """Not an `OperationalError`, which `eventsourcing` would retry."""
+    """The deadline has passed.
+
+    It is not an `OperationalError`, which `eventsourcing` would retry.
+    """
 
 
 class DatabaseThreads:
@@ -78,10 +81,11 @@ class DatabaseThreads:
             raise DatabaseUnavailable from error
 
     def close(self) -> None:
-        self._executor.shutdown(wait=False, cancel_futures=True)
+        """Waits for the work under way: closing a SQLite connection that is in use can crash."""
+        self._executor.shutdown(cancel_futures=True)
 
     def _report(self, error: BaseException) -> None:
-        """A full disk or a missing grant looks like an outage to clients, so the log must tell."""
+        """Logs the cause, since a full disk or a missing grant looks like an outage to clients."""
         if time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + _REPORT_SECONDS
             cause = type_of(error.__cause__ or error)

@@ -1,7 +1,6 @@
 """The names of the log's streams, a page at a time, for commands that go through them all."""
 
 from collections.abc import AsyncIterator
-from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
@@ -21,18 +20,21 @@ class Head(NamedTuple):
         return self.stream.partition(":")[2]
 
 
-async def stream_heads(database: Database, prefix: str = "") -> AsyncIterator[Head]:
-    """Each stream whose name starts with `prefix`, in the order of names."""
-    with closing(DatabaseThreads(1, "index")) as threads:
+class Heads:
+    def __init__(self, database: Database, threads: DatabaseThreads) -> None:
+        self._database = database
+        self._threads = threads
+
+    async def starting_with(self, prefix: str) -> AsyncIterator[Head]:
+        """Each stream whose name starts with `prefix`, in the order of names."""
         after = prefix
-        while page := await threads.run(partial(_page, database, after)):
+        while page := await self._threads.run(partial(self._page, after)):
             for head in page:
                 if not head.stream.startswith(prefix):
                     return
                 yield head
             after = page[-1].stream
 
-
-def _page(database: Database, after: str) -> list[Head]:
-    with database.transaction(writes=False) as execute:
-        return [Head(*row) for row in execute(_HEADS, [after])]
+    def _page(self, after: str) -> list[Head]:
+        with self._database.transaction(writes=False) as execute:
+            return [Head(*row) for row in execute(_HEADS, [after])]

@@ -1,7 +1,7 @@
 """The log, from the event loop: appends commit in groups, and nothing blocks."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -20,7 +20,6 @@ from service.store.mapper import StructMapper
 EventT = TypeVar("EventT", bound=Event)
 
 _LARGEST_GROUP = 256
-_PAGE = 1000
 
 _Outcome = list[Notification] | Exception
 
@@ -68,14 +67,6 @@ class Log:
             partial(self._recorder.select_notifications, start, limit, topics=topics)
         )
 
-    async def scan(self, topics: Sequence[str] = ()) -> AsyncIterator[Notification]:
-        """The whole log, a page at a time."""
-        start = 0
-        while page := await self.tail(start, _PAGE, topics):
-            for notification in page:
-                yield notification
-            start = page[-1].id + 1
-
     async def last_position(self) -> int:
         return await self._readers.run(self._recorder.max_notification_id) or 0
 
@@ -85,7 +76,7 @@ class Log:
         self._committer.close()
 
     async def _commit_queue(self) -> None:
-        """Whatever queues up during one commit goes into the next."""
+        """Group commit: appends that queue up during one commit all go into the next."""
         try:
             while self._queue:
                 group = [item for item in self._queue[:_LARGEST_GROUP] if not item[1].done()]

@@ -93,7 +93,7 @@ class _Datastore(PostgresDatastore):
         except PersistenceError as error:
             is_demoted = isinstance(error.__cause__, psycopg.errors.ReadOnlySqlTransaction)
             if is_demoted or (connection is not None and connection.closed):
-                self.pool.drain()  # Its siblings most likely share its fate.
+                self.pool.drain()  # The pool's other connections are most likely broken too.
             raise
 
 
@@ -119,7 +119,10 @@ class Postgres:
         self.recorder: ApplicationRecorder = _Recorder(self._datastore)
 
     def why_unreachable(self) -> str | None:
-        """In one line, without the password. Raises a `Refusal` where waiting would not help."""
+        """The reason in one line, without the password.
+
+        Raises a `Refusal` if waiting won't help.
+        """
         try:
             with connect(self._url) as connection:
                 _require_fit(connection)
@@ -139,7 +142,7 @@ class Postgres:
         ):
 
             def execute(sql: str, parameters: Sequence[object] = ()) -> list[Row]:
-                cursor.execute(sql.replace("?", "%s"), parameters or None)
+                cursor.execute(sql.replace("?", "%s") if parameters else sql, parameters or None)
                 return cursor.fetchall() if cursor.description else []
 
             yield execute

@@ -1,33 +1,48 @@
 """Streams as use cases see them: written to the log, and read from Redis where it can answer."""
 
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from eventsourcing.persistence import Notification
 
-from domain.streams.topics import decode_event
-from domain.values.errors import Code, Refusal
+from domain.streams.topics import decode_event, encode_event, with_format
 from domain.values.events import Event
 from projections.copies.streams import Diverged, StreamCopies
-from projections.redis.keyspace import Keyspace, RedisAway
+from projections.redis.connection import RedisAway
+from projections.redis.keyspace import Keyspace
 from projections.redis.marks import Mark
+from service.store.changing import Decide, change_stream
 from service.store.database import DatabaseUnavailable
+from service.store.heads import Head, Heads
 from service.store.log import Conflict, Log
+from service.store.text_rows import TextRow, TextRows
+from service.store.upgrade import Upgrade
 from service.telemetry import metrics
 
 logger = logging.getLogger(__name__)
 
 
 class Streams:
-    def __init__(self, log: Log, keyspace: Keyspace, copies: StreamCopies) -> None:
+    def __init__(
+        self,
+        log: Log,
+        heads: Heads,
+        text_rows: TextRows,
+        upgrade: Upgrade,
+        keyspace: Keyspace,
+        copies: StreamCopies,
+    ) -> None:
         self._log = log
+        self._heads = heads
+        self._text_rows = text_rows
+        self._upgrade = upgrade
         self._keyspace = keyspace
         self._copies = copies
-        keyspace.log_position = log.last_position
 
     async def read(self, stream: str, *, often_empty: bool = False) -> list[Event]:
-        """All of a short stream. With `often_empty`, Redis remembers that there is nothing, too."""
+        """Reads a whole short stream. With `often_empty`, Redis also caches that it is empty."""
         with suppress(RedisAway):
             if (states := await self._copies.events(stream)) is not None:
                 return [decode_event(state) for state in states]
@@ -37,31 +52,40 @@ class Streams:
             await self.fill(stream, generation, stored)
         return [decode_event(state) for state in stored]
 
+    async def logged(self, stream: str) -> list[Event]:
+        """All of a short stream from the log itself, for an answer that must not rest on a copy."""
+        return [decode_event(event.state) for event in await self._log.stored(stream)]
+
+    def heads(self, prefix: str = "") -> AsyncIterator[Head]:
+        return self._heads.starting_with(prefix)
+
     async def change(
-        self, stream: str, decide: Callable[[list[Event]], Awaitable[Event | None]]
+        self, stream: str, decide: Decide, words: TextRow | None = None
     ) -> list[Event]:
-        """Appends what `decide` makes of the stream so far, deciding again after a conflict.
+        """Appends what `decide` makes of the stream so far, and returns the whole stream.
 
-        Returns the whole stream. `decide` returns None if there is nothing to add.
+        `words` are personal text that the new events refer to. They are stored only with them.
         """
-        tried = None
-        while True:
-            stored = await self._log.stored(stream)
-            if stored == tried:  # No rival caused that conflict, so it would come again.
-                problem = "Part of the log is damaged. Ask the operator to audit it."
-                raise Refusal(Code.INTERNAL, problem)
-            tried, events = stored, [decode_event(event.state) for event in stored]
-            event = await decide(events)
-            if event is None:
-                return events
-            with suppress(Conflict):
-                await self.append(event)
-                return [*events, event]
+        append = partial(self._append, words)
+        events, is_new = await change_stream(self._log, stream, decide, append)
+        if events and not is_new:  # An earlier attempt may have died before it reached Redis.
+            await self.extend(stream, 1, [*map(encode_event, events)])
+        return events
 
-    async def append(self, event: Event) -> None:
-        """Commits, then projects. Raises `Conflict` if that version is taken."""
-        committed = await self._log.append([event])
-        await (self.project(committed[0]) if committed else self.project_found(event))
+    async def commit(
+        self, events: Sequence[Event], words: TextRow | None = None
+    ) -> list[Notification]:
+        """Stores all of `events` and `words`, or none and raises `Conflict`. Redis is not told."""
+        events = [*map(with_format, events)]
+        await self._upgrade.require_writable(events)
+        if words is not None:
+            await self._text_rows.insert(words)
+        try:
+            return await self._log.append(events)
+        except Conflict:
+            if words is not None:
+                await self._text_rows.delete(words.digest)
+            raise
 
     async def project(self, committed: Notification, snapshot: bytes = b"") -> None:
         stream, version = str(committed.originator_id), committed.originator_version
@@ -69,7 +93,7 @@ class Streams:
         await self.extend(stream, version, [committed.state], snapshot, mark)
 
     async def project_found(self, event: Event, snapshot: bytes = b"") -> None:
-        """For an event that was in the log already: its writer may have died, or lost the reply.
+        """Tells Redis of an event that was in the log already, since its writer may have died.
 
         It copies the stream's latest, since an old event alone could pass for the whole stream.
         Its position is unknown, so lists wait for the end of the log.
@@ -90,7 +114,10 @@ class Streams:
         snapshot: bytes = b"",
         mark: Mark | None = None,
     ) -> None:
-        """Never fails: the follower repairs what Redis misses."""
+        """Adds events to Redis's copy.
+
+        It never fails, since the follower repairs what is missed.
+        """
         await self._copy(self._copies.extend(stream, first, states, snapshot, mark))
 
     async def fill(
@@ -104,11 +131,22 @@ class Streams:
             await self.extend(stream, len(states) + 1, [event.state for event in newer])
 
     async def disown_redis(self, generation: str) -> None:
-        """The log wins: nothing that this generation holds is served again."""
+        """Retires a generation of keys that disagrees with the log, so it is never served again."""
         logger.warning("Redis disagrees with the log, as after a restore. Starting it afresh.")
         metrics.HISTORY_CHANGED.inc()
         with suppress(RedisAway):
             await self._keyspace.retire(generation)
+
+    async def start_redis_afresh(self) -> None:
+        """Raises `RedisAway`."""
+        await self._keyspace.retire(self._keyspace.generation)
+
+    async def _append(self, words: TextRow | None, events: Sequence[Event]) -> None:
+        committed = await self.commit(events, words)
+        for notification in committed:
+            await self.project(notification)
+        for event in () if committed else events:
+            await self.project_found(event)
 
     async def _copy(self, write: Awaitable[None]) -> None:
         try:

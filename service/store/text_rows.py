@@ -90,7 +90,7 @@ class TextRows:
             after = page[-1][0]
 
     def _empty_write_ahead_log(self) -> None:
-        """It keeps old pages, and the deleted words on them."""
+        """SQLite's write-ahead log keeps old pages, and so the deleted words on them."""
         with self._database.transaction(writes=False) as execute:
             ((is_blocked, *_),) = execute("PRAGMA wal_checkpoint(TRUNCATE)")
         if is_blocked:  # Failing would stall the follower for as long as that reader likes.
@@ -101,7 +101,7 @@ class TextRows:
 
     def _turn_of(self, owner: str) -> list[_Statement]:
         if self._database.dialect == "sqlite":
-            return []  # It has one writer at a time.
+            return []  # SQLite needs no lock, since it has one writer at a time.
         return [("SELECT pg_advisory_xact_lock(7002, hashtext(?))", [owner])]
 
     async def _run(self, *statements: _Statement, writes: bool = False) -> list[Row]:

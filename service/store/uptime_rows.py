@@ -26,7 +26,7 @@ class Period(NamedTuple):
 class UptimeRows:
     def __init__(self, database: Database) -> None:
         self._database = database
-        # A thread of its own, or a queue of reads would pass for an outage.
+        # It has its own thread, because waiting behind other reads would look like an outage.
         self._thread = DatabaseThreads(1, "uptime")
 
     async def beat(self, at: int) -> None:

@@ -1,4 +1,4 @@
-"""The request or the socket that is being served, for whatever logs on its behalf."""
+"""The request or socket that is being served, so that log lines can carry its id."""
 
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ class Exchange:
     trace_id: str | None = None
     status: int | None = None
     code: str | None = None
-    """Of the last refusal, since GraphQL answers those with a 200."""
+    """The code of the last refusal. The status can't tell, since GraphQL answers with a 200."""
 
     def ids(self) -> dict[str, str]:
         if self.trace_id is None:

@@ -10,7 +10,7 @@ logger = logging.getLogger(__name__)
 
 
 def public_refusal(error: BaseException) -> Refusal:
-    """A `Refusal` as it is. Anything else is logged here, and masked."""
+    """Passes a `Refusal` through. Any other error is logged, and replaced by INTERNAL."""
     if isinstance(error, Refusal):
         refusal = error
     else:

@@ -49,7 +49,7 @@ def line(fields: dict[str, Any], as_json: bool) -> str:
 
 
 def type_of(error: BaseException) -> str:
-    """With the system's or the database's code for it, which quotes nothing."""
+    """The error's class, with any error code from the system or the database. It quotes no data."""
     codes = (getattr(error, name, None) for name in ("sqlstate", "sqlite_errorname", "errno"))
     return " ".join([type(error).__name__, *(f"({code})" for code in codes if code)])
 
@@ -78,7 +78,7 @@ def _message(record: logging.LogRecord) -> str:
         return record.getMessage()
     if not isinstance(record.msg, str):
         return type(record.msg).__name__
-    # The template alone, up to where asyncio would quote a callback's arguments or a task.
+    # Keep only the template, cut where asyncio would quote a callback's arguments or a task.
     template = re.split(r"[\n<]|(?<=\w)\(", record.msg)[0].strip()
     return re.sub(r"%[\d.]*[sdrf]", "…", template)
 

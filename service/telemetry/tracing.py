@@ -40,7 +40,7 @@ def request_span(method: str, headers: Mapping[str, str]) -> "AbstractContextMan
 
 
 def span(name: str) -> AbstractContextManager[object]:
-    """A part of the current request. Work that nobody asked for is not traced."""
+    """A span within the current request. Background work is not traced."""
     if tracer is None:
         return _NO_SPAN
     from opentelemetry import trace

@@ -2,127 +2,140 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable
+from dataclasses import dataclass
 
+from domain.game.catalogue import Catalogue
 from domain.match.outline import Outline
 from domain.values.errors import Code, Refusal
 from projections.lists import lobby as open_matches
 from projections.lists import player_matches, turns
 from projections.lists.pages import Listed
-from service.app import App
-from service.limits.inputs import Page, PageRequest, checked_key
-from service.matches.access import Sight
-from service.matches.reader import unless_spoiled
+from projections.lists.store import ListStore
+from projections.redis.signals import Signals
+from service.limits.inputs import checked_key
+from service.limits.pages import Page, PageRequest
+from service.matches.access import Access
+from service.matches.reader import Reader, unless_spoiled
 from service.players.auth.caller import Caller
+from service.players.subscriptions import Subscriptions
+from service.settings.limits import Limits
+from service.views.lookups import Lookups
 from service.views.matches import MatchView
 
 _LOOK_AGAIN_SECONDS = 3.0
 _LOBBY_REST_SECONDS = 0.25
 
 
-async def lobby(
-    app: App, caller: Caller, game: str | None, after: str | None, first: int
-) -> Page[MatchView]:
-    player = caller.require_player()
-    request = PageRequest.checked(after, first, app.settings.limits)
-    listed = await open_matches.read(app.lists, _known(app, game), request.after, first + 1)
-    return await _page(app, player, request, listed, open_matches.is_listed)
+@dataclass(frozen=True)
+class Listing:
+    lists: ListStore
+    reader: Reader
+    signals: Signals
+    subscriptions: Subscriptions
+    catalogue: Catalogue
+    lookups: Lookups
+    limits: Limits
 
+    async def lobby(
+        self, caller: Caller, game: str | None, after: str | None, first: int
+    ) -> Page[MatchView]:
+        player = caller.require_player()
+        request = PageRequest.checked(after, first, self.limits)
+        listed = await open_matches.read(self.lists, self._known(game), request.after, first + 1)
+        return await self._page(player, request, listed, open_matches.is_listed)
 
-async def my_matches(
-    app: App, caller: Caller, after: str | None, first: int, *, awaiting_me: bool = False
-) -> Page[MatchView]:
-    player = caller.require_player()
-    request = PageRequest.checked(after, first, app.settings.limits)
-    if awaiting_me:
-        listed = await turns.read(app.lists, player, request.after, first + 1)
-        return await _page(app, player, request, listed, lambda o: player in turns.calls(o))
-    listed = await player_matches.read(app.lists, player, request.after, first + 1)
-    return await _page(app, player, request, listed, lambda o: o.seat_of(player) is not None)
+    async def my_matches(
+        self, caller: Caller, after: str | None, first: int, *, awaiting_me: bool = False
+    ) -> Page[MatchView]:
+        player = caller.require_player()
+        request = PageRequest.checked(after, first, self.limits)
+        if awaiting_me:
+            listed = await turns.read(self.lists, player, request.after, first + 1)
+            return await self._page(player, request, listed, lambda o: player in turns.calls(o))
+        listed = await player_matches.read(self.lists, player, request.after, first + 1)
+        return await self._page(player, request, listed, lambda o: o.seat_of(player) is not None)
 
+    async def lobby_updates(
+        self, caller: Caller, game: str | None, first: int
+    ) -> AsyncGenerator[Page[MatchView], None]:
+        """The lobby's first page: now, and after each change. Raises at once for bad input."""
+        caller.require_player()
+        PageRequest.checked(None, first, self.limits)
+        return self._live(
+            caller,
+            open_matches.channel(self._known(game)),
+            glance=lambda: open_matches.last_change(self.lists, game),
+            read=lambda: self.lobby(caller, game, None, first),
+            rest_seconds=_LOBBY_REST_SECONDS,
+        )
 
-async def lobby_updates(
-    app: App, caller: Caller, game: str | None, first: int
-) -> AsyncGenerator[Page[MatchView], None]:
-    """The lobby's first page: now, and after each change. Raises at once for bad input."""
-    caller.require_player()
-    PageRequest.checked(None, first, app.settings.limits)
-    return _live(
-        app,
-        caller,
-        open_matches.channel(_known(app, game)),
-        glance=lambda: open_matches.last_change(app.lists, game),
-        read=lambda: lobby(app, caller, game, None, first),
-        rest_seconds=_LOBBY_REST_SECONDS,
-    )
+    async def my_turns(self, caller: Caller, first: int) -> AsyncGenerator[Page[MatchView], None]:
+        """The matches that await her: now, and after each change. Raises at once for bad input."""
+        player = caller.require_player()
+        PageRequest.checked(None, first, self.limits)
+        return self._live(
+            caller,
+            turns.channel(player),
+            glance=lambda: turns.read(self.lists, player, None, first + 1),
+            read=lambda: self.my_matches(caller, None, first, awaiting_me=True),
+        )
 
+    async def _live(
+        self,
+        caller: Caller,
+        channel: str,
+        *,
+        glance: Callable[[], Awaitable[object]],
+        read: Callable[[], Awaitable[Page[MatchView]]],
+        rest_seconds: float = 0,
+    ) -> AsyncGenerator[Page[MatchView], None]:
+        """`glance` is cheap, and changes whenever the page may have. An outage is waited out."""
+        glanced: object = None
+        sent: Hashable = None
+        with (
+            self.subscriptions.open(caller) as subscription,
+            self.signals.listening(channel, subscription.wake),
+        ):
+            while True:
+                try:
+                    seen = await glance()
+                    page = None if seen == glanced else await read()
+                    glanced = seen
+                except Refusal as refusal:
+                    if refusal.code is not Code.UNAVAILABLE:
+                        raise
+                    page = None
+                if page is not None and _content(page) != sent:
+                    sent = _content(page)
+                    await subscription.require_open()
+                    yield page
+                await asyncio.sleep(rest_seconds)
+                # A signal may be lost, so also look at regular intervals.
+                timer = asyncio.get_running_loop().call_later(
+                    _LOOK_AGAIN_SECONDS, subscription.wake
+                )
+                try:
+                    await subscription.wait()
+                finally:
+                    timer.cancel()
 
-async def my_turns(app: App, caller: Caller, first: int) -> AsyncGenerator[Page[MatchView], None]:
-    """The matches that await her: now, and after each change. Raises at once for bad input."""
-    player = caller.require_player()
-    PageRequest.checked(None, first, app.settings.limits)
-    return _live(
-        app,
-        caller,
-        turns.channel(player),
-        glance=lambda: turns.read(app.lists, player, None, first + 1),
-        read=lambda: my_matches(app, caller, None, first, awaiting_me=True),
-    )
+    def _known(self, game: str | None) -> str | None:
+        return None if game is None else self.catalogue.latest(checked_key("game", game)).id
 
-
-async def _live(
-    app: App,
-    caller: Caller,
-    channel: str,
-    *,
-    glance: Callable[[], Awaitable[object]],
-    read: Callable[[], Awaitable[Page[MatchView]]],
-    rest_seconds: float = 0,
-) -> AsyncGenerator[Page[MatchView], None]:
-    """`glance` is cheap, and differs whenever the page may. A list that is away is waited for."""
-    glanced: object = None
-    sent: Hashable = None
-    with (
-        app.subscriptions.open(caller) as subscription,
-        app.signals.listening(channel, subscription.wake),
-    ):
-        while True:
-            try:
-                seen = await glance()
-                page = None if seen == glanced else await read()
-                glanced = seen
-            except Refusal as refusal:
-                if refusal.code is not Code.UNAVAILABLE:
-                    raise
-                page = None
-            if page is not None and _content(page) != sent:
-                sent = _content(page)
-                await subscription.require_open()
-                yield page
-            await asyncio.sleep(rest_seconds)
-            # Any signal may be lost, so look now and then unasked.
-            timer = asyncio.get_running_loop().call_later(_LOOK_AGAIN_SECONDS, subscription.wake)
-            try:
-                await subscription.wait()
-            finally:
-                timer.cancel()
+    async def _page(
+        self, player: str, request: PageRequest, listed: Listed, belongs: Callable[[Outline], bool]
+    ) -> Page[MatchView]:
+        """Leaves out a match that has left the list meanwhile, since she may no longer see it."""
+        page = request.page(listed)
+        views = []
+        for match in await asyncio.gather(*map(unless_spoiled, map(self.reader.find, page.nodes))):
+            if match is not None and belongs(match.outline):
+                is_seated = match.outline.seat_of(player) is not None
+                views.append(
+                    MatchView(self.lookups, match, Access(player=player if is_seated else None))
+                )
+        return Page(views, page.page_info)
 
 
 def _content(page: Page[MatchView]) -> Hashable:
     return tuple(view.hash for view in page.nodes), page.page_info.has_next_page
-
-
-def _known(app: App, game: str | None) -> str | None:
-    return None if game is None else app.catalogue.latest(checked_key("game", game)).id
-
-
-async def _page(
-    app: App, player: str, request: PageRequest, listed: Listed, belongs: Callable[[Outline], bool]
-) -> Page[MatchView]:
-    """A match that has left the list since it was read is left out: she may no longer see it."""
-    page = request.page(listed)
-    views = []
-    for match in await asyncio.gather(*map(unless_spoiled, map(app.reader.find, page.nodes))):
-        if match is not None and belongs(match.outline):
-            is_seated = match.outline.seat_of(player) is not None
-            views.append(MatchView(app, match, Sight(player=player if is_seated else None)))
-    return Page(views, page.page_info)

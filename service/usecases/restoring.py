@@ -1,21 +1,22 @@
-"""Owning up to a restore from a backup, so that it does not look like fraud."""
+"""Logging a restore from a backup, so that the lost entries don't look like fraud."""
 
 from collections.abc import AsyncIterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.match.aggregate import DamagedLog, blank_outline
+from domain.match.aggregate import DamagedLog
 from domain.match.chain import match_stream
 from domain.match.commands import Abandon, AbandonReason
-from domain.record.building import ended
 from domain.streams.restores import RESTORES_STREAM, RestoreLogged
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
-from projections.redis.keyspace import RedisAway
-from service.app import App
-from service.matches.loader import damaged, read_links
-from service.matches.writer import Order
-from service.store.heads import Head, stream_heads
+from projections.redis.connection import RedisAway
+from service.matches.archive import Archive
+from service.matches.loader import damaged
+from service.matches.writer import Order, Writer
+from service.store.streams import Streams
+from service.store.time import Now
 
 
 class Unfinished(NamedTuple):
@@ -24,46 +25,46 @@ class Unfinished(NamedTuple):
     """Why it could not be abandoned."""
 
 
-async def log_restore(app: App, backup_time: datetime | None) -> None:
-    """Redis starts afresh first, since it may hold the lost future."""
-    if backup_time is not None and backup_time > app.now():
-        raise Refusal(Code.BAD_INPUT, "The backup's time is in the future. Check its time zone.")
-    try:
-        await app.keyspace.retire(app.keyspace.generation)
-    except RedisAway:
-        problem = "Can't reach Redis, so nothing was done. Check FAIRTABLE_REDIS_URL."
-        raise Refusal(Code.UNAVAILABLE, problem) from None
+@dataclass(frozen=True)
+class Restoring:
+    streams: Streams
+    archive: Archive
+    writer: Writer
+    now: Now
 
-    at = app.now()
-
-    async def decide(events: list[Event]) -> Event:
-        version = len(events) + 1
-        return RestoreLogged(
-            stream=RESTORES_STREAM, version=version, at=at, backup_time=backup_time
-        )
-
-    await app.streams.change(RESTORES_STREAM, decide)
-
-
-async def abandon_unfinished(app: App, created_by: datetime) -> AsyncIterator[Unfinished]:
-    """Any of them may have ended in the lost future, and shown its seed and its secrets."""
-    async for head in stream_heads(app.database, match_stream("")):
+    async def log_restore(self, backup_time: datetime | None) -> None:
+        """Empties Redis first, since it may hold entries that the restore lost."""
+        if backup_time is not None and backup_time > self.now():
+            raise Refusal(
+                Code.BAD_INPUT, "The backup's time is in the future. Check its time zone."
+            )
         try:
-            if await _was_unfinished(app, head, created_by):
-                await app.writer.submit(Order(head.id, Abandon(AbandonReason.RESTORED)))
-                yield Unfinished(head.id)
-        except DamagedLog as damage:
-            yield Unfinished(head.id, damaged(damage))
-        except Refusal as refusal:
-            if refusal.code is not Code.WRONG_STATUS:  # Else it has ended meanwhile.
-                yield Unfinished(head.id, refusal)
+            await self.streams.start_redis_afresh()
+        except RedisAway:
+            problem = "Can't reach Redis, so nothing was done. Check FAIRTABLE_REDIS_URL."
+            raise Refusal(Code.UNAVAILABLE, problem) from None
 
+        at = self.now()
 
-async def _was_unfinished(app: App, head: Head, created_by: datetime) -> bool:
-    first = await app.log.stored(head.stream, until=1)
-    if not first:
-        raise DamagedLog(1, "is missing")
-    last = await app.log.stored(head.stream, after=head.version - 1)
-    blank = blank_outline(next(read_links([first[0].state])))
-    latest = next(read_links([last[-1].state], head.version - 1))
-    return blank.created_at <= created_by and not ended(blank, latest).is_over
+        async def decide(events: list[Event]) -> list[Event]:
+            version = len(events) + 1
+            return [
+                RestoreLogged(
+                    stream=RESTORES_STREAM, version=version, at=at, backup_time=backup_time
+                )
+            ]
+
+        await self.streams.change(RESTORES_STREAM, decide)
+
+    async def abandon_unfinished(self, created_by: datetime) -> AsyncIterator[Unfinished]:
+        """Abandons them all, since any may have ended after the backup and revealed its seed."""
+        async for head in self.streams.heads(match_stream("")):
+            try:
+                if await self.archive.is_unfinished(head, created_by):
+                    await self.writer.submit(Order(head.id, Abandon(AbandonReason.RESTORED)))
+                    yield Unfinished(head.id)
+            except DamagedLog as damage:
+                yield Unfinished(head.id, damaged(damage))
+            except Refusal as refusal:
+                if refusal.code is not Code.WRONG_STATUS:  # WRONG_STATUS: it has just ended.
+                    yield Unfinished(head.id, refusal)

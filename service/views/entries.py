@@ -7,17 +7,17 @@ from domain.match.entry import Entry
 from domain.match.receipt import RECEIPT_TYPE, receipt_claims
 from domain.match.visible import SeenEntry, see_entry
 from domain.values.personal_text import WITHHELD, replace_texts
-from service.app import App
-from service.matches.access import Sight
-from service.matches.feeds import Parts
+from service.matches.access import Access
+from service.matches.feeds import SharedParts
+from service.views.lookups import Lookups
 
 T = TypeVar("T")
 
 
-def without_withheld(value: T, sight: Sight) -> T:
-    if not sight.withheld:
+def without_withheld(value: T, access: Access) -> T:
+    if not access.withheld:
         return value
-    return replace_texts(value, lambda text: WITHHELD if text in sight.withheld else text)
+    return replace_texts(value, lambda text: WITHHELD if text in access.withheld else text)
 
 
 class MoveView:
@@ -57,11 +57,11 @@ class EffectView:
 
 
 class EntryView:
-    def __init__(self, app: App, signed: SeenEntry, match: Match, sight: Sight) -> None:
-        self._app = app
+    def __init__(self, lookups: Lookups, signed: SeenEntry, match: Match, access: Access) -> None:
+        self._lookups = lookups
         self._match = match
         self._signed = signed
-        self._seen = without_withheld(signed, sight)
+        self._seen = without_withheld(signed, access)
         self.version = self._seen.version
         self.at = self._seen.at
         self.by = self._seen.by
@@ -69,11 +69,15 @@ class EntryView:
         self.hash = self._seen.hash
 
     @classmethod
-    def of(cls, app: App, entry: Entry, match: Match, sight: Sight, parts: Parts) -> "EntryView":
+    def of(
+        cls, lookups: Lookups, entry: Entry, match: Match, access: Access, parts: SharedParts
+    ) -> "EntryView":
         """`match` is at the entry's version, or at any later one with the same seating."""
-        signed = see_entry(entry, sight.eyes(match.outline))
-        key, known = (signed, sight.withheld), parts.entries
-        view: EntryView = known.get(key) or known.setdefault(key, cls(app, signed, match, sight))
+        signed = see_entry(entry, access.viewer(match.outline))
+        key, known = (signed, access.withheld), parts.entries
+        view: EntryView = known.get(key) or known.setdefault(
+            key, cls(lookups, signed, match, access)
+        )
         return view
 
     @property
@@ -88,7 +92,7 @@ class EntryView:
     @cached_property
     def receipt(self) -> str:
         claims = receipt_claims(self._match.outline, self._signed)
-        return self._app.keys.signing.sign(RECEIPT_TYPE, claims)
+        return self._lookups.keys.signing.sign(RECEIPT_TYPE, claims)
 
     async def text(self) -> str | None:
-        return await self._app.texts.words(self._seen.text)
+        return await self._lookups.texts.words(self._seen.text)

@@ -2,13 +2,13 @@ from collections.abc import Sequence
 
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Character
-from service.app import App
 from service.matches.editions import OfferedEdition
+from service.views.lookups import Lookups
 
 
 class GameView:
-    def __init__(self, app: App, game: AnyGame) -> None:
-        self._app = app
+    def __init__(self, lookups: Lookups, game: AnyGame) -> None:
+        self._lookups = lookups
         self._game = game
         self.id = game.id
         self.name = game.name
@@ -18,4 +18,4 @@ class GameView:
 
     @property
     def editions(self) -> Sequence[OfferedEdition]:
-        return self._app.editions.of_game(self._game)
+        return self._lookups.editions.of_game(self._game)

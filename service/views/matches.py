@@ -5,27 +5,27 @@ from domain.game.vocabulary import Edition, Table
 from domain.match.aggregate import Match
 from domain.match.effects import Standing
 from domain.match.visible import see_table
-from service.app import App
-from service.limits.inputs import Page, PageRequest
-from service.matches.access import Sight
-from service.matches.feeds import Moment, Parts
-from service.matches.loader import rewound
+from service.matches.access import Access
+from service.matches.feeds import Moment, SharedParts
 from service.views.entries import EntryView, MoveView, without_withheld
 from service.views.games import GameView
+from service.views.lookups import Lookups
 from service.views.players import SeatView, seat_views
 
 
 class MatchView:
-    """One version of a match, as one sight sees it."""
+    """One version of a match, as a caller with that access sees it."""
 
-    def __init__(self, app: App, match: Match, sight: Sight, parts: Parts | None = None) -> None:
+    def __init__(
+        self, lookups: Lookups, match: Match, access: Access, parts: SharedParts | None = None
+    ) -> None:
         outline, opened = match.outline, match.outline.opened
-        self.app = app
+        self._lookups = lookups
         self.aggregate = match
-        """Unfiltered: for use cases that add to this view, never for a transport."""
-        self.sight = sight
-        self._parts = parts or Parts()
-        self.eyes = sight.eyes(outline)
+        """The match with all its secrets. It is for use cases, and never for a transport."""
+        self.access = access
+        self._parts = parts or SharedParts()
+        self.viewer = access.viewer(outline)
         self.match_id = outline.id
         self.version = outline.version
         self.hash = outline.hash
@@ -34,7 +34,7 @@ class MatchView:
         self.updated_at = outline.at
         self.host_seat = outline.host
         self.first_seat = outline.first_seat
-        self.my_seat = None if sight.player is None else outline.seat_of(sight.player)
+        self.my_seat = None if access.player is None else outline.seat_of(access.player)
         self.standings: Sequence[Standing] = outline.standings
         self.visibility = opened.visibility
         self.await_entropy = opened.await_entropy
@@ -47,15 +47,17 @@ class MatchView:
 
     @property
     def game(self) -> GameView:
-        return GameView(self.app, self.aggregate.game)
+        return GameView(self._lookups, self.aggregate.game)
 
     @property
     def invite_code(self) -> str | None:
-        return None if self.sight.player is None else self.app.secret.invite_code(self.match_id)
+        return (
+            None if self.access.player is None else self._lookups.secret.invite_code(self.match_id)
+        )
 
     @property
     def seats(self) -> list[SeatView]:
-        return seat_views(self.app, self.aggregate)
+        return seat_views(self._lookups, self.aggregate)
 
     @property
     def waiting_for(self) -> list[int]:
@@ -68,61 +70,43 @@ class MatchView:
 
     @property
     def legal_moves(self) -> list[MoveView]:
-        match, seat = self.aggregate, self.eyes.seat
+        match, seat = self.aggregate, self.viewer.seat
         if seat is None or match.outline.seats[seat].resigned:
             return []
-        moves = without_withheld(tuple(match.legal_moves(seat)), self.sight)
+        moves = without_withheld(tuple(match.legal_moves(seat)), self.access)
         return [MoveView(move, match.setup) for move in moves]
 
     @property
     def table(self) -> Table | None:
-        table = without_withheld(see_table(self.aggregate, self.eyes), self.sight)
+        table = without_withheld(see_table(self.aggregate, self.viewer), self.access)
         # Compared, not hashed: a plug-in's table may hold a list.
         if table != self._parts.table:
             self._parts.table = table
         return self._parts.table
 
-    async def entries(self, after: str | None, first: int) -> Page[EntryView]:
-        request = PageRequest.checked(after, first, self.app.settings.limits)
-        start = min(request.after or 0, self.version)
-        until = min(start + request.size + 1, self.version)
-        entries = await self.app.reader.entries(self.aggregate, start, until)
-        # Seats change hands before the start, and an entry is told as it was at the time.
-        started = self.aggregate.outline.started_version or self.version + 1
-        early = []
-        if entries and entries[0].version < started:
-            early = await self.app.reader.steps_after(
-                rewound(self.aggregate), min(until, started - 1)
-            )
-        views = []
-        for entry in entries:
-            match = early[entry.version - 1].match if entry.version < started else self.aggregate
-            views.append((EntryView.of(self.app, entry, match, self.sight, Parts()), entry.version))
-        return request.page(views)
-
 
 class UpdateView:
     """An entry and the match just after it. `rendered` is for transports to share their output."""
 
-    def __init__(self, app: App, moment: Moment, sight: Sight) -> None:
-        self.entry = EntryView.of(app, moment.entry, moment.match, sight, moment.parts)
-        self.match = MatchView(app, moment.match, sight, moment.parts)
+    def __init__(self, lookups: Lookups, moment: Moment, access: Access) -> None:
+        self.entry = EntryView.of(lookups, moment.entry, moment.match, access, moment.parts)
+        self.match = MatchView(lookups, moment.match, access, moment.parts)
         self.rendered: dict[Hashable, Any] = {}
 
     @classmethod
-    def of(cls, app: App, moment: Moment, sight: Sight) -> "UpdateView":
-        if sight not in moment.views:
-            moment.views[sight] = cls(app, moment, sight)
-        view: UpdateView = moment.views[sight]
+    def of(cls, lookups: Lookups, moment: Moment, access: Access) -> "UpdateView":
+        if access not in moment.views:
+            moment.views[access] = cls(lookups, moment, access)
+        view: UpdateView = moment.views[access]
         return view
 
 
 class InvitationView:
-    def __init__(self, app: App, match: Match, *, shows_players: bool) -> None:
+    def __init__(self, lookups: Lookups, match: Match, *, shows_players: bool) -> None:
         self.match_id = match.id
         self.status = match.outline.status
-        self.game = GameView(app, match.game)
-        self.seats = seat_views(app, match)
+        self.game = GameView(lookups, match.game)
+        self.seats = seat_views(lookups, match)
         if not shows_players:
             for seat in self.seats:
                 seat.player = None

@@ -3,17 +3,17 @@ from typing import NamedTuple
 
 from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
-from service.app import App
+from service.views.lookups import Lookups
 
 
 class PlayerView:
-    def __init__(self, app: App, player_id: str, *, is_bot: bool = False) -> None:
-        self._app = app
+    def __init__(self, lookups: Lookups, player_id: str, *, is_bot: bool = False) -> None:
+        self._lookups = lookups
         self.id = player_id
         self.is_bot = is_bot
 
     async def name(self) -> str | None:
-        return "Bot" if self.is_bot else await self._app.players.name(self.id)
+        return "Bot" if self.is_bot else await self._lookups.players.name(self.id)
 
 
 class Credentials(NamedTuple):
@@ -23,11 +23,11 @@ class Credentials(NamedTuple):
 
 
 class SeatView:
-    def __init__(self, app: App, match: Match, index: int) -> None:
+    def __init__(self, lookups: Lookups, match: Match, index: int) -> None:
         seat = match.outline.seats[index]
         wait = match.outline.wait_of(index)
         self.index = index
-        self.player = PlayerView(app, seat.player, is_bot=seat.is_bot) if seat.player else None
+        self.player = PlayerView(lookups, seat.player, is_bot=seat.is_bot) if seat.player else None
         self.character: Character | None = match.setup.characters[index]
         self.reserved = seat.reserved_for is not None
         self.added_entropy = seat.added_entropy
@@ -36,5 +36,5 @@ class SeatView:
         self.deadline = wait.deadline if wait else None
 
 
-def seat_views(app: App, match: Match) -> list[SeatView]:
-    return [SeatView(app, match, index) for index in match.setup.seats]
+def seat_views(lookups: Lookups, match: Match) -> list[SeatView]:
+    return [SeatView(lookups, match, index) for index in match.setup.seats]

@@ -1,13 +1,13 @@
 from domain.match.rating import Result
 from projections.lists.results import Ranked
-from service.app import App
+from service.views.lookups import Lookups
 from service.views.players import PlayerView
 
 
 class RatingView:
-    def __init__(self, app: App, ranked: Ranked) -> None:
+    def __init__(self, lookups: Lookups, ranked: Ranked) -> None:
         self.rank = ranked.rank
-        self.player = PlayerView(app, ranked.player)
+        self.player = PlayerView(lookups, ranked.player)
         self.points = ranked.rating.points
         self.mu = ranked.rating.mu
         self.sigma = ranked.rating.sigma

@@ -15,7 +15,7 @@ _Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None]
 
 
 class BotThread:
-    """Runs one thought at a time. It is a daemon, unlike an executor's, which an exit waits for."""
+    """Runs one bot's choice at a time. It is a daemon thread, so an exit doesn't wait for it."""
 
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
@@ -23,7 +23,10 @@ class BotThread:
         self._inbox: _Inbox | None = None
 
     async def run(self, think: Callable[[], T]) -> T:
-        """Cancelling it stops the thought. Until that has ended, it raises `TimeoutError`."""
+        """Cancelling the call interrupts `think`.
+
+        Until that has ended, calls raise `TimeoutError`.
+        """
         async with self._turn:
             thought: Future[T] = Future()
             self._open_inbox().put((think, thought))
@@ -42,14 +45,14 @@ class BotThread:
     def _open_inbox(self) -> _Inbox:
         if self._inbox is None:
             if self._thread is not None and self._thread.is_alive():
-                raise TimeoutError  # It hangs outside Python, and so might any number of new ones.
+                raise TimeoutError  # The thread hangs outside Python, and new ones might too.
             self._inbox = SimpleQueue()
             self._thread = Thread(target=_work, args=[self._inbox], name="bot", daemon=True)
             self._thread.start()
         return self._inbox
 
     def _interrupt(self) -> None:
-        """An endless loop would otherwise fight the event loop for the interpreter for good."""
+        """Stops the thread, since an endless loop would compete with the event loop for ever."""
         if self._thread is not None and self._thread.ident and self._thread.is_alive():
             thread = ctypes.c_ulong(self._thread.ident)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))

@@ -9,10 +9,12 @@ from domain.match.commands import BotPlay
 from domain.streams.topics import topic_of
 from domain.values.errors import Code, Refusal
 from projections.lists.agenda import BOTS_CHANNEL, Chore, awaited_bot, milliseconds
-from service.app import App
+from projections.redis.signals import Signals
+from service.matches.commits import Commits
 from service.matches.writer import Order
 from service.store.database import DatabaseUnavailable
-from service.worker.duty import Duty
+from service.store.log import Log
+from service.worker.duty import Duty, Workplace
 from service.worker.thinking import Thinking
 
 _MOVES_AT_ONCE = 8
@@ -28,8 +30,13 @@ class Bots(Duty):
     at_once = 16
     look_again_seconds = 1.0
 
-    def __init__(self, app: App, thinking: Thinking) -> None:
-        super().__init__(app, app.settings.pace.bot_delay)
+    def __init__(
+        self, workplace: Workplace, thinking: Thinking, commits: Commits, signals: Signals, log: Log
+    ) -> None:
+        super().__init__(workplace, workplace.pace.bot_delay)
+        self._commits = commits
+        self._signals = signals
+        self._log = log
         self._thinking = thinking
         self._moving = asyncio.Semaphore(_MOVES_AT_ONCE)
         self._playing: dict[str, Match] = {}
@@ -38,19 +45,18 @@ class Bots(Duty):
     async def run(self) -> None:
         # After a failure, a match may be left whose task was cancelled before it began.
         self._playing, self._arrivals = {}, asyncio.Queue()
-        self.app.writer.on_commit.append(self._committed)
-        try:
-            with self.app.signals.listening(BOTS_CHANNEL, lambda _: self.hurry.set()):
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(super().run())
-                    tasks.create_task(self._stand_in_for_the_agenda())
-                    while True:
-                        tasks.create_task(self._play(await self._arrivals.get()))
-        finally:
-            self.app.writer.on_commit.remove(self._committed)
+        with (
+            self._commits.listening(self._committed),
+            self._signals.listening(BOTS_CHANNEL, lambda _: self.hurry.set()),
+        ):
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(super().run())
+                tasks.create_task(self._stand_in_for_the_agenda())
+                while True:
+                    tasks.create_task(self._play(await self._arrivals.get()))
 
     async def attend(self, match_id: str) -> None:
-        if match := await self.app.reader.find(match_id):
+        if match := await self.reader.find(match_id):
             self._notice(match)
 
     def _committed(self, step: Step) -> None:
@@ -65,7 +71,7 @@ class Bots(Duty):
             self._playing[match.id] = match
 
     async def _play(self, match_id: str) -> None:
-        """For as long as the match awaits a bot, and nobody else moves it on."""
+        """Makes moves for as long as the match awaits a bot and no other worker moves for it."""
         tried = None
         try:
             while (match := self._playing[match_id]) is not tried:
@@ -85,7 +91,7 @@ class Bots(Duty):
         while True:
             try:
                 async with self._moving:
-                    await self.app.writer.submit(order)
+                    await self.writer.submit(order)
                 return
             except Refusal as refusal:
                 if refusal.code is not Code.UNAVAILABLE:
@@ -101,12 +107,12 @@ class Bots(Duty):
                 position = None
                 continue
             with suppress(DatabaseUnavailable):
-                if position is None:  # From a little earlier, for the turns that Redis took along.
-                    position = max(await self.app.log.last_position() - _TAIL_EVENTS, 0)
+                if position is None:  # Start a little earlier, to find turns that Redis lost.
+                    position = max(await self._log.last_position() - _TAIL_EVENTS, 0)
                 position = await self._attend_after(position)
 
     async def _attend_after(self, position: int) -> int:
-        page = await self.app.log.tail(position + 1, _TAIL_EVENTS)
+        page = await self._log.tail(position + 1, _TAIL_EVENTS)
         # Nothing is decoded here, so that a damaged entry stays with its own match.
         streams = (str(e.originator_id) for e in reversed(page) if e.topic == topic_of(Link))
         for stream in dict.fromkeys(streams):

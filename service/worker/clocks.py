@@ -8,9 +8,8 @@ from domain.match.outline import Outline
 from domain.values.errors import Code, Refusal
 from projections.lists import agenda
 from projections.lists.agenda import Chore, milliseconds
-from service.app import App
 from service.matches.writer import Order
-from service.worker.duty import Duty
+from service.worker.duty import Duty, Workplace
 from service.worker.thinking import Thinking
 from service.worker.uptime import Outage, Uptime
 
@@ -22,8 +21,8 @@ class Clocks(Duty):
     at_once = 128
     look_again_seconds = 0.5
 
-    def __init__(self, app: App, thinking: Thinking, uptime: Uptime) -> None:
-        super().__init__(app)
+    def __init__(self, workplace: Workplace, thinking: Thinking, uptime: Uptime) -> None:
+        super().__init__(workplace)
         self._thinking = thinking
         self._uptime = uptime
 
@@ -38,14 +37,17 @@ class Clocks(Duty):
         for wait in match.outline.waits if match else ():
             if match and wait.deadline and milliseconds(wait.deadline) <= present:
                 order = await self._thinking.order(match, wait.seat, ClockPlay)
-                await self.app.writer.submit(order)
+                await self.writer.submit(order)
 
     async def give_back_after_outages(self) -> None:
-        """So that players see their new deadlines at once. `attend` does not rely on it."""
+        """Extends all clocks at once, so players see their new deadlines.
+
+        `attend` doesn't need it.
+        """
         while True:
             await self._uptime.recorded_outage.wait()
             try:
-                match_ids = await agenda.running_clocks(self.app.lists)
+                match_ids = await agenda.running_clocks(self.lists)
             except Refusal as refusal:
                 await asyncio.sleep(refusal.retry_after or 1)
                 continue
@@ -59,7 +61,7 @@ class Clocks(Duty):
             await self._with_time_given_back(match_id)
 
     async def _with_time_given_back(self, match_id: str) -> Match | None:
-        match = await self.app.reader.find(match_id)
+        match = await self.reader.find(match_id)
         if match is None or not (clocks := _clocks(match.outline)):
             return None
         for outage in self._uptime.outages_since(min(start for start, _ in clocks)):
@@ -67,16 +69,16 @@ class Clocks(Duty):
         return match
 
     async def _extended(self, match: Match, outage: Outage) -> Match:
-        """The command id makes it once for each outage, whichever workers try and however often."""
+        """Gives back one outage. The command id makes that happen once, whichever workers try."""
         while lost := _time_lost(match.outline, outage):
             command = ExtendClocks(lost, seen_version=match.version)
             try:
                 order = Order(match.id, command, command_id=f"outage {outage.ended}")
-                return (await self.app.writer.submit(order)).match
+                return (await self.writer.submit(order)).match
             except Refusal as refusal:
                 if refusal.code not in (Code.STALE_VERSION, Code.COMMAND_ID_REUSED):
                     raise
-                tried, match = match, await self.app.reader.from_log(match.id) or match
+                tried, match = match, await self.reader.from_log(match.id) or match
                 if refusal.code is Code.COMMAND_ID_REUSED:
                     break
                 if match.version == tried.version:

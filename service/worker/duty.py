@@ -5,12 +5,18 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 
 from domain.values.errors import Code, Refusal
 from projections.lists import agenda
 from projections.lists.agenda import Chore, milliseconds
-from projections.redis.keyspace import RedisAway
-from service.app import App
+from projections.lists.store import ListStore
+from projections.redis.connection import RedisAway
+from projections.redis.keyspace import Keyspace
+from service.matches.reader import Reader
+from service.matches.writer import Writer
+from service.settings.pace import Pace
+from service.store.time import Now
 
 _CLAIM_MILLISECONDS = 3000
 _AFTER_A_FAILURE_MILLISECONDS = 15_000
@@ -21,13 +27,29 @@ _LOST_RACES = (Code.STALE_VERSION, Code.WRONG_STATUS, Code.FORBIDDEN, Code.HISTO
 logger = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Workplace:
+    """What every duty works with."""
+
+    keyspace: Keyspace
+    lists: ListStore
+    reader: Reader
+    writer: Writer
+    pace: Pace
+    now: Now
+
+
 class Duty(ABC):
     chore: Chore
     at_once: int
     look_again_seconds: float
 
-    def __init__(self, app: App, wait_seconds: float = 0) -> None:
-        self.app = app
+    def __init__(self, workplace: Workplace, wait_seconds: float = 0) -> None:
+        self.reader = workplace.reader
+        self.writer = workplace.writer
+        self.lists = workplace.lists
+        self._keyspace = workplace.keyspace
+        self._now = workplace.now
         self.wait = round(wait_seconds * 1000)
         """The milliseconds from a chore's listed time until it is due."""
         self.hurry = asyncio.Event()
@@ -43,7 +65,7 @@ class Duty(ABC):
         return self.now()
 
     def now(self) -> int:
-        return milliseconds(self.app.now()) - 1
+        return milliseconds(self._now()) - 1
 
     async def run(self) -> None:
         next_due, self._attending = None, 0
@@ -60,7 +82,10 @@ class Duty(ABC):
 
     @asynccontextmanager
     async def sparing_others(self, match_id: str) -> AsyncIterator[None]:
-        """Whatever goes wrong stays with this match, which comes up again later."""
+        """Catches any failure in this match, so that the others go on.
+
+        The match is retried later.
+        """
         try:
             yield
         except Exception as error:
@@ -74,7 +99,7 @@ class Duty(ABC):
 
     async def postpone(self, match_id: str, due: int) -> None:
         with suppress(RedisAway):
-            await agenda.postpone(self.app.lists, self.chore, match_id, due - self.wait)
+            await agenda.postpone(self.lists, self.chore, match_id, due - self.wait)
 
     async def _claim(self, tasks: asyncio.TaskGroup, expected: int | None) -> int | None:
         """Starts on what is due, and returns when the next chore is."""
@@ -85,7 +110,7 @@ class Duty(ABC):
             return expected
         with suppress(RedisAway):
             again_at = until + _CLAIM_MILLISECONDS
-            claim = await agenda.claim(self.app.keyspace, self.chore, until, room, again_at)
+            claim = await agenda.claim(self._keyspace, self.chore, until, room, again_at)
         self.has_agenda = claim is not None
         if claim is None:
             return None

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 class Thinking:
     def __init__(self) -> None:
-        # One for each game, so that a slow bot holds up only its own.
+        # Each game has its own thread, so that a slow bot delays only that game.
         self._threads: dict[str, BotThread] = defaultdict(BotThread)
         self._reported: set[str] = set()
 

@@ -3,12 +3,16 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing, suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from projections.lists.agenda import milliseconds
-from service.app import App
-from service.store.database import DatabaseUnavailable
+from projections.redis.keyspace import Keyspace
+from service.players.subscriptions import Subscriptions
+from service.settings.pace import Pace
+from service.store.database import Database, DatabaseUnavailable
+from service.store.time import Now
 from service.store.uptime_rows import Period, UptimeRows
 from service.worker.background import running
 
@@ -23,19 +27,26 @@ class Outage(NamedTuple):
         return max(self.ended - max(self.began, time), 0)
 
 
-@asynccontextmanager
-async def heartbeat(app: App) -> AsyncIterator[None]:
+@dataclass(frozen=True)
+class Heartbeat:
     """For each process that serves the API. No clock runs out unless one of them beats."""
 
-    async def beat() -> None:
-        if app.keyspace.is_up and not app.subscriptions.draining:
-            with suppress(DatabaseUnavailable):
-                await table.beat(milliseconds(app.now()))
+    database: Database
+    keyspace: Keyspace
+    subscriptions: Subscriptions
+    now: Now
 
-    with closing(UptimeRows(app.database)) as table:
-        await beat()
-        async with running(partial(_repeat, beat)):
-            yield
+    @asynccontextmanager
+    async def beating(self) -> AsyncIterator[None]:
+        with closing(UptimeRows(self.database)) as rows:
+            await self._beat(rows)
+            async with running(partial(_repeat, partial(self._beat, rows))):
+                yield
+
+    async def _beat(self, rows: UptimeRows) -> None:
+        if self.keyspace.is_up and not self.subscriptions.draining:
+            with suppress(DatabaseUnavailable):
+                await rows.beat(milliseconds(self.now()))
 
 
 async def _repeat(beat: Callable[[], Awaitable[None]]) -> None:
@@ -44,13 +55,15 @@ async def _repeat(beat: Callable[[], Awaitable[None]]) -> None:
 
 
 class Uptime:
-    """A worker's part: it joins its own pulse to the API's, and notes the gaps."""
+    """Records the periods in which both this worker and an API process were up."""
 
-    def __init__(self, app: App, table: UptimeRows) -> None:
+    def __init__(self, database: Database, keyspace: Keyspace, pace: Pace, now: Now) -> None:
         self.recorded_outage = asyncio.Event()
         """Set in the one worker that wrote an outage down."""
-        self._app = app
-        self._table = table
+        self._rows = UptimeRows(database)
+        self._keyspace = keyspace
+        self._pace = pace
+        self._now = now
         self._periods: list[Period] = []
         self._confirming = asyncio.Lock()
 
@@ -60,7 +73,10 @@ class Uptime:
         return self._periods[-1].until if self._periods else 0
 
     def outages_since(self, time: int) -> list[Outage]:
-        """Those that ended after `time`, oldest first. The first lasts until the first start."""
+        """The outages that ended after `time`, oldest first.
+
+        The time before the first start is one.
+        """
         outages = []
         for number, since, _ in reversed(self._periods):
             if since <= time:
@@ -71,31 +87,34 @@ class Uptime:
     async def run(self) -> None:
         await _repeat(self.confirm)
 
+    def close(self) -> None:
+        self._rows.close()
+
     async def confirm(self) -> None:
         """Moves `known_until` to now, if the service is up."""
-        if self._app.keyspace.is_up:
+        if self._keyspace.is_up:
             with suppress(DatabaseUnavailable):
                 async with self._confirming:
                     await self._confirm()
 
     async def _confirm(self) -> None:
         first = max(len(self._periods) - 1, 0)
-        api_beat, periods = await self._table.read(first)
+        api_beat, periods = await self._rows.read(first)
         if api_beat is None:
             return
         if first and not periods:  # The database was restored to an earlier time.
             self._periods = []
             return
         self._periods[first:] = periods
-        # A heartbeat vouches for the API until the next one is due.
-        until = min(milliseconds(self._app.now()), api_beat + _BEAT_MILLISECONDS)
+        # After a heartbeat, the API counts as up until the next one is due.
+        until = min(milliseconds(self._now()), api_beat + _BEAT_MILLISECONDS)
         gap = until - self.known_until
-        if not self._periods or gap > self._app.settings.pace.shortest_outage_seconds * 1000:
+        if not self._periods or gap > self._pace.shortest_outage_seconds * 1000:
             period = Period(len(self._periods), until, until)
-            if await self._table.begin(period):
+            if await self._rows.begin(period):
                 self._periods.append(period)
                 self.recorded_outage.set()
         elif gap > 0:
             period = self._periods[-1]._replace(until=until)
-            await self._table.prolong(period)
+            await self._rows.prolong(period)
             self._periods[-1] = period

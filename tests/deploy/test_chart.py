@@ -97,3 +97,11 @@ def test_the_chart_runs_as_the_images_user():
     ids = pod_of(rendered()["Deployment/fairtable-api"])["spec"]["securityContext"]
     dockerfile = (ROOT / "deploy" / "Dockerfile").read_text().splitlines()
     assert f"USER {ids['runAsUser']}:{ids['runAsGroup']}" in dockerfile
+
+
+def test_the_migration_finishes_the_upgrade_only_when_asked_to():
+    def arguments(*options):
+        job = rendered(*PRODUCTION, *options)["Job/fairtable-migration"]
+        return pod_of(job)["spec"]["containers"][0]["args"]
+
+    assert arguments("--set=migration.finish=true") == [*arguments(), "--finish"]

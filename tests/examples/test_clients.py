@@ -12,9 +12,9 @@ from click.testing import CliRunner
 from packaging.requirements import Requirement
 
 from service.cli.commands.verify import command as verify
-from service.usecases import following
+from service.usecases.following import Following
 from tests.examples.proxy import Proxy
-from tests.harness import Deployment, Table
+from tests.harness import Deployment, Party
 from tests.stores.node import ROOT, node
 
 PYTHON_CLIENT = ROOT / "examples" / "python-client"
@@ -38,13 +38,13 @@ def example(request, tmp_path):
 @pytest.fixture
 def resumed_from(monkeypatch):
     """The `afterVersion` and `afterHash` of each subscription that the server is asked for."""
-    asked, match_updates = [], following.match_updates
+    asked, match_updates = [], Following.match_updates
 
-    def noting(app, caller, match_id, after_version, after_hash):
+    def noting(self, caller, match_id, after_version, after_hash):
         asked.append((after_version, after_hash))
-        return match_updates(app, caller, match_id, after_version, after_hash)
+        return match_updates(self, caller, match_id, after_version, after_hash)
 
-    monkeypatch.setattr(following, "match_updates", noting)
+    monkeypatch.setattr(Following, "match_updates", noting)
     return asked
 
 
@@ -94,7 +94,7 @@ def test_the_python_example_is_tested_with_what_it_requires():
 def cached(apollo, tmp_path_factory):
     with Deployment(tmp_path_factory.mktemp("cache")) as deployment:
         server = deployment.serve()
-        table = Table(server).finish()
+        table = Party(server).finish()
         arguments = [
             "--input-type=module",
             "-",

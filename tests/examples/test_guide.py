@@ -4,7 +4,7 @@ import pytest
 from graphql import parse
 
 from tests.examples.pages import code_blocks
-from tests.harness import Deployment, Table, refused
+from tests.harness import Deployment, Party, refused
 
 OPERATIONS = {
     parse(text).definitions[0].name.value: text
@@ -26,12 +26,12 @@ def test_every_operation_of_the_guide_is_run_here():
 
 @pytest.mark.parametrize("name", QUERIES)
 def test_a_query_of_the_guide_is_answered(server, name):
-    table = Table(server).play(2)
+    table = Party(server).play(2)
     assert table.host.ask(OPERATIONS[name], matchId=table.id, version=3)["match"]
 
 
 def test_a_repeat_gives_the_match_as_it_was_and_a_new_seen_version_is_other_input(server):
-    table = Table(server, firstSeat=0)
+    table = Party(server, firstSeat=0)
     seen = table.latest["version"]
     given = {"matchId": table.id, "move": "spin", "commandId": "first", "seenVersion": seen}
     first = table.host.ask(OPERATIONS["Play"], **given)
@@ -44,7 +44,7 @@ def test_a_repeat_gives_the_match_as_it_was_and_a_new_seen_version_is_other_inpu
 
 
 def test_a_subscription_goes_on_from_the_version_and_hash_of_a_query(server):
-    table = Table(server)
+    table = Party(server)
     after = {"afterVersion": table.latest["version"], "afterHash": table.latest["hash"]}
     table.finish()
     with table.host.subscribe(OPERATIONS["Follow"], matchId=table.id, **after) as results:
@@ -53,7 +53,7 @@ def test_a_subscription_goes_on_from_the_version_and_hash_of_a_query(server):
 
 
 def test_the_host_adds_entropy_after_she_saw_the_commitment(server):
-    table = Table(server, awaitEntropy=True)
+    table = Party(server, awaitEntropy=True)
     table.host.ask(OPERATIONS["Stir"], matchId=table.id, entropy="tea", commandId="stir")
     seats = table.host.match(table.id, "seats { addedEntropy }")["seats"]
     assert [seat["addedEntropy"] for seat in seats] == [True, False]

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests import ROOT
-from tests.harness import Deployment, Table, eventually, refused
+from tests.harness import Deployment, Party, eventually, refused
 
 EXAMPLE = ROOT / "examples" / "plugin"
 CUPS = """status scores edition { ... on CupsEdition { sides } } table { ... on CupsTable { dice } }
@@ -55,7 +55,7 @@ def test_a_server_without_the_plug_in_does_not_know_its_game(embedded):
 def test_an_installed_game_is_listed_typed_secret_and_audited(plugged_in):
     assert "cups" in games(plugged_in)
 
-    table = Table(plugged_in, "cups", 3)
+    table = Party(plugged_in, "cups", 3)
     dice = []
     for seat, player in enumerate(table.players):
         view = player.match(table.id, CUPS)
@@ -80,7 +80,7 @@ def test_an_installed_game_is_listed_typed_secret_and_audited(plugged_in):
 
 
 def test_an_installed_game_gets_a_bot(plugged_in):
-    alone = Table(plugged_in, "cups", 2, present=1)
+    alone = Party(plugged_in, "cups", 2, present=1)
     alone.host.command("addBot", matchId=alone.id)
     alone.host.command("play", matchId=alone.id, move="guess 7")
     eventually(lambda: alone.host.match(alone.id)["status"] == "FINISHED")

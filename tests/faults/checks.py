@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from contextlib import suppress
 
-from projections.redis.keyspace import RedisAway
+from projections.redis.connection import RedisAway
 from tests.faults.rebuilding import differences_from_a_rebuild
 from tests.harness import ApiError
 from tests.harness.matches import AUDIT
@@ -34,20 +34,19 @@ class Inspector:
 
     def _service_has_recovered(self):
         rig, crowd = self._rig, self._crowd
-        before = [table.moves for table in crowd.tables]
+        before = [table.moves for table in crowd.parties]
         for process in rig.processes:
             crowd.until(lambda p=process: p.http.get("/readyz").is_success, "all were ready")
         for replica in rig.replicas:
-            player = crowd.tables[0].players[0].on(replica)
+            player = crowd.parties[0].players[0].on(replica)
             crowd.until(lambda p=player: _answer(p.ask, _MY_MATCHES), "the lists were back")
-        for table, moves in zip(crowd.tables, before, strict=True):
+        for table, moves in zip(crowd.parties, before, strict=True):
             crowd.until(lambda t=table, m=moves: t.moves > m, "every table played on")
 
     def _bots_have_moved(self):
         """In every match, even one that its players have left: then the log stands still."""
         rig = self._rig
-        prefix = rig.in_redis("KEYS", "fairtable:*:generation")[0].removesuffix(b"generation")
-        prefix += rig.generation() + b":"
+        prefix = rig.root() + rig.generation() + b":"
         ((end,),) = rig.deployment.sql("SELECT max(notification_id) FROM stored_events")
         followed = rig.in_redis("GET", prefix + b"followed") or b"0"
         is_awaited = rig.in_redis("EXISTS", prefix + b"due:bot")
@@ -93,7 +92,7 @@ class Inspector:
 
     def _each_command_is_logged_once(self, log):
         crowd = self._crowd
-        players = {player.id for table in crowd.tables for player in table.players}
+        players = {player.id for table in crowd.parties for player in table.players}
         logged = Counter(
             (match_id, entry["version"], entry["hash"])
             for match_id, entries in log.items()
@@ -117,7 +116,7 @@ class Inspector:
             assert subscriber.got == entries, f"A subscriber got {subscriber.got}, not {entries}."
 
     def _audits_are_clean(self, log):
-        hosts = {table.players[0].id: table.players[0] for table in self._crowd.tables}
+        hosts = {table.players[0].id: table.players[0] for table in self._crowd.parties}
         for match_id, entries in log.items():
             host = hosts.get(entries[0]["body"]["player"]) if entries else None
             if host is not None and entries[-1]["hash"] not in self._audited:

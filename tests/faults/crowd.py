@@ -15,7 +15,7 @@ from tests.harness import ApiError, eventually
 PATIENCE_SECONDS = 90
 
 # A game, its people and its bots. Wishes brings personal text, and moves that are made at once.
-_TABLES = [("friends-forever", 2, 0), ("wishes", 3, 0), ("glamour", 1, 1)]
+_PARTIES = [("friends-forever", 2, 0), ("wishes", 3, 0), ("glamour", 1, 1)]
 _THINKING_SECONDS = 0.04
 # What a client hears who acted on a view that was a moment behind.
 _BEHIND = {"STALE_VERSION", "NOT_YOUR_TURN", "ILLEGAL_MOVE", "WRONG_STATUS", "FORBIDDEN"}
@@ -48,11 +48,11 @@ class Crowd:
         self.is_leaving = False
         self.may_play = threading.Event()
         self._threads, self._failures = [], []
-        self.tables = [Table(self, Random(rng.random()), *table) for table in _TABLES]
+        self.parties = [Party(self, Random(rng.random()), *table) for table in _PARTIES]
 
     def __enter__(self):
         self.may_play.set()
-        for table in self.tables:
+        for table in self.parties:
             self._start(table.run)
         return self
 
@@ -81,7 +81,7 @@ class Crowd:
     def resting(self):
         """Every command that was sent has its answer, and no new one is sent."""
         self.may_play.clear()
-        self.until(lambda: all(table.is_resting for table in self.tables), "all were answered")
+        self.until(lambda: all(table.is_resting for table in self.parties), "all were answered")
         try:
             yield
         finally:
@@ -106,7 +106,7 @@ class Crowd:
         thread.start()
 
 
-class Table:
+class Party:
     """The same players, at one match after another."""
 
     def __init__(self, crowd, rng, game, people, bots):

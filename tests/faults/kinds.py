@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from tests.harness import Table
+from tests.harness import Party
 
 FAULTS = {}
 
@@ -111,7 +111,7 @@ def commit_reply_lost(rig, crowd, rng):
 @fault
 def postgres_restored(rig, crowd, rng):
     # This match is sure to lose an entry that its subscriber has, however the others fall.
-    lobby = Table(rig.replicas[0], seats=3, present=1)
+    lobby = Party(rig.replicas[0], seats=3, present=1)
     witness = crowd.subscribe(lobby.host, lobby.id, rng)
     latecomer = rig.replicas[1].guest()
     backed_up_at, url = time.monotonic(), rig.deployment.database_url

@@ -6,8 +6,13 @@ from contextlib import closing
 import redis
 
 from projections.copies.snapshots import snapshot_of
+from projections.lists.store import ListStore
+from projections.redis.keyspace import Keyspace
 from service.bootstrap import bootstrap
+from service.matches.reader import Reader
 from service.settings import read_settings
+from service.store.log import Log
+from service.store.text_rows import TextRows
 from service.worker.follower import Follower
 
 # The follower's lease lies outside any generation. These tell of traffic, not of the log.
@@ -28,10 +33,10 @@ def differences_from_a_rebuild(rig):
 
 async def _differences(settings, live, spare):
     async with bootstrap(settings) as app:
-        follower = Follower(app)
-        while not (await app.lists.run())[0].is_built:
+        follower = app[Follower]
+        while not (await app[ListStore].run())[0].is_built:
             await follower.step()
-        held, built = (_contents(client, app.keyspace.root) for client in (live, spare))
+        held, built = (_contents(client, app[Keyspace].root) for client in (live, spare))
         # A copy is made on demand, so a rebuild has just those that somebody asks for.
         copies = {name: held.pop(name) for name in [*held] if _is_copy(name, held[name])}
         built = {name: value for name, value in built.items() if not _is_copy(name, value)}
@@ -71,17 +76,19 @@ def _is_copy(name, value):
 
 async def _flaw(app, name, copy):
     if name.startswith("text:"):
-        words = await app.texts.table.words(name.removeprefix("text:")) or ""
+        words = await app[TextRows].words(name.removeprefix("text:")) or ""
         return None if copy.decode() == words else "other words"
-    logged = {b"%d" % event.originator_version: event.state for event in await app.log.stored(name)}
+    logged = {
+        b"%d" % event.originator_version: event.state for event in await app[Log].stored(name)
+    }
     events = {field: state for field, state in copy.items() if field.isdigit()}
     if not events.items() <= logged.items():
         return "an event that the log lacks"
     if copy[b"top"] == copy[b"whole"] and events != logged:  # Any other copy is a miss.
         return f"{len(events)} events of {len(logged)}"
     if b"snapshot" in copy:
-        latest = await app.reader.from_log(name.removeprefix("match:"))
-        match = await app.reader.at(latest, int(copy[b"snapshot_version"]))
+        latest = await app[Reader].from_log(name.removeprefix("match:"))
+        match = await app[Reader].at(latest, int(copy[b"snapshot_version"]))
         if copy[b"snapshot"] != snapshot_of(match):
             return "another snapshot"
     return None

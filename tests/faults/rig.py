@@ -13,6 +13,8 @@ from tests.harness import Deployment
 from tests.stores import Postgres, Redis
 from tests.stores.reaper import reap_later
 
+COMMANDS = [("serve", "--no-worker"), ("serve", "--no-worker"), ("worker",)]
+
 
 @dataclass
 class Rig:
@@ -27,17 +29,30 @@ class Rig:
     def processes(self):
         return [*self.replicas, self.worker]
 
+    def start(self, **options):
+        """`options` go to `Deployment.spawn`. All start at once, so that they race to migrate."""
+        with ThreadPoolExecutor() as pool:
+            *self.replicas, self.worker = pool.map(
+                lambda command: self.deployment.spawn(*command, **options), COMMANDS
+            )
+
     def in_redis(self, *command):
         with redis.Redis.from_url(self.redis.url, protocol=2, socket_timeout=60) as client:
             return client.execute_command(*command)
 
-    def generation(self):
+    def root(self):
+        """What the keys of the newest format begin with. None while Redis is empty."""
         keys = self.in_redis("KEYS", "fairtable:*:generation")
-        return self.in_redis("GET", keys[0]) if keys else None
+        return max(keys).removesuffix(b"generation") if keys else None
+
+    def generation(self):
+        root = self.root()
+        return root and self.in_redis("GET", root + b"generation")
 
 
 @contextmanager
-def running_rig():
+def empty_rig():
+    """The stores, with no process on them yet."""
     with ExitStack() as held:
         folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="fairtable-faults-")))
         reap_later(folder)
@@ -47,8 +62,11 @@ def running_rig():
         # A failed run may leave it down, and the deployment drops its database on the way out.
         held.callback(postgres.start)
         held.callback(postgres.thaw)
-        url = proxy.url_for(deployment.database_url)
-        commands = [("serve", "--no-worker"), ("serve", "--no-worker"), ("worker",)]
-        with ThreadPoolExecutor() as pool:  # At once, so that they race to migrate.
-            *replicas, worker = pool.map(lambda c: deployment.spawn(*c, database_url=url), commands)
-        yield Rig(postgres, store, proxy, deployment, replicas, worker)
+        yield Rig(postgres, store, proxy, deployment, [], None)
+
+
+@contextmanager
+def running_rig():
+    with empty_rig() as rig:
+        rig.start(database_url=rig.proxy.url_for(rig.deployment.database_url))
+        yield rig

@@ -2,6 +2,6 @@
 
 from tests.harness.client import ApiError, Client, refused
 from tests.harness.deployment import Deployment
-from tests.harness.matches import Table, eventually
+from tests.harness.matches import Party, eventually
 
-__all__ = ["ApiError", "Client", "Deployment", "Table", "eventually", "refused"]
+__all__ = ["ApiError", "Client", "Deployment", "Party", "eventually", "refused"]

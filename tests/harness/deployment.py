@@ -8,21 +8,18 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import Future
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 
 import httpx
 import psycopg
 
 from domain.values.signing import SigningKey
-from service.bootstrap import bootstrap
 from service.players.auth.caller import Role
-from service.server.application import api
-from service.server.http_server import Server, listen, run, url_of
+from service.server.http_server import listen, run, url_of
+from service.server.serving import serving
 from service.settings import read_settings
 from service.store.sqlite import FILE_NAME
-from service.usecases.signing_in import grant_token
-from service.worker import working
-from service.worker.uptime import heartbeat
+from service.usecases.signing_in import SigningIn
 from tests.harness.client import Client, Endpoint
 from tests.harness.matches import eventually
 from tests.stores import free_port
@@ -73,10 +70,10 @@ class Deployment:
         self._held.callback(server.kill)
         return server.start()
 
-    def run(self, *arguments, **settings):
+    def run(self, *arguments, program=FAIRTABLE, **settings):
         """Runs a `fairtable` subcommand to its end."""
         environment = _without_settings() | self.environment(**settings)
-        command = [*FAIRTABLE, *map(str, arguments)]
+        command = [*program, *map(str, arguments)]
         return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
 
     def sql(self, statement, *parameters):
@@ -132,13 +129,8 @@ class ThreadServer(Endpoint):
 
         async def serve():
             try:
-                async with (
-                    bootstrap(settings, **wiring) as self.app,
-                    heartbeat(self.app),
-                    working(self.app) if worker else nullcontext(),
-                ):
+                async with serving(settings, worker=worker, **wiring) as (self.app, self._server):
                     self._loop = asyncio.get_running_loop()
-                    self._server = Server(self.app, api(self.app))
                     started.set_result(None)
                     await self._server.serve([listener])
             except Exception as error:
@@ -161,7 +153,7 @@ class ThreadServer(Endpoint):
     def with_role(self, *roles, player=None):
         """A client signed in as a referee or an admin."""
         granted = self.call(
-            grant_token(self.app, [Role(role) for role in roles], player, "Official")
+            self.app[SigningIn].grant_token([Role(role) for role in roles], player, "Official")
         )
         return Client(self, granted.token, granted.player.id)
 

@@ -29,8 +29,8 @@ def looks(client, match_id):
     return [(look["referee"]["id"], look["version"]) for look in nodes]
 
 
-def record(client, match_id, **eyes):
-    return client.match(match_id, "record", **eyes)["record"]
+def record(client, match_id, **viewer):
+    return client.match(match_id, "record", **viewer)["record"]
 
 
 def delete_me(player):

@@ -12,7 +12,7 @@ UNVERSIONED = frozenset({"audit", "record", "editions"})
 def everything(type_name, leaving_out=UNVERSIONED, catalogue=None, prefixes=None):
     """All of a type's fields, without the outer braces. `prefixes` keeps only some games' types."""
     catalogue = catalogue or installed_games()
-    schema = build_schema(catalogue)._schema
+    schema = build_schema(catalogue)
     others = tuple(g.prefix for g in catalogue.games if prefixes and g.prefix not in prefixes)
 
     def select(kind, within):

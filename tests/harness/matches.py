@@ -15,7 +15,7 @@ def eventually(check, seconds=30):
     return result
 
 
-class Table:
+class Party:
     """Guests at one match. `options` go to `createMatch`; `present` leaves the other seats free."""
 
     def __init__(self, server, game="friends-forever", seats=2, *, present=None, **options):

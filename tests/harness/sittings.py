@@ -3,8 +3,9 @@
 from datetime import UTC, datetime, timedelta
 
 from domain.game.catalogue import Catalogue, installed_games
+from projections.redis.keyspace import Keyspace
 from tests.domain.match.bids import Bids, State
-from tests.harness import Table, eventually
+from tests.harness import Party, eventually
 
 ENTRIES = "entries(first: 500) { nodes { version at by seat text effects { __typename } } }"
 NO_OUTAGES = {"shortest_outage_seconds": 10**9}
@@ -45,7 +46,7 @@ def serve(deployment, time=None, catalogue=WITH_BIDS, **settings):
 
 
 def with_bots(server, game="friends-forever", seats=4, **options):
-    table = Table(server, game, seats, present=1, **options)
+    table = Party(server, game, seats, present=1, **options)
     for _ in range(seats - 1):
         table.host.command("addBot", matchId=table.id)
     return table
@@ -101,4 +102,4 @@ def status(table):
 
 
 def flush(server):
-    server.call(server.app.keyspace.redis.flushdb())
+    server.call(server.app[Keyspace].redis.flushdb())

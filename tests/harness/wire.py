@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 from domain.game.catalogue import installed_games
 from service.api.schema import build_schema
 
-SCHEMA = build_schema(installed_games())._schema
+SCHEMA = build_schema(installed_games())
 PROTOCOL = "graphql-transport-ws"
 FOLLOW = """subscription($id: ID!, $after: Int) {
     matchUpdates(matchId: $id, afterVersion: $after) { entry { version } } }"""

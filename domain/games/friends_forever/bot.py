@@ -36,12 +36,12 @@ def _cost(setup: GameSetup, seat: int, table: FriendsForeverTable, move: Move) -
         case OfferGem(colour):
             return (colour is own,)
         case _:
-            # A spin has no rival, and the bot needs no advice.
+            # Spinning is then the only useful move, since the bot needs no advice.
             return (float("inf"),)
 
 
 def _prospects(table: FriendsForeverTable, seat: int) -> float:
-    """Her gems, and a share of the finisher's that shrinks as she lags."""
+    """A seat's expected gems: her own, and part of the finisher's that shrinks as she lags."""
     box = table.boxes[seat]
     behind = max(other.space for other in table.boxes) - box.space
     return box.gem_count + FINISHERS_GEMS / 2 * max(0, 1 - behind / _OUT_OF_THE_RACE)

@@ -57,7 +57,7 @@ def pass_turn(turn: GameTurn) -> None:
 
 
 def move_ahead(turn: GameTurn, steps: int, rule: str) -> None:
-    """FINISH needs no exact count (FF-12). Company pays before the space does (FF-5)."""
+    """FINISH needs no exact count (FF-12). Meeting others pays before the space does (FF-5)."""
     mover = turn.state.mover
     left = turn.state.spaces[mover]
     space = min(left + steps, turn.edition.finish)

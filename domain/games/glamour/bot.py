@@ -14,9 +14,12 @@ _STEPS_FORESEEN = 12
 _PATIENCE = 0.9
 """What a gain is still worth if it takes one more step to reach."""
 _WORTH_OF_A_NEW_CARD = (0.5, 1.0, 2.5, 6.0)
-"""In points, by how many other types she already owns in its colour."""
+"""A card's worth in points, by how many other types she already owns in its colour."""
 _WORTH_OF_A_DEEP_PILE = 0.05
-"""For each card in it. Emptying a pile would end the game before a good outfit has paid."""
+"""The worth of each card left in a pile.
+
+Emptying one would end the game before a good outfit pays.
+"""
 _WORTH_OF_A_STEP = 0.2
 
 
@@ -68,7 +71,9 @@ class _Outlook:
         return 0
 
     def _colour_of_a_full_set(self) -> Colour | None:
-        """Of several, the one that she wears most of, so that she never changes back and forth."""
+        """Among equal colours she picks the one that she wears most, so she never swaps back and
+        forth.
+        """
         full = [colour for colour in Colour if self._types_in[colour] == len(ItemType)]
         worn = [item.colour for item in self._mine.outfit]
         return max(full, key=worn.count, default=None)
@@ -85,7 +90,10 @@ class _Outlook:
         return worth
 
     def _of_entering(self, number: int, steps_left: int, foresight: int) -> float:
-        """The best that lies from this space on. `steps_left` is -1 beyond the current move."""
+        """The greatest worth that can be reached from this space.
+
+        `steps_left` is -1 beyond the current move.
+        """
         if foresight == 0:
             return 0
         key = (number, steps_left, foresight)

@@ -78,7 +78,7 @@ _HOW_TO_RANK_BY_SEATS = {
 
 
 def objection(state: WishesState, seat: int, notation: str) -> Objection:
-    """Goes by public facts alone, so that no guess at a card learns where it is (WI-11)."""
+    """Uses only public facts, so that guessing a card doesn't reveal where it is (WI-11)."""
     if seat not in state.awaited:
         return _DONE_ALREADY[state.stage]
     verb = notation.partition(" ")[0]

@@ -67,7 +67,7 @@ def _wishes(sheet: Sheet) -> tuple[Wish, ...]:
 
 
 def _holds_a_wish(sheet: Sheet, row: Row) -> bool:
-    """Not a row that only has notes, nor the header again where two sheets were joined."""
+    """Leaves out a row that only has notes, and a repeated header where two sheets were joined."""
     cells = tuple(row.cell(column).casefold() for column in sheet.columns)
     # A row that ends early may be a wish typed with another delimiter, and must not vanish.
     return cells != _COLUMNS and (any(cells) or len(row.cells) <= min(sheet.columns))
@@ -91,7 +91,7 @@ def _wish(sheet: Sheet, row: Row, usual_width: int) -> Wish:
 
 
 def _category(cell: str) -> Category | None:
-    """By any of its names or by its colour, or by several that agree: `Life goals (purple)`."""
+    """Finds a category by a name, a colour, or several that agree: `Life goals (purple)`."""
     words = unicodedata.normalize("NFKC", cell).casefold()
     names = (name.strip() for name in _BETWEEN_NAMES.split(words))
     known = _CATEGORY_BY_NAME.get

@@ -17,6 +17,6 @@ def is_garbled(text: str) -> bool:
 
 
 def _ends_a_word(found: re.Match[str]) -> bool:
-    """As in `“café…”` or `IRMÃ…`, which are sound."""
+    """Whether the text is correct although it looks garbled, as `“café…”` or `IRMÃ…` does."""
     after = found.string[found.end() : found.end() + 1]
     return set(found[0][1:]) <= _PUNCTUATION and not after.islower()

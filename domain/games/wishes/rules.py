@@ -41,7 +41,7 @@ def play(turn: WishesTurn, seat: int, move: Move) -> None:
 
 
 def write(turn: WishesTurn, seat: int) -> None:
-    """The blank is drawn (WI-2): numbered in order of writing, it would name its author."""
+    """The blank is drawn at random (WI-2), since numbering blanks in order would reveal authors."""
     taken = {blank.card.number for blank in turn.state.blanks}
     free = [number for number in blank_numbers(turn.edition) if number not in taken]
     card = Card(turn.pick(free, optional=True), category=None, printed=None, written=turn.text)

@@ -20,7 +20,7 @@ class Original(NamedTuple):
     local: LocalMatch
     picks: Mapping[DrawId, Pick]
     choices: Mapping[int, Choice]
-    """By the version of the entry that each made."""
+    """The choices, by the version of the entry that each one made."""
 
     def offered(self, version: int) -> Sequence[Move]:
         """The moves from which the choice at `version` was made."""
@@ -62,7 +62,7 @@ def exchanged_draws(original: Original, rng: Random) -> Change | None:
 
 
 def other_moves(original: Original, rng: Random) -> Iterator[Change]:
-    """One for each kind of move that was made, and that had an alternative."""
+    """One change for each kind of move that was made and had an alternative."""
     open_choices = {v: move for v, move in original.moves().items() if len(original.offered(v)) > 1}
     for version in _one_of_each_kind(open_choices, rng):
         made = original.choices[version]
@@ -73,7 +73,7 @@ def other_moves(original: Original, rng: Random) -> Iterator[Change]:
 
 
 def other_words(original: Original, rng: Random) -> Iterator[Change]:
-    """One for each kind of move that takes words."""
+    """One change of words for each kind of move that takes some."""
     wordy = {v: move for v, move in original.moves().items() if move.text_use is not TextUse.NONE}
     for version in _one_of_each_kind(wordy, rng):
         choice = replace(original.choices[version], text="some other words")

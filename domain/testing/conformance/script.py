@@ -53,7 +53,7 @@ class Script(Value, frozen=True):
 
 
 def random_choice(match: Match, rng: Random) -> Choice:
-    """Picks a kind of move first, so that a rare kind is not drowned by a common one."""
+    """Picks a kind of move first, so that a rare kind is tried as often as a common one."""
     require(match.version < MOST_ENTRIES, f"the match has not ended in {MOST_ENTRIES} entries")
     seat = rng.choice(match.outline.waits).seat
     moves = match.legal_moves(seat)

@@ -45,7 +45,10 @@ def _view_of(local: LocalMatch, version: int, seat: int | None) -> _Parts:
 
 
 def _compare(twins: Twins, view_of: Callable[[LocalMatch, int, int | None], _Parts]) -> None:
-    """Starts just before the fork, where only the future differs: a game is pure up to there."""
+    """Compares from just before the fork.
+
+    Earlier versions are equal, since a game is deterministic.
+    """
     for version in range(max(twins.fork - 1, 1), max(twins.alike_until.values()) + 1):
         matches = [local.steps[version - 1].match for local in (twins.original, twins.twin)]
         legal = [_notations(match) for match in matches]
@@ -53,7 +56,7 @@ def _compare(twins: Twins, view_of: Callable[[LocalMatch, int, int | None], _Par
         for seat in (seat for seat, last in twins.alike_until.items() if version <= last):
             one, other = view_of(twins.original, version, seat), view_of(twins.twin, version, seat)
             if one == other and seat is not None:
-                # A legal move is no question: it would be played.
+                # A legal move can't be used to probe, since it would be played.
                 asked = [guess for guess in guesses if guess not in legal[0].get(seat, ())]
                 one, other = (objections(match, seat, asked) for match in matches)
             if one != other:
@@ -66,7 +69,9 @@ def _compare(twins: Twins, view_of: Callable[[LocalMatch, int, int | None], _Par
 
 
 def _guesses(twins: Twins, version: int, one: set[str], other: set[str]) -> list[str]:
-    """Wrong moves to fish with: above all, those that fit one of the matches and not the other."""
+    """Illegal moves whose refusals might leak a secret: above all, those that fit one of the
+    matches and not the other.
+    """
     steps = twins.original.steps[:version], twins.twin.steps[:version]
     moves = [(a.entry.body.move, b.entry.body.move) for a, b in zip(*steps, strict=True)]
     differing = next(((a.notation, b.notation) for a, b in moves[::-1] if a and b and a != b), ())

@@ -51,7 +51,7 @@ MayLearn = Callable[[int | None, Sequence[Happening]], object]
 
 
 def everything_so_far(seat: int | None, history: Sequence[Happening]) -> object:
-    """For a game whose only secret is the future."""
+    """The `may_learn` of a game whose only secret is its future draws."""
     return history[-1]
 
 
@@ -73,7 +73,7 @@ class Twins(NamedTuple):
 
     @property
     def scripts(self) -> tuple[Script, Script]:
-        """The twin's ends once every viewer may tell the two apart."""
+        """The steps of both matches. The twin's stop once every viewer may tell the two apart."""
         return _script(self.original, self.choices[0]), _script(self.twin, self.choices[1])
 
 

@@ -8,7 +8,7 @@ from domain.game.catalogue import Catalogue, installed_games, is_built_in
 from domain.record import record_schema
 from service.api.contracts.breaks import graphql_breaks, openapi_breaks, record_breaks
 from service.api.rest.openapi import openapi_document
-from service.api.schema import build_schema
+from service.api.schema import strawberry_schema
 
 CURRENT = Path(__file__).parents[3] / "openapi"
 RELEASED = CURRENT / "released"
@@ -25,7 +25,7 @@ def generate() -> dict[str, str]:
     catalogue = Catalogue(filter(is_built_in, installed_games().every_version))
     return {
         "openapi.json": _json_text(openapi_document(catalogue)),
-        "schema.graphql": build_schema(catalogue).as_str() + "\n",
+        "schema.graphql": strawberry_schema(catalogue).as_str() + "\n",
         "record.schema.json": _json_text(record_schema()),
     }
 

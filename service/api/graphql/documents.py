@@ -50,15 +50,15 @@ class Request(msgspec.Struct, rename="camel"):
 
 
 @dataclass(frozen=True, eq=False)
-class Operation:
+class PreparedOperation:
     document: DocumentNode
     name: str | None
     kind: OperationType
     shaping_variables: tuple[str, ...]
-    """Those that can change how a root field's value is rendered."""
+    """The variables that can change how a root field's value is rendered."""
     price: Price
     serial: int = field(default_factory=count().__next__)
-    """Stands for the operation wherever that must not keep it alive."""
+    """Identifies the operation in caches that must not keep it alive."""
 
 
 class Documents:
@@ -66,13 +66,13 @@ class Documents:
         self._schema = schema
         self._limits = limits
         # A parsed document is many times the size of its text, so few long ones are kept.
-        self._short: Recent[_Key, Operation] = Recent(_REMEMBERED_SHORT)
-        self._long: Recent[_Key, Operation] = Recent(_REMEMBERED_LONG)
+        self._short: Recent[_Key, PreparedOperation] = Recent(_REMEMBERED_SHORT)
+        self._long: Recent[_Key, PreparedOperation] = Recent(_REMEMBERED_LONG)
 
-    def known(self, request: Request) -> Operation | None:
+    def known(self, request: Request) -> PreparedOperation | None:
         return self._shelf(request).get((request.query, request.operation_name or None))
 
-    def learn(self, request: Request) -> Operation:
+    def learn(self, request: Request) -> PreparedOperation:
         """Raises `RequestFailed`."""
         key = (request.query, request.operation_name or None)
         try:
@@ -82,10 +82,10 @@ class Documents:
         except RecursionError:
             raise RequestFailed([too_deep(self._limits)]) from None
 
-    def _shelf(self, request: Request) -> Recent[_Key, Operation]:
+    def _shelf(self, request: Request) -> Recent[_Key, PreparedOperation]:
         return self._short if len(request.query) <= _SHORT_QUERY else self._long
 
-    def _prepare(self, query: str, name: str | None) -> Operation:
+    def _prepare(self, query: str, name: str | None) -> PreparedOperation:
         document = self._parse(query)
         require_modest(document, self._limits)
         if errors := validate(self._schema, document, max_errors=_MOST_ERRORS):
@@ -98,7 +98,7 @@ class Documents:
             problem = "Set `operationName` to the name of one operation in the document."
             raise Refusal(Code.BAD_INPUT, problem)
         price = Price(self._schema, document, definition, self._limits)
-        return Operation(
+        return PreparedOperation(
             document, name, definition.operation, _shaping(document, definition), price
         )
 

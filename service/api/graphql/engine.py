@@ -6,12 +6,11 @@ from contextlib import aclosing, nullcontext
 from graphql import OperationType
 
 from domain.values.errors import Refusal
-from service.api.declaring import Context
+from service.api.gate import Gate
 from service.api.graphql import execution
-from service.api.graphql.documents import Documents, Operation, Request
+from service.api.graphql.documents import Documents, PreparedOperation, Request
 from service.api.graphql.errors import RequestFailed
 from service.api.schema import build_schema
-from service.app import App
 from service.limits.costs import Cost
 from service.players.auth.caller import Caller
 
@@ -22,45 +21,45 @@ _DEAR_RESULT_POINTS = 50_000
 class Engine:
     """Every method raises `RequestFailed` where there is no data to give."""
 
-    def __init__(self, app: App) -> None:
-        self.app = app
-        self._schema = build_schema(app.catalogue)._schema
-        self._documents = Documents(self._schema, app.settings.limits)
+    def __init__(self, gate: Gate) -> None:
+        self.gate = gate
+        self._schema = build_schema(gate.catalogue)
+        self._documents = Documents(self._schema, gate.settings.limits)
 
     def must_shed(self, request: Request) -> bool:
         """Lets a transport refuse a command before it spends anything on it."""
-        operation = self._documents.known(request) if self.app.in_flight.is_full else None
+        operation = self._documents.known(request) if self.gate.in_flight.is_full else None
         return operation is not None and operation.kind is OperationType.MUTATION
 
-    async def admit(self, request: Request, caller: Caller) -> Operation:
+    async def admit(self, request: Request, caller: Caller) -> PreparedOperation:
         """Holds the request to every limit. A caller who is over her rate gets a `Refusal`."""
         operation = self._documents.known(request)
         if operation is None:
             # At its worst, validation grows with the square of a document's length.
             reading = Cost(points=min(len(request.query) ** 2 // 2000, _DEAREST_READING))
-            await self.app.rates.admit(caller, reading)
+            await self.gate.rates.admit(caller, reading)
             operation = self._documents.learn(request)
         try:
             cost = operation.price.cost(request.variables)
         except Refusal as refusal:
-            await self.app.rates.admit(caller)
+            await self.gate.rates.admit(caller)
             raise RequestFailed([refusal]) from None
-        await self.app.rates.admit(caller, cost)
+        await self.gate.rates.admit(caller, cost)
         return operation
 
-    async def answer(self, operation: Operation, request: Request, caller: Caller) -> bytes:
-        context = Context(self.app, caller)
-        with self.app.in_flight if operation.kind is OperationType.MUTATION else nullcontext():
+    async def answer(self, operation: PreparedOperation, request: Request, caller: Caller) -> bytes:
+        context = self.gate.context_for(caller)
+        with self.gate.in_flight if operation.kind is OperationType.MUTATION else nullcontext():
             return await execution.answer(self._schema, operation, request.variables, context)
 
     async def stream(
-        self, operation: Operation, request: Request, caller: Caller
+        self, operation: PreparedOperation, request: Request, caller: Caller
     ) -> AsyncGenerator[bytes, None]:
         """A subscription's results, or the one result of any other operation."""
         if operation.kind is not OperationType.SUBSCRIPTION:
             yield await self.answer(operation, request, caller)
             return
-        context = Context(self.app, caller)
+        context = self.gate.context_for(caller)
         stream = execution.results(self._schema, operation, request.variables, context)
         cost = operation.price.cost(request.variables)
         is_dear = cost.audits or cost.points >= _DEAR_RESULT_POINTS
@@ -68,4 +67,4 @@ class Engine:
             async for result in stream:
                 yield result
                 if is_dear:
-                    await self.app.rates.pace(caller, cost)
+                    await self.gate.rates.pace(caller, cost)

@@ -23,13 +23,13 @@ def formatted(error: BaseException) -> Failure:
 
 
 def failure_of(refusal: Refusal) -> Failure:
-    """For a refusal that `public_refusal` gave."""
+    """The GraphQL error for a refusal that `public_refusal` has already counted and masked."""
     extensions: dict[str, Any] = {"code": refusal.code}
     if refusal.rule is not None:
         extensions["rule"] = refusal.rule
     if refusal.retry_after is not None:
         extensions["retryAfter"] = refusal.retry_after
-    # A syntax error quotes the query, and an escape in that can stand for half a character.
+    # A syntax error quotes the query, in which an escape can stand for an unpaired surrogate.
     message = refusal.message.encode(errors="backslashreplace").decode()
     return {"message": message, "extensions": extensions}
 

@@ -11,34 +11,34 @@ from weakref import WeakKeyDictionary
 import msgspec
 from graphql import ExecutionResult, GraphQLSchema, create_source_event_stream
 from graphql.execution import execute_subscription_event
-from strawberry.execution.is_awaitable import optimized_is_awaitable
 
 from service.api.declaring import Context
-from service.api.graphql.documents import Operation
+from service.api.graphql.documents import PreparedOperation
 from service.api.graphql.errors import RequestFailed, formatted
 from service.api.graphql.planning import Fill, PlanningExecutor, Plans, switch_names
 from service.api.graphql.resolving import DirectResolvers
+from service.api.strawberry_internals import is_awaitable
 
 Variables = dict[str, Any] | None
 _Rendering = bytes | asyncio.Task[bytes]
 
 _encode = msgspec.json.Encoder().encode
 _resolvers = cache(DirectResolvers)
-_plans: WeakKeyDictionary[Operation, tuple[Plans, list[str]]] = WeakKeyDictionary()
+_plans: WeakKeyDictionary[PreparedOperation, tuple[Plans, list[str]]] = WeakKeyDictionary()
 
 
 async def answer(
-    schema: GraphQLSchema, operation: Operation, variables: Variables, context: Context
+    schema: GraphQLSchema, operation: PreparedOperation, variables: Variables, context: Context
 ) -> bytes:
-    """For a query or a mutation."""
+    """Runs a query or a mutation."""
     executor = _executor(schema, operation, variables, context)
     return _render(await _settled(executor.execute_operation()))
 
 
 async def results(
-    schema: GraphQLSchema, operation: Operation, variables: Variables, context: Context
+    schema: GraphQLSchema, operation: PreparedOperation, variables: Variables, context: Context
 ) -> AsyncGenerator[bytes, None]:
-    """For a subscription. Raises `RequestFailed` if it can't start or breaks off."""
+    """Runs a subscription. Raises `RequestFailed` if it can't start or breaks off."""
     executor = _executor(schema, operation, variables, context)
     source = await _settled(create_source_event_stream(executor))
     if isinstance(source, ExecutionResult):
@@ -60,7 +60,7 @@ async def results(
                 if rendering is None:
                     rendering = shared[selection] = _render_event(executor, plain, view)
                 yield rendering if isinstance(rendering, bytes) else await asyncio.shield(rendering)
-                del view, shared, rendering  # Or a waiting subscriber would keep them alive.
+                del view, shared, rendering  # A waiting subscriber must not keep these alive.
     except Exception as error:
         raise RequestFailed([error]) from None
 
@@ -82,7 +82,7 @@ async def _render_later(result: Any) -> bytes:
 
 
 def _executor(
-    schema: GraphQLSchema, operation: Operation, variables: Variables, context: Context
+    schema: GraphQLSchema, operation: PreparedOperation, variables: Variables, context: Context
 ) -> PlanningExecutor:
     executor: Any = PlanningExecutor.build(
         schema,
@@ -91,11 +91,12 @@ def _executor(
         raw_variable_values=variables,
         operation_name=operation.name,
         middleware=_resolvers(schema),
-        is_awaitable=cast(Any, optimized_is_awaitable),
+        is_awaitable=is_awaitable,
     )
     if isinstance(executor, list):
         raise RequestFailed(executor)
-    # No resolver uses these. They refer back to the executor, which only the collector could free.
+    # No resolver uses these helpers. They form a cycle with the executor, which would delay freeing
+    # it.
     executor.async_helpers = None
     executor.plans, names = _plans.get(operation) or _plans.setdefault(
         operation, ({}, switch_names(operation.document))

@@ -55,14 +55,14 @@ async def answer_http(engine: Engine, http: HttpRequest) -> Response:
     if not is_post and wishes.takes_page and "query" not in http.query_params:
         return graphiql.page()
     try:
-        caller = await caller_of(engine.app, http)
+        caller = await caller_of(engine.gate, http)
         if is_post and not http.headers.get("content-type", "").lower().startswith(_JSON):
-            await engine.app.rates.admit(caller)
+            await engine.gate.rates.admit(caller)
             return _refuse(wishes, 415, f"Send the request as `Content-Type: {_JSON}`.")
         try:
             request = await _read_request(engine, http)
         except Refusal:
-            await engine.app.rates.admit(caller)
+            await engine.gate.rates.admit(caller)
             raise
         operation = await engine.admit(request, caller)
         if operation.kind is OperationType.MUTATION and not is_post:
@@ -70,7 +70,7 @@ async def answer_http(engine: Engine, http: HttpRequest) -> Response:
         is_subscription = operation.kind is OperationType.SUBSCRIPTION
         if wishes.only_events or (is_subscription and wishes.takes_events):
             events = _events(engine.stream(operation, request, caller))
-            return EventStream(events, _farewell, engine.app.settings.limits)
+            return EventStream(events, _farewell, engine.gate.settings.limits)
         if is_subscription:
             problem = f"Subscribe over a WebSocket, or with `Accept: {event_stream.MEDIA_TYPE}`."
             return _refuse(wishes, 406, problem)
@@ -88,9 +88,9 @@ async def answer_http(engine: Engine, http: HttpRequest) -> Response:
 
 
 async def _read_request(engine: Engine, http: HttpRequest) -> Request:
-    limits = engine.app.settings.limits
+    limits = engine.gate.settings.limits
     if http.method == "POST":
-        return decode_json(await read_body(engine.app, http), Request, limits)
+        return decode_json(await read_body(engine.gate, http), Request, limits)
     require_small(len(http.scope["query_string"]), limits)
     try:
         given = dict(parse_qsl(http.scope["query_string"].decode(), errors="strict"))

@@ -37,16 +37,18 @@ class Connection:
     def __init__(self, engine: Engine, socket: WebSocket, send: Send) -> None:
         """`send` is the server's own, which spares each message Starlette's checks."""
         self._engine = engine
-        self._app = engine.app
-        self._limits = engine.app.settings.limits
+        self._gate = engine.gate
+        self._limits = engine.gate.settings.limits
         self._socket = socket
-        self._address = address_of(engine.app, socket)
+        self._address = address_of(engine.gate, socket)
         self._authorization: str | None = None
         self._caller = Caller(self._address)
         self._identified_at = 0.0
         self._operations: dict[str, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        """Also those that have ended, and wait to say so."""
+        """All running tasks, including those whose operation has ended and that are sending its
+        end.
+        """
         self._outlet = Outlet(send, self._limits.slow_reader_seconds, self._stalled)
         self._deadline = asyncio.timeout(_INIT_SECONDS)
         self._closing: _Closing | None = None
@@ -109,26 +111,29 @@ class Connection:
         await self._send('{"type":"connection_ack"}')
 
     async def _identify(self) -> Caller:
-        """Saves a round trip to Redis on each move, unless the signal of an erasure may be lost."""
-        app, now = self._app, time.monotonic()
-        is_recent = app.keyspace.is_up and now < self._identified_at + _TRUSTED_SECONDS
-        if not (is_recent and app.subscriptions.vouch_for(self._caller)):
-            self._caller = await app.authenticator.identify(self._authorization, self._address)
+        """Reuses the last caller while an open subscription would have heard of her erasure.
+
+        That saves a round trip to Redis on each move.
+        """
+        gate, now = self._gate, time.monotonic()
+        is_recent = now < self._identified_at + _TRUSTED_SECONDS
+        if not (is_recent and gate.subscriptions.vouch_for(self._caller)):
+            self._caller = await gate.authenticator.identify(self._authorization, self._address)
             self._identified_at = now
         return self._caller
 
     async def _admit(self, caller: Caller) -> None:
         try:
-            await self._app.rates.admit(caller)
+            await self._gate.rates.admit(caller)
         except Refusal as refusal:
             raise _Closing(1013, refusal) from None
 
     def _allow_idling(self, caller: Caller) -> None:
-        """For as long as her token lasts, and a little more."""
+        """Keeps the socket open for as long as her token lasts, and a little more."""
         self._is_signed_in = caller.player_id is not None
         left = self._limits.idle_socket_seconds
         if caller.expires_at is not None:
-            left += (caller.expires_at - self._app.now()).total_seconds()
+            left += (caller.expires_at - self._gate.now()).total_seconds()
         self._close_at(asyncio.get_running_loop().time() + left)
 
     async def _receive(self) -> messages.Message | messages.Unfit:
@@ -191,7 +196,10 @@ class Connection:
                 await self._send(ending)
 
     def _ending_after(self, error: Exception, operation_id: str) -> str | None:
-        """None if the whole socket closes. Kept out of `_run`, whose frame the error holds."""
+        """The operation's last message, or None if the whole socket closes.
+
+        This is not in `_run`, because the error refers to that frame and would form a cycle.
+        """
         failed = error if isinstance(error, RequestFailed) else RequestFailed([error])
         # After an `error`, clients give the operation up. After this code, they reconnect.
         if isinstance(failed.refusals[0], Draining):

@@ -8,7 +8,7 @@ from typing import Any
 
 from graphql import FieldNode, OperationDefinitionNode, VariableNode, value_from_ast_untyped
 
-from service.limits.inputs import PageRequest
+from service.limits.pages import PageRequest
 from service.settings.limits import Limits
 
 

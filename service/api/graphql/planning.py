@@ -25,16 +25,16 @@ from graphql.execution import Executor
 from graphql.execution.collect_fields import FieldDetailsList, GroupedFieldSet, collect_fields
 from graphql.language import DirectiveNode, DocumentNode, VariableNode
 from graphql.pyutils import Path
-from strawberry.schema.schema_converter import GraphQLCoreConverter
 
 from service.api.mirrors import mirrored_name
+from service.api.strawberry_internals import attribute_of
 
 Fill = Callable[[Any], Any]
 
 _SEQUENCES = (tuple, list)
 _AS_IT_IS: dict[str, type] = {"String": str, "ID": str, "Boolean": bool, "Int": int}
 MOST_KEPT_PLANS = 500
-"""For one operation. Each use of an interface has a plan for each of its types, of about 2 KB."""
+"""The limit for one operation. Each use of an interface has a 2 KB plan for each of its types."""
 
 
 class _Plan(NamedTuple):
@@ -100,7 +100,7 @@ class PlanningExecutor(Executor[Any]):
         if key not in self.plans:
             plan = self._new_plan(kind, details)
             if len(self.plans) == MOST_KEPT_PLANS:
-                self.plans = dict(self.plans)  # Any more last only as long as this executor.
+                self.plans = dict(self.plans)  # Further plans last only as long as this executor.
             self.plans[key] = plan
         return self.plans[key]
 
@@ -114,21 +114,19 @@ class PlanningExecutor(Executor[Any]):
             if name == "__typename":
                 continue
             field = kind.fields[name]
-            declared = field.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF)
-            if (
-                declared
-                and declared.is_basic_field
-                and (complete := self._value(field.type, group))
-            ):
+            attribute = attribute_of(field)
+            if attribute and (complete := self._value(field.type, group)):
                 as_it_is = _AS_IT_IS.get(str(field.type).removesuffix("!"))
-                steps.append((key, declared.python_name, as_it_is, complete))
+                steps.append((key, attribute, as_it_is, complete))
             else:
                 rest[key] = group
 
         last: tuple[object, dict[str, Any]] = (blank, blank)
 
         def fill(source: object) -> dict[str, Any]:
-            """A move's subscribers come one after another, and often share an entry or a table."""
+            """Remembers the last result, since a move's subscribers often share an entry or a
+            table.
+            """
             nonlocal last
             if source is None:
                 raise TypeError
@@ -145,7 +143,7 @@ class PlanningExecutor(Executor[Any]):
         return _Plan(fill, rest)
 
     def _value(self, kind: GraphQLOutputType, details: FieldDetailsList) -> Fill | None:
-        """None if anything below needs a resolver."""
+        """A function that fills in a value of this type, or None if any part needs a resolver."""
         if isinstance(kind, GraphQLNonNull):
             return self._present(kind.of_type, details)
         present = self._present(kind, details)
@@ -154,7 +152,10 @@ class PlanningExecutor(Executor[Any]):
         return lambda value: None if value is None else present(value)
 
     def _present(self, kind: object, details: FieldDetailsList) -> Fill | None:
-        """What it returns raises for None."""
+        """Like `_value`, for a type that can't be null.
+
+        The function that it gives raises for None.
+        """
         if isinstance(kind, GraphQLScalarType | GraphQLEnumType):
             return _leaf(kind)
         if isinstance(kind, GraphQLList):

@@ -14,9 +14,11 @@ from graphql import (
     GraphQLSchema,
     InlineFragmentNode,
     IntValueNode,
+    NullValueNode,
     OperationDefinitionNode,
     OperationType,
     SelectionSetNode,
+    ValueNode,
     VariableNode,
     get_named_type,
     get_nullable_type,
@@ -26,9 +28,10 @@ from graphql import (
 )
 
 from domain.values.errors import Code, Refusal
+from service.api.fields import operation_of
 from service.api.graphql.extent import fragments_of
 from service.api.graphql.page_arguments import require_sound_pages
-from service.limits import costs
+from service.api.strawberry_internals import to_camel_case
 from service.limits.caches import Recent
 from service.limits.costs import FREE, Cost
 from service.settings.limits import Limits
@@ -38,22 +41,15 @@ _PAGE_ITEM = Cost(points=10)
 _LIST_LENGTH = 3
 _EDITION_FACTOR = 10  # Its lists are whole boards and decks.
 _INTROSPECTION_LENGTHS = {"types": 100, "fields": 4, "possibleTypes": 10}
-_SURCHARGES = {
-    "audit": costs.AUDIT,
-    "record": costs.AUDIT,
-    "openDispute": costs.AUDIT,
-    "createGuest": costs.NEW_GUEST,
-    "invitation": costs.INVITE_TRY,
-    "joinMatch": costs.COMMAND.plus(costs.INVITE_TRY),
-    "match": Cost(points=100),
-}
 _REMEMBERED_COSTS = 8
 
 _Sizes = tuple[int | None, ...]
+_Place = tuple[str, ...]
+"""A variable's name, and then the names of fields within it."""
 
 
 class Price:
-    """An operation's cost, which only `first` and `version` can make depend on its variables."""
+    """An operation's cost. It depends on its variables only through page sizes and surcharges."""
 
     def __init__(
         self,
@@ -68,7 +64,7 @@ class Price:
         self._limits = limits
         self._known: Recent[_Sizes, Cost] = Recent(_REMEMBERED_COSTS)
         bill = self._bill({})
-        self._usual, self._variables = bill.total, tuple(bill.variables)
+        self._usual, self._places = bill.total, tuple(bill.places)
         self._pages = bill.pages if definition.operation is OperationType.MUTATION else []
 
     def cost(self, variables: Mapping[str, Any] | None) -> Cost:
@@ -76,10 +72,10 @@ class Price:
         if self._pages:
             require_sound_pages(self._pages, self._definition, variables, self._limits)
         cost = self._usual
-        if self._variables and variables:
-            sizes = tuple(self._size(variables.get(name)) for name in self._variables)
+        if self._places:
+            sizes = tuple(self._size(variables or {}, place) for place in self._places)
             cost = self._known.get(sizes) or self._known.put(
-                sizes, self._bill(dict(zip(self._variables, sizes, strict=True))).total
+                sizes, self._bill(dict(zip(self._places, sizes, strict=True))).total
             )
         if cost.points > self._limits.max_query_cost:
             raise Refusal(
@@ -89,20 +85,27 @@ class Price:
             )
         return cost
 
-    def _size(self, value: object) -> int | None:
-        """GraphQL takes 500.0 for an Int. Whatever else this is will be refused."""
+    def _size(self, variables: Mapping[str, Any], place: _Place) -> int | None:
+        """Like `_written_size`, for a variable. GraphQL takes 500.0 for an Int."""
+        if place[0] not in variables:
+            return self._default_size(place)
+        value: Any = variables
+        for name in place:
+            value = value.get(name) if isinstance(value, Mapping) else None
         if not isinstance(value, int | float):
-            return None
+            return None if value is None else 1
         return int(min(max(value, 1), self._limits.max_page_size))
 
-    def _bill(self, sizes: Mapping[str, int | None]) -> "_Bill":
-        written = {
-            node.variable.name.value: self._size(int(node.default_value.value))
-            for node in self._definition.variable_definitions or ()
-            if isinstance(node.default_value, IntValueNode) and len(node.default_value.value) < 12
-        }
-        given = {name: size for name, size in sizes.items() if size is not None}
-        bill = _Bill(self._schema, self._fragments, written | given, self._limits.max_page_size)
+    def _default_size(self, place: _Place) -> int | None:
+        declared = self._definition.variable_definitions or ()
+        value: Any = next(v.default_value for v in declared if v.variable.name.value == place[0])
+        for name in place[1:]:
+            members = getattr(value, "fields", None) or ()
+            value = next((one.value for one in members if one.name.value == name), None)
+        return _written_size(value)
+
+    def _bill(self, sizes: Mapping[_Place, int | None]) -> "_Bill":
+        bill = _Bill(self._schema, self._fragments, sizes, self._limits.max_page_size)
         root = self._schema.get_root_type(self._definition.operation)
         assert root is not None
         bill.total = bill.selections(self._definition.selection_set, root)
@@ -114,14 +117,14 @@ class _Bill:
         self,
         schema: GraphQLSchema,
         fragments: Mapping[str, FragmentDefinitionNode],
-        sizes: Mapping[str, int | None],
+        sizes: Mapping[_Place, int | None],
         largest_page: int,
     ) -> None:
         self.total = FREE
-        self.variables: set[str] = set()
-        """Those that the total depended on."""
+        self.places: set[_Place] = set()
+        """The parts of the variables that the total depended on."""
         self.pages: list[FieldNode] = []
-        """Those that were given arguments."""
+        """The pages that were given arguments."""
         self._schema = schema
         self._fragments = fragments
         self._sizes = sizes
@@ -169,17 +172,18 @@ class _Bill:
             below = below.times(_EDITION_FACTOR)
         elif is_list_type(get_nullable_type(field.type)) and name != "nodes":
             below = below.times(_LIST_LENGTH)
-        return below.plus(_FIELD).plus(self._surcharge(node, parent))
+        return below.plus(_FIELD).plus(self._operation(node, field))
 
-    def _surcharge(self, node: FieldNode, parent: GraphQLNamedType) -> Cost:
-        name = node.name.value
-        if parent is self._schema.mutation_type:
-            return _SURCHARGES.get(name, costs.COMMAND)
-        if parent is not self._schema.query_type and parent.name != "Match":
+    def _operation(self, node: FieldNode, field: GraphQLField) -> Cost:
+        operation = operation_of(field)
+        if operation is None:
             return FREE
-        if self._number(node, "version") is not None:
-            return _SURCHARGES.get(name, FREE).plus(costs.EARLIER_VERSION)
-        return _SURCHARGES.get(name, FREE)
+        cost = operation.cost
+        for argument, surcharge in operation.surcharges.items():
+            name = to_camel_case(argument)
+            if self._number(node, *([name] if name in field.args else ["input", name])) is not None:
+                cost = cost.plus(surcharge)
+        return cost
 
     def _page_size(self, node: FieldNode, field: GraphQLField) -> int:
         size = self._number(node, "first")
@@ -189,11 +193,21 @@ class _Bill:
             min(max(size, 1), self._largest_page) if isinstance(size, int) else self._largest_page
         )
 
-    def _number(self, node: FieldNode, argument: str) -> int | None:
-        value = next(
-            (one.value for one in node.arguments or () if one.name.value == argument), None
-        )
-        if isinstance(value, VariableNode):
-            self.variables.add(value.name.value)
-            return self._sizes.get(value.name.value)
-        return int(value.value) if isinstance(value, IntValueNode) else None
+    def _number(self, node: FieldNode, *path: str) -> int | None:
+        """The size of an argument, or of a field within it. None if it is not given."""
+        value: Any = node
+        for depth, name in enumerate(path, 1):
+            members = value.arguments if value is node else getattr(value, "fields", None)
+            value = next((one.value for one in members or () if one.name.value == name), None)
+            if isinstance(value, VariableNode):
+                place = (value.name.value, *path[depth:])
+                self.places.add(place)
+                return self._sizes.get(place)
+        return _written_size(value)
+
+
+def _written_size(value: ValueNode | None) -> int | None:
+    """Whatever is given and is no small number counts as 1."""
+    if value is None or isinstance(value, NullValueNode):
+        return None
+    return int(value.value) if isinstance(value, IntValueNode) and len(value.value) < 12 else 1

@@ -6,12 +6,12 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 
+from service.api.gate import Gate
 from service.api.graphql import graphiql
 from service.api.graphql.engine import Engine
 from service.api.graphql.over_http import answer_http
 from service.api.graphql.over_websocket import Connection
 from service.api.http.origins import may_open_socket
-from service.app import App
 
 
 class _Sockets:
@@ -22,14 +22,14 @@ class _Sockets:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         socket = WebSocket(scope, receive, send)
-        if may_open_socket(socket.headers, self._engine.app.settings.sign_in.cors_origins):
+        if may_open_socket(socket.headers, self._engine.gate.settings.sign_in.cors_origins):
             await Connection(self._engine, socket, send).serve()
         else:
             await socket.close()
 
 
-def routes(app: App) -> list[BaseRoute]:
-    engine = Engine(app)
+def routes(gate: Gate) -> list[BaseRoute]:
+    engine = Engine(gate)
     return [
         Route("/graphql", partial(answer_http, engine), methods=["GET", "POST"]),
         WebSocketRoute("/graphql", _Sockets(engine)),

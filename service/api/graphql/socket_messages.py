@@ -68,7 +68,7 @@ def read_message(frame: bytes, limits: Limits) -> Message | Unfit:
         message: Message = decode_json(frame, cast(Any, Message), limits)
     except Refusal as refusal:
         with suppress(ValueError, RecursionError):
-            match json.loads(frame):  # Unlike msgspec, it reads past half a character.
+            match json.loads(frame):  # Unlike msgspec, it accepts unpaired surrogates.
                 case {"type": "subscribe", "id": str(given), "payload": {"query": str()}} if (
                     len(given) <= LONGEST_KEY and given.isprintable()
                 ):

@@ -11,7 +11,7 @@ _LONGEST_CHAIN = 512
 
 
 def client_address(peer: str, forwarded_for: Sequence[str], proxies: tuple[Network, ...]) -> str:
-    """The nearest hop that is not one of our proxies. Anyone could have written those before it."""
+    """The nearest hop that is not one of our proxies. The hops before it could be forged."""
     return _nearest_stranger(peer, ",".join(forwarded_for)[-_LONGEST_CHAIN:], proxies)
 
 
@@ -31,7 +31,7 @@ def _nearest_stranger(peer: str, chain: str, proxies: tuple[Network, ...]) -> st
 
 
 def _parsed(hop: str) -> IPv4Address | IPv6Address | None:
-    """Some proxies add the port."""
+    """Reads an address, without the port that some proxies add."""
     if hop.startswith("["):
         hop = hop[1:].partition("]")[0]
     elif hop.count(":") == 1:

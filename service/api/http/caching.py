@@ -1,3 +1,3 @@
-"""An answer that a cache kept could outlive an erasure."""
+"""Answers must not be cached, since a cached one could outlive an erasure."""
 
 NOT_STORED = {"Cache-Control": "no-store"}

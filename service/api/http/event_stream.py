@@ -41,7 +41,7 @@ class EventStream(Response):
     ) -> None:
         self.status_code = 200
         self.media_type = MEDIA_TYPE
-        # The second keeps nginx from holding events back.
+        # `X-Accel-Buffering` keeps nginx from holding events back.
         self.init_headers(NOT_STORED | {"X-Accel-Buffering": "no"})
         self._events = events
         self._farewell = farewell

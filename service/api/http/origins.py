@@ -1,4 +1,7 @@
-"""Which other sites' pages may call the API. Tokens are never cookies, so no credentials are."""
+"""Which other sites' pages may call the API.
+
+Tokens are not cookies, so credentials are not allowed.
+"""
 
 from collections.abc import Collection, Mapping
 

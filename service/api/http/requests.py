@@ -11,8 +11,8 @@ import msgspec
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 
 from domain.values.errors import Code, Refusal
+from service.api.gate import Gate
 from service.api.http.addresses import client_address
-from service.app import App
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
 
@@ -22,24 +22,24 @@ _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
-def address_of(app: App, connection: HTTPConnection) -> str:
-    peer, proxies = connection.scope.get("client"), app.settings.sign_in.trusted_proxies
+def address_of(gate: Gate, connection: HTTPConnection) -> str:
+    peer, proxies = connection.scope.get("client"), gate.settings.sign_in.trusted_proxies
     forwarded_for = connection.headers.getlist("x-forwarded-for") if proxies else ()
     return client_address(peer[0] if peer else "", forwarded_for, proxies)
 
 
-async def caller_of(app: App, request: Request) -> Caller:
+async def caller_of(gate: Gate, request: Request) -> Caller:
     authorization = request.headers.get("authorization")
-    return await app.authenticator.identify(authorization, address_of(app, request))
+    return await gate.authenticator.identify(authorization, address_of(gate, request))
 
 
-async def read_body(app: App, request: Request) -> bytes:
+async def read_body(gate: Gate, request: Request) -> bytes:
     """Stops reading as soon as the body is too large."""
     body = b""
     try:
         async for chunk in request.stream():
             body += chunk
-            require_small(len(body), app.settings.limits)
+            require_small(len(body), gate.settings.limits)
     except ClientDisconnect:
         raise Refusal(Code.BAD_INPUT, "The body broke off. Send it again.") from None
     return body
@@ -63,7 +63,7 @@ def decode_json(body: bytes, shape: type[T], limits: Limits) -> T:
     except msgspec.ValidationError as error:
         raise Refusal(Code.BAD_INPUT, f"The request has the wrong shape. {error}.") from None
     except (ValueError, RecursionError) as error:
-        problem = f"The request is not JSON in UTF-8, or holds half a character: {error}."
+        problem = f"The request is not JSON in UTF-8, or contains an unpaired surrogate: {error}."
         raise Refusal(Code.BAD_INPUT, problem) from None
 
 

@@ -1,1 +1,24 @@
-"""Root fields. The schema merges the `Query`, `Mutation` and `Subscription` of each module."""
+"""Every operation. Each module is one section of the OpenAPI document, under its docstring."""
+
+from types import ModuleType
+
+from service.api.declaring import Operation
+from service.api.operations import disputes, games, lists, matches, players, playing, seating
+
+SECTIONS: dict[ModuleType, list[Operation]] = {
+    module: [
+        value
+        for value in vars(module).values()
+        if isinstance(value, Operation) and value.handler.__module__ == module.__name__
+    ]
+    for module in (
+        players,
+        games,
+        seating,
+        playing,
+        matches,
+        lists,
+        disputes,
+    )
+}
+OPERATIONS = [operation for section in SECTIONS.values() for operation in section]

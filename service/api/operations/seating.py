@@ -1,116 +1,180 @@
+"""Opening a match and filling its seats. It starts when its last seat is taken."""
+
 from typing import Annotated
 
-import strawberry
+from msgspec.structs import asdict
 
 from domain.match import commands as cmd
 from domain.match.commands import Visibility
-from service.api.declaring import Info, argument, field, root_field
-from service.api.types.inputs import COMMAND_ID, MatchInput, OnMatch, submit
-from service.api.types.matches import MatchUpdate
-from service.usecases import opening
+from domain.values import doc
+from service.api.arguments import CommandId, GameId, Id, Input, Int, MatchInput
+from service.api.declaring import mutation, query
+from service.api.routes import Get, Post
+from service.api.types.matches import Invitation, MatchUpdate
+from service.limits import costs
+from service.players.auth.caller import Caller
+from service.usecases.opening import Opening
+from service.usecases.playing import Playing
+from service.usecases.rematching import Rematching
+from service.views.matches import UpdateView
 
-_CHARACTER = "The `key` of one of the game's characters. The default is the first free one."
-_ENTROPY = (
+_CharacterKey = Annotated[
+    str | None,
+    doc("The `key` of one of the game's characters. The default is the first free one."),
+]
+_INVITE_CODE = doc("The invite code, in any case, with or without dashes.")
+_ENTROPY = doc(
     "Up to 256 characters on one line. It is mixed into the match's randomness, so that the server "
     "alone can't fix it."
 )
 
 
-@strawberry.input(description="The match to open.")
-class CreateMatchInput:
-    game: strawberry.ID = field("The id of one of `games`.")
-    seats: int = field("The number of seats.")
-    visibility: Visibility = field("Who may find, join and watch it.", Visibility.PRIVATE)
-    character: str | None = field(_CHARACTER, None)
-    await_entropy: bool = field("Start only once every person, the host too, added entropy.", False)
-    edition: str | None = field("The `key` of one of the game's editions. Default: standard.", None)
-    clock_seconds: int | None = field("The time for each decision, from 1 s to 14 days.", None)
-    first_seat: int | None = field("The seat that starts. By default it is drawn.", None)
-    command_id: strawberry.ID | None = field(COMMAND_ID, None)
+class CreateMatchInput(Input, frozen=True, kw_only=True):
+    """The match to open."""
+
+    game: GameId
+    seats: Annotated[Int, doc("The number of seats.")]
+    visibility: Annotated[Visibility, doc("Who may find, join and watch it.")] = Visibility.PRIVATE
+    character: _CharacterKey = None
+    await_entropy: Annotated[
+        bool, doc("Start only once every person, the host too, has added entropy.")
+    ] = False
+    edition: Annotated[
+        str | None, doc("The `key` of one of the game's editions. Default: standard.")
+    ] = None
+    clock_seconds: Annotated[
+        Int | None, doc("The time for each decision, from 1 s to 14 days.")
+    ] = None
+    first_seat: Annotated[Int | None, doc("The seat that starts. By default it is drawn.")] = None
+    command_id: CommandId = None
 
 
-@strawberry.input(description="Give `inviteCode`, or `matchId` for a public match.")
-class JoinMatchInput:
-    match_id: strawberry.ID | None = field("The id of a public match.", None)
-    invite_code: str | None = field("In any case, with or without dashes.", None)
-    character: str | None = field(_CHARACTER, None)
-    entropy: str | None = field(_ENTROPY, None)
-    command_id: strawberry.ID | None = field(COMMAND_ID, None)
+class JoinMatchInput(Input, frozen=True, kw_only=True):
+    """The match to join, by its invite code or its id, and what the player brings to her seat."""
+
+    match_id: Annotated[Id | None, doc("The id of a public match, or of her rematch.")] = None
+    invite_code: Annotated[str | None, _INVITE_CODE] = None
+    character: _CharacterKey = None
+    entropy: Annotated[str | None, _ENTROPY] = None
+    command_id: CommandId = None
 
 
-@strawberry.input(description="Entropy for a match that has not started.")
-class AddEntropyInput(MatchInput):
-    entropy: str = field(_ENTROPY)
+class AddEntropyInput(MatchInput, frozen=True, kw_only=True):
+    """Entropy for a match that has not started."""
+
+    entropy: Annotated[str, _ENTROPY]
 
 
-@strawberry.input(description="The match that gets a bot.")
-class AddBotInput(MatchInput):
-    pass
+class AddBotInput(MatchInput, frozen=True, kw_only=True):
+    """The match that gets a bot."""
 
 
-@strawberry.input(description="A command about one seat of a match.")
-class SeatInput(MatchInput):
-    seat: int = field("The seat's index.")
+class SeatInput(MatchInput, frozen=True, kw_only=True):
+    """A command about one seat of a match."""
+
+    seat: Annotated[Int, doc("The seat's index.")]
 
 
-OnSeat = Annotated[SeatInput, argument("The match and the seat.")]
+def path_of_match(update: UpdateView) -> str:
+    return f"/matches/{update.match.match_id}"
 
 
-@strawberry.type
-class Mutation:
-    @root_field(
-        MatchUpdate,
-        "Opens a match. The caller is its host, in seat 0. It starts when its last seat is taken.",
-    )
-    async def create_match(
-        self, info: Info, input: Annotated[CreateMatchInput, argument("The game and its options.")]
-    ) -> object:
-        command = cmd.CreateMatch(
-            game=input.game,
-            seats=input.seats,
-            visibility=input.visibility,
-            character=input.character,
-            await_entropy=input.await_entropy,
-            edition=input.edition,
-            clock_seconds=input.clock_seconds,
-            first_seat=input.first_seat,
-        )
-        return await opening.create_match(*info.context, command, input.command_id)
+@mutation(MatchUpdate, Post("/matches", status=201, location=path_of_match))
+async def create_match(opening: Opening, caller: Caller, input: CreateMatchInput) -> object:
+    """Opens a match.
 
-    @root_field(MatchUpdate, "Takes the first free seat.")
-    async def join_match(
-        self, info: Info, input: Annotated[JoinMatchInput, argument("The match to join.")]
-    ) -> object:
-        return await opening.join_match(*info.context, **vars(input))
+    The caller is its host, in seat 0. It starts when its last seat is taken.
+    """
+    options = asdict(input)
+    command_id = options.pop("command_id")
+    return await opening.create_match(caller, cmd.CreateMatch(**options), command_id)
 
-    @root_field(
-        MatchUpdate,
-        "For a player who sat down before she saw `seedCommitment`, as the host does. Once, before "
-        "the start.",
-    )
-    async def add_entropy(
-        self, info: Info, input: Annotated[AddEntropyInput, argument("The match and the entropy.")]
-    ) -> object:
-        return await opening.add_entropy(*info.context, **vars(input))
 
-    @root_field(MatchUpdate, "The host seats a bot in the first free seat.")
-    async def add_bot(
-        self, info: Info, input: Annotated[AddBotInput, argument("The match.")]
-    ) -> object:
-        return await submit(info, input, cmd.AddBot())
+@query(
+    Invitation | None,
+    Get("/invitations/{code}", "getInvitation"),
+    needs_token=False,
+    cost=costs.INVITE_TRY,
+)
+async def invitation(
+    opening: Opening, caller: Caller, code: Annotated[str, _INVITE_CODE]
+) -> object:
+    """The match behind an invite code.
 
-    @root_field(MatchUpdate, "Frees the caller's seat before the start. The next person hosts.")
-    async def leave_match(self, info: Info, input: OnMatch) -> object:
-        return await submit(info, input, cmd.LeaveMatch())
+    It needs no token.
+    """
+    return await opening.invitation(caller, code)
 
-    @root_field(MatchUpdate, "The host abandons the match before the start.")
-    async def cancel_match(self, info: Info, input: OnMatch) -> object:
-        return await submit(info, input, cmd.CancelMatch())
 
-    @root_field(MatchUpdate, "The host frees a seat before the start. Its player can't come back.")
-    async def remove_player(self, info: Info, input: OnSeat) -> object:
-        return await submit(info, input, cmd.RemovePlayer(input.seat))
+@mutation(
+    MatchUpdate,
+    Post(
+        "/invitations/{code=invite_code}/join",
+        "acceptInvitation",
+        summary="Takes the first free seat, by invite code.",
+        without=("match_id",),
+    ),
+    Post("/matches/{matchId}/join", without=("invite_code",)),
+    surcharges={"invite_code": costs.INVITE_TRY},
+)
+async def join_match(opening: Opening, caller: Caller, input: JoinMatchInput) -> object:
+    """Takes the first free seat, or the caller's own in a rematch."""
+    return await opening.join_match(caller, **asdict(input))
 
-    @root_field(MatchUpdate, "The host names the seat that starts.")
-    async def name_first_seat(self, info: Info, input: OnSeat) -> object:
-        return await submit(info, input, cmd.NameFirstSeat(input.seat))
+
+@mutation(MatchUpdate, Post("/matches/{matchId}/entropy"))
+async def add_entropy(opening: Opening, caller: Caller, input: AddEntropyInput) -> object:
+    """Stirs the match's randomness.
+
+    It is for a player who sat down before she saw `seedCommitment`, as the host does. She can do it
+    once, before the start.
+    """
+    return await opening.add_entropy(caller, **asdict(input))
+
+
+@mutation(MatchUpdate, Post("/matches/{matchId}/bots"))
+async def add_bot(playing: Playing, caller: Caller, input: AddBotInput) -> object:
+    """For the host: seats a bot in the first free seat."""
+    return await playing.submit(caller, input.match_id, cmd.AddBot(), input.command_id)
+
+
+@mutation(MatchUpdate, Post("/matches/{matchId}/leave"))
+async def leave_match(playing: Playing, caller: Caller, input: MatchInput) -> object:
+    """Frees the caller's seat before the start.
+
+    If the host leaves, the next person hosts.
+    """
+    return await playing.submit(caller, input.match_id, cmd.LeaveMatch(), input.command_id)
+
+
+@mutation(MatchUpdate, Post("/matches/{matchId}/cancel"))
+async def cancel_match(playing: Playing, caller: Caller, input: MatchInput) -> object:
+    """For the host: abandons the match before the start."""
+    return await playing.submit(caller, input.match_id, cmd.CancelMatch(), input.command_id)
+
+
+@mutation(MatchUpdate, Post("/matches/{matchId}/remove-player"))
+async def remove_player(playing: Playing, caller: Caller, input: SeatInput) -> object:
+    """For the host: frees a seat before the start.
+
+    Its player can't come back.
+    """
+    command = cmd.RemovePlayer(input.seat)
+    return await playing.submit(caller, input.match_id, command, input.command_id)
+
+
+@mutation(MatchUpdate, Post("/matches/{matchId}/first-seat"))
+async def name_first_seat(playing: Playing, caller: Caller, input: SeatInput) -> object:
+    """For the host: names the seat that starts."""
+    command = cmd.NameFirstSeat(input.seat)
+    return await playing.submit(caller, input.match_id, command, input.command_id)
+
+
+@mutation(MatchUpdate, Post("/matches/{matchId}/rematch"))
+async def rematch(rematching: Rematching, caller: Caller, input: MatchInput) -> object:
+    """Seats the caller in the one rematch of a match that is over.
+
+    It has the same game, edition, options and seats, and a fresh seed. It starts once all its
+    players have asked and, with `awaitEntropy`, added entropy.
+    """
+    return await rematching.rematch(caller, input.match_id, input.command_id)

@@ -3,77 +3,89 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, nullcontext
-from typing import Any, cast
+from inspect import isawaitable
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
 
+from domain.game.catalogue import Catalogue
 from domain.values.errors import Refusal
 from service.api.declaring import Context
+from service.api.gate import Gate
 from service.api.http.caching import NOT_STORED
 from service.api.http.event_stream import EventStream, event
 from service.api.http.requests import caller_of
 from service.api.rest.arguments import JSON, arguments_of
 from service.api.rest.caching import revalidated
-from service.api.rest.declaring import Download, Endpoint
+from service.api.rest.endpoints import LAST_EVENT_ID, Endpoint, arguments_for
 from service.api.rest.problems import problem_response
 from service.api.rest.resources import Rendering, reply_type
+from service.api.routes import PREFIX
 from service.api.schema import build_schema
-from service.app import App
-from service.limits import costs
 from service.players.auth.caller import Caller
 
-_PAGE_ITEM = costs.Cost(points=50)
 
-
-async def answer(app: App, endpoint: Endpoint, request: Request) -> Response:
-    caller = await caller_of(app, request)
-    arguments = await _admitted(app, caller, endpoint, request)
+async def answer(gate: Gate, endpoint: Endpoint, request: Request) -> Response:
+    caller, route = await caller_of(gate, request), endpoint.route
+    given = await _admitted(gate, caller, endpoint, request)
+    context = gate.context_for(caller)
     # Only once the body is read, so that a slow sender holds no place.
-    with nullcontext() if endpoint.method == "GET" else app.in_flight:
-        result = await endpoint.handler(app, caller, **arguments)
-    context = Context(app, caller)
+    with nullcontext() if endpoint.method == "GET" else gate.in_flight:
+        root, result = await _run(context, endpoint, given)
     if endpoint.is_stream:
-        events = _events(context, endpoint, cast(AsyncGenerator[Any, None], result))
-        return EventStream(events, _problem_event, app.settings.limits)
-    if isinstance(result, Download):
-        saving = {"Content-Disposition": f'attachment; filename="{result.file_name}"'}
-        return Response(result.content, headers=NOT_STORED | saving, media_type=JSON)
+        return EventStream(_events(context, endpoint, result), _problem_event, gate.settings.limits)
+    if route.download is not None:
+        saving = {"Content-Disposition": f'attachment; filename="{route.download.file_name(root)}"'}
+        return Response(result, headers=NOT_STORED | saving, media_type=JSON)
     body = await _json(context, endpoint, result)
     if endpoint.has_etag:
         return revalidated(request, body, JSON)
-    created = {"Location": endpoint.location(result)} if endpoint.location else {}
-    return Response(body, endpoint.status, NOT_STORED | created, JSON)
+    created = {"Location": PREFIX + route.location(result)} if route.location else {}
+    return Response(body, route.status, NOT_STORED | created, JSON)
 
 
 async def _admitted(
-    app: App, caller: Caller, endpoint: Endpoint, request: Request
+    gate: Gate, caller: Caller, endpoint: Endpoint, request: Request
 ) -> dict[str, Any]:
-    """The handler's arguments, once the request is counted. A malformed one counts too."""
+    """The request's arguments, once it is counted. A malformed request counts too."""
     try:
-        arguments = await arguments_of(app, endpoint, request)
+        given = await arguments_of(gate, endpoint, request)
     except Refusal:
-        await app.rates.admit(caller)
+        await gate.rates.admit(caller)
         raise
-    cost = endpoint.cost or (costs.FREE if endpoint.method == "GET" else costs.COMMAND)
-    if arguments.get("version") is not None:
-        cost = cost.plus(costs.EARLIER_VERSION)
-    page_size = max(min(arguments.get("first", 0), app.settings.limits.max_page_size), 0)
-    await app.rates.admit(caller, cost.plus(_PAGE_ITEM.times(page_size)))
-    return arguments
+    await gate.rates.admit(caller, endpoint.cost(given, gate.settings.limits))
+    return given
+
+
+async def _run(context: Context, endpoint: Endpoint, given: dict[str, Any]) -> tuple[Any, Any]:
+    """The object that the operation is a field of, if any, and its result."""
+    route = endpoint.route
+    if route.needs_token:
+        context.caller.require_player()
+    if route.resuming and given[LAST_EVENT_ID.name]:
+        given = given | route.resuming.arguments(given[LAST_EVENT_ID.name])
+    root = result = None
+    for step in endpoint.steps:
+        root, result = result, step.run(context, result, arguments_for(step, given))
+        result = await result if isawaitable(result) else result
+    if result is None and route.if_null:
+        raise Refusal(*route.if_null)
+    return root, result
 
 
 async def _json(context: Context, endpoint: Endpoint, view: object) -> bytes:
-    schema = build_schema(context.app.catalogue)._schema
+    schema = build_schema(context.parts[Catalogue])
     return await Rendering(schema, context).json(reply_type(schema, endpoint), view)
 
 
 async def _events(
     context: Context, endpoint: Endpoint, views: AsyncGenerator[Any, None]
 ) -> AsyncGenerator[bytes, None]:
+    resuming = endpoint.route.resuming
     async with aclosing(views):
         async for view in views:
-            event_id = endpoint.event_id(view) if endpoint.event_id else None
+            event_id = resuming.event_id(view) if resuming else None
             yield event(await _json_once(context, endpoint, view), "update", event_id)
     yield event(b"{}", "complete")
 

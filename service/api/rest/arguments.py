@@ -1,23 +1,24 @@
-"""From a request to the arguments of an endpoint's handler."""
+"""From a request to the arguments that it gives, by their names in Python."""
 
 import re
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 from starlette.requests import Request
 
 from domain.values.errors import Code, Refusal
+from service.api.gate import Gate
 from service.api.http.requests import decode_json, read_body
-from service.api.rest.declaring import Endpoint, Parameter, Place
+from service.api.rest.endpoints import Endpoint, Parameter, Place
 from service.api.rest.problems import HttpMistake
-from service.app import App
 
 JSON = "application/json"
 
 _QUOTED = re.compile(r'"([^"\\]*)"')
 
 
-async def arguments_of(app: App, endpoint: Endpoint, request: Request) -> dict[str, Any]:
+async def arguments_of(gate: Gate, endpoint: Endpoint, request: Request) -> dict[str, Any]:
     _require_known_query(endpoint, request)
     arguments: dict[str, Any] = {}
     for parameter in endpoint.parameters:
@@ -25,20 +26,18 @@ async def arguments_of(app: App, endpoint: Endpoint, request: Request) -> dict[s
         if len(texts) > 1:
             raise Refusal(Code.BAD_INPUT, f"`{parameter.name}` is given twice. Give it once.")
         if texts:
-            arguments[parameter.argument] = _converted(parameter, texts[0])
-        elif parameter.required:
+            arguments[parameter.argument.name] = _converted(parameter, texts[0])
+        elif parameter.argument.required:
             raise Refusal(Code.BAD_INPUT, f"`{parameter.name}` is missing. Add it to the query.")
         else:
-            arguments[parameter.argument] = parameter.default
+            arguments[parameter.argument.name] = parameter.argument.default
     if endpoint.method != "GET":
-        body = await _body(app, endpoint.body_type or _Empty, request)
-        if endpoint.body_type is not None:
-            arguments["body"] = body
+        arguments |= asdict(await _body(gate, endpoint.body_type or _Empty, request))
     return arguments
 
 
 class _Empty(msgspec.Struct, forbid_unknown_fields=True):
-    """Ignoring a body would hide a mistake, such as a `commandId` sent there."""
+    """The body of a command that takes none. Ignoring one would hide a misplaced `commandId`."""
 
 
 def _require_known_query(endpoint: Endpoint, request: Request) -> None:
@@ -61,14 +60,14 @@ def _texts(parameter: Parameter, request: Request) -> list[str]:
 
 def _converted(parameter: Parameter, text: str) -> object:
     try:
-        return msgspec.convert(text, parameter.annotation, strict=False)
+        return msgspec.convert(text, parameter.argument.annotation, strict=False)
     except msgspec.ValidationError as error:
         raise Refusal(Code.BAD_INPUT, f"`{parameter.name}` is not valid: {error}.") from None
 
 
-async def _body(app: App, kind: type[msgspec.Struct], request: Request) -> object:
-    content = await read_body(app, request)
+async def _body(gate: Gate, kind: type[msgspec.Struct], request: Request) -> msgspec.Struct:
+    content = await read_body(gate, request)
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     if content and media_type != JSON:
         raise HttpMistake(415, f"Send the body as `Content-Type: {JSON}`.", {"Accept": JSON})
-    return decode_json(content or b"{}", kind, app.settings.limits)
+    return decode_json(content or b"{}", kind, gate.settings.limits)

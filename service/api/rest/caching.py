@@ -7,7 +7,10 @@ from domain.values import sha256_hex
 
 
 def revalidated(request: Request, body: bytes, media_type: str) -> Response:
-    """The tag is a hash of the body, since a version says nothing of viewers or erased text."""
+    """Answers with an ETag.
+
+    It hashes the body, which also depends on the viewer and on erasures.
+    """
     tag = f'"{sha256_hex(body)[:32]}"'
     headers = {"ETag": tag, "Cache-Control": "private, no-cache", "Vary": "Authorization"}
     held = ",".join(request.headers.getlist("if-none-match")).split(",")

@@ -12,8 +12,8 @@ from starlette.responses import Response
 
 from domain.game.catalogue import Catalogue
 from service.api.rest.caching import revalidated
-from service.api.rest.declaring import PREFIX
 from service.api.rest.openapi import openapi_document
+from service.api.routes import PREFIX
 
 _PAGE = b"""<!doctype html>
 <html lang="en">

@@ -37,7 +37,7 @@ class Schemas:
         self._graphql = graphql
 
     def of_reply(self, kind: Any) -> Json:
-        """For a GraphQL type without its `!`."""
+        """The schema of a GraphQL type, given without its `!`."""
         if isinstance(kind, GraphQLList):
             return {"type": "array", "items": self._maybe_null(kind.of_type)}
         if isinstance(kind, GraphQLScalarType):
@@ -57,7 +57,7 @@ class Schemas:
         return schema
 
     def of_event(self, event: str, data: Json | None) -> Json:
-        """For a server-sent event, whose `data` is a reference or an empty object."""
+        """The schema of a server-sent event, whose `data` is a reference or an empty object."""
         name = (data["$ref"].removeprefix(_COMPONENTS) if data else event.capitalize()) + "Event"
         as_json = {
             "contentMediaType": "application/json",
@@ -76,7 +76,10 @@ class Schemas:
         return {"$ref": _COMPONENTS + name}
 
     def of_document(self, prefix: str, document: Json) -> Json:
-        """For a schema that stands alone. Its definitions' names get `prefix`, to stay apart."""
+        """Embeds a schema that stands alone.
+
+        Its definitions get `prefix`, so that no names clash.
+        """
 
         def moved(part: Any) -> Any:
             if isinstance(part, dict):

@@ -1,6 +1,5 @@
 """The OpenAPI 3.1 document, read off the endpoints."""
 
-import inspect
 from collections import defaultdict
 from collections.abc import Iterator
 from http import HTTPStatus
@@ -12,9 +11,9 @@ from graphql import GraphQLSchema
 from domain.game.catalogue import Catalogue
 from service.api.http.event_stream import MEDIA_TYPE as EVENT_STREAM
 from service.api.http.statuses import STATUSES
+from service.api.operations import SECTIONS
 from service.api.rest.arguments import JSON
-from service.api.rest.declaring import Endpoint, Parameter
-from service.api.rest.endpoints import SECTIONS
+from service.api.rest.endpoints import ENDPOINTS, Endpoint, Parameter
 from service.api.rest.json_schemas import Json, Schemas
 from service.api.rest.problems import PROBLEM_JSON, Problem
 from service.api.rest.resources import reply_type
@@ -49,14 +48,14 @@ _IF_NONE_MATCH = {
 
 
 def openapi_document(catalogue: Catalogue) -> Json:
-    graphql = build_schema(catalogue)._schema
+    graphql = build_schema(catalogue)
     schemas = Schemas(graphql)
     tags = []
     paths: defaultdict[str, Json] = defaultdict(dict)
-    for module, endpoints in SECTIONS.items():
+    for module, operations in SECTIONS.items():
         tag = module.__name__.rpartition(".")[2].capitalize()
         tags.append({"name": tag, "description": module.__doc__})
-        for endpoint in endpoints:
+        for endpoint in (one for one in ENDPOINTS if one.operation in operations):
             operation = {"tags": [tag], **_operation(endpoint, graphql, schemas)}
             paths[endpoint.path][endpoint.method.lower()] = operation
     problems = dict(_problems(schemas))
@@ -80,9 +79,9 @@ def openapi_document(catalogue: Catalogue) -> Json:
 
 
 def _operation(endpoint: Endpoint, graphql: GraphQLSchema, schemas: Schemas) -> Json:
-    summary, _, more = inspect.cleandoc(endpoint.handler.__doc__ or "").partition("\n\n")
+    summary, *more = endpoint.operation.paragraphs
     parameters = [_parameter(parameter, schemas) for parameter in endpoint.parameters]
-    responses = {str(endpoint.status): _success(endpoint, graphql, schemas)}
+    responses = {str(endpoint.route.status): _success(endpoint, graphql, schemas)}
     if endpoint.has_etag:
         parameters.append(_IF_NONE_MATCH)
         responses["304"] = {"description": "The reply is the one that you have."}
@@ -91,8 +90,8 @@ def _operation(endpoint: Endpoint, graphql: GraphQLSchema, schemas: Schemas) -> 
     }
     operation: Json = {
         "operationId": endpoint.name,
-        "summary": summary,
-        "description": f"{' '.join(more.split())} In GraphQL: `{endpoint.counterpart}`.".strip(),
+        "summary": (endpoint.route.summary or summary).removesuffix("."),
+        "description": " ".join([*more, f"In GraphQL: `{endpoint.operation.coordinate}`."]),
         "security": [{"bearer": []}] if endpoint.needs_token else [],
         "parameters": parameters,
     }
@@ -105,26 +104,26 @@ def _operation(endpoint: Endpoint, graphql: GraphQLSchema, schemas: Schemas) -> 
 
 
 def _parameter(parameter: Parameter, schemas: Schemas) -> Json:
-    schema = schemas.of_annotation(parameter.annotation)
+    argument = parameter.argument
+    schema = schemas.of_annotation(argument.annotation)
     description = schema.pop("description")
-    if parameter.default is None:  # It is left out, since a URL has no null.
+    if argument.default is None:  # It is left out, since a URL has no null.
         (schema,) = (option for option in schema["anyOf"] if option != {"type": "null"})
-    elif not parameter.required:
-        schema["default"] = parameter.default
+    elif not argument.required:
+        schema["default"] = argument.default
     return {
         "name": parameter.name,
         "in": parameter.place,
-        "required": parameter.required,
+        "required": argument.required,
         "description": description,
         "schema": schema,
     }
 
 
 def _success(endpoint: Endpoint, graphql: GraphQLSchema, schemas: Schemas) -> Json:
-    described: Json = {"description": f"{HTTPStatus(endpoint.status).phrase}."}
-    if endpoint.document is not None:
-        name = endpoint.counterpart.rpartition(".")[2].capitalize()
-        schema = schemas.of_document(name, endpoint.document())
+    described: Json = {"description": f"{HTTPStatus(endpoint.route.status).phrase}."}
+    if download := endpoint.route.download:
+        schema = schemas.of_document(endpoint.operation.name.capitalize(), download.schema())
     else:
         schema = schemas.of_reply(reply_type(graphql, endpoint))
     if endpoint.is_stream:
@@ -134,7 +133,7 @@ def _success(endpoint: Endpoint, graphql: GraphQLSchema, schemas: Schemas) -> Js
             schemas.of_event("problem", schemas.of_annotation(Problem)),
         ]
         return {"description": _EVENTS, "content": {EVENT_STREAM: {"schema": {"oneOf": events}}}}
-    if endpoint.has_etag or endpoint.location:
+    if endpoint.has_etag or endpoint.route.location:
         described["headers"] = _header("ETag" if endpoint.has_etag else "Location")
     return described | {"content": {JSON: {"schema": schema}}}
 

@@ -45,7 +45,7 @@ def problem_response(refusal: Refusal) -> Response:
         type="about:blank",
         title=HTTPStatus(status).phrase,
         status=status,
-        # A message may quote the request, in which an escape can stand for half a character.
+        # A message may quote the request, in which an escape can stand for an unpaired surrogate.
         detail=refusal.message.encode(errors="backslashreplace").decode(),
         code=refusal.code,
         rule=refusal.rule,

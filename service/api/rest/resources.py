@@ -20,30 +20,30 @@ from graphql import (
     GraphQLSchema,
     get_nullable_type,
 )
-from strawberry.schema.schema_converter import GraphQLCoreConverter
 
-from service.api.declaring import Context
+from service.api.declaring import Context, Operation
+from service.api.fields import operation_of
 from service.api.mirrors import mirrored_name
-from service.api.rest.declaring import Endpoint
-from service.api.rest.endpoints import ENDPOINTS
+from service.api.rest.endpoints import ENDPOINTS, Endpoint
+from service.api.strawberry_internals import attribute_of
 
 TAG = "type"
 """What GraphQL calls `__typename`. Each implementation of an interface has it."""
 
-_APART = frozenset(endpoint.counterpart for endpoint in ENDPOINTS)
+_APART = frozenset(endpoint.operation.coordinate for endpoint in ENDPOINTS)
 
 
 class Member(NamedTuple):
     name: str
     field: GraphQLField
-    attribute: str | None
-    """Where the view has the value, unless a resolver fetches it."""
+    source: str | Operation
+    """The view's attribute that holds the value, or the operation that fetches it."""
 
 
 def reply_type(schema: GraphQLSchema, endpoint: Endpoint) -> GraphQLOutputType:
     """Never null: where GraphQL has null and an error, REST has a problem."""
-    owner, name = endpoint.counterpart.split(".")
-    field = cast(GraphQLObjectType, schema.type_map[owner]).fields[name]
+    operation = endpoint.operation
+    field = cast(GraphQLObjectType, schema.type_map[operation.owner]).fields[operation.name]
     return cast(GraphQLOutputType, get_nullable_type(field.type))
 
 
@@ -55,15 +55,14 @@ def members(kind: GraphQLObjectType) -> tuple[Member, ...]:
 def _members(kind: GraphQLObjectType) -> Iterator[Member]:
     for name, field in kind.fields.items():
         if f"{kind.name}.{name}" not in _APART:
-            declared = field.extensions[GraphQLCoreConverter.DEFINITION_BACKREF]
-            yield Member(name, field, declared.python_name if declared.is_basic_field else None)
+            yield Member(name, field, operation_of(field) or cast(str, attribute_of(field)))
 
 
 class Rendering:
-    """One reply. It stands in for GraphQL's `info`, of which resolvers use only the `context`."""
+    """One reply. The fields that wait on a store are fetched together, level by level."""
 
     def __init__(self, schema: GraphQLSchema, context: Context) -> None:
-        self.context = context
+        self._context = context
         self._schema = schema
         self._unresolved: list[tuple[dict[str, object], Member, object]] = []
 
@@ -75,7 +74,7 @@ class Rendering:
         return msgspec.json.encode(plain)
 
     async def _resolve(self, holder: dict[str, object], member: Member, view: object) -> None:
-        value = cast(Any, member.field).resolve(view, self)
+        value = cast(Operation, member.source).run(self._context, view, {})
         value = await value if isawaitable(value) else value
         holder[member.name] = self._plain(member.field.type, value)
 
@@ -94,9 +93,9 @@ class Rendering:
     def _object(self, kind: GraphQLObjectType, view: object) -> dict[str, object]:
         plain: dict[str, object] = {TAG: kind.name} if kind.interfaces else {}
         for member in members(kind):
-            if member.attribute is None:
+            if isinstance(member.source, Operation):
                 plain[member.name] = None
                 self._unresolved.append((plain, member, view))
             else:
-                plain[member.name] = self._plain(member.field.type, getattr(view, member.attribute))
+                plain[member.name] = self._plain(member.field.type, getattr(view, member.source))
         return plain

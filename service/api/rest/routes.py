@@ -11,12 +11,12 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
 from domain.values.errors import Code, Refusal
+from service.api.gate import Gate
 from service.api.rest.answering import answer
-from service.api.rest.declaring import PREFIX
 from service.api.rest.docs_page import docs_files
 from service.api.rest.endpoints import ENDPOINTS
 from service.api.rest.problems import HttpMistake, problem_response
-from service.app import App
+from service.api.routes import PREFIX
 from service.telemetry.failures import public_refusal
 
 Respond = Callable[[Request], Awaitable[Response]]
@@ -51,13 +51,13 @@ class Resource:
         return await self.methods[request.method](request)
 
 
-def routes(app: App) -> list[BaseRoute]:
+def routes(gate: Gate) -> list[BaseRoute]:
     paths: defaultdict[str, dict[str, Respond]] = defaultdict(dict)
     for endpoint in ENDPOINTS:
         also = ["HEAD"] if endpoint.method == "GET" and not endpoint.is_stream else []
         for method in (endpoint.method, *also):
-            paths[endpoint.path][method] = partial(answer, app, endpoint)
-    for path, respond in docs_files(app.catalogue).items():
+            paths[endpoint.path][method] = partial(answer, gate, endpoint)
+    for path, respond in docs_files(gate.catalogue).items():
         paths[path] = {"GET": respond, "HEAD": respond}
     paths |= {PREFIX: {}, PREFIX + "/{unknown:any_path}": {}}
     return [Route(path, Resource(methods)) for path, methods in paths.items()]

@@ -3,7 +3,7 @@ from datetime import datetime
 import strawberry
 
 from domain.record.annexes import Verdict
-from service.api.declaring import field, resolved
+from service.api.fields import field, resolved
 from service.api.mirrors import mirror
 from service.api.types.games import Game
 from service.api.types.players import Player

@@ -3,7 +3,7 @@ from datetime import datetime
 import strawberry
 
 from domain.match.commands import Actor
-from service.api.declaring import field, resolved
+from service.api.fields import field, resolved
 from service.api.types.shared import Effect, Move
 from service.views.entries import EntryView
 

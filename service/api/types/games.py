@@ -1,6 +1,6 @@
 import strawberry
 
-from service.api.declaring import field
+from service.api.fields import field
 from service.api.types.shared import Character, Edition
 
 
@@ -18,4 +18,3 @@ class Game:
     min_seats: int = field("The fewest seats that a match can have.")
     max_seats: int = field("The most seats that a match can have.")
     characters: list[Character] = field("The figures that seats play. Some games have none.")
-    editions: list[OfferedEdition] = field("The standard edition, then the operator's own.")

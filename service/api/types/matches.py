@@ -1,43 +1,21 @@
 from datetime import datetime
-from typing import Any
 
 import strawberry
 
 from domain.match.commands import Visibility
 from domain.match.outline import MatchStatus
-from service.api.declaring import field, resolved
+from service.api.fields import field
 from service.api.types.entries import Entry
 from service.api.types.games import Game
-from service.api.types.match_disputes import MatchDisputeFields
-from service.api.types.paging import After, First, Page
 from service.api.types.players import Seat
-from service.api.types.shared import Audit, Edition, Move, Standing, Table
-from service.limits.inputs import DEFAULT_PAGE_SIZE
-from service.usecases import auditing, reading, rematching
-from service.views.matches import MatchView
-
-
-async def _entries(root: MatchView, after: After = None, first: First = DEFAULT_PAGE_SIZE) -> Any:
-    return await root.entries(after, first)
-
-
-async def _audit(root: MatchView) -> Any:
-    return await auditing.audit_view(root)
-
-
-async def _seed(root: MatchView) -> str | None:
-    return await reading.revealed_seed(root)
-
-
-async def _rematch(root: MatchView) -> Any:
-    return await rematching.rematch_of(root)
+from service.api.types.shared import Move, Standing, Table
 
 
 @strawberry.type(
     description="One version of a match, as one viewer sees it. It has no `id`, so that a "
     "normalizing cache such as Apollo's never merges an old version into the live table."
 )
-class Match(MatchDisputeFields):
+class Match:
     match_id: strawberry.ID = field("The match's id.")
     game: Game = field("The game that is played.")
     status: MatchStatus = field("Where the match is in its life.")
@@ -50,9 +28,6 @@ class Match(MatchDisputeFields):
     await_entropy: bool = field("Whether the start waits for every person's entropy.")
     clock_seconds: int | None = field("The time for each decision; null without a clock.")
     rematch_of: strawberry.ID | None = field("The match that this one repeats, if any.")
-    rematch: "Match | None" = resolved(
-        _rematch, "The match that repeats this one, once asked for, if the caller may see it."
-    )
     seats: list[Seat] = field("Every seat, in order.")
     host_seat: int = field("The host's seat.")
     first_seat: int | None = field("The seat that the host named to start; null if it is drawn.")
@@ -64,21 +39,9 @@ class Match(MatchDisputeFields):
     table: Table | None = field("What the caller may see of the game; null before the start.")
     scores: list[int] = field("Each seat's score so far; empty before the start.")
     standings: list[Standing] = field("The result, best place first. Empty until it is finished.")
-    edition: Edition = field("The board and cards that this match is played with.")
     edition_hash: str = field("The SHA-256 of the edition's canonical JSON.")
     rules_version: int = field("The version of the game's rules that decides this match.")
-    entries: Page[Entry] = resolved(
-        _entries,
-        "The log up to this version as the caller may see it, oldest first. An entry's cursor is "
-        "its version.",
-    )
     seed_commitment: str = field("The hash of the secret seed, fixed when the match is created.")
-    seed: str | None = resolved(_seed, "The seed, in hex. Null until the match is over.")
-    audit: Audit | None = resolved(
-        _audit,
-        "Replays the stored log from its first entry and checks it. Null, with an error, if it "
-        "couldn't run.",
-    )
 
 
 @strawberry.type(description="A new entry, and the match as it then stood.")

@@ -1,14 +1,12 @@
 """Every list without a small bound is a page."""
 
-from typing import Annotated, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import strawberry
 
-from service.api.declaring import argument, field
+from service.api.fields import field
 from service.api.types.shared import PageInfo
 
-After = Annotated[str | None, argument("The `endCursor` of the page before.")]
-First = Annotated[int, argument("The most items to return.")]
 NodeT = TypeVar("NodeT")
 
 

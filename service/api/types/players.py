@@ -2,7 +2,7 @@ from datetime import datetime
 
 import strawberry
 
-from service.api.declaring import field, resolved
+from service.api.fields import field, resolved
 from service.api.types.shared import Character
 from service.views.players import PlayerView
 
@@ -28,7 +28,13 @@ class Credentials:
     player: Player = field("Whom the token signs in.")
 
 
-@strawberry.type(description="One place at the table.")
+@strawberry.type(description="A player's words are gone, and her tokens have ended.")
+class Erasure:
+    player_id: strawberry.ID = field("The id under which her matches still know her.")
+    erased_at: datetime = field("When she was first erased.")
+
+
+@strawberry.type(description="One player's place in a match.")
 class Seat:
     index: int = field("The seat's number, counted from 0.")
     player: Player | None = field("Who sits here; null while the seat is free.")

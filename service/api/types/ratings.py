@@ -2,7 +2,7 @@ from datetime import datetime
 
 import strawberry
 
-from service.api.declaring import field
+from service.api.fields import field
 from service.api.types.players import Player
 
 

@@ -10,7 +10,6 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from domain.values import sha256_hex
-from service.app import App
 
 STATIC = Path(__file__).with_name("static")
 
@@ -33,7 +32,7 @@ _POLICY = (
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
-    # With these two, the browser itself refuses `innerHTML` and its kin.
+    # With these two, the browser itself refuses `innerHTML` and the like.
     "require-trusted-types-for 'script'",
     "trusted-types 'none'",
 )
@@ -52,7 +51,7 @@ class _File(NamedTuple):
     etag: str
 
 
-def routes(app: App) -> list[BaseRoute]:
+def routes() -> list[BaseRoute]:
     return [Route("/", _serve), Route("/static/{name:path}", _serve)]
 
 

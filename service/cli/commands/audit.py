@@ -11,6 +11,7 @@ from service.cli.options import data_dir_option, settings_of_existing_store
 from service.cli.record_file import show
 from service.cli.sweep.sweep import Sweep
 from service.settings import Settings
+from service.store.log import Log
 
 
 class _CouldNotAudit(click.ClickException):
@@ -41,11 +42,13 @@ def command(match_ids: tuple[UUID, ...], whole_store: bool, data_dir: Path | Non
 
 async def _audit(settings: Settings, chosen: list[str]) -> int:
     findings = 0
-    async with bootstrap(settings) as app:
-        total = len(chosen) or await app.log.last_position()
+    async with bootstrap(settings) as service:
+        total = len(chosen) or await service[Log].last_position()
         with tqdm(total=total, unit="match" if chosen else "event", disable=None) as bar:
-            sweep = Sweep(app, bar.update)
-            async for stream, finding in sweep.chosen(chosen) if chosen else sweep.whole_store():
+            sweep = service[Sweep]
+            async for stream, finding in (
+                sweep.chosen(chosen, bar.update) if chosen else sweep.whole_store(bar.update)
+            ):
                 findings += 1
                 with bar.external_write_mode():
                     show([f"{stream}: {finding.message} [{finding.code}]"])

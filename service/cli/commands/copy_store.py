@@ -15,7 +15,7 @@ from service.settings import Settings
 from service.store.copying import copy_store
 from service.store.data_dir import sole_use
 from service.store.database import Row
-from service.store.migrations import migrate, pending_migrations
+from service.store.migrations import finish_upgrade, migrate, pending_migrations
 from service.store.opening import open_database
 from service.store.sqlite import FILE_NAME
 
@@ -37,8 +37,9 @@ def command(data_dir: Path | None) -> None:
     with sole_use(folder):
         _require_current(dataclasses.replace(target, database_url=None, data_dir=folder))
         with closing(open_database(target)) as database:
-            migrate(database)
-        copied = copy_store(folder, target.database_url, _with_progress)
+            migrate(database, finish_if_new=False)
+            copied = copy_store(folder, target.database_url, _with_progress)
+            finish_upgrade(database)
     click.echo("Copied and verified:")
     for table, rows in copied.items():
         click.echo(f"  {rows:>11,}  {printable(table)}")

@@ -40,11 +40,11 @@ async def _demo(game: str, seats: int | None, url: str | None) -> bool:
 async def _throwaway_server() -> AsyncIterator[httpx.AsyncClient]:
     # Imported here, so that playing against a running server starts quickly.
     from service.bootstrap import bootstrap
-    from service.server.application import api
+    from service.server.application import Api
     from service.settings import Settings
 
     with tempfile.TemporaryDirectory() as folder:
-        async with bootstrap(Settings(data_dir=Path(folder))) as app:
-            transport = httpx.ASGITransport(api(app))
+        async with bootstrap(Settings(data_dir=Path(folder))) as service:
+            transport = httpx.ASGITransport(service[Api])
             async with httpx.AsyncClient(transport=transport, base_url="http://demo") as http:
                 yield http

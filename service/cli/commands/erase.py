@@ -5,14 +5,15 @@ from uuid import UUID
 import click
 
 from domain.values.errors import Code, Refusal
+from projections.redis.keyspace import Keyspace
 from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_of_existing_store
 from service.settings import Settings
-from service.usecases.erasing import erase
+from service.usecases.erasing import Erasing
 
 
 def _player_ids(_context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    """They may come through `xargs`, from a file that an editor has saved."""
+    """Trims the ids, which may come through `xargs` from a file that an editor has saved."""
     tidy = (text.strip("\ufeff \t\r\n") for text in given)
     ids: list[UUID] = [click.UUID(text) for text in tidy if text]
     return [str(player_id) for player_id in dict.fromkeys(ids)]
@@ -38,10 +39,10 @@ def command(players: list[str], ignore_unknown: bool, data_dir: Path | None) -> 
 
 async def _erase(settings: Settings, players: list[str]) -> int:
     unknown = 0
-    async with bootstrap(settings) as app:
+    async with bootstrap(settings) as service:
         for player_id in players:
             try:
-                await erase(app, player_id)
+                await service[Erasing].erase(player_id)
             except Refusal as refusal:
                 if refusal.code is not Code.NOT_FOUND:
                     raise
@@ -49,6 +50,6 @@ async def _erase(settings: Settings, players: list[str]) -> int:
                 click.echo(f"{player_id} is not in this store.")
             else:
                 click.echo(f"{player_id} is erased.")
-        if not app.keyspace.is_up:
+        if not service[Keyspace].is_up:
             click.echo("Redis is away. A worker clears its copies when it is back.", err=True)
     return unknown

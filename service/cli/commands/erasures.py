@@ -6,8 +6,8 @@ import click
 from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_of_existing_store
 from service.cli.record_file import show
+from service.players.registry import Players
 from service.settings import Settings
-from service.usecases.erasing import erasures
 
 
 @click.command()
@@ -25,6 +25,6 @@ def command(data_dir: Path | None) -> None:
 
 
 async def _list(settings: Settings) -> None:
-    async with bootstrap(settings) as app:
-        async for erasure in erasures(app):
+    async with bootstrap(settings) as service:
+        async for erasure in service[Players].erased():
             show([erasure.player_id])

@@ -4,10 +4,13 @@ import click
 from tqdm import tqdm
 
 from domain.values.errors import Code, Refusal
-from projections.redis.keyspace import RedisAway
+from projections.lists.store import ListStore
+from projections.redis.connection import RedisAway
 from service.bootstrap import bootstrap
 from service.cli.options import settings_for
 from service.settings import Settings
+from service.store.log import Log
+from service.store.streams import Streams
 from service.worker.follower import Follower
 
 
@@ -30,11 +33,11 @@ def command() -> None:
 
 
 async def _rebuild(settings: Settings) -> None:
-    async with bootstrap(settings) as app:
-        await app.keyspace.retire(app.keyspace.generation)
-        follower = Follower(app)
-        with tqdm(total=await app.log.last_position(), unit="event", disable=None) as bar:
-            while not (progress := (await app.lists.run())[0]).is_built:
+    async with bootstrap(settings) as service:
+        await service[Streams].start_redis_afresh()
+        follower = service[Follower]
+        with tqdm(total=await service[Log].last_position(), unit="event", disable=None) as bar:
+            while not (progress := (await service[ListStore].run())[0]).is_built:
                 bar.update(progress.followed.position - bar.n)
                 if not await follower.step():
                     await asyncio.sleep(0.1)  # A worker leads, and does the work.

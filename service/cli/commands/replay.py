@@ -31,7 +31,9 @@ def command(file: str, to: int | None, seat: int | None) -> None:
         raise click.BadParameter(f"choose an entry from 1 to {record.version}.", param_hint="--to")
     viewer = own_viewer(record) if seat is None else Viewer(seat)
     if record.view is not None and viewer != own_viewer(record):
-        problem = f"the match is not over, and this record holds {_sight(own_viewer(record))}."
+        problem = (
+            f"the match is not over, and this record holds {_knowledge_of(own_viewer(record))}."
+        )
         raise click.BadParameter(problem, param_hint="--seat")
     try:
         show(_story(record, viewer, to))
@@ -48,7 +50,7 @@ def _story(record: Record, viewer: Viewer, to: int | None) -> Iterator[str]:
         if version == 1:
             if viewer.seat is not None and viewer.seat not in seats:
                 raise click.BadParameter(f"choose from 0 to {seats[-1]}.", param_hint="--seat")
-            yield f"{game.name}, match {record.match_id}: {_sight(viewer)}."
+            yield f"{game.name}, match {record.match_id}: {_knowledge_of(viewer)}."
             yield ""
         try:
             yield from _entry_lines(scene)
@@ -64,7 +66,7 @@ def _story(record: Record, viewer: Viewer, to: int | None) -> Iterator[str]:
         yield "The result is VOIDED."
 
 
-def _sight(viewer: Viewer) -> str:
+def _knowledge_of(viewer: Viewer) -> str:
     if viewer.sees_all:
         return "the whole truth"
     return "what a spectator knew" if viewer.seat is None else f"what seat {viewer.seat} knew"

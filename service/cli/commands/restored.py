@@ -10,7 +10,7 @@ from service.cli.options import data_dir_option, settings_of_existing_store
 from service.cli.record_file import show
 from service.settings import Settings
 from service.store.data_dir import sole_use
-from service.usecases.restoring import abandon_unfinished, log_restore
+from service.usecases.restoring import Restoring
 
 
 def _moment(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
@@ -57,12 +57,13 @@ def command(backup_time: datetime | None, keep_unfinished: bool, data_dir: Path 
 
 async def _restored(settings: Settings, backup_time: datetime | None, keep_unfinished: bool) -> int:
     abandoned = failures = 0
-    async with bootstrap(settings) as app:
-        await log_restore(app, backup_time)
+    async with bootstrap(settings) as service:
+        restoring = service[Restoring]
+        await restoring.log_restore(backup_time)
         click.echo("The restore is logged, and Redis starts afresh.")
         if keep_unfinished:
             return 0
-        async for match_id, refusal in abandon_unfinished(app, backup_time or app.now()):
+        async for match_id, refusal in restoring.abandon_unfinished(backup_time or restoring.now()):
             if refusal is None:
                 abandoned += 1
             else:

@@ -9,18 +9,15 @@ from pathlib import Path
 
 import click
 
-from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, host_option, settings_for
-from service.server.application import api
 from service.server.http_server import Server, listen, metrics_listeners, run, url_of
 from service.server.memory import settle_memory
 from service.server.processes import spread, supervise
+from service.server.serving import serving
 from service.settings import Settings
 from service.store.data_dir import sole_use
 from service.telemetry.logs import configure_logging
 from service.telemetry.tracing import exporting_traces
-from service.worker import working
-from service.worker.uptime import heartbeat
 
 logger = logging.getLogger(__name__)
 
@@ -73,12 +70,7 @@ async def _serve(
     on_ready: Callable[[Server], None],
 ) -> None:
     with exporting_traces():
-        async with (
-            bootstrap(settings) as app,
-            heartbeat(app),
-            nullcontext() if no_worker else working(app),
-        ):
-            server = Server(app, api(app))
+        async with serving(settings, worker=not no_worker) as (_, server):
             settle_memory()
             on_ready(server)
             await server.serve(listeners)

@@ -7,7 +7,7 @@ from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_of_existing_store
 from service.players.auth.caller import Role
 from service.settings import Settings
-from service.usecases.signing_in import grant_token
+from service.usecases.signing_in import SigningIn
 
 
 @click.command()
@@ -32,8 +32,8 @@ def command(roles: tuple[str, ...], player: str | None, data_dir: Path | None) -
 
 
 async def _print_token(settings: Settings, roles: list[Role], player: str | None) -> None:
-    async with bootstrap(settings) as app:
-        credentials = await grant_token(app, roles, player, roles[0].title())
+    async with bootstrap(settings) as service:
+        credentials = await service[SigningIn].grant_token(roles, player, roles[0].title())
     click.echo(credentials.token)
     expiry = f"{credentials.expires_at:%Y-%m-%d %H:%M} UTC"
     click.echo(f"For player {credentials.player.id}, until {expiry}.", err=True)

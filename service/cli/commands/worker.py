@@ -2,16 +2,13 @@ import logging
 import socket
 
 import click
-from starlette.applications import Starlette
 
-from service.bootstrap import bootstrap
 from service.cli.options import host_option, settings_for
-from service.server import probes
-from service.server.http_server import Server, listen, metrics_listeners, run, url_of
+from service.server.http_server import listen, metrics_listeners, run, url_of
 from service.server.memory import settle_memory
+from service.server.serving import serving
 from service.settings import Settings
 from service.telemetry.tracing import exporting_traces
-from service.worker import working
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +37,7 @@ def command(host: str, port: int) -> None:
 
 
 async def _work(settings: Settings, listeners: list[socket.socket]) -> None:
-    async with bootstrap(settings) as app, working(app):
+    async with serving(settings, api=False) as (_, server):
         settle_memory()
         logger.info("The worker is running. Its probes are at %s.", url_of(listeners[0]))
-        await Server(app, Starlette(routes=probes.routes(app))).serve(listeners)
+        await server.serve(listeners)

@@ -1,4 +1,4 @@
-"""Holds Redis against the log. Redis is read first, so an honest copy is never ahead of it."""
+"""Compares Redis with the log. Redis is read first, so a sound copy is never ahead of the log."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
@@ -8,14 +8,19 @@ from redis.exceptions import RedisError
 
 from domain.audit import Finding, Flaw
 from domain.editions.content import decode_edition
+from domain.game.catalogue import Catalogue
 from domain.match.aggregate import Match, blank_outline, replay
 from domain.match.chain import match_stream
 from projections.copies.snapshots import read_snapshot
-from projections.redis.keyspace import RedisAway
-from service.app import App
+from projections.copies.streams import StreamCopies
+from projections.copies.texts import TextCopies
+from projections.lists.store import ListStore
+from projections.redis.connection import RedisAway
+from projections.redis.keyspace import Keyspace
+from service.matches.archive import Evidence
 from service.store.database import PATIENCE_SECONDS
+from service.store.log import Log
 from service.store.text_rows import TextRow
-from service.usecases.evidence import Evidence
 
 T = TypeVar("T")
 
@@ -32,14 +37,27 @@ class Held(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(
+        self,
+        log: Log,
+        catalogue: Catalogue,
+        keyspace: Keyspace,
+        copies: StreamCopies,
+        text_copies: TextCopies,
+        lists: ListStore,
+    ) -> None:
+        self._log = log
+        self._catalogue = catalogue
+        self._keyspace = keyspace
+        self._copies = copies
+        self._text_copies = text_copies
+        self._lists = lists
         self._suspects: dict[str, int] = {}
         self.is_complete = True
         """False once Redis has failed to answer."""
 
     async def held(self, stream: str) -> Held | None:
-        copies = self._app.copies
+        copies = self._copies
         if (states := await self._asked(copies.events(stream))) is None:
             return None
         latest = await self._asked(copies.latest(stream))
@@ -58,7 +76,7 @@ class Comparison:
 
     def snapshot(self, snapshot: bytes, sound: Evidence) -> Iterator[Finding]:
         blank = blank_outline(sound.links[0])
-        game = self._app.catalogue.at_version(blank.opened.game_id, blank.opened.rules_version)
+        game = self._catalogue.at_version(blank.opened.game_id, blank.opened.rules_version)
         edition = decode_edition(game, sound.editions[blank.opened.edition_hash])
         try:
             held = read_snapshot(snapshot).match(game, edition)
@@ -71,12 +89,12 @@ class Comparison:
 
     async def text(self, row: TextRow) -> AsyncIterator[Finding]:
         # A tombstone is no fault: she may have been erased since the row was read.
-        if await self._asked(self._app.texts.copies.words(row.digest)) not in (None, "", row.words):
+        if await self._asked(self._text_copies.words(row.digest)) not in (None, "", row.words):
             yield _differs(None, f"Redis holds other words for the text {row.digest}.")
 
     async def copied_matches(self) -> AsyncIterator[str]:
         """The ids of all matches in Redis, whether or not the log knows them."""
-        keyspace = self._app.keyspace
+        keyspace = self._keyspace
         prefix = f"{keyspace.root}{keyspace.generation}:{match_stream('')}"
         try:
             async for key in keyspace.redis.scan_iter(f"{prefix}*", 1000, "hash"):
@@ -88,14 +106,13 @@ class Comparison:
         """A copy may lag. It is at fault if it still does when the follower has gone past."""
         if not self._suspects:
             return
-        app = self._app
-        position = await app.log.last_position()
-        generation = app.keyspace.generation
-        # As long as whoever is filling a copy may take to look at the log's head again.
+        position = await self._log.last_position()
+        generation = self._keyspace.generation
+        # Wait as long as a process that is filling a copy may need to check the log's end again.
         for _ in range(int(PATIENCE_SECONDS / _LOOK_AGAIN_SECONDS) + 1):
             await asyncio.sleep(_LOOK_AGAIN_SECONDS)
-            asked = await self._asked(app.lists.run())
-            behind = await self._asked(app.copies.behind(self._suspects)) or []
+            asked = await self._asked(self._lists.run())
+            behind = await self._asked(self._copies.behind(self._suspects)) or []
             self._suspects = {stream: self._suspects[stream] for stream in behind}
             if not self._suspects:
                 return

@@ -10,27 +10,39 @@ from domain.streams.match_companions import seed_stream
 from domain.streams.player import player_stream
 from domain.streams.topics import decode_event
 from domain.values.errors import Code, Refusal
-from service.app import App
 from service.cli.sweep.comparison import Comparison
-from service.store.heads import stream_heads
-from service.usecases.auditing import audit_evidence
-from service.usecases.evidence import evidence_of
+from service.matches.archive import Archive
+from service.store.heads import Heads
+from service.store.log import Log
+from service.store.text_rows import TextRows
+from service.usecases.auditing import Auditing
 
 Found = tuple[str, Finding]
 """A finding, after the name of its stream."""
+_Advance = Callable[[int], object]
+"""Hears how many more events, or chosen matches, are done."""
 
 
 class Sweep:
-    def __init__(self, app: App, advance: Callable[[int], object]) -> None:
-        """`advance` hears how many more events are done."""
-        self._app = app
-        self._advance = advance
-        self.redis = Comparison(app)
+    def __init__(
+        self,
+        log: Log,
+        heads: Heads,
+        text_rows: TextRows,
+        archive: Archive,
+        auditing: Auditing,
+        redis: Comparison,
+    ) -> None:
+        self._log = log
+        self._heads = heads
+        self._text_rows = text_rows
+        self._archive = archive
+        self._auditing = auditing
+        self.redis = redis
         self.matches = 0
 
-    async def whole_store(self) -> AsyncIterator[Found]:
-        app = self._app
-        async for head in stream_heads(app.database):
+    async def whole_store(self, advance: _Advance) -> AsyncIterator[Found]:
+        async for head in self._heads.starting_with(""):
             is_match = head.stream == match_stream(head.id)
             # A seed commits with entry 1, so one without entries is a match that was removed.
             is_orphan = head.stream == seed_stream(head.id) and await self._is_empty(head.id)
@@ -40,9 +52,9 @@ class Sweep:
             else:
                 async for finding in self._other(head.stream):
                     yield head.stream, finding
-            self._advance(head.version)
+            advance(head.version)
         async for match_id in self.redis.copied_matches():
-            if await self._is_empty(match_id) and not await app.log.stored(seed_stream(match_id)):
+            if await self._is_empty(match_id) and not await self._log.stored(seed_stream(match_id)):
                 async for finding in self._other(match_stream(match_id)):
                     yield match_stream(match_id), finding
         async for found in self._texts():
@@ -50,26 +62,26 @@ class Sweep:
         async for found in self.redis.left_behind():
             yield found
 
-    async def chosen(self, match_ids: Sequence[str]) -> AsyncIterator[Found]:
+    async def chosen(self, match_ids: Sequence[str], advance: _Advance) -> AsyncIterator[Found]:
         for match_id in match_ids:
             if await self._is_unknown(match_id):
                 raise Refusal(Code.NOT_FOUND, f"There is no match {match_id}. Check the id.")
         for match_id in match_ids:
             async for finding in self._match(match_id):
                 yield match_stream(match_id), finding
-            self._advance(1)
+            advance(1)
         async for found in self.redis.left_behind():
             yield found
 
     async def _match(self, match_id: str) -> AsyncIterator[Finding]:
         stream = match_stream(match_id)
         held = await self.redis.held(stream)
-        evidence = await evidence_of(self._app, match_id)
-        audit = await audit_evidence(self._app, match_id, evidence, reaches=1)
+        evidence = await self._archive.evidence(match_id)
+        audit = await self._auditing.judge(match_id, evidence, reaches=1)
         self.matches += 1
         findings = [*audit.findings]
         if held is not None:
-            logged = [event.state for event in await self._app.log.stored(stream)]
+            logged = [event.state for event in await self._log.stored(stream)]
             findings += self.redis.events(stream, held, logged)
             if held.snapshot is not None and not findings:
                 findings += self.redis.snapshot(held.snapshot, evidence)
@@ -78,7 +90,7 @@ class Sweep:
 
     async def _other(self, stream: str) -> AsyncIterator[Finding]:
         held = await self.redis.held(stream)
-        stored = await self._app.log.stored(stream)
+        stored = await self._log.stored(stream)
         for finding in _damage_in(stream, stored):
             yield finding
         if held is not None:
@@ -86,7 +98,7 @@ class Sweep:
                 yield finding
 
     async def _texts(self) -> AsyncIterator[Found]:
-        async for row in self._app.texts.table.rows():
+        async for row in self._text_rows.rows():
             owner = player_stream(row.owner)
             if not row.fits_digest:
                 problem = f"The words of the text {row.digest} are not those that were written."
@@ -97,17 +109,17 @@ class Sweep:
 
     async def _is_empty(self, match_id: str) -> bool:
         stream = match_stream(match_id)
-        log = self._app.log
+        log = self._log
         return not await log.stored(stream, until=1) and not await log.stored(stream)
 
     async def _is_unknown(self, match_id: str) -> bool:
-        if await self._app.log.stored(seed_stream(match_id)):
+        if await self._log.stored(seed_stream(match_id)):
             return False
         return await self._is_empty(match_id) and not await self.redis.held(match_stream(match_id))
 
 
 def _damage_in(stream: str, stored: Sequence[StoredEvent]) -> Iterator[Finding]:
-    """The first only. These streams have no chain, so this finds accidents rather than fraud."""
+    """Reports the first damaged event. These streams have no chain, so it can't find fraud."""
     for version, row in enumerate(stored, 1):
         try:
             event = decode_event(row.state)

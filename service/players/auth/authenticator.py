@@ -1,6 +1,5 @@
 """From an `Authorization` value to a caller."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
@@ -15,6 +14,7 @@ from service.players.auth.tokens import invalid_token, is_ours, read_token
 from service.players.keys import Keys
 from service.players.registry import Players
 from service.settings import Settings
+from service.store.time import Now
 
 _REMEMBERED_TOKENS = 20_000
 _LONGEST_TOKEN = 16_384
@@ -27,7 +27,7 @@ class Authenticator:
         settings: Settings,
         keys: Keys,
         players: Players,
-        now: Callable[[], datetime],
+        now: Now,
         secret: ServerSecret,
     ) -> None:
         self._settings = settings
@@ -39,10 +39,11 @@ class Authenticator:
         self._verified: Recent[str | bytes, tuple[Caller, datetime | None]] = Recent(
             _REMEMBERED_TOKENS, WHILE_IN_PLAY
         )
-        """With the time from which a token's signature must be checked again, if ever."""
+        """Each token's caller, and the time at which its signature must be checked again, if any.
+        """
 
     async def identify(self, authorization: str | None, address: str = "") -> Caller:
-        """Never raises a refusal: a token that does not count gives a caller with a `rejection`."""
+        """Never refuses. For a token that is not valid, it gives a caller with a `rejection`."""
         if not authorization:
             return Caller(address)
         try:
@@ -51,7 +52,7 @@ class Authenticator:
             return Caller(address, rejection=refusal)
 
     async def confirm(self, caller: Caller) -> None:
-        """Raises unless her token still counts."""
+        """Raises unless the caller's token is still valid."""
         if caller.expires_at is not None and caller.expires_at <= self._now():
             raise invalid_token("has expired")
         if caller.is_guest and not self._settings.sign_in.guests:
@@ -78,7 +79,7 @@ class Authenticator:
             raise invalid_token("is too long")
         if self._oidc is None or is_ours(token):
             return await read_token(self._keys, token, self._settings.sign_in.revoked_keys), None
-        # The issuer may withdraw the key that signed it.
+        # An OIDC token is checked again later, since its issuer may withdraw the key.
         return await self._oidc.read_token(token), self._now() + MAX_AGE
 
     async def close(self) -> None:

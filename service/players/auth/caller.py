@@ -10,6 +10,8 @@ _SIGN_IN = "Sign in first: send `Authorization: Bearer <token>`. `createGuest` g
 
 
 class Role(StrEnum):
+    """A REFEREE rules on disputes. An ADMIN erases players."""
+
     REFEREE = "referee"
     ADMIN = "admin"
 
@@ -22,15 +24,17 @@ class Caller:
     is_guest: bool = False
     expires_at: datetime | None = None
     rejection: Refusal | None = None
-    """Why the token that she sent does not count. It is raised only where a player is needed."""
+    """Why the token that she sent is not valid. It is raised only where a player is needed."""
 
     def require_player(self) -> str:
         if self.player_id is None:
             raise self.rejection or Refusal(Code.UNAUTHENTICATED, _SIGN_IN)
         return self.player_id
 
-    def require_role(self, role: Role) -> str:
+    def require_role(self, *roles: Role) -> str:
+        """Any one of `roles` will do."""
         player_id = self.require_player()
-        if role not in self.roles:
-            raise Refusal(Code.FORBIDDEN, f"This needs the {role} role. Ask the operator for it.")
+        if self.roles.isdisjoint(roles):
+            wanted = " or ".join(roles)
+            raise Refusal(Code.FORBIDDEN, f"This needs the {wanted} role. Ask the operator for it.")
         return player_id

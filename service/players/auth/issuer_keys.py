@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -10,6 +9,7 @@ import httpx
 import msgspec
 
 from domain.values.errors import Code, Refusal
+from service.store.time import Now
 
 MAX_AGE = timedelta(minutes=5)
 LEAST_PAUSE = timedelta(seconds=5)
@@ -32,11 +32,11 @@ class _KeySet(msgspec.Struct):
 
 
 class _Unusable(Exception):
-    """Its message is ours, and fit for the operator's log."""
+    """The issuer's answer can't be used. The message quotes none of it, so it is safe to log."""
 
 
 class IssuerKeys:
-    def __init__(self, issuer: str, jwks_url: str | None, now: Callable[[], datetime]) -> None:
+    def __init__(self, issuer: str, jwks_url: str | None, now: Now) -> None:
         self._issuer = issuer
         self._jwks_url = jwks_url
         self._now = now
@@ -47,9 +47,9 @@ class IssuerKeys:
         self._is_down = False
 
     async def named(self, kid: str | None) -> list[Jwk]:
-        """While the issuer is down, the keys that are known go on counting.
+        """The keys with that id. While the issuer is down, the keys that are known stay valid.
 
-        Raises UNAVAILABLE for any other, since it may be a new one.
+        An unknown id then raises UNAVAILABLE, since it may belong to a new key.
         """
         known = self._matching(kid)
         if known and not self._has_passed(MAX_AGE, self._fetched_at):

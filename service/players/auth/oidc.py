@@ -1,6 +1,5 @@
 """Tokens from the operator's own OIDC issuer, and the players that they stand for."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count
@@ -18,7 +17,7 @@ from service.players.auth.tokens import invalid_token
 from service.players.registry import Players
 from service.settings import Settings
 from service.store.database import DatabaseUnavailable
-from service.store.log import Conflict
+from service.store.time import Now
 
 # Asymmetric only: with a shared secret, the public key itself could serve to sign.
 ALGORITHMS = (
@@ -49,7 +48,7 @@ class Oidc:
         settings: Settings,
         players: Players,
         secret: ServerSecret,
-        now: Callable[[], datetime],
+        now: Now,
     ) -> None:
         self.keys = IssuerKeys(issuer, settings.sign_in.oidc_jwks_url, now)
         self._issuer = issuer
@@ -59,7 +58,7 @@ class Oidc:
         self._now = now
 
     async def read_token(self, token: str) -> Caller:
-        """Her first token makes her a player."""
+        """Checks the token. A user's first token also registers her as a player."""
         try:
             claims = await self._verified(token)
             standard = msgspec.convert(claims, _Standard)
@@ -87,7 +86,7 @@ class Oidc:
         header = jwt.get_unverified_header(token)
         if (algorithm := header.get("alg")) not in ALGORITHMS:
             raise jwt.InvalidAlgorithmError
-        # Before the keys, so that someone else's token never sends us to the issuer.
+        # Checked before the keys are fetched, so that a foreign token causes no request.
         if jwt.decode(token, options={"verify_signature": False}).get("iss") != self._issuer:
             raise jwt.InvalidIssuerError
         for key in await self.keys.named(header.get("kid")):
@@ -106,14 +105,13 @@ class Oidc:
         raise jwt.InvalidSignatureError
 
     async def _player(self, token: _Standard, claims: Claims) -> str:
-        """An erased id stays erased. With a token from after that, she starts on the next id."""
+        """The user's player id. After an erasure, a newer token gives her a new id."""
         name = self._name(claims)
         for erasures in count():
             player_id = self._secret.derive_id("oidc", self._issuer, token.sub, str(erasures))
             player = await self._players.find(player_id)
             if player is None:
-                with suppress(Conflict):  # Another of her requests was first.
-                    await self._players.register(player_id, name or _NAMELESS, self._now())
+                await self._players.register(player_id, name or _NAMELESS)
                 break
             if player.erased_at is None:
                 await self._follow_name(player, name, token)
@@ -123,12 +121,12 @@ class Oidc:
         return player_id
 
     async def _follow_name(self, player: Player, name: str, token: _Standard) -> None:
-        """Only from a later token, so that one on her other device can't change it back."""
+        """Renames her only for a newer token, so that an old one can't change the name back."""
         if not (name and player.named_at and token.is_later_than(player.named_at)):
             return
-        with suppress(Conflict, DatabaseUnavailable):  # A name is no reason to keep her out.
+        with suppress(DatabaseUnavailable):  # A name is no reason to keep her out.
             if name != await self._players.name(player.id):
-                await self._players.rename(player, name, self._now())
+                await self._players.rename(player, name)
 
     def _name(self, claims: Claims) -> str:
         name = _claim(claims, self._settings.sign_in.oidc_name_claim)
@@ -136,7 +134,7 @@ class Oidc:
 
 
 def _claim(claims: object, path: str) -> object:
-    """A name may hold dots itself, as a URL does, so the longest that exists is tried first."""
+    """Follows a dotted path. A claim's own name may hold dots, so the longest match wins."""
     if not isinstance(claims, dict):
         return None
     if path in claims:

@@ -33,7 +33,7 @@ def issue_token(
 
 
 def is_ours(token: str) -> bool:
-    """By its own account."""
+    """Whether the header says that we issued the token. Checks no signature."""
     try:
         return jwt.get_unverified_header(token).get("typ") == TOKEN_TYPE
     except (jwt.PyJWTError, ValueError):
@@ -41,7 +41,10 @@ def is_ours(token: str) -> bool:
 
 
 async def read_token(keys: Keys, token: str, revoked: Collection[str]) -> Caller:
-    """Checks all but the expiry, which is checked on each use. Older keys count, unless revoked."""
+    """Checks all but the expiry, which is checked on each use.
+
+    Earlier signing keys are accepted unless they are revoked.
+    """
     try:
         header = jwt.get_unverified_header(token)
         key = next((key for key in await keys.public() if key.kid == header.get("kid")), None)

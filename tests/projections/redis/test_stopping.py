@@ -9,10 +9,11 @@ from domain.match.commands import ExtendClocks
 from projections.redis.connection import connect
 from projections.redis.keyspace import Keyspace
 from projections.redis.signals import Signals
-from service.matches.writer import Order
+from service.matches.hot import HotMatches
+from service.matches.writer import Order, Writer
 from service.worker.background import running
 from service.worker.clocks import Clocks
-from tests.harness import Table
+from tests.harness import Party
 
 
 def test_signals_stop_although_the_redis_client_swallows_a_cancellation(redis, monkeypatch):
@@ -28,7 +29,7 @@ def test_signals_stop_although_the_redis_client_swallows_a_cancellation(redis, m
             return None
 
         monkeypatch.setattr(Connection, "send_command", send_deafly)
-        keyspace = Keyspace(connect(redis.url), "test")
+        keyspace = Keyspace(connect(redis.url), "test", 2)
         signals = Signals(keyspace)
         with signals.listening("channel", print):
             async with running(signals.run):
@@ -43,8 +44,8 @@ def test_a_match_that_a_restore_took_away_is_no_error_for_the_worker(embedded, c
     server, lost = embedded.serve(worker=False), str(uuid4())
 
     async def attend():
-        async with Clocks(server.app, None, None).sparing_others(lost):
-            await server.app.writer.submit(Order(lost, ExtendClocks(1)))
+        async with server.app[Clocks].sparing_others(lost):
+            await server.app[Writer].submit(Order(lost, ExtendClocks(1)))
 
     server.call(attend())
     assert [line.levelno for line in caplog.records if lost in line.getMessage()] == [
@@ -54,7 +55,7 @@ def test_a_match_that_a_restore_took_away_is_no_error_for_the_worker(embedded, c
 
 def test_a_finished_match_gives_up_its_room_in_memory(embedded):
     server = embedded.serve(worker=False)
-    table, cache = Table(server), server.app.writer._hot.cache
+    table, cache = Party(server), server.app[HotMatches].cache
     assert cache.get(table.id) is not None
     table.finish()
     assert cache.get(table.id) is None

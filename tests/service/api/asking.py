@@ -9,7 +9,7 @@ from service.api.schema import build_schema
 from tests.service.api.operations import OPERATIONS
 from tests.service.api.rest.client import Rest, contract_of, data_of
 
-SCHEMA = build_schema(installed_games())._schema
+SCHEMA = build_schema(installed_games())
 _APART = {operation.field for operation in OPERATIONS}
 _REST_NAMES = {
     "id": ("matchId", "disputeId", "playerId"),

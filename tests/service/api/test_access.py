@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.server.application import Api
 from tests.harness import ApiError
 from tests.service.api.asking import SCHEMA, over_graphql, over_rest, routes_of
 from tests.service.api.operations import OK, OPERATIONS, ROLES, Cast

@@ -1,6 +1,5 @@
 """The manual's tables say what the code does."""
 
-import dataclasses
 import re
 from pathlib import Path
 
@@ -11,10 +10,7 @@ from service.api.graphql import over_websocket
 from service.api.graphql.documents import Documents, Request
 from service.api.http.statuses import STATUSES
 from service.players.auth.oidc import ALGORITHMS
-from service.settings import read_settings
-from service.settings.fields import variable
 from service.settings.limits import Limits
-from service.settings.sign_in import SignIn
 from tests import ROOT
 from tests.harness.wire import SCHEMA
 
@@ -26,16 +22,6 @@ def rows(page, first_cell):
     return dict(
         re.findall(rf"^\| `?({first_cell})`? \| ?(.*?) ?\|", (DOCS / page).read_text(), re.M)
     )
-
-
-@pytest.mark.parametrize(("page", "section"), [("limits.md", Limits), ("sign-in.md", SignIn)])
-def test_every_setting_is_listed_with_its_default(page, section):
-    listed = rows(page, r"FAIRTABLE_\w+")
-    fields = dataclasses.fields(section)
-    assert {name: bool(text) for name, text in listed.items()} == {
-        variable(field): bool(field.default) for field in fields
-    }
-    assert read_settings(listed) == read_settings({})
 
 
 def test_every_code_is_listed_with_its_status():

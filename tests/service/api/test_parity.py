@@ -6,7 +6,7 @@ import pytest
 from graphql import is_object_type
 
 from service.api.rest.endpoints import ENDPOINTS
-from tests.harness import ApiError, Table, eventually
+from tests.harness import ApiError, Party, eventually
 from tests.service.api.asking import SCHEMA, over_graphql, over_rest
 from tests.service.api.operations import ADMINS, OPERATIONS, Cast
 
@@ -23,16 +23,16 @@ def test_every_root_field_and_every_field_with_arguments_has_an_endpoint():
         for name, field in kind.fields.items()
         if kind in roots or field.args
     }
-    assert needed - {endpoint.counterpart for endpoint in ENDPOINTS} == set()
-    declared = {(endpoint.counterpart, endpoint.name) for endpoint in ENDPOINTS}
+    assert needed - {endpoint.operation.coordinate for endpoint in ENDPOINTS} == set()
+    declared = {(endpoint.operation.coordinate, endpoint.name) for endpoint in ENDPOINTS}
     assert declared == {(operation.field, operation.route) for operation in OPERATIONS}
 
 
 def test_every_graphql_argument_can_be_given_over_rest():
     renamed = {"id": "Id", "game": "game", "inviteCode": "code", "commandId": "Idempotency-Key"}
-    for coordinate in {endpoint.counterpart for endpoint in ENDPOINTS}:
+    for coordinate in {endpoint.operation.coordinate for endpoint in ENDPOINTS}:
         offered = []
-        for endpoint in (each for each in ENDPOINTS if each.counterpart == coordinate):
+        for endpoint in (each for each in ENDPOINTS if each.operation.coordinate == coordinate):
             offered += [parameter.name for parameter in endpoint.parameters]
             offered += getattr(endpoint.body_type, "__struct_encode_fields__", ())
         owner, name = coordinate.split(".")
@@ -56,7 +56,7 @@ def answer_of(client, operation, arguments, ask):
 
 @pytest.fixture(scope="module")
 def rated_player(api):
-    table = Table(api, "wishes", 3).finish()
+    table = Party(api, "wishes", 3).finish()
     query = '{ leaderboard(game: "wishes") { nodes { rank } } }'
     eventually(lambda: table.host.ask(query)["leaderboard"]["nodes"])
     return table.host

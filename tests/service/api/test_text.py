@@ -3,7 +3,7 @@
 import pytest
 from graphql import get_named_type, is_input_object_type, is_leaf_type, is_non_null_type
 
-from tests.harness import ApiError, Table, refused
+from tests.harness import ApiError, Party, refused
 from tests.harness.wire import SCHEMA, code_of
 
 ROOTS = {"query": "Query", "mutation": "Mutation", "subscription": "Subscription"}
@@ -48,7 +48,7 @@ def text_inputs():
 @pytest.fixture(scope="module")
 def sound(api):
     """An official with a seat, and a value for each input that would get past its own check."""
-    table = Table(api, "wishes", 3).finish()
+    table = Party(api, "wishes", 3).finish()
     official = api.with_role("referee", "admin", player=table.host.id)
     dispute = official.command(
         "openDispute", "id", "OpenDisputeInput", matchId=table.id, version=1, reason="Why?"
@@ -134,7 +134,7 @@ def test_a_token_of_stray_bytes_is_just_not_valid(api):
 
 
 def test_an_invite_code_is_found_however_it_was_typed(api):
-    table = Table(api, present=1)
+    table = Party(api, present=1)
     bare = table.code.replace("-", "")
     wide = "".join(chr(ord(symbol) + 0xFEE0) for symbol in bare)
     query = "query($code: String!) { invitation(code: $code) { matchId } }"
@@ -149,7 +149,7 @@ def test_an_invite_code_is_found_however_it_was_typed(api):
 
 @pytest.mark.parametrize("blank", ["", "\u200b", " \u200d\ufe0f ", "\u3164", "\u00a0\u2800"])
 def test_text_that_shows_as_nothing_counts_as_none(api, blank):
-    table = Table(api, "wishes", 3)
+    table = Party(api, "wishes", 3)
     with refused("BAD_INPUT"):
         api.guest(blank)
     with refused("BAD_INPUT"):

@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from service.store.sqlite import FILE_NAME
-from service.usecases.erasing import erase
+from service.usecases.erasing import Erasing
 from tests import ROOT
-from tests.harness import Table, refused
+from tests.harness import Party, refused
 
 PAGE = (ROOT / "docs" / "backup.md").read_text(encoding="utf-8")
 KEEP_ERASURES, *AFTER_RESTORING = re.findall(
@@ -45,11 +45,11 @@ def back_up(deployment):
 
 def test_a_restore_by_the_book_abandons_open_matches_and_repeats_erasures(deployment):
     server = deployment.serve()
-    table, leaver = Table(server).play(2), server.guest("Gone since")
+    table, leaver = Party(server).play(2), server.guest("Gone since")
     restore = back_up(deployment)
     (deployment.folder / "fairtable.time").write_text(datetime.now(UTC).isoformat())
     table.play(3)
-    server.call(erase(server.app, leaver.id))
+    server.call(server.app[Erasing].erase(leaver.id))
     server.stop()
 
     shell(deployment, KEEP_ERASURES)

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from domain.game.catalogue import installed_games
 from domain.values.signing import SigningKey
 from service.cli import main
-from tests.harness import Client, Table, refused
+from tests.harness import Client, Party, refused
 
 COMMANDS = main.list_commands(click.Context(main))
 
@@ -51,7 +51,7 @@ def test_keygen_prints_a_fresh_key_each_time():
 
 
 def test_a_referees_token_works_on_the_running_server_and_does_not_renew(server):
-    table, guest = Table(server), server.guest("Robin")
+    table, guest = Party(server), server.guest("Robin")
     printed = server.deployment.run("token", "--role", "referee", "--player", guest.id)
     referee = Client(server, printed.stdout.strip())
     assert referee.ask("{ me { id name } }")["me"] == {"id": guest.id, "name": "Robin"}

@@ -5,7 +5,7 @@ from service.cli import main
 from service.players.keys import EMBEDDED_KEY_FILE
 from service.store import copying
 from service.store.data_dir import sole_use
-from tests.harness import Table
+from tests.harness import Party
 
 LOG = "SELECT {}, originator_id, originator_version, topic, state FROM stored_events ORDER BY 1"
 NAME = "Zoë\\N 王 🦊 \\. ';--"
@@ -15,7 +15,7 @@ NAME = "Zoë\\N 王 🦊 \\. ';--"
 def played(embedded):
     """A table in mid-match, and an open one, in a store whose server has stopped."""
     server = embedded.serve()
-    table, lobby = Table(server, "wishes", 3).play(8), Table(server, present=1)
+    table, lobby = Party(server, "wishes", 3).play(8), Party(server, present=1)
     table.newcomer, table.lobby = server.guest(NAME), lobby
     table.keys = server.http.get("/.well-known/jwks.json").json()
     server.stop()

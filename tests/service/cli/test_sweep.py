@@ -5,11 +5,13 @@ from uuid import uuid4
 import pytest
 
 from domain.streams.match_companions import InviteIssued
+from projections.redis.keyspace import Keyspace
 from service.cli.sweep import comparison
 from service.cli.sweep.sweep import Sweep
-from service.store.heads import stream_heads
+from service.store.log import Log
+from service.store.streams import Streams
 from service.worker.follower import Follower
-from tests.harness import Table
+from tests.harness import Party
 from tests.harness.desk import delete_me, open_dispute
 
 OF_STREAM = "WHERE originator_id = ?"
@@ -17,14 +19,16 @@ OF_STREAM = "WHERE originator_id = ?"
 
 def swept(server):
     async def findings():
-        sweep = Sweep(server.app, lambda _: None)
-        return [(stream, f.version, f.code) async for stream, f in sweep.whole_store()]
+        sweep = server.app[Sweep]
+        return [
+            (stream, f.version, f.code) async for stream, f in sweep.whole_store(lambda _: None)
+        ]
 
     return server.call(findings())
 
 
 def in_redis(server, command, name, *arguments):
-    keyspace = server.app.keyspace
+    keyspace = server.app[Keyspace]
     key = f"{keyspace.root}{keyspace.generation}:{name}"
     return server.call(keyspace.redis.execute_command(command, key, *arguments))
 
@@ -42,7 +46,7 @@ def test_a_store_in_use_gives_no_false_alarm(cluster):
     def keep_busy():
         try:
             for game, seats in [("glamour", 2), ("wishes", 3), ("friends-forever", 2)]:
-                table = Table(server, game, seats).play(12)
+                table = Party(server, game, seats).play(12)
                 open_dispute(table.host, table.id)
                 delete_me(table.host)
         finally:
@@ -59,9 +63,9 @@ def test_a_store_in_use_gives_no_false_alarm(cluster):
 
 def test_damage_anywhere_in_the_database_is_found(deployment):
     server = deployment.serve(worker=False)
-    holed, headless, removed, sound = (Table(server).play(2) for _ in range(4))
+    holed, headless, removed, sound = (Party(server).play(2) for _ in range(4))
     open_dispute(sound.host, sound.id)
-    server.call(server.app.keyspace.retire(server.app.keyspace.generation))
+    server.call(server.app[Keyspace].retire(server.app[Keyspace].generation))
     delete = f"DELETE FROM stored_events {OF_STREAM}"
     deployment.tamper(f"{delete} AND originator_version = 3", f"match:{holed.id}")
     deployment.tamper(f"{delete} AND originator_version = 1", f"match:{headless.id}")
@@ -79,7 +83,7 @@ def test_damage_anywhere_in_the_database_is_found(deployment):
 
 
 def test_whatever_redis_would_serve_wrongly_is_found(cluster, quiet):
-    edited, restated, cut, lost, sound = tables = [Table(quiet).play(2) for _ in range(5)]
+    edited, restated, cut, lost, sound = tables = [Party(quiet).play(2) for _ in range(5)]
     name = {table: f"match:{table.id}" for table in tables}
     entry = in_redis(quiet, "HGET", name[edited], 3)
     in_redis(quiet, "HSET", name[edited], 3, entry.replace(b'"PLAYER"', b'"BOT"'))
@@ -106,14 +110,14 @@ def test_whatever_redis_would_serve_wrongly_is_found(cluster, quiet):
 
 def test_a_lagging_copy_is_a_finding_only_once_the_follower_has_passed(quiet, monkeypatch):
     monkeypatch.setattr(comparison, "PATIENCE_SECONDS", 0)
-    table = Table(quiet)
+    table = Party(quiet)
     name = f"match:{table.id}"
     snapshot = in_redis(quiet, "HGET", name, "snapshot")
     stale = ("top", 2, "whole", 2, "snapshot_version", 2, "snapshot", snapshot)
     table.play()
     in_redis(quiet, "HSET", name, *stale)
     assert swept(quiet) == []
-    quiet.call(Follower(quiet.app).step())
+    quiet.call(quiet.app[Follower].step())
     in_redis(quiet, "HSET", name, *stale)
     assert swept(quiet) == [(name, 3, "REDIS_DIFFERS")]
 
@@ -122,17 +126,17 @@ def test_every_stream_is_reached_across_pages(deployment):
     server = deployment.serve(worker=False)
     names = [f"test:{number:03}" for number in range(450)]
     server.call(
-        server.app.log.append([InviteIssued(stream=n, version=1, match_id="") for n in names])
+        server.app[Log].append([InviteIssued(stream=n, version=1, match_id="") for n in names])
     )
 
     async def listed():
-        return [head.stream async for head in stream_heads(server.app.database, "test:")]
+        return [head.stream async for head in server.app[Streams].heads("test:")]
 
     assert server.call(listed()) == names
 
 
 def test_an_audit_that_could_not_check_everything_exits_with_2(cluster, quiet):
-    Table(quiet)
+    Party(quiet)
     unknown = cluster.run("audit", uuid4())
     assert (unknown.returncode, "There is no match" in unknown.stderr) == (2, True)
     blind = cluster.run("audit", "--all", redis_url=f"unix://{cluster.folder}/no-redis")

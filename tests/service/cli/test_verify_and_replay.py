@@ -106,7 +106,7 @@ UNREADABLE = {
     "the number 1.0": lambda text: text.replace('"format": 1', '"format": 1.0'),
     "the number NaN": lambda text: text.replace('"format": 1', '"format": NaN'),
     "under 2^53": lambda text: text.replace('"format": 1', f'"format": {2**53}'),
-    "newer format 2": lambda text: text.replace('"format": 1', '"format": 2, "news": 1'),
+    "newer format 3": lambda text: text.replace('"format": 1', '"format": 3, "news": 1'),
     "unknown field `note`": lambda text: text.replace('"format": 1', '"format": 1, "note": 1'),
     "a time was rewritten": lambda text: text.replace('Z"', '+00:00"', 1),
     "surrogate": lambda text: text.replace('"local"', r'"\ud800"'),

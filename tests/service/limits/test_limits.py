@@ -3,7 +3,8 @@ import json
 import pytest
 from graphql import get_introspection_query
 
-from tests.harness import Table, refused
+from service.store.log import Log
+from tests.harness import Party, refused
 from tests.harness.everything import everything
 from tests.harness.wire import code_of
 
@@ -100,12 +101,12 @@ def test_the_cost_follows_the_variables_of_each_request(player, large):
 def test_a_mutation_that_selects_an_unsound_page_stores_nothing(
     api, player, declared, page, variables, code
 ):
-    before = api.call(api.app.log.last_position())
+    before = api.call(api.app[Log].last_position())
     query = f"""mutation{declared} {{ {CREATE} {{ match {{ ...page }} }} }}
         fragment page on Match {{ {page} {{ pageInfo {{ endCursor }} }} }}"""
     with refused(code):
         player.ask(query, **variables)
-    assert api.call(api.app.log.last_position()) == before
+    assert api.call(api.app[Log].last_position()) == before
 
 
 @pytest.mark.parametrize("variables", [{}, {"n": 1, "at": None}, {"n": 500, "at": "0"}])
@@ -129,7 +130,7 @@ def test_a_body_without_a_length_is_cut_off_too(api):
 
 
 def test_the_fullest_real_queries_meet_no_limit(embedded):
-    table = Table(embedded.serve(rate_limits="on"), "wishes", 4).finish()
+    table = Party(embedded.serve(rate_limits="on"), "wishes", 4).finish()
     every_option = dict.fromkeys(
         ["specified_by_url", "directive_is_repeatable", "input_value_deprecation"], True
     )

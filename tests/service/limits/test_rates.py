@@ -2,12 +2,16 @@ from ipaddress import ip_network
 
 import pytest
 
+from domain.streams.server_secret import ServerSecret
+from projections.redis.keyspace import Keyspace
+from service.api.gate import Gate
 from service.api.graphql.documents import Request
 from service.api.graphql.engine import Engine
 from service.api.http.addresses import client_address
+from service.limits.rates import Rates
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
-from tests.harness import Deployment, Table, eventually, refused
+from tests.harness import Deployment, Party, eventually, refused
 from tests.harness.everything import UNVERSIONED, everything
 from tests.harness.wire import FOLLOW, code_of, open_socket
 from tests.stores import Redis
@@ -68,7 +72,7 @@ def test_a_dear_query_uses_up_more_of_the_rate(embedded):
 def test_guests_invite_codes_and_audits_have_tighter_budgets(embedded):
     budgets = {"guests_per_minute": 3, "invite_tries_per_minute": 3, "audits_per_minute": 2}
     server = embedded.serve(rate_limits="on", **budgets)
-    table = Table(server)
+    table = Party(server)
     with refused("TOO_LARGE"):
         many = " ".join(f'a{n}: createGuest(name: "A") {{ token }}' for n in range(4))
         server.anonymous().ask(f"mutation {{ {many} }}")
@@ -85,7 +89,7 @@ def test_guests_invite_codes_and_audits_have_tighter_budgets(embedded):
 
 
 def test_a_subscription_that_audits_is_held_to_the_budget_for_audits(embedded):
-    table = Table(embedded.serve(rate_limits="on", audits_per_minute=2)).play(4)
+    table = Party(embedded.serve(rate_limits="on", audits_per_minute=2)).play(4)
     with open_socket(table.host.server, table.host) as socket:
         socket.subscribe(
             "dear",
@@ -110,12 +114,12 @@ def test_replicas_share_budgets_and_each_still_limits_without_redis(postgres, tm
         answered_until_limited(early)
 
         def shared_debt(at_least):
-            keyspace = one.app.keyspace
+            keyspace = one.app[Keyspace]
             key = f"{keyspace.root}{keyspace.generation}:rate:requests:{early.id}"
             return eventually(lambda: one.call(keyspace.redis.pttl(key)) > at_least)
 
         shared_debt(41_000)
-        other.call(other.app.rates.admit(Caller(player_id=early.id)))
+        other.call(other.app[Rates].admit(Caller(player_id=early.id)))
         shared_debt(61_000)
         assert answered_until_limited(early.on(other)) == 0
         redis.kill()
@@ -128,7 +132,7 @@ def test_a_classroom_behind_one_address_meets_no_limit(embedded):
     server = embedded.serve(rate_limits="on")
     children = []
     for _ in range(10):
-        table = Table(server, seats=3)
+        table = Party(server, seats=3)
         children += table.players
         for child in table.players:
             for typed in ("BBBB-BBBB-BBBB", table.code):
@@ -138,7 +142,7 @@ def test_a_classroom_behind_one_address_meets_no_limit(embedded):
     move = Request(f'mutation {{ play(input: {{matchId: "", move: ""}}) {{ {whole_table} }} }}')
 
     async def admit_a_minutes_moves_at_once():
-        engine = Engine(server.app)
+        engine = Engine(server.app[Gate])
         for child in children * 60:
             await engine.admit(move, Caller("127.0.0.1", child.id))
 
@@ -146,7 +150,9 @@ def test_a_classroom_behind_one_address_meets_no_limit(embedded):
 
 
 def test_an_invite_code_takes_an_address_a_century_to_guess_among_a_million_matches(api):
-    codes = [api.app.secret.invite_code(str(number)).replace("-", "") for number in range(2000)]
+    codes = [
+        api.app[ServerSecret].invite_code(str(number)).replace("-", "") for number in range(2000)
+    ]
     possible = 1
     for symbols in zip(*codes, strict=True):
         possible *= len(set(symbols))
@@ -179,3 +185,23 @@ def test_a_forwarded_address_counts_only_from_a_trusted_proxy(embedded, proxies,
 )
 def test_the_nearest_hop_that_is_not_our_proxy_is_counted(peer, forwarded, counted):
     assert client_address(peer, forwarded, (ip_network("10.0.0.0/8"),)) == counted
+
+
+@pytest.mark.parametrize("written", ["as a variable", "in the query", "over REST"])
+def test_a_join_counts_as_an_invite_try_only_with_a_code(embedded, written):
+    server = embedded.serve(rate_limits="on", invite_tries_per_minute=1)
+    parties = [Party(server, present=1, visibility="PUBLIC") for _ in range(4)]
+    guest = server.guest()
+
+    def is_limited(name, value):
+        if written == "over REST":
+            path = f"/v1/{'matches' if name == 'matchId' else 'invitations'}/{value}/join"
+            return server.http.post(path, headers=guest.headers).status_code == 429
+        if written == "in the query":
+            query = f'mutation {{ joinMatch(input: {{{name}: "{value}"}}) {{ __typename }} }}'
+            return guest.post(query).status_code == 429
+        query = "mutation($input: JoinMatchInput!) { joinMatch(input: $input) { __typename } }"
+        return guest.post(query, input={name: value}).status_code == 429
+
+    assert [is_limited("matchId", party.id) for party in parties[:2]] == [False, False]
+    assert [is_limited("inviteCode", party.code) for party in parties[2:]] == [False, True]

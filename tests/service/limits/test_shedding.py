@@ -1,15 +1,17 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.harness import Table, eventually, refused
+from service.limits.shedding import CommandsInFlight
+from service.store.log import Log
+from tests.harness import Party, eventually, refused
 
 PLAY = "mutation($input: PlayInput!) { play(input: $input) { entry { version } } }"
 
 
 def test_a_full_server_refuses_commands_and_still_answers_queries(embedded, monkeypatch):
     server = embedded.serve(max_commands_in_flight=1)
-    held_up, shed = Table(server), Table(server)
-    move, append, go_on = shed.choose(shed.mover), server.app.log.append, asyncio.Event()
+    held_up, shed = Party(server), Party(server)
+    move, append, go_on = shed.choose(shed.mover), server.app[Log].append, asyncio.Event()
 
     async def append_slowly(events):
         await go_on.wait()
@@ -18,10 +20,10 @@ def test_a_full_server_refuses_commands_and_still_answers_queries(embedded, monk
     async def release():
         go_on.set()
 
-    monkeypatch.setattr(server.app.log, "append", append_slowly)
+    monkeypatch.setattr(server.app[Log], "append", append_slowly)
     with ThreadPoolExecutor() as threads:
         playing = threads.submit(held_up.play)
-        eventually(lambda: server.app.in_flight.is_full)
+        eventually(lambda: server.app[CommandsInFlight].is_full)
         reply = shed.mover.post(PLAY, input=move)
         with refused("RATE_LIMITED"), shed.mover.subscribe(PLAY, input=move) as results:
             next(results)

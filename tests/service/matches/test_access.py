@@ -1,11 +1,11 @@
 from domain.game.catalogue import Catalogue, installed_games
-from tests.harness import ApiError, Table, eventually, refused
+from tests.harness import ApiError, Party, eventually, refused
 
 OPEN_DISPUTES = "{ openDisputes { nodes { matchId } } }"
 
 
 def test_a_player_removed_from_a_private_match_is_told_so(api):
-    table = Table(api, seats=3, present=2)
+    table = Party(api, seats=3, present=2)
     table.host.command("removePlayer", matchId=table.id, seat=1)
     removed = table.players[1]
     for attempt in (
@@ -18,7 +18,7 @@ def test_a_player_removed_from_a_private_match_is_told_so(api):
 
 
 def test_a_referee_finds_a_private_rematch_and_has_only_her_seat_once_she_takes_one(api):
-    table, referee = Table(api), api.with_role("referee")
+    table, referee = Party(api), api.with_role("referee")
     for player in table.players:
         player.command("resign", matchId=table.id)
     again = table.host.command("rematch", matchId=table.id)["match"]
@@ -32,7 +32,7 @@ def test_a_referee_finds_a_private_rematch_and_has_only_her_seat_once_she_takes_
 
 def test_a_dispute_of_an_uninstalled_game_does_not_close_the_referees_desk(embedded):
     before = embedded.serve(worker=False)
-    tables = [Table(before, game) for game in ("glamour", "friends-forever")]
+    tables = [Party(before, game) for game in ("glamour", "friends-forever")]
     for table in tables:
         complaint = {"matchId": table.id, "version": 1, "reason": "Why?"}
         table.host.command("openDispute", "id", "OpenDisputeInput", **complaint)

@@ -8,7 +8,7 @@ import pytest
 
 from service.worker import bot_thread, thinking
 from tests.domain.match.bids import Bid, BidsEdition, BidsEffect, Placed, Shown
-from tests.harness import Table, eventually, refused
+from tests.harness import Party, eventually, refused
 from tests.harness.sittings import ShortBids, bid, hosting, play_among_bots, serve, with_bots
 
 
@@ -48,7 +48,7 @@ class KeepsAnObject(ShortBids):
     "game", [EmitsAnUndeclaredEffect, ScoresHalves, AwaitsAStranger, KeepsAnObject]
 )
 def test_an_entry_that_could_not_be_followed_is_never_stored(embedded, game):
-    table = Table(serve(embedded, catalogue=hosting(game())), "bids")
+    table = Party(serve(embedded, catalogue=hosting(game())), "bids")
     before = embedded.stored_rows()
     with refused("INTERNAL") as refusal:
         table.host.command("play", matchId=table.id, move="bid 1", text="Why not?")
@@ -66,7 +66,7 @@ def test_a_list_in_an_effect_is_as_good_as_a_tuple(embedded):
                 for effect in turn.effects
             ]
 
-    table = bid(Table(serve(embedded, catalogue=hosting(EmitsLists())), "bids"), 1, 2)
+    table = bid(Party(serve(embedded, catalogue=hosting(EmitsLists())), "bids"), 1, 2)
     assert table.host.match(table.id)["status"] == "FINISHED"
     assert table.audit()["findings"] == []
 
@@ -80,7 +80,7 @@ def test_a_match_whose_edition_no_longer_reads_spoils_no_list(embedded, tmp_path
         standard_edition_file = tmp_path / "bids.json"
 
     old = serve(embedded)
-    table = Table(old, "bids")
+    table = Party(old, "bids")
     other = table.host.command("createMatch", game="wishes", seats=3)["match"]["matchId"]
     old.stop()
     text = ShortBids.standard_edition_file.read_text()

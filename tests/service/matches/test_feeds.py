@@ -3,8 +3,9 @@
 import pytest
 
 from domain.match.chain import match_stream
+from projections.copies.streams import StreamCopies
 from service.matches import feeds
-from tests.harness import Table, eventually
+from tests.harness import Party, eventually
 
 
 @pytest.fixture(autouse=True)
@@ -14,7 +15,7 @@ def look_often(monkeypatch):
 
 def test_a_subscriber_gets_an_entry_whose_signal_was_lost(cluster, monkeypatch):
     monkeypatch.setattr(feeds.Feed, "signal", lambda *_: None)
-    table, elsewhere = Table(cluster.serve(worker=False)), cluster.serve(worker=False)
+    table, elsewhere = Party(cluster.serve(worker=False)), cluster.serve(worker=False)
     with table.host.on(elsewhere).follow(table.id, "entry { version }", afterVersion=1) as updates:
         assert next(updates) == {"entry": {"version": 2}}
         table.play()
@@ -23,13 +24,13 @@ def test_a_subscriber_gets_an_entry_whose_signal_was_lost(cluster, monkeypatch):
 
 def test_a_feed_that_is_level_with_redis_reads_no_entries(deployment, monkeypatch):
     server = deployment.serve(worker=False)
-    table, looks, not_ending_at = Table(server), [], server.app.copies.not_ending_at
+    table, looks, not_ending_at = Party(server), [], server.app[StreamCopies].not_ending_at
 
     async def noted(ends):
         looks.append(await not_ending_at(ends))
         return looks[-1]
 
-    monkeypatch.setattr(server.app.copies, "not_ending_at", noted)
+    monkeypatch.setattr(server.app[StreamCopies], "not_ending_at", noted)
     with table.host.follow(table.id, afterVersion=1) as updates:
         next(updates)
         eventually(lambda: len(looks) >= 3)
@@ -38,7 +39,7 @@ def test_a_feed_that_is_level_with_redis_reads_no_entries(deployment, monkeypatc
 
 def test_a_copy_is_doubted_unless_it_ends_at_that_very_entry(deployment):
     server = deployment.serve(worker=False)
-    table, copies = Table(server), server.app.copies
+    table, copies = Party(server), server.app[StreamCopies]
     first, second = (update["entry"]["hash"] for update in table.updates)
     stream = match_stream(table.id)
 

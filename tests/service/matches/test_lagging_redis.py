@@ -2,10 +2,13 @@
 
 import pytest
 
+from projections.copies.streams import StreamCopies
 from projections.lists import store as list_store
-from projections.redis.keyspace import RedisAway
+from projections.redis.connection import RedisAway
+from projections.redis.keyspace import Keyspace
+from service.store.log import Log
 from service.worker.follower import Follower
-from tests.harness import Table, eventually, refused
+from tests.harness import Party, eventually, refused
 
 MY_MATCHES = "{ myMatches { nodes { matchId } } }"
 
@@ -17,7 +20,7 @@ def server(embedded, monkeypatch):
 
 
 def follow(server):
-    follower = Follower(server.app)
+    follower = server.app[Follower]
     server.call(follower.step())
     server.call(follower.step_down())
 
@@ -28,23 +31,23 @@ def listed(player):
 
 
 def lose_the_replies_to_commits(server, monkeypatch):
-    append = server.app.log.append
+    append = server.app[Log].append
 
     async def twice(events):
         await append(events)
         return await append(events)
 
-    monkeypatch.setattr(server.app.log, "append", twice)
+    monkeypatch.setattr(server.app[Log], "append", twice)
 
 
 def test_a_subscriber_gets_the_entries_that_redis_lacks(server, monkeypatch):
     async def away(*_):
         raise RedisAway
 
-    table = Table(server, seats=3, present=2)
+    table = Party(server, seats=3, present=2)
     with table.host.follow(table.id, afterVersion=1) as keeps_the_feed:
         next(keeps_the_feed)
-        monkeypatch.setattr(server.app.copies, "extend", away)
+        monkeypatch.setattr(server.app[StreamCopies], "extend", away)
         for _ in range(8):
             table.host.command("nameFirstSeat", matchId=table.id, seat=0)
         with table.host.follow(table.id, afterVersion=1) as updates:
@@ -55,7 +58,7 @@ def test_after_an_outage_nothing_older_than_an_acknowledged_command_is_served(se
     async def away(_):
         raise ConnectionError
 
-    keyspace, table = server.app.keyspace, Table(server)
+    keyspace, table = server.app[Keyspace], Party(server)
     follow(server)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(keyspace, "_pipeline", away)
@@ -67,7 +70,7 @@ def test_after_an_outage_nothing_older_than_an_acknowledged_command_is_served(se
         table.host.ask(MY_MATCHES)
     follow(server)
     assert eventually(lambda: listed(table.host)) == [new, table.id]
-    assert server.call(server.app.copies.latest(f"match:{table.id}")) is not None
+    assert server.call(server.app[StreamCopies].latest(f"match:{table.id}")) is not None
 
 
 def test_a_list_waits_for_a_commit_whose_reply_was_lost(server, monkeypatch):
@@ -82,12 +85,12 @@ def test_a_list_waits_for_a_commit_whose_reply_was_lost(server, monkeypatch):
 def test_any_event_whose_reply_was_lost_reaches_redis(server, monkeypatch):
     lose_the_replies_to_commits(server, monkeypatch)
     stream = f"player:{server.guest().id}"
-    assert len(server.call(server.app.copies.events(stream))) == 1
+    assert len(server.call(server.app[StreamCopies].events(stream))) == 1
 
 
 def test_repeating_the_first_command_does_not_rewind_a_match_that_redis_forgot(server):
-    table = Table(server, commandId="first").play(3)
-    server.call(server.app.keyspace.redis.flushall())
+    table = Party(server, commandId="first").play(3)
+    server.call(server.app[Keyspace].redis.flushall())
     again = table.host.command("createMatch", game="friends-forever", seats=2, commandId="first")
     assert again["entry"] == table.updates[0]["entry"]
     assert table.host.match(table.id)["version"] == 5

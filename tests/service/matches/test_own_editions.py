@@ -3,7 +3,8 @@ import json
 import pytest
 
 from domain.game.catalogue import installed_games
-from tests.harness import Table, refused
+from projections.redis.keyspace import Keyspace
+from tests.harness import Party, refused
 
 EDITION = "edition { name } editionHash table { summary }"
 
@@ -18,10 +19,10 @@ def test_a_match_outlives_its_editions_file(deployment, tmp_path, fate):
     server = deployment.serve(editions_dir=folder)
     games = server.anonymous().ask("{ games { id editions { key } } }")["games"]
     assert {"id": "glamour", "editions": [{"key": "standard"}, {"key": "attic"}]} in games
-    table = Table(server, "glamour", edition="attic").play(3)
+    table = Party(server, "glamour", edition="attic").play(3)
     before = table.host.match(table.id, EDITION)
     assert before["edition"]["name"] == "From the attic"
-    server.call(server.app.keyspace.redis.flushall())
+    server.call(server.app[Keyspace].redis.flushall())
     server.stop()
 
     if fate == "changed":
@@ -38,6 +39,6 @@ def test_a_match_outlives_its_editions_file(deployment, tmp_path, fate):
 
 def test_the_log_keeps_an_edition_once(server):
     for _ in range(3):
-        Table(server, "wishes", 3, present=1)
+        Party(server, "wishes", 3, present=1)
     kept = server.deployment.sql("SELECT count(*) FROM stored_events WHERE topic = 'edition.kept'")
     assert kept == [(1,)]

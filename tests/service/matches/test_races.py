@@ -5,7 +5,7 @@ from threading import Barrier
 
 import pytest
 
-from tests.harness import ApiError, Table, refused
+from tests.harness import ApiError, Party, refused
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def twenty_times(replicas, player, name, **given):
 
 
 def test_of_twenty_racing_moves_with_one_seen_version_one_counts(replicas):
-    table = Table(replicas[0])
+    table = Party(replicas[0])
     for version in range(3, 8):
         outcomes = race(twenty_times(replicas, table.mover, "play", **table.choose(table.mover)))
         assert tally(outcomes) == {"accepted": 1, "STALE_VERSION": 19}
@@ -47,7 +47,7 @@ def test_of_twenty_racing_moves_with_one_seen_version_one_counts(replicas):
 
 
 def test_of_twenty_racing_joins_for_the_last_seat_one_is_seated(replicas):
-    table = Table(replicas[0], seats=3, present=2)
+    table = Party(replicas[0], seats=3, present=2)
     guests = [replicas[n % 2].guest() for n in range(20)]
     outcomes = race(
         [partial(guest.command, "joinMatch", inviteCode=table.code) for guest in guests]
@@ -64,7 +64,7 @@ def test_racing_retries_of_one_command_all_get_its_one_outcome(replicas):
     assert created == [created[0]] * 20
     assert len(host.ask("{ myMatches { nodes { matchId } } }")["myMatches"]["nodes"]) == 1
 
-    table = Table(replicas[0])
+    table = Party(replicas[0])
     move = table.choose(table.mover)
     played = race(twenty_times(replicas, table.mover, "play", commandId="b", **move))
     assert played == [played[0]] * 20
@@ -72,7 +72,7 @@ def test_racing_retries_of_one_command_all_get_its_one_outcome(replicas):
 
 
 def test_four_seats_that_move_at_the_same_instant_are_all_accepted(replicas):
-    table = Table(replicas[0], "wishes", 4)
+    table = Party(replicas[0], "wishes", 4)
     players = [player.on(replicas[seat % 2]) for seat, player in enumerate(table.players)]
     played = set()
     while waiting := table.host.match(table.id)["waitingFor"]:
@@ -87,7 +87,7 @@ def test_four_seats_that_move_at_the_same_instant_are_all_accepted(replicas):
 
 
 def test_a_replica_with_a_stale_cache_neither_refuses_nor_conflicts(replicas):
-    table = Table(replicas[0])
+    table = Party(replicas[0])
     while table.latest["waitingFor"]:
         table.move_to(replicas[len(table.updates) // 2 % 2])
         table.play()
@@ -96,7 +96,7 @@ def test_a_replica_with_a_stale_cache_neither_refuses_nor_conflicts(replicas):
 
 def test_a_repeated_command_gives_its_first_outcome_after_a_restart_too(deployment):
     server = deployment.serve()
-    table = Table(server, "wishes", 3, commandId="create")
+    table = Party(server, "wishes", 3, commandId="create")
     writing = {"matchId": table.id, "move": "write", "text": "A pony", "commandId": "write"}
     written = table.host.command("play", **writing)
     table.updates.append(written)
@@ -117,12 +117,12 @@ def test_a_repeated_command_gives_its_first_outcome_after_a_restart_too(deployme
 
 
 def test_a_command_id_is_the_players_own(server):
-    first, second = (Table(server, commandId="same") for _ in range(2))
+    first, second = (Party(server, commandId="same") for _ in range(2))
     assert first.id != second.id
 
 
 def test_a_refused_command_does_not_use_up_its_id(server):
-    table = Table(server)
+    table = Party(server)
     with refused("ILLEGAL_MOVE"):
         table.mover.command("play", matchId=table.id, move="fly", commandId="x")
     assert (

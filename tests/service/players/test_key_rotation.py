@@ -3,7 +3,8 @@ import pytest
 from domain.record import read_keys
 from domain.values.errors import Refusal
 from domain.values.signing import SigningKey
-from tests.harness import Table, refused
+from service.players.keys import Keys
+from tests.harness import Party, refused
 from tests.harness.desk import record, verified
 
 
@@ -20,13 +21,13 @@ def new_key(tmp_path):
 
 def test_old_receipts_records_and_tokens_outlive_a_rotation(deployment, new_key):
     old = deployment.serve(worker=False)
-    table = Table(old).play(2)
+    table = Party(old).play(2)
     old_keys, old_record = published(old), record(table.host, table.id)
     old.stop()
     table.move_to(new := deployment.serve(worker=False, signing_key_file=new_key))
     receipts = [update["entry"]["receipt"] for update in table.play(2).updates]
     keys = published(new)
-    assert keys == (*old_keys, new.app.keys.signing.public)
+    assert keys == (*old_keys, new.app[Keys].signing.public)
     assert verified(old_record, receipts, keys).ok
     new_record = record(table.host, table.id)
     for pinned in (keys, None):
@@ -49,7 +50,7 @@ def test_replicas_with_either_key_honour_each_others_tokens(cluster, new_key):
 
 def test_a_revoked_key_signs_nobody_in_but_its_receipts_still_verify(embedded, new_key):
     old = embedded.serve(worker=False)
-    table, admin, (leaked,) = Table(old), old.with_role("admin"), published(old)
+    table, admin, (leaked,) = Party(old), old.with_role("admin"), published(old)
     old.stop()
     with pytest.raises(Refusal, match="FAIRTABLE_REVOKED_KEYS"):
         embedded.serve(revoked_keys=leaked.kid)

@@ -5,7 +5,7 @@ import pytest
 
 from domain.values.errors import Refusal
 from service.settings import read_settings
-from tests.harness import Client, Deployment, Table, refused
+from tests.harness import Client, Deployment, Party, refused
 from tests.harness.issuer import AUDIENCE, Issuer
 from tests.harness.wire import Clock
 
@@ -88,7 +88,7 @@ def test_a_flawed_token_is_refused(studio, flaw):
 def test_a_receipt_is_no_token(api, studio):
     for server in (api, studio[0]):
         with refused("UNAUTHENTICATED"):
-            me(server, Table(server).updates[0]["entry"]["receipt"])
+            me(server, Party(server).updates[0]["entry"]["receipt"])
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.harness import Table, eventually
+from tests.harness import Party, eventually
 from tests.harness.client import Endpoint
 from tests.harness.scraping import log_of, moves_counted
 from tests.stores import free_port
@@ -38,7 +38,7 @@ def is_closed(port):
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_sigterm_finishes_a_move_and_tells_subscribers_to_reconnect(cluster, workers):
     process = cluster.spawn("serve", "--workers", workers)
-    table = Table(process)
+    table = Party(process)
     with table.host.follow(table.id, afterVersion=1) as updates, ThreadPoolExecutor() as pool:
         next(updates)
         with psycopg.connect(cluster.database_url) as other_writer:
@@ -58,7 +58,7 @@ def test_sigterm_finishes_a_move_and_tells_subscribers_to_reconnect(cluster, wor
 def test_workers_share_a_port_add_up_their_metrics_and_are_replaced(cluster):
     process = cluster.spawn("serve", "--workers", "2")
     eventually(lambda: "Fairtable is running" in process.output(), seconds=120)
-    table = Table(process)
+    table = Party(process)
 
     def play_on_new_connections():
         for _ in range(10):

@@ -10,7 +10,7 @@ from domain.values.errors import Refusal
 from service.cli import main
 from service.settings import read_settings
 from service.store.sqlite import FILE_NAME
-from tests.harness import Table
+from tests.harness import Party
 from tests.service.settings.page import PAGE, current_page
 from tests.stores import free_port
 
@@ -138,7 +138,7 @@ def test_embedded_mode_is_one_process(embedded):
 
 def test_a_second_embedded_server_is_refused_until_the_first_is_gone(embedded):
     first = embedded.spawn()
-    table = Table(first).play()
+    table = Party(first).play()
     (line,) = complaint(embedded.environment())
     assert "A Fairtable server is running on" in line
     first.kill()

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from domain.match.chain import match_stream
 from domain.streams.match_companions import InviteIssued
 from domain.streams.topics import decode_event
-from service.store.log import Conflict
-from tests.harness import Table
+from service.store.log import Conflict, Log
+from tests.harness import Party
 
 REFUSED = (sqlite3.DatabaseError, psycopg.IntegrityError)
 
@@ -20,7 +20,7 @@ def invite(code, version=1, match_id="first"):
 
 
 def test_the_database_refuses_to_rewrite_the_log(server):
-    Table(server)
+    Party(server)
     statements = ["UPDATE stored_events SET topic = 'x'", "DELETE FROM stored_events"]
     if server.deployment.postgres:
         statements.append("TRUNCATE stored_events")
@@ -33,36 +33,36 @@ def test_the_database_refuses_to_rewrite_the_log(server):
 
 @pytest.mark.parametrize("fault", ["missing", "another hash"])
 def test_the_database_refuses_an_entry_that_does_not_follow_its_predecessor(server, fault):
-    table = Table(server)
-    last = decode_event(server.call(server.app.log.stored(match_stream(table.id)))[-1].state)
+    table = Party(server)
+    last = decode_event(server.call(server.app[Log].stored(match_stream(table.id)))[-1].state)
     changes = {"version": 4, "previous": last.hash} if fault == "missing" else {"version": 3}
     with pytest.raises(Conflict):
-        server.call(server.app.log.append([replace(last, **changes)]))
+        server.call(server.app[Log].append([replace(last, **changes)]))
     assert table.play().audit()["ok"]
 
 
 def test_one_conflict_does_not_fail_the_rest_of_its_group(server):
     async def append_together():
-        await server.app.log.append([invite("taken")])
+        await server.app[Log].append([invite("taken")])
         appends = [[invite(f"free-{n}")] for n in range(9)]
         appends[4] = [invite("with-taken"), invite("taken", match_id="second")]
-        return await asyncio.gather(*map(server.app.log.append, appends), return_exceptions=True)
+        return await asyncio.gather(*map(server.app[Log].append, appends), return_exceptions=True)
 
     outcomes = server.call(append_together())
     assert [isinstance(outcome, Conflict) for outcome in outcomes] == [n == 4 for n in range(9)]
-    assert server.call(server.app.log.stored("invite:with-taken")) == []
+    assert server.call(server.app[Log].stored("invite:with-taken")) == []
 
 
 def test_a_commit_that_is_sent_twice_is_no_conflict(server):
-    assert len(server.call(server.app.log.append([invite("twice")]))) == 1
-    assert server.call(server.app.log.append([invite("twice")])) == []
+    assert len(server.call(server.app[Log].append([invite("twice")]))) == 1
+    assert server.call(server.app[Log].append([invite("twice")])) == []
 
 
 def test_events_are_plain_json_under_explicit_topics(server):
-    Table(server).play()
+    Party(server).play()
     for topic, state in server.deployment.sql("SELECT topic, state FROM stored_events"):
         event = json.loads(bytes(state))
-        assert (event["topic"], event["format"]) == (topic, 1)
+        assert (event["topic"], event["format"]) == (topic, 2 if "upgrade" in topic else 1)
         assert "domain." not in bytes(state).decode()
 
 
@@ -71,13 +71,13 @@ def test_a_tailing_reader_misses_nothing_while_replicas_append(cluster):
 
     async def write(number, server):
         for n in range(150):
-            await server.app.log.append([invite(f"{number}-{n}")])
+            await server.app[Log].append([invite(f"{number}-{n}")])
 
     writing = [server.begin(write(number, server)) for number, server in enumerate(writers)]
     seen, start, finished = set(), 0, False
     while not finished:
         finished = all(future.done() for future in writing)
-        page = writers[0].call(writers[0].app.log.tail(start, 1000, ["invite.issued"]))
+        page = writers[0].call(writers[0].app[Log].tail(start, 1000, ["invite.issued"]))
         seen |= {event.originator_id for event in page}
         start = page[-1].id + 1 if page else start
     assert len(seen) == 450

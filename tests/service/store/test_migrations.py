@@ -8,7 +8,7 @@ from service.settings import read_settings
 from service.store.migrations import RELEASE, migrate, pending_migrations
 from service.store.opening import open_database
 from service.store.schema import MIGRATIONS, Migration
-from tests.harness import Table
+from tests.harness import Party
 
 NEXT = MIGRATIONS[-1].number + 1
 
@@ -42,7 +42,7 @@ def test_a_databases_own_defaults_change_nothing(cluster):
     cluster.sql(f"ALTER DATABASE {name} SET default_transaction_isolation = 'repeatable read'")
     cluster.sql("CREATE SCHEMA postgres")  # A schema named after the role comes first.
     assert race(cluster, MIGRATIONS) == [0] * 5 + [len(MIGRATIONS)]
-    assert Table(cluster.serve()).play(3).audit()["ok"]
+    assert Party(cluster.serve()).play(3).audit()["ok"]
 
 
 def test_a_migration_that_fails_leaves_nothing_behind(deployment):
@@ -59,7 +59,7 @@ def test_this_release_runs_on_a_newer_schema_that_allows_it(deployment):
     with opened(deployment) as database:
         migrate(database, later_schema(RELEASE))
         assert pending_migrations(database) == []
-    assert Table(deployment.serve()).play(2).audit()["ok"]
+    assert Party(deployment.serve()).play(2).audit()["ok"]
 
 
 def test_this_release_refuses_a_schema_that_needs_a_later_one(deployment):

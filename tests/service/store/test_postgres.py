@@ -4,11 +4,11 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from service.settings import read_settings
+from service.settings import Settings, read_settings
 from service.store.migrations import migrate
 from service.store.opening import open_database
 from tests import ROOT
-from tests.harness import ApiError, Table, eventually, refused
+from tests.harness import ApiError, Party, eventually, refused
 from tests.stores import PgBouncer
 
 MANUAL = ROOT / "docs" / "operations.md"
@@ -20,7 +20,7 @@ def test_replicas_migrate_and_play_behind_pgbouncer_in_transaction_mode(cluster)
         replicas = list(pool.map(lambda _: cluster.serve(database_url=url), range(2)))
 
         def play(game):
-            table = Table(replicas[0], game, 3)
+            table = Party(replicas[0], game, 3)
             for move in range(20):  # Often enough that a driver would prepare its statements.
                 table.move_to(replicas[move % 2])
                 table.play()
@@ -43,11 +43,11 @@ def test_the_documented_grants_are_enough(cluster, caplog):
     server = cluster.serve(
         database_url=cluster.database_url.replace("postgres@", "fairtable_service@")
     )
-    table = Table(server, "wishes", 3).play(6)
+    table = Party(server, "wishes", 3).play(6)
     assert table.audit()["ok"]
     assert (
         cluster.run(
-            "erase", table.host.id, database_url=server.app.settings.database_url
+            "erase", table.host.id, database_url=server.app[Settings].database_url
         ).returncode
         == 0
     )
@@ -56,7 +56,7 @@ def test_the_documented_grants_are_enough(cluster, caplog):
 
 def test_connections_to_a_demoted_primary_are_given_up(cluster, caplog):
     server = cluster.serve()
-    table, name = Table(server), cluster.database_url.rpartition("/")[2]
+    table, name = Party(server), cluster.database_url.rpartition("/")[2]
     move = table.choose(table.mover) | {"commandId": "once"}
     with cluster._connection() as execute:
         execute(f"ALTER DATABASE {name} SET default_transaction_read_only = on")

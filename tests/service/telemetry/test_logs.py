@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.harness import Deployment, Table, eventually, refused
+from tests.harness import Deployment, Party, eventually, refused
 from tests.harness.scraping import log_of
 
 # Each way in which an error reaches the log, with a message that must not.
@@ -81,7 +81,7 @@ def test_a_request_without_a_sane_id_is_given_one(process, given):
 
 
 def test_no_secret_and_no_personal_text_is_logged(process):
-    table = Table(process, "wishes", 3).play(6)
+    table = Party(process, "wishes", 3).play(6)
     with table.host.follow(table.id, afterVersion=0) as updates:
         next(updates)
     with refused("ILLEGAL_MOVE"):

@@ -4,13 +4,16 @@ import httpx
 import pytest
 
 from projections.redis import signals
-from tests.harness import Deployment, Table, eventually, refused
+from projections.redis.signals import Signals
+from service.players.subscriptions import Subscriptions
+from service.store.database import Database
+from tests.harness import Deployment, Party, eventually, refused
 from tests.harness.scraping import moves_counted, samples
 from tests.stores import Postgres, Redis, free_port
 
 
 def test_metrics_count_moves_refusals_and_subscriptions(server):
-    table = Table(server)
+    table = Party(server)
     before, moves = samples(server.url), moves_counted(server.url)
     with table.host.follow(table.id, afterVersion=0) as updates, refused("ILLEGAL_MOVE"):
         next(updates)
@@ -21,11 +24,11 @@ def test_metrics_count_moves_refusals_and_subscriptions(server):
     assert moves_counted(server.url) == moves + 3
     assert after[illegal] == before[illegal] + 1
     assert during["fairtable_subscriptions",] == before["fairtable_subscriptions",] + 1
-    assert after["fairtable_store_up", server.app.database.dialect] == 1
+    assert after["fairtable_store_up", server.app[Database].dialect] == 1
 
 
 def test_no_path_makes_a_label_of_its_own(server):
-    table = Table(server)
+    table = Party(server)
     for path in ("/made-up", "/v1/made-up", f"/v1/matches/{table.id}"):
         server.http.get(path, headers=table.host.headers)
     timed = "fairtable_http_request_seconds_count"
@@ -68,7 +71,7 @@ def test_readiness_follows_postgres_and_liveness_neither_store(tmp_path):
 
 def test_a_draining_server_is_alive_but_not_ready(embedded):
     server = embedded.serve()
-    server.app.subscriptions.drain()
+    server.app[Subscriptions].drain()
     assert [server.http.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 503]
 
 
@@ -76,8 +79,8 @@ def test_a_signal_connection_that_has_gone_silent_is_replaced(postgres, tmp_path
     monkeypatch.setattr(signals, "_PING_SECONDS", 0.1)
     with Redis() as redis, Deployment(tmp_path, postgres, redis) as deployment:
         app, connections = deployment.serve(worker=False).app, []
-        listen = app.signals._listen
-        monkeypatch.setattr(app.signals, "_listen", lambda: connections.append(1) or listen())
+        listen = app[Signals]._listen
+        monkeypatch.setattr(app[Signals], "_listen", lambda: connections.append(1) or listen())
         redis.freeze()
         eventually(lambda: connections)
         redis.thaw()

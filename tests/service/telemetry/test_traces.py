@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from tests.harness import Table, refused
+from tests.harness import Party, refused
 from tests.harness.scraping import log_of
 
 TRACE, PARENT = "1234567890abcdef" * 2, "00000000000000aa"
@@ -37,7 +37,7 @@ def test_a_move_joins_its_callers_trace_and_no_span_holds_a_secret(
 ):
     monkeypatch.setenv("OTEL_SERVICE_NAME", "our-tables")
     process = embedded.spawn(log_format="json")
-    table = Table(process, "wishes", 3)
+    table = Party(process, "wishes", 3)
     process.http.get(f"/v1/invitations/{table.code}", headers=table.host.headers)
     with refused("ILLEGAL_MOVE"):
         table.mover.command("play", matchId=table.id, move="Private move")

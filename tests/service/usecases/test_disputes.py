@@ -5,7 +5,8 @@ from uuid import uuid4
 import pytest
 
 from domain.streams.disputes import MOST_DISPUTES
-from tests.harness import ApiError, Table, refused
+from service.store.database import Database
+from tests.harness import ApiError, Party, refused
 from tests.harness.desk import (
     DISPUTE,
     looks,
@@ -30,7 +31,7 @@ def waiting(referee, **paging):
 
 
 def test_a_dispute_carries_its_audit_and_every_player_sees_it(server):
-    table = Table(server).play(3)
+    table = Party(server).play(3)
     dispute = open_dispute(table.players[1], table.id, 4, "  Odd spin.\r\nVery odd. ")
     assert dispute["audit"] == {"ok": True, "entriesChecked": 5, "findings": []}
     assert (dispute["version"], dispute["seat"], dispute["ruling"]) == (4, 1, None)
@@ -41,7 +42,7 @@ def test_a_dispute_carries_its_audit_and_every_player_sees_it(server):
 
 @pytest.mark.parametrize("verdict", ["DISMISSED", "UPHELD", "VOIDED"])
 def test_a_ruling_adds_to_the_history_and_edits_none_of_it(server, referee, verdict):
-    table = Table(server).play(2)
+    table = Party(server).play(2)
     before = json.loads(record(table.host, table.id))
     dispute = open_dispute(table.host, table.id)
     assert dispute["id"] in waiting(referee)
@@ -60,7 +61,7 @@ def test_a_ruling_adds_to_the_history_and_edits_none_of_it(server, referee, verd
 
 
 def test_reasons_are_for_players_and_referees_and_never_enter_the_log(server, referee):
-    table = Table(server, visibility="PUBLIC")
+    table = Party(server, visibility="PUBLIC")
     dispute = open_dispute(table.host, table.id, reason="Quince complains")
     assert resolve(referee, dispute, reason="Quince is wrong")["reason"] == "Quince complains"
     spectator = server.guest()
@@ -73,7 +74,7 @@ def test_reasons_are_for_players_and_referees_and_never_enter_the_log(server, re
 
 
 def test_an_outsider_learns_nothing_of_a_private_matchs_dispute(server):
-    table = Table(server)
+    table = Party(server)
     dispute = open_dispute(table.host, table.id)
     with refused("FORBIDDEN"):
         read_dispute(server.guest(), dispute["id"])
@@ -86,7 +87,7 @@ def test_an_outsider_learns_nothing_of_a_private_matchs_dispute(server):
 
 @pytest.mark.parametrize("field", ["record", "disputes { reason }"])
 def test_repeating_an_old_command_shows_a_removed_player_nothing_new(server, field):
-    table = Table(server, present=1, awaitEntropy=True)
+    table = Party(server, present=1, awaitEntropy=True)
     ousted, joining = server.guest(), {"inviteCode": table.code, "commandId": "join"}
     ousted.command("joinMatch", **joining)
     table.host.command("removePlayer", matchId=table.id, seat=1)
@@ -97,7 +98,7 @@ def test_repeating_an_old_command_shows_a_removed_player_nothing_new(server, fie
 
 
 def test_a_refused_dispute_stores_nothing(server, referee):
-    table, unstarted = Table(server, visibility="PUBLIC"), Table(server, present=1)
+    table, unstarted = Party(server, visibility="PUBLIC"), Party(server, present=1)
     spectator = server.guest()
     before = server.deployment.stored_rows()
     for code, who, match_id, given in [
@@ -119,7 +120,7 @@ def test_a_refused_dispute_stores_nothing(server, referee):
 
 
 def test_only_a_referee_without_a_seat_rules(server):
-    table = Table(server)
+    table = Party(server)
     dispute = open_dispute(table.host, table.id)
     seated = server.with_role("referee", player=table.players[1].id)
     for who in (table.host, server.with_role("admin"), seated):
@@ -140,7 +141,7 @@ def test_a_client_can_tell_whether_to_show_the_desk(server):
 
 
 def test_a_repeated_command_gives_its_first_outcome(server, referee):
-    table = Table(server)
+    table = Party(server)
     dispute = open_dispute(table.host, table.id, commandId="a")
     others = open_dispute(table.players[1], table.id, commandId="a")
     assert others["id"] != dispute["id"]
@@ -158,7 +159,7 @@ def test_a_repeated_command_gives_its_first_outcome(server, referee):
 
 
 def test_open_disputes_come_in_pages_oldest_first(server, referee):
-    table = Table(server)
+    table = Party(server)
     opened = [open_dispute(table.host, table.id)["id"] for _ in range(3)]
     paged, info = [], {"hasNextPage": True, "endCursor": None}
     while info["hasNextPage"]:
@@ -170,7 +171,7 @@ def test_open_disputes_come_in_pages_oldest_first(server, referee):
 
 def test_the_audit_of_a_running_match_keeps_its_secrets(embedded, caplog):
     server = embedded.serve(worker=False)
-    table = Table(server, "wishes", 3)
+    table = Party(server, "wishes", 3)
     while not table.updates[-1]["entry"]["move"] or "give" not in str(table.updates[-1]["entry"]):
         table.play()
     version, move = table.latest["version"], table.updates[-1]["entry"]["move"]["notation"]
@@ -187,7 +188,7 @@ def test_the_audit_of_a_running_match_keeps_its_secrets(embedded, caplog):
 
 def test_racing_replicas_agree_on_one_dispute_one_ruling_and_the_bound(cluster):
     replicas = [cluster.serve(), cluster.serve(worker=False)]
-    table, referee = Table(replicas[0]), replicas[0].with_role("referee")
+    table, referee = Party(replicas[0]), replicas[0].with_role("referee")
 
     def race(client, act, times=8):
         def attempt(number):
@@ -214,7 +215,7 @@ def test_racing_replicas_agree_on_one_dispute_one_ruling_and_the_bound(cluster):
 
 def test_warm_queries_do_not_touch_the_database(cluster, monkeypatch):
     server, _ = cluster.serve(worker=False), cluster.serve()
-    disputed, quiet, referee = Table(server), Table(server), server.with_role("referee")
+    disputed, quiet, referee = Party(server), Party(server), server.with_role("referee")
     dispute = open_dispute(disputed.host, disputed.id)
     selection = f"voided disputes {{ {DISPUTE} }} refereeLooks {{ nodes {{ version }} }}"
 
@@ -223,7 +224,7 @@ def test_warm_queries_do_not_touch_the_database(cluster, monkeypatch):
         return matches, waiting(referee), read_dispute(referee, dispute["id"])
 
     cold = ask_everything()
-    monkeypatch.setattr(server.app.database._datastore, "get_connection", None)
+    monkeypatch.setattr(server.app[Database]._datastore, "get_connection", None)
     assert ask_everything() == cold
     with refused("INTERNAL"):
         record(referee, quiet.id)

@@ -7,8 +7,11 @@ from uuid import uuid4
 import pytest
 
 from domain.values.errors import Refusal
-from service.usecases import erasing
-from tests.harness import Table, eventually, refused
+from projections.redis.keyspace import Keyspace
+from service.players.texts import Texts
+from service.store.text_rows import TextRow, TextRows
+from service.usecases.erasing import Erasing
+from tests.harness import Party, eventually, refused
 from tests.harness.desk import (
     delete_me,
     open_dispute,
@@ -27,7 +30,7 @@ class Writer:
 
     def __init__(self, server):
         self.server, self.mark = server, f"Quince{uuid4().hex[:8]}"
-        self.table = table = Table(server, "wishes", 3, present=2)
+        self.table = table = Party(server, "wishes", 3, present=2)
         self.client = server.guest(f"{self.mark} Smith")
         self.client.command("joinMatch", inviteCode=table.code)
         self.client.command("play", matchId=table.id, move="write", text=f"{self.mark} flies")
@@ -38,7 +41,7 @@ class Writer:
         """The places that hold her words."""
         deployment = self.server.deployment
         places = {"table": repr(deployment.sql("SELECT * FROM personal_texts")).encode()}
-        places["redis"] = self.server.call(_strings_in(self.server.app.keyspace.redis))
+        places["redis"] = self.server.call(_strings_in(self.server.app[Keyspace].redis))
         if deployment.postgres is None:
             places |= _files_in(deployment.settings["data_dir"])
         return {place for place, content in places.items() if self.mark.encode() in content}
@@ -75,7 +78,7 @@ def test_delete_me_leaves_no_word_of_hers_and_ends_her_token(server):
 
 def test_her_match_still_verifies_and_its_record_confirms_no_guess(embedded):
     server = embedded.serve(worker=False)
-    table = Table(server, "wishes", 3).finish()
+    table = Party(server, "wishes", 3).finish()
     open_dispute(table.host, table.id)
     rows = embedded.sql("SELECT * FROM personal_texts WHERE owner = ?", table.host.id)
     delete_me(table.host)
@@ -108,7 +111,7 @@ def test_only_an_admin_erases_others_and_may_repeat_it(server):
 
 def test_her_subscription_ends_on_another_replica(cluster):
     first, second = cluster.serve(), cluster.serve(worker=False)
-    table = Table(first)
+    table = Party(first)
     with table.host.on(second).follow(table.id, afterVersion=1) as updates:
         next(updates)
         delete_me(table.host)
@@ -117,7 +120,7 @@ def test_her_subscription_ends_on_another_replica(cluster):
 
 
 def test_a_resumed_subscription_does_not_bring_her_name_back(server):
-    table, names = Table(server), "match { seats { player { name } } }"
+    table, names = Party(server), "match { seats { player { name } } }"
     with table.host.follow(table.id, names, afterVersion=1) as updates:
         next(updates)
         table.play()
@@ -129,7 +132,7 @@ def test_a_resumed_subscription_does_not_bring_her_name_back(server):
 
 def test_retired_generations_of_redis_lose_her_words_too(deployment):
     server = serve(deployment, worker=False)
-    her, keyspace = Writer(server), server.app.keyspace
+    her, keyspace = Writer(server), server.app[Keyspace]
     server.call(keyspace.retire(keyspace.generation))
     assert "redis" in her.traces()
     delete_me(her.client)
@@ -140,7 +143,7 @@ def test_a_worker_finishes_an_erasure_that_a_crash_cut_off(deployment, monkeypat
     server = serve(deployment, worker=False)
     her = Writer(server)
     with monkeypatch.context() as crashing, refused("INTERNAL"):
-        crashing.setattr(erasing, "finish_erasure", None)
+        crashing.setattr(Erasing, "remove_words", None)
         delete_me(her.client)
     assert "table" in her.traces()
     if deployment.postgres is None:
@@ -167,12 +170,14 @@ def test_words_that_race_with_the_erasure_do_not_outlive_it(server):
     async def write_until_refused():
         with pytest.raises(Refusal, match="erased"):
             while True:
-                kept.append(await app.texts.keep(her.client.id, f"{her.mark} again"))
-                await app.texts.words(kept[-1])
+                row = TextRow.salted(her.client.id, f"{her.mark} again")
+                await app[TextRows].insert(row)
+                kept.append(row)
+                await app[Texts].words(row.stand_in)
 
     async def race():
         writers = [write_until_refused() for _ in range(3)]
-        await asyncio.gather(*writers, erasing.erase(app, her.client.id))
+        await asyncio.gather(*writers, app[Erasing].erase(her.client.id))
 
     server.call(race())
     assert kept
@@ -193,7 +198,7 @@ def test_the_commands_erase_and_list_while_the_server_runs(embedded):
 
 
 def test_an_erased_player_leaves_the_matches_that_have_not_started(server):
-    shared = Table(server, seats=3, present=2)
+    shared = Party(server, seats=3, present=2)
     her, friend = shared.players
     running = her.command("createMatch", game="glamour", seats=2)["match"]
     friend.command("joinMatch", inviteCode=running["inviteCode"])

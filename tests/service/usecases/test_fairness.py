@@ -3,7 +3,7 @@ from hashlib import sha256
 import jwt
 
 from domain.testing.local_match import numbered_seed
-from tests.harness import Table, refused
+from tests.harness import Party, refused
 
 EFFECTS = "entries(first: 500) { nodes { effects { text } } }"
 
@@ -15,7 +15,7 @@ def claims_of(server, receipt):
 
 
 def test_a_receipt_signs_what_the_player_was_told(server):
-    table = Table(server).play()
+    table = Party(server).play()
     entry = table.updates[-1]["entry"]
     claims = claims_of(server, entry["receipt"])
     assert claims["matchId"] == table.id
@@ -31,7 +31,7 @@ def test_a_receipt_signs_what_the_player_was_told(server):
 
 
 def test_a_rivals_receipt_does_not_hold_a_secret_move(server):
-    table = Table(server, "wishes", 3)
+    table = Party(server, "wishes", 3)
     for player in table.players:
         player.command("play", matchId=table.id, move="ready")
     gift = table.choose(table.host)
@@ -42,7 +42,7 @@ def test_a_rivals_receipt_does_not_hold_a_secret_move(server):
 
 
 def test_with_await_entropy_the_match_starts_once_everyone_has_added_hers(server):
-    table = Table(server, seats=3, present=2, awaitEntropy=True)
+    table = Party(server, seats=3, present=2, awaitEntropy=True)
     last = server.guest()
     invitation = last.ask(
         "query($code: String!) { invitation(code: $code) { seedCommitment seats { index } } }",
@@ -66,7 +66,7 @@ def test_entropy_changes_the_dice_that_one_seed_gives(embedded):
     server = embedded.serve(wiring={"new_seed": lambda: numbered_seed(1)})
 
     def story(entropy):
-        table = Table(server, present=1)
+        table = Party(server, present=1)
         table.players.append(server.guest())
         table.updates.append(
             table.players[1].command("joinMatch", inviteCode=table.code, entropy=entropy)
@@ -77,13 +77,13 @@ def test_entropy_changes_the_dice_that_one_seed_gives(embedded):
 
 
 def test_the_revealed_seed_is_the_one_that_was_committed_to(server):
-    table = Table(server).finish()
+    table = Party(server).finish()
     seed = bytes.fromhex(table.host.match(table.id, "seed")["seed"])
     first = table.host.match(table.id, "seedCommitment", version=1)
     assert sha256(seed).hexdigest() == first["seedCommitment"]
 
 
 def test_only_players_see_the_invite_code(server):
-    table = Table(server, seats=3, present=2, visibility="PUBLIC")
+    table = Party(server, seats=3, present=2, visibility="PUBLIC")
     assert table.players[1].match(table.id)["inviteCode"] == table.code
     assert server.guest().match(table.id)["inviteCode"] is None

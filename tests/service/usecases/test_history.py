@@ -1,6 +1,6 @@
 import pytest
 
-from tests.harness import Table, refused
+from tests.harness import Party, refused
 from tests.harness.everything import UNVERSIONED, everything
 
 # The edition never changes and is large. An entry is compared once, as part of its update.
@@ -12,7 +12,7 @@ VERSIONED = UNVERSIONED | {"edition", "entries", "game"}
 )
 def test_each_earlier_version_is_what_clients_saw_live(server, game, prefix):
     match, entry = (everything(kind, VERSIONED, prefixes=[prefix]) for kind in ("Match", "Entry"))
-    table = Table(server, game, 3, visibility="PUBLIC")
+    table = Party(server, game, 3, visibility="PUBLIC")
     viewers = [table.host, table.players[2], server.guest("Spectator")]
     update = f"entry {{ {entry} }} match {{ {match} }}"
     start = table.latest["version"]
@@ -36,13 +36,13 @@ def test_each_earlier_version_is_what_clients_saw_live(server, game, prefix):
 
 
 def test_the_versions_before_the_start_are_what_each_joiner_saw(server):
-    table = Table(server, seats=4).play(2)
+    table = Party(server, seats=4).play(2)
     for player, update in zip(table.players, table.updates, strict=False):
         assert player.match(table.id, version=update["entry"]["version"]) == update["match"]
 
 
 def test_an_old_entry_keeps_its_words_after_its_seat_changed_hands(server):
-    table = Table(server, seats=3, present=1)
+    table = Party(server, seats=3, present=1)
     leaver = server.guest()
     told = "entry { effects { text } }"
     joined = leaver.command("joinMatch", told, inviteCode=table.code, character="tiana")["entry"]
@@ -55,7 +55,7 @@ def test_an_old_entry_keeps_its_words_after_its_seat_changed_hands(server):
 
 
 def test_entries_come_in_pages_and_stop_at_the_version_asked_for(server):
-    table = Table(server).play(5)
+    table = Party(server).play(5)
 
     def page(arguments, **at):
         selection = (
@@ -72,7 +72,7 @@ def test_entries_come_in_pages_and_stop_at_the_version_asked_for(server):
 
 
 def test_the_seed_is_shown_only_once_the_match_is_over(server):
-    table = Table(server).play()
+    table = Party(server).play()
     assert table.host.match(table.id, "seed") == {"seed": None}
     table.finish()
     assert len(table.host.match(table.id, "seed")["seed"]) == 64
@@ -82,7 +82,7 @@ def test_the_seed_is_shown_only_once_the_match_is_over(server):
     ("version", "code"), [(0, "BAD_INPUT"), (-1, "BAD_INPUT"), (3, "NOT_FOUND")]
 )
 def test_a_version_that_does_not_exist_is_refused(server, version, code):
-    table = Table(server)
+    table = Party(server)
     with refused(code) as error:
         table.host.match(table.id, version=version)
     assert "1 to 2" in error.value.message

@@ -1,8 +1,8 @@
-from tests.harness import Table
+from tests.harness import Party
 
 
 def test_an_invite_code_names_the_players_only_until_the_start(server):
-    table, stranger = Table(server, present=1), server.guest()
+    table, stranger = Party(server, present=1), server.guest()
     query = "query($code: String!) { invitation(code: $code) { seats { player { id } } } }"
 
     def seated(client):

@@ -3,16 +3,16 @@ from uuid import uuid4
 import pytest
 
 from service.matches.writer import Writer
-from tests.harness import Client, Table, refused
+from tests.harness import Client, Party, refused
 
 
 @pytest.fixture(scope="module")
 def scene(server):
     class Scene:
-        playing = Table(server)
-        waiting = Table(server, seats=3, present=2, character="belle")
-        finished = Table(server).finish()
-        wishes = Table(server, "wishes", 3)
+        playing = Party(server)
+        waiting = Party(server, seats=3, present=2, character="belle")
+        finished = Party(server).finish()
+        wishes = Party(server, "wishes", 3)
         stranger = server.guest()
         idle = playing.players[1 - playing.latest["waitingFor"][0]]
 

@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.harness import Table, eventually, refused
+from projections.redis.keyspace import Keyspace
+from tests.harness import Party, eventually, refused
 from tests.harness.desk import delete_me, record, verified
 
 
@@ -23,7 +24,7 @@ def restores(table):
 
 def test_a_restore_under_a_running_server_is_explained_once_it_is_logged(cluster):
     server = cluster.serve()
-    running, over, leaver = Table(server).play(2), Table(server, present=1), server.guest("Quince")
+    running, over, leaver = Party(server).play(2), Party(server, present=1), server.guest("Quince")
     over.host.command("cancelMatch", matchId=over.id)
     backup, taken = cluster.postgres.dump(cluster.database_url), datetime.now(UTC)
     running.play(3)
@@ -36,10 +37,10 @@ def test_a_restore_under_a_running_server_is_explained_once_it_is_logged(cluster
     running.updates[4:], lost = [], running.updates[4:]
     running.play()  # Before the operator gets to it, so that the log's end is not the backup's.
     running.updates[4:] = lost
-    newer = Table(server)
+    newer = Party(server)
     assert lost_receipts(running, kept=4) == (False, {"CONTRADICTED"})
 
-    generation = server.app.keyspace.generation
+    generation = server.app[Keyspace].generation
     done = cluster.run("restored", "--backup-time", taken.isoformat())
     assert (done.returncode, "abandoned: 1." in done.stdout) == (0, True), done.stderr
     assert lost_receipts(running, kept=4) == (True, {"LOST_IN_RESTORE"})
@@ -48,7 +49,7 @@ def test_a_restore_under_a_running_server_is_explained_once_it_is_logged(cluster
         ("ABANDONED", [2]),
         ("PLAYING", [0]),
     ]
-    assert server.app.keyspace.generation != generation
+    assert server.app[Keyspace].generation != generation
 
     assert leaver.ask("{ me { name } }") == {"me": {"name": "Quince"}}
     assert cluster.run("erase", "--ignore-unknown", *erased).returncode == 0
@@ -61,7 +62,7 @@ def test_a_restore_under_a_running_server_is_explained_once_it_is_logged(cluster
 )
 def test_an_embedded_store_is_restored_from_a_copy_of_its_folder(embedded, tmp_path, flags, status):
     folder, backup = embedded.settings["data_dir"], tmp_path / "backup"
-    table = Table(server := embedded.serve(worker=False)).play(2)
+    table = Party(server := embedded.serve(worker=False)).play(2)
     server.stop()
     shutil.copytree(folder, backup)
     table.move_to(server := embedded.serve(worker=False))
@@ -79,7 +80,7 @@ def test_an_embedded_store_is_restored_from_a_copy_of_its_folder(embedded, tmp_p
     ("time", "cause"), [("2020-01-01 10:00", "with its zone"), ("2999-01-01T00:00Z", "future")]
 )
 def test_a_doubtful_backup_time_changes_nothing(embedded, time, cause):
-    Table(server := embedded.serve(worker=False))
+    Party(server := embedded.serve(worker=False))
     server.stop()
     before = embedded.stored_rows()
     refusal = embedded.run("restored", "--backup-time", time)

@@ -5,8 +5,10 @@ import pytest
 from domain.game.chance import Seed
 from domain.match.chain import match_stream
 from domain.streams.topics import decode_event, encode_event
+from projections.redis.keyspace import Keyspace
+from service.store.log import Log
 from tests import forgery
-from tests.harness import Table
+from tests.harness import Party
 
 WHERE = "WHERE originator_id = ? AND originator_version = ?"
 
@@ -35,10 +37,10 @@ def forged_roll(links, version, seed):
 @pytest.mark.parametrize("forge", [changed, removed, reordered, garbled, forged_roll])
 def test_tampering_fails_the_audit_which_names_the_version(deployment, forge, cold):
     server = deployment.serve(worker=False)
-    table = Table(server).finish()
+    table = Party(server).finish()
     stream = match_stream(table.id)
     seed = Seed(bytes.fromhex(table.host.match(table.id, "seed")["seed"]))
-    links = [decode_event(event.state) for event in server.call(server.app.log.stored(stream))]
+    links = [decode_event(event.state) for event in server.call(server.app[Log].stored(stream))]
     version = forgery.first_version(links[4:], forgery.has_a_roll)
 
     for at, link in enumerate(forge(links, version, seed), 1):
@@ -48,7 +50,7 @@ def test_tampering_fails_the_audit_which_names_the_version(deployment, forge, co
             state = link if isinstance(link, bytes) else encode_event(link)
             deployment.tamper(f"UPDATE stored_events SET state = ? {WHERE}", state, stream, at)
     if cold:
-        server.call(server.app.keyspace.redis.flushall())
+        server.call(server.app[Keyspace].redis.flushall())
 
     audit = table.audit()
     assert not audit["ok"]
@@ -57,6 +59,6 @@ def test_tampering_fails_the_audit_which_names_the_version(deployment, forge, co
 
 
 def test_an_end_that_was_cut_off_fails_the_audit_while_redis_remembers_it(deployment):
-    table = Table(deployment.serve(worker=False)).play(4)
+    table = Party(deployment.serve(worker=False)).play(4)
     deployment.tamper(f"DELETE FROM stored_events {WHERE}", match_stream(table.id), 6)
     assert [finding["version"] for finding in table.audit()["findings"]] == [6]

@@ -1,11 +1,11 @@
-"""Other eyes on a match, and the writing that stays private whoever's eyes they are (WI-11)."""
+"""A match as other viewers saw it, and the writing that stays private even then (WI-11)."""
 
 import json
 
 import pytest
 
 from domain.testing.local_match import numbered_seed
-from tests.harness import Deployment, Table, refused
+from tests.harness import Deployment, Party, refused
 from tests.harness.desk import record
 from tests.harness.everything import everything
 
@@ -24,7 +24,7 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="module")
 def finished(server):
     """Seat 0 writes a wish. Seat 1 is dealt it and discards it, and seat 2 never meets it."""
-    table = Table(server, "wishes", 3, visibility="PUBLIC")
+    table = Party(server, "wishes", 3, visibility="PUBLIC")
     table.updates.append(table.host.command("play", matchId=table.id, move="write", text=WISH))
     table.seen = {}
     while table.latest["waitingFor"]:
@@ -65,9 +65,9 @@ def test_unshared_writing_reaches_nobody_else_on_any_path(server, finished):
     held_at = min(at for (at, seat), seen in finished.seen.items() if seat and WISH in str(seen))
     third = finished.players[2]
     for reader in (server.with_role("referee", player=third.id), server.guest()):
-        for eyes in ({}, {"wholeTruth": True}, {"asSeat": 0}, {"asSeat": 1}):
+        for viewer in ({}, {"wholeTruth": True}, {"asSeat": 0}, {"asSeat": 1}):
             for version in (held_at, None):
-                seen = reader.match(finished.id, f"{ALL_OF_IT} record", version=version, **eyes)
+                seen = reader.match(finished.id, f"{ALL_OF_IT} record", version=version, **viewer)
                 assert WISH not in json.dumps(seen)
     with third.follow(
         finished.id, everything("MatchUpdate", prefixes=["Wishes"]), afterVersion=0
@@ -76,11 +76,11 @@ def test_unshared_writing_reaches_nobody_else_on_any_path(server, finished):
 
 
 def test_other_eyes_are_refused_until_the_end_and_where_they_make_no_sense(server, finished):
-    running = Table(server, "wishes", 3, visibility="PUBLIC").play(3)
+    running = Party(server, "wishes", 3, visibility="PUBLIC").play(3)
     for client in (running.host, server.guest()):
-        for eyes in ({"asSeat": 1}, {"wholeTruth": True}, {"wholeTruth": True, "version": 1}):
+        for viewer in ({"asSeat": 1}, {"wholeTruth": True}, {"wholeTruth": True, "version": 1}):
             with refused("FORBIDDEN"):
-                client.match(running.id, **eyes)
-    for eyes in ({"asSeat": 3}, {"asSeat": -1}, {"asSeat": 0, "wholeTruth": True}):
+                client.match(running.id, **viewer)
+    for viewer in ({"asSeat": 3}, {"asSeat": -1}, {"asSeat": 0, "wholeTruth": True}):
         with refused("BAD_INPUT"):
-            finished.host.match(finished.id, **eyes)
+            finished.host.match(finished.id, **viewer)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.harness import Table
+from tests.harness import Party
 
 
 @pytest.mark.parametrize(
@@ -15,14 +15,14 @@ from tests.harness import Table
     ],
 )
 def test_clients_finish_a_match_and_its_audit_is_clean(server, game, seats):
-    table = Table(server, game, seats).finish()
+    table = Party(server, game, seats).finish()
     assert table.latest["status"] == "FINISHED"
     assert sorted(standing["seat"] for standing in table.latest["standings"]) == [*range(seats)]
     assert table.audit() == {"ok": True, "entriesChecked": len(table.updates), "findings": []}
 
 
 def test_a_subscriber_gets_every_entry_once_and_the_stream_ends_with_the_match(server):
-    table = Table(server).play(3)
+    table = Party(server).play(3)
     with table.host.follow(table.id, afterVersion=0) as updates:
         table.finish()
         hashes = [update["entry"]["hash"] for update in updates]

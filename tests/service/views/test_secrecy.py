@@ -77,7 +77,7 @@ class Stage:
         own = {move["notation"] for move in viewer.match(match_id)["legalMoves"]}
         other_seat = 1 if seat == 0 else 0
         errors = {
-            "another seat's eyes": refusal(viewer.match, match_id, asSeat=other_seat),
+            "another seat's view": refusal(viewer.match, match_id, asSeat=other_seat),
             "the whole truth": refusal(viewer.match, match_id, wholeTruth=True),
             **{move: refusal(self.play, match_id, seat, move) for move in guesses - own},
         }

@@ -5,7 +5,7 @@ import pytest
 
 from service.worker import thinking
 from tests.domain.match.bids import Bid, Speak
-from tests.harness import Deployment, Table, eventually, refused
+from tests.harness import Deployment, Party, eventually, refused
 from tests.harness.sittings import (
     NO_OUTAGES,
     ShortBids,
@@ -31,7 +31,7 @@ def test_one_guest_and_three_bots_finish_each_game(server, game):
 
 
 def test_a_bot_plays_on_for_a_player_who_resigns_and_she_places_last(server):
-    table = Table(server, "bids", 3)
+    table = Party(server, "bids", 3)
     table.players[2].command("resign", matchId=table.id)
     with refused("FORBIDDEN"):
         table.players[2].command("play", matchId=table.id, move="bid 2")
@@ -134,7 +134,7 @@ def test_killing_the_worker_in_mid_match_stalls_nothing(cluster):
     api = cluster.serve(worker=False)
     doomed = cluster.spawn("worker")
     table = with_bots(api, "wishes", 3)
-    timed = Table(api, clockSeconds=1)
+    timed = Party(api, clockSeconds=1)
     eventually(lambda: entries(table, "BOT"))
     doomed.kill()
     timeouts = len(entries(timed, "CLOCK"))

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from click.testing import CliRunner
 
 from service.cli import main
-from tests.harness import ApiError, Table, eventually
+from tests.harness import ApiError, Party, eventually
 from tests.harness.sittings import (
     NO_OUTAGES,
     Time,
@@ -33,7 +33,7 @@ def time_out(time, table):
 
 
 def test_a_bot_makes_one_move_when_a_deadline_passes_and_the_entry_says_so(server):
-    table = Table(server, clockSeconds=60, firstSeat=1)
+    table = Party(server, clockSeconds=60, firstSeat=1)
     due = deadline(table)
     assert due == datetime.fromisoformat(entries(table)[-1]["at"]) + timedelta(seconds=60)
     time_out(server.time, table)
@@ -44,7 +44,7 @@ def test_a_bot_makes_one_move_when_a_deadline_passes_and_the_entry_says_so(serve
 
 
 def test_a_table_where_everyone_walks_away_ends_by_itself(server):
-    table = Table(server, "wishes", 3, clockSeconds=60)
+    table = Party(server, "wishes", 3, clockSeconds=60)
     eventually(lambda: server.time.jump(10) or status(table) == "FINISHED")
     assert sorted(entry["seat"] for entry in entries(table, "CLOCK")) == sorted([0, 1, 2] * 3)
     assert seats(table, "away") == [True] * 3
@@ -53,7 +53,7 @@ def test_a_table_where_everyone_walks_away_ends_by_itself(server):
 
 def test_verify_covers_bot_clock_and_resign_entries_and_flags_an_early_timeout(embedded, tmp_path):
     time = Time()
-    table = Table(serve(embedded, time, **NO_OUTAGES), "wishes", 3, clockSeconds=60)
+    table = Party(serve(embedded, time, **NO_OUTAGES), "wishes", 3, clockSeconds=60)
     table.players[2].command("resign", matchId=table.id)
     eventually(lambda: table.host.match(table.id)["waitingFor"] == [0, 1])
     eventually(lambda: time.jump(10) or status(table) == "FINISHED")
@@ -76,7 +76,7 @@ def test_verify_covers_bot_clock_and_resign_entries_and_flags_an_early_timeout(e
 def test_after_three_timeouts_a_bot_keeps_the_seat_until_she_returns(embedded):
     time = Time()
     server = serve(embedded, time, bot_delay=3600, **NO_OUTAGES)
-    table = Table(server, "wishes", 3, clockSeconds=60)
+    table = Party(server, "wishes", 3, clockSeconds=60)
     eventually(lambda: time.jump(5) or seats(table, "away")[0])
     assert seats(table, "deadline")[0] is None
     table.host.command("returnToSeat", matchId=table.id)
@@ -85,7 +85,7 @@ def test_after_three_timeouts_a_bot_keeps_the_seat_until_she_returns(embedded):
 
 
 def test_a_deadline_survives_a_flush_of_redis(server):
-    table = Table(server, clockSeconds=60)
+    table = Party(server, clockSeconds=60)
     due = deadline(table)
     flush(server)
     assert deadline(table) == due
@@ -95,7 +95,7 @@ def test_a_deadline_survives_a_flush_of_redis(server):
 def test_with_several_workers_and_racing_players_each_decision_is_made_once(cluster):
     time = Time()
     servers = [serve(cluster, time, **NO_OUTAGES) for _ in range(3)]
-    tables = [Table(servers[number % 3], clockSeconds=60) for number in range(8)]
+    tables = [Party(servers[number % 3], clockSeconds=60) for number in range(8)]
     moves = [table.choose(table.mover) for table in tables]
 
     def race(table, move):
@@ -120,8 +120,8 @@ def test_with_several_workers_and_racing_players_each_decision_is_made_once(clus
 
 
 def test_matches_that_never_fill_or_stand_idle_without_a_clock_are_abandoned(server):
-    unfilled, idle, lively = Table(server, present=1), Table(server), Table(server)
-    slow = Table(server, clockSeconds=86400)
+    unfilled, idle, lively = Party(server, present=1), Party(server), Party(server)
+    slow = Party(server, clockSeconds=86400)
     server.time.jump(3601)
     assert abandon_reason(unfilled) == "NEVER_FILLED"
     assert status(idle) == "PLAYING"

@@ -2,7 +2,7 @@ import pytest
 
 from projections.redis.signals import Signals
 from service.usecases import listing
-from tests.harness import Table, refused
+from tests.harness import Party, refused
 from tests.harness.sittings import flush, serve
 
 PAGE = "nodes { matchId version inviteCode } pageInfo { hasNextPage endCursor }"
@@ -25,13 +25,13 @@ def awaiting(player):
 
 
 def public(server, game="friends-forever", seats=3, present=1, **options):
-    return Table(server, game, seats, present=present, visibility="PUBLIC", **options)
+    return Party(server, game, seats, present=present, visibility="PUBLIC", **options)
 
 
 def test_the_lobby_pages_through_one_games_open_public_matches(server):
     opened = [public(server, "glamour") for _ in range(3)]
     other = public(server, "wishes")
-    Table(server, "glamour", present=1)
+    Party(server, "glamour", present=1)
     public(server, "glamour", present=3)
     public(server, "glamour", present=3, awaitEntropy=True)
     visitor = server.guest()
@@ -115,7 +115,7 @@ def test_only_the_host_runs_the_table(server, name, more):
 
 
 def test_my_turns_begins_with_the_present_and_follows_every_call(server):
-    table = Table(server, "bids")
+    table = Party(server, "bids")
     her, rival = table.players
     with her.subscribe(MY_TURNS) as updates:
         assert ids(next(updates)["myTurns"]) == awaiting(her) == [table.id]

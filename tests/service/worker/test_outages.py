@@ -6,10 +6,12 @@ from datetime import timedelta
 import pytest
 
 from projections.lists.agenda import milliseconds
+from projections.redis.keyspace import Keyspace
 from service.bootstrap import bootstrap
-from service.worker import working
+from service.settings import Settings
 from service.worker.clocks import Clocks
-from tests.harness import Deployment, Table, eventually
+from service.worker.jobs import Worker
+from tests.harness import Deployment, Party, eventually
 from tests.harness.sittings import Time, deadline, entries, flush, serve, status
 from tests.stores import Postgres, Redis
 
@@ -33,7 +35,7 @@ def confirmed_until_now(deployment, time):
 def test_each_restart_is_given_back_once_and_then_the_clock_runs_out(deployment):
     time = Time()
     server = serve(deployment, time, **PATIENT)
-    table = Table(server, clockSeconds=CLOCK)
+    table = Party(server, clockSeconds=CLOCK)
     due = deadline(table)
     for outages in (1, 2):
         server.stop()
@@ -54,7 +56,7 @@ def test_time_is_given_back_before_a_timeout_even_if_the_sweep_never_ran(embedde
 
     monkeypatch.setattr(Clocks, "give_back_after_outages", killed)
     time = Time()
-    table = Table(serve(embedded, time, **PATIENT), clockSeconds=CLOCK)
+    table = Party(serve(embedded, time, **PATIENT), clockSeconds=CLOCK)
     due = deadline(table)
     time.jump(OUTAGE)
     assert_given_back(table, due)
@@ -64,9 +66,9 @@ def test_without_a_worker_each_clock_gets_back_just_what_it_lost(cluster):
     time = Time()
     api = serve(cluster, time, worker=False, **PATIENT)
     time.jump(OUTAGE)
-    tables = [Table(api, clockSeconds=CLOCK) for _ in range(5)]
+    tables = [Party(api, clockSeconds=CLOCK) for _ in range(5)]
     dues = [deadline(table) for table in tables]
-    untimed = Table(api)
+    untimed = Party(api)
     time.jump(OUTAGE)
     for _ in range(2):
         serve(cluster, time, **PATIENT)
@@ -81,9 +83,9 @@ def test_no_clock_runs_out_while_no_api_is_up(cluster):
     # Another deployment lends its event loop to a worker that serves no API.
     with Deployment(cluster.folder) as lender, ExitStack() as held:
         loop = lender.serve(worker=False)
-        app = held.enter_context(_Entered(loop, bootstrap(api.app.settings, now=time)))
-        held.enter_context(_Entered(loop, working(app)))
-        table = Table(api, clockSeconds=CLOCK)
+        app = held.enter_context(_Entered(loop, bootstrap(api.app[Settings], now=time)))
+        held.enter_context(_Entered(loop, app[Worker].working()))
+        table = Party(api, clockSeconds=CLOCK)
         due = deadline(table)
         confirmed_until_now(cluster, time)
         api.stop()
@@ -112,10 +114,10 @@ def test_no_clock_runs_out_while_a_store_is_away(request, store, tmp_path):
         with Deployment(tmp_path, *stores) as cluster:
             time = Time()
             server = serve(cluster, time, shortest_outage_seconds=OUTAGE - 100)
-            table = Table(server, clockSeconds=CLOCK)
+            table = Party(server, clockSeconds=CLOCK)
             due = deadline(table)
             own.stop()
-            eventually(lambda: store == "postgres" or not server.app.keyspace.is_up)
+            eventually(lambda: store == "postgres" or not server.app[Keyspace].is_up)
             for _ in range(2):  # Neither half alone would count, were the heart still beating.
                 time.jump(OUTAGE / 2)
                 looks = time.looks
@@ -128,10 +130,10 @@ def test_no_clock_runs_out_while_a_store_is_away(request, store, tmp_path):
 def test_an_outage_does_not_count_toward_abandoning_a_match(embedded):
     time = Time()
     server = serve(embedded, time, unfilled_seconds=CLOCK, **PATIENT)
-    older = Table(server, present=1)
+    older = Party(server, present=1)
     time.jump(CLOCK / 2)
     confirmed_until_now(embedded, time)
-    newer = Table(server, present=1)
+    newer = Party(server, present=1)
     time.jump(OUTAGE)
     confirmed_until_now(embedded, time)
     time.jump(CLOCK / 2 + 10)
@@ -143,7 +145,7 @@ def test_outages_are_still_given_back_once_their_numbers_start_again(embedded):
     """As they do in a copied store, which has the log but not the uptime."""
     time = Time()
     server = serve(embedded, time, **PATIENT)
-    table = Table(server, clockSeconds=CLOCK)
+    table = Party(server, clockSeconds=CLOCK)
     due = deadline(table)
     time.jump(OUTAGE)
     assert_given_back(table, due)

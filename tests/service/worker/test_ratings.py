@@ -5,7 +5,7 @@ import pytest
 from openskill.models import BradleyTerryFull
 
 from service.worker import follower
-from tests.harness import Table, eventually, refused
+from tests.harness import Party, eventually, refused
 from tests.harness.sittings import bid, flush, play_among_bots, serve, status, with_bots
 
 LEADERBOARD = """query($after: String, $first: Int! = 100) {
@@ -52,7 +52,7 @@ def rule(server, table, verdict="VOIDED"):
 
 
 def test_several_seats_and_ties_get_openskills_numbers(server):
-    table = bid(Table(server, "bids", 4), 2, 2, 1, 0)
+    table = bid(Party(server, "bids", 4), 2, 2, 1, 0)
     model = BradleyTerryFull()
     expected = model.rate([[model.rating()] for _ in range(4)], ranks=[1, 1, 2, 3])
     assert skills(table.players) == [
@@ -65,7 +65,7 @@ def test_several_seats_and_ties_get_openskills_numbers(server):
 
 
 def test_the_leaderboard_pages_from_the_most_points_down(server):
-    reader = bid(Table(server, "bids", 4), 2, 1, 1, 0).host
+    reader = bid(Party(server, "bids", 4), 2, 1, 1, 0).host
     whole = reader.ask(LEADERBOARD)["leaderboard"]["nodes"]
     paged, info = [], {"hasNextPage": True, "endCursor": None}
     while info["hasNextPage"]:
@@ -85,7 +85,7 @@ def test_a_match_with_a_bot_is_a_result_but_is_not_rated(server):
 
 
 def test_resigning_is_a_rated_loss(server):
-    table = Table(server, "bids")
+    table = Party(server, "bids")
     table.players[1].command("resign", matchId=table.id)
     winner, quitter = rows(bid(table, 0, None).players)
     assert winner["mu"] > 25 > quitter["mu"]
@@ -93,7 +93,7 @@ def test_resigning_is_a_rated_loss(server):
 
 
 def test_a_match_that_bots_finished_for_everyone_is_not_rated(server):
-    table = Table(server, "wishes", 3, clockSeconds=60)
+    table = Party(server, "wishes", 3, clockSeconds=60)
     eventually(lambda: server.time.jump(10) or status(table) == "FINISHED")
     assert [result["rated"] for result in results(table.host)] == [False]
 
@@ -120,7 +120,7 @@ def test_private_results_show_only_to_the_player_and_to_referees(server):
 
 @pytest.mark.parametrize("ruled", ["in mid-match", "afterwards"])
 def test_a_voided_result_drops_out(server, ruled):
-    table = Table(server, "bids")
+    table = Party(server, "bids")
     if ruled == "in mid-match":
         rule(server, table)
     bid(table, 2, 0)
@@ -132,7 +132,7 @@ def test_a_voided_result_drops_out(server, ruled):
 
 
 def test_an_erased_player_shows_no_name(server):
-    stays, goes = bid(Table(server, "bids"), 2, 0).players
+    stays, goes = bid(Party(server, "bids"), 2, 0).players
     erase = "mutation($id: ID!) { erasePlayer(id: $id) { __typename } }"
     server.with_role("admin").ask(erase, id=goes.id)
     assert [row["player"]["name"] for row in rows([stays, goes])] == ["Player 0", None]

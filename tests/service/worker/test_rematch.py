@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from domain.editions.content import standard_edition
 from domain.values import canonical_json
 from tests.domain.match.bids import BIDS
-from tests.harness import Table, refused
+from tests.harness import Party, refused
 from tests.harness.sittings import bid, play_among_bots, serve, with_bots
 from tests.service.worker.test_lobby import awaiting
 
@@ -13,7 +13,7 @@ SAME = """game { id } editionHash visibility clockSeconds awaitEntropy firstSeat
 
 
 def finished(server, seats=2, **options):
-    return bid(Table(server, "bids", seats, **options), *[1] * seats)
+    return bid(Party(server, "bids", seats, **options), *[1] * seats)
 
 
 def ask(player, table, **more):
@@ -91,7 +91,7 @@ def test_a_rematch_keeps_an_edition_whose_file_is_gone(embedded, tmp_path):
 def test_a_rematch_is_only_for_the_players_of_a_match_that_was_played(server):
     with refused("FORBIDDEN"):
         ask(server.guest(), finished(server, visibility="PUBLIC"))
-    running, cancelled = Table(server), Table(server, present=1)
+    running, cancelled = Party(server), Party(server, present=1)
     cancelled.host.command("cancelMatch", matchId=cancelled.id)
     for table in (running, cancelled):
         with refused("WRONG_STATUS"):

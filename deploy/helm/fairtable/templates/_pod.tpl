@@ -34,7 +34,7 @@ terminationMessagePolicy: FallbackToLogsOnError
 {{- define "fairtable.migrationContainer" -}}
 - name: migrate
   {{- include "fairtable.container" . | nindent 2 }}
-  args: [migrate, --wait, {{ .Values.migration.waitSeconds | int | quote }}]
+  args: [migrate, --wait, {{ .Values.migration.waitSeconds | int | quote }}{{ if .Values.migration.finish }}, --finish{{ end }}]
   env:
     {{- include "fairtable.postgresEnv" . | nindent 4 }}
     {{- include "fairtable.logEnv" . | nindent 4 }}

@@ -18,20 +18,22 @@ from service.api.declaring import Context
 from service.api.graphql import execution
 from service.api.graphql.documents import Documents, Request
 from service.api.graphql.errors import formatted
-from service.api.schema import build_schema
+from service.api.schema import build_schema, strawberry_schema
+from service.players.auth.authenticator import Authenticator
+from service.settings import Settings
 from service.views.entries import EffectView
 from service.views.matches import MatchView
-from tests.harness import Deployment, Table
+from tests.harness import Deployment, Party
 from tests.harness.everything import UNVERSIONED, everything
 
-STOCK = build_schema(installed_games())
-SCHEMA = STOCK._schema
+STOCK = strawberry_schema(installed_games())
+SCHEMA = build_schema(installed_games())
 
 
 @pytest.fixture(scope="module", params=[game.id for game in installed_games().games])
 def table(request, tmp_path_factory):
     with Deployment(tmp_path_factory.mktemp("planning")) as deployment:
-        yield Table(deployment.serve(worker=False), request.param, 3).finish()
+        yield Party(deployment.serve(worker=False), request.param, 3).finish()
 
 
 class Both:
@@ -40,9 +42,9 @@ class Both:
     def __init__(self, table, query):
         self.server, self.query = table.host.server, query
         app = self.server.app
-        caller = self.server.call(app.authenticator.identify(table.host.headers["Authorization"]))
+        caller = self.server.call(app[Authenticator].identify(table.host.headers["Authorization"]))
         self.context = Context(app, caller)
-        self.operation = Documents(SCHEMA, app.settings.limits).learn(Request(query))
+        self.operation = Documents(SCHEMA, app[Settings].limits).learn(Request(query))
 
     def answer(self, **variables):
         ours = self.server.call(execution.answer(SCHEMA, self.operation, variables, self.context))
@@ -151,7 +153,7 @@ def test_errors_in_plain_fields(table, monkeypatch, view, attribute, getter):
 
 def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch):
     server = embedded.serve(worker=False)
-    table = Table(server, visibility="PUBLIC")
+    table = Party(server, visibility="PUBLIC")
     selections = ["entry { version }"] * 6 + ["match { version }"] * 3
     rendered, render = [], execution._render_event
     monkeypatch.setattr(execution, "_render_event", lambda *a: rendered.append(a) or render(*a))

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.harness import Table
+from tests.harness import Party
 from tests.stores import chromium
 from tests.stores.node import run_node
 
@@ -29,7 +29,7 @@ def test_the_reference_clients_finish_a_match(api, transport):
 
 
 def test_graphiql_runs_a_query_and_a_subscription_with_nothing_from_elsewhere(api):
-    table = Table(api)
+    table = Party(api)
     addresses, complaints = [], []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium()).new_page()

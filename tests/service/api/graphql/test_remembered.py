@@ -9,9 +9,13 @@ from service.api.graphql import documents, execution
 from service.api.graphql.errors import RequestFailed
 from service.api.graphql.planning import MOST_KEPT_PLANS, PlanningExecutor
 from service.limits import caches
+from service.limits.shedding import CommandsInFlight
+from service.matches.hot import HotMatches
+from service.players.auth.authenticator import Authenticator
 from service.server import memory
+from service.store.log import Log
 from service.worker.follower import Follower
-from tests.harness import Table, eventually, refused, wire
+from tests.harness import Party, eventually, refused, wire
 
 PLAY = "mutation($input: PlayInput!) { play(input: $input) { entry { version } } }"
 
@@ -26,7 +30,7 @@ def plans_of(marker):
 
 def test_a_subscription_is_forgotten_with_its_document(embedded, monkeypatch):
     monkeypatch.setattr(documents, "_REMEMBERED_SHORT", 2)
-    table = Table(embedded.serve())
+    table = Party(embedded.serve())
     query = f"""subscription {{
         matchUpdates(matchId: "{table.id}", afterVersion: 0) {{ entry {{ version }} }} }}"""
     with table.host.subscribe(query) as results:
@@ -43,7 +47,7 @@ def test_a_subscription_is_forgotten_with_its_document(embedded, monkeypatch):
 
 
 def test_an_operation_keeps_only_so_many_plans_and_is_answered_without_the_others(api):
-    table = Table(api)
+    table = Party(api)
     aliases = " ".join(f"a{number}: effects {{ text }}" for number in range(20))
     query = f'{{ match(id: "{table.id}") {{ entries {{ nodes {{ {aliases} }} }} }} }}'
     answer = table.host.ask(query)
@@ -56,11 +60,11 @@ def test_a_match_and_its_tokens_leave_memory_once_idle_and_play_goes_on(embedded
     now = [0.0]
     monkeypatch.setattr(caches, "time", SimpleNamespace(monotonic=lambda: now[0]))
     app = (server := embedded.serve(worker=False)).app
-    idle = Table(server).play()
+    idle = Party(server).play()
     now[0] += caches.WHILE_IN_PLAY + 1
-    busy = Table(server).play()
-    assert [*app.writer._hot.cache._cache] == [busy.id]
-    assert len(app.authenticator._verified._cache) == len(busy.players)
+    busy = Party(server).play()
+    assert [*app[HotMatches].cache._cache] == [busy.id]
+    assert len(app[Authenticator]._verified._cache) == len(busy.players)
     assert idle.finish().audit()["ok"]
 
 
@@ -68,18 +72,18 @@ def test_the_follower_does_not_read_a_slow_match_again(embedded, monkeypatch):
     now = [0.0]
     monkeypatch.setattr(caches, "time", SimpleNamespace(monotonic=lambda: now[0]))
     server = embedded.serve(worker=False)
-    table, follower = Table(server), Follower(server.app)
+    table, follower = Party(server), server.app[Follower]
     server.call(follower.step())
     now[0] += 24 * 3600
     table.play()
-    monkeypatch.setattr(server.app.log, "stored", None)
+    monkeypatch.setattr(server.app[Log], "stored", None)
     assert server.call(follower.step()) == 1
 
 
 def test_commands_and_refusals_leave_nothing_for_the_garbage_collector(embedded):
     """With thousands of sockets open, each collection is a long pause."""
     server = embedded.serve(worker=False, max_commands_in_flight=1)
-    table = Table(server)
+    table = Party(server)
     gc.collect()
     gc.disable()
     try:
@@ -88,7 +92,7 @@ def test_commands_and_refusals_leave_nothing_for_the_garbage_collector(embedded)
         with table.mover.subscribe(PLAY, input=table.choose(table.mover)) as results:
             assert len([*results]) == 1
         with (
-            server.app.in_flight,
+            server.app[CommandsInFlight],
             refused("RATE_LIMITED"),
             table.host.subscribe("mutation { renewToken { token } }") as results,
         ):
@@ -102,7 +106,7 @@ def test_closed_connections_are_collected_unprompted(embedded, monkeypatch):
     monkeypatch.setattr(memory, "_COUNT_SECONDS", 0.01)
     monkeypatch.setattr(memory, "_FEWEST_CLOSED", 1)
     server = embedded.serve(worker=False)
-    table, accepted = Table(server), server._server.server_state.connections
+    table, accepted = Party(server), server._server.server_state.connections
     others, connections = set(accepted), [wire.tcp(server) for _ in range(5)]
     for connection in connections:
         wire.start_by_socket(connection, table.host, wire.FOLLOW, id=table.id, after=1)

@@ -10,10 +10,10 @@ from graphql import (
 
 from domain.game.catalogue import installed_games
 from service.api.schema import build_schema
-from tests.harness import Table
+from tests.harness import Party
 from tests.harness.everything import everything
 
-SCHEMA = build_schema(installed_games())._schema
+SCHEMA = build_schema(installed_games())
 PREFIXES = [game.prefix for game in installed_games().games]
 
 
@@ -44,7 +44,7 @@ def test_a_query_that_selects_everything_is_valid(prefixes):
 
 @pytest.mark.parametrize("game", installed_games().games, ids=lambda game: game.id)
 def test_a_finished_match_answers_a_query_that_selects_everything(server, game):
-    table = Table(server, game.id, game.min_seats).finish()
+    table = Party(server, game.id, game.min_seats).finish()
     match = table.host.match(table.id, everything("Match", leaving_out=()), wholeTruth=True)
     assert match["table"]["__typename"] == f"{game.prefix}Table"
     assert match["edition"]["__typename"] == f"{game.prefix}Edition"

@@ -3,7 +3,8 @@ import json
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tests.harness import Table
+from service.players.registry import Players
+from tests.harness import Party
 from tests.harness.wire import FOLLOW, open_socket
 
 INIT = '{"type": "connection_init"}'
@@ -12,7 +13,7 @@ SUBSCRIBE = '{"type": "subscribe", "id": "1", "payload": {"query": "{ __typename
 
 @pytest.fixture(scope="module")
 def table(api):
-    return Table(api)
+    return Party(api)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,7 @@ def test_a_breach_of_the_protocol_closes_the_socket_with_its_code(api, frames, c
 
 
 def test_a_fault_while_signing_in_is_masked(api, table, monkeypatch):
-    monkeypatch.setattr(api.app.players, "find", None)
+    monkeypatch.setattr(Players, "find", None)
     with open_socket(api) as socket:
         socket.say(type="connection_init", payload=table.host.headers)
         assert socket.closing() == (1011, "INTERNAL")
@@ -85,7 +86,7 @@ def test_a_frame_far_over_the_limit_closes_the_socket(embedded):
 
 @pytest.mark.parametrize("limit", ["max_socket_operations", "max_subscriptions"])
 def test_one_subscription_too_many_is_refused_until_another_ends(embedded, limit):
-    table = Table(embedded.serve(**{limit: 2}))
+    table = Party(embedded.serve(**{limit: 2}))
     with open_socket(table.host.server, table.host) as socket:
         for name in "ab":
             socket.subscribe(name, FOLLOW, id=table.id, after=1)
@@ -129,7 +130,7 @@ def test_an_allowlist_of_origins_holds_for_sockets_too(embedded):
 
 
 def test_an_open_subscription_vouches_for_its_player_only_until_she_is_erased(api):
-    table = Table(api)
+    table = Party(api)
     with open_socket(api, table.host) as socket:
         socket.subscribe("live", FOLLOW, id=table.id, after=1)
         assert socket.hear()["type"] == "next"

@@ -10,8 +10,11 @@ import psutil
 import pytest
 import redis as redis_client
 
+from projections.redis.keyspace import Keyspace
+from service.matches.reader import Reader
+from service.players.subscriptions import Subscriptions
 from service.views.entries import EntryView
-from tests.harness import ApiError, Deployment, Table, eventually, refused, wire
+from tests.harness import ApiError, Deployment, Party, eventually, refused, wire
 from tests.harness.wire import FOLLOW, Clock, open_events, open_socket
 from tests.stores import Redis
 
@@ -47,7 +50,7 @@ def versions(results, count=None):
 
 
 def open_subscriptions(server):
-    return len(server.app.subscriptions)
+    return len(server.app[Subscriptions])
 
 
 def test_a_client_that_resumes_on_another_replica_gets_each_entry_once(postgres, tmp_path):
@@ -66,7 +69,7 @@ def test_a_client_that_resumes_on_another_replica_gets_each_entry_once(postgres,
             redis.kill,
             redis.start,
         ]
-        table, seen = Table(replicas[0]), [1]
+        table, seen = Party(replicas[0]), [1]
         for turn, mishap in enumerate(mishaps):
             subscribe = (by_socket, by_events)[turn % 2]
             table.move_to(replicas[turn % 2])
@@ -83,7 +86,7 @@ def test_a_client_that_resumes_on_another_replica_gets_each_entry_once(postgres,
 
 @either_transport
 def test_a_stream_ends_with_its_match(api, subscribe):
-    table = Table(api, present=1)
+    table = Party(api, present=1)
     with subscribe(table.host, FOLLOW, id=table.id, after=0) as results:
         table.host.command("cancelMatch", matchId=table.id)
         assert versions(results) == [1, 2]
@@ -92,7 +95,7 @@ def test_a_stream_ends_with_its_match(api, subscribe):
 @either_transport
 def test_a_stream_ends_when_its_token_expires(embedded, subscribe):
     clock = Clock()
-    table = Table(embedded.serve(wiring={"now": clock}, token_seconds=1000))
+    table = Party(embedded.serve(wiring={"now": clock}, token_seconds=1000))
     clock.advance(seconds=997.5)
     with (
         subscribe(table.host, FOLLOW, id=table.id) as results,
@@ -107,7 +110,7 @@ def test_a_stream_ends_when_its_token_expires(embedded, subscribe):
     ("query", "code"), [("subscription { nothing }", "BAD_INPUT"), (FOLLOW, "FORBIDDEN")]
 )
 def test_a_subscription_that_cannot_start_says_why(api, subscribe, query, code):
-    with subscribe(api.guest(), query, id=Table(api).id) as results, refused(code):
+    with subscribe(api.guest(), query, id=Party(api).id) as results, refused(code):
         next(results)
 
 
@@ -117,10 +120,10 @@ def test_a_fault_of_ours_is_masked(api, subscribe, where, monkeypatch):
     async def fail(*_):
         raise RuntimeError("a password in /srv/secret.py")
 
-    table = Table(api)
+    table = Party(api)
     broken = {
         "a field": (EntryView, "text"),
-        "the stream": (api.app.reader, "steps_after"),
+        "the stream": (api.app[Reader], "steps_after"),
     }
     monkeypatch.setattr(*broken[where], fail)
     query = FOLLOW.replace("{ version }", "{ text }")
@@ -134,7 +137,7 @@ def test_a_fault_of_ours_is_masked(api, subscribe, where, monkeypatch):
 
 def test_draining_ends_streams_so_that_clients_reconnect(embedded):
     server = embedded.serve()
-    table = Table(server)
+    table = Party(server)
     with (
         open_socket(server, table.host) as socket,
         by_events(table.host, FOLLOW, id=table.id, after=1) as results,
@@ -143,7 +146,7 @@ def test_draining_ends_streams_so_that_clients_reconnect(embedded):
         assert socket.hear()["type"] == "next" and versions(results, 1) == [2]
 
         async def drain():
-            server.app.subscriptions.drain()
+            server.app[Subscriptions].drain()
 
         server.call(drain())
         assert socket.closing() == (1012, "UNAVAILABLE")
@@ -153,7 +156,7 @@ def test_draining_ends_streams_so_that_clients_reconnect(embedded):
 
 def test_a_quiet_event_stream_has_heartbeats(api, monkeypatch):
     monkeypatch.setattr("service.api.http.event_stream.HEARTBEAT_SECONDS", 0.01)
-    table = Table(api)
+    table = Party(api)
     with wire.tcp(api) as connection:
         wire.start_by_events(connection, table.host, FOLLOW, id=table.id)
         for _ in range(3):
@@ -163,7 +166,7 @@ def test_a_quiet_event_stream_has_heartbeats(api, monkeypatch):
 @either_wire
 def test_a_reader_that_stops_reading_is_let_go_and_told_why(embedded, start):
     server = embedded.serve(slow_reader_seconds=0.2)
-    table = Table(server).play(8)
+    table = Party(server).play(8)
     # An alias is repeated for each entry, which gives megabytes for little work.
     bulky = " ".join(f"{letter * 20_000}: hash" for letter in "abc")
     query = FOLLOW.replace("entry { version }", f"match {{ entries {{ nodes {{ {bulky} }} }} }}")
@@ -176,7 +179,7 @@ def test_a_reader_that_stops_reading_is_let_go_and_told_why(embedded, start):
 
 def test_a_thousand_aborted_connections_leave_nothing_behind(cluster):
     server = cluster.serve(worker=False)
-    tables = [Table(server) for _ in range(2)]
+    tables = [Party(server) for _ in range(2)]
     direct = redis_client.Redis.from_url(cluster.redis.url)
 
     async def holdings():
@@ -190,7 +193,7 @@ def test_a_thousand_aborted_connections_leave_nothing_behind(cluster):
                 if str(module).startswith(("service.", "uvicorn.", "starlette.", "websockets."))
             ),
             "subscriptions": open_subscriptions(server),
-            "channels": len(direct.pubsub_channels(f"{server.app.keyspace.root}*")),
+            "channels": len(direct.pubsub_channels(f"{server.app[Keyspace].root}*")),
             "files": psutil.Process().num_fds(),
         }
 

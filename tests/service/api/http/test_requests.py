@@ -1,6 +1,7 @@
 import pytest
 
 from domain.values.errors import Code, Refusal
+from service.players.keys import Keys
 from tests.harness.wire import FOLLOW, code_of, open_events
 
 PAGE = "https://play.example.com"
@@ -42,7 +43,7 @@ def test_no_route_shows_a_stack_trace(api, monkeypatch, error, status):
         raise error
 
     token = api.guest().headers
-    monkeypatch.setattr(api.app.keys, "public", fail)
+    monkeypatch.setattr(api.app[Keys], "public", fail)
     keys = api.http.get("/.well-known/jwks.json", headers={"Accept": "text/html"})
     me = api.http.post("/graphql", json={"query": "{ me { id } }"}, headers=token)
     assert keys.status_code == status

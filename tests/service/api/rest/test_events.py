@@ -2,13 +2,14 @@ from itertools import islice
 
 import pytest
 
-from tests.harness import Table, eventually, refused
+from service.players.subscriptions import Subscriptions
+from tests.harness import Party, eventually, refused
 from tests.service.api.rest.client import Rest
 
 
 def test_a_stream_that_breaks_off_resumes_on_another_replica_with_each_entry_once(cluster):
     first, second = cluster.serve(), cluster.serve(worker=False)
-    table = Table(first, "wishes", 3).play(2)
+    table = Party(first, "wishes", 3).play(2)
     path = f"/matches/{table.id}/events"
     with Rest(table.host).events(path, afterVersion=0) as events:
         table.play()
@@ -25,7 +26,7 @@ def test_a_stream_that_breaks_off_resumes_on_another_replica_with_each_entry_onc
 
 
 def test_each_follower_gets_her_own_view_from_now_on(api):
-    table = Table(api, "wishes", 3)
+    table = Party(api, "wishes", 3)
     path = f"/matches/{table.id}/events"
     with Rest(table.host).events(path) as own, Rest(table.players[1]).events(path) as rivals:
         table.host.command("play", matchId=table.id, move="write", text="A pony\u2028\nof my own")
@@ -44,17 +45,17 @@ def test_each_follower_gets_her_own_view_from_now_on(api):
     ],
 )
 def test_an_event_id_that_the_log_does_not_hold_is_refused(api, last_event_id, code):
-    table = Table(api)
+    table = Party(api)
     with refused(code), Rest(table.host).events(f"/matches/{table.id}/events", last_event_id):
         pass
 
 
 def test_a_stream_that_is_cut_off_ends_with_a_problem(embedded):
     server = embedded.serve()
-    table = Table(server)
+    table = Party(server)
 
     async def drain():
-        server.app.subscriptions.drain()
+        server.app[Subscriptions].drain()
 
     with Rest(table.host).events(f"/matches/{table.id}/events") as events:
         server.call(drain())
@@ -63,7 +64,7 @@ def test_a_stream_that_is_cut_off_ends_with_a_problem(embedded):
 
 
 def test_a_stream_that_is_dropped_frees_its_place(embedded):
-    table = Table(embedded.serve(max_subscriptions=1))
+    table = Party(embedded.serve(max_subscriptions=1))
 
     def first_event():
         with Rest(table.host).events(f"/matches/{table.id}/events", afterVersion=0) as events:

@@ -2,8 +2,9 @@
 
 import pytest
 
-from service.usecases import reading
-from tests.harness import Table, refused
+from service.limits.shedding import CommandsInFlight
+from service.usecases.reading import Reading
+from tests.harness import Party, refused
 from tests.service.api.rest.client import Rest
 
 JSON = {"Content-Type": "application/json"}
@@ -11,7 +12,7 @@ JSON = {"Content-Type": "application/json"}
 
 @pytest.fixture(scope="module")
 def table(api):
-    return Table(api).play(2)
+    return Party(api).play(2)
 
 
 def problem(reply, status, code):
@@ -42,7 +43,7 @@ def test_a_command_sent_again_gives_the_first_outcome_on_either_api(api):
 
 
 def test_a_move_sent_again_is_played_once(api):
-    table = Table(api)
+    table = Party(api)
     mover, path = Rest(table.mover), f"/matches/{table.id}"
     move = mover.get(path)["legalMoves"][0]["notation"]
     first = mover.post(f"{path}/moves", "move-1", move=move)
@@ -51,7 +52,7 @@ def test_a_move_sent_again_is_played_once(api):
 
 
 def test_an_etag_holds_until_the_match_moves_on(api):
-    table = Table(api)
+    table = Party(api)
     host, path = Rest(table.host), f"/matches/{table.id}"
     first = host.send("GET", path)
     tag = first.headers["etag"]
@@ -73,7 +74,7 @@ def test_one_viewers_etag_says_nothing_to_another(api, table):
 
 
 def test_an_etag_ends_when_text_is_erased_though_the_version_stays(api):
-    table = Table(api)
+    table = Party(api)
     host, path = Rest(table.host), f"/matches/{table.id}"
     before = host.send("GET", path)
     assert Rest(table.players[1]).send("DELETE", "/me").status_code == 200
@@ -189,7 +190,7 @@ def test_a_form_is_refused(api):
 
 
 def test_a_fault_of_ours_is_masked(api, monkeypatch):
-    monkeypatch.setattr(reading, "games", lambda app: {}["a secret"])
+    monkeypatch.setattr(Reading, "games", lambda self: {}["a secret"])
     reply = Rest(api.anonymous()).send("GET", "/games")
     problem(reply, 500, "INTERNAL")
     assert "secret" not in reply.text
@@ -198,7 +199,7 @@ def test_a_fault_of_ours_is_masked(api, monkeypatch):
 def test_both_apis_draw_on_the_same_rates(embedded):
     scarce = {"guests_per_minute": 2, "invite_tries_per_minute": 1, "audits_per_minute": 1}
     server = embedded.serve(rate_limits="on", **scarce)
-    table = Table(server)
+    table = Party(server)
     host = Rest(table.host)
     assert table.audit()["ok"]
     for reply in (
@@ -213,9 +214,9 @@ def test_both_apis_draw_on_the_same_rates(embedded):
 
 def test_a_full_server_refuses_commands_and_still_answers_reads(embedded):
     server = embedded.serve(max_commands_in_flight=1)
-    table = Table(server)
+    table = Party(server)
     host, path = Rest(table.host), f"/matches/{table.id}"
-    with server.app.in_flight:
+    with server.app[CommandsInFlight]:
         problem(host.send("POST", f"{path}/resign"), 429, "RATE_LIMITED")
         assert host.get(path)["version"] == 2
     assert host.post(f"{path}/resign")["entry"]["version"] == 3

@@ -18,6 +18,11 @@ def test_the_manuals_examples_run(api, monkeypatch):
 def test_the_manual_lists_every_endpoint():
     rows = re.findall(r"^\| `(\w+) (/\S+)`( ○)? \| `(\S+)` \|$", MANUAL, re.MULTILINE)
     assert rows == [
-        (each.method, each.subpath, "" if each.needs_token else " ○", each.counterpart)
+        (
+            each.method,
+            each.path.removeprefix("/v1"),
+            "" if each.needs_token else " ○",
+            each.operation.coordinate,
+        )
         for each in ENDPOINTS
     ]

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from domain.game.chance import Seed
 from tests.harness import Deployment
-from tests.harness.matches import Table
+from tests.harness.matches import Party
 from tests.service.api.web.plugin import catalogue_with_cups
 from tests.service.api.web.visitor import DESKTOP, PHONE, Visitor, launched
 from tests.stores.node import ROOT
@@ -26,7 +26,7 @@ def serving():
 
 
 class NamedGuests:
-    """Stands in for a server, so that a `Table` gets players with friendlier names."""
+    """Stands in for a server, so that a `Party` gets players with friendlier names."""
 
     def __init__(self, server):
         self._guests = map(server.guest, NAMES)
@@ -36,7 +36,7 @@ class NamedGuests:
 
 
 def seated(server, game, seats, **options):
-    return Table(NamedGuests(server), game, seats, **options)
+    return Party(NamedGuests(server), game, seats, **options)
 
 
 def play_until(table, notation, after=0):

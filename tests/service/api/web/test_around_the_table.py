@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from domain.game.catalogue import installed_games
 from domain.match.chain import match_stream
-from tests.harness import Table, eventually
+from tests.harness import Party, eventually
 from tests.service.api.web.visitor import MARKUP, PHONE
 
 
@@ -16,7 +16,7 @@ def await_a_dispute(server):
 
 
 def test_a_dispute_goes_from_the_replay_to_the_desk_and_its_ruling_comes_back(site, visit):
-    table = Table(site, firstSeat=0).finish()
+    table = Party(site, firstSeat=0).finish()
     player = visit(site, viewport=PHONE).sign_in(table.host, f"replay/{table.id}/3")
     player.sees("Cinderella: Spin", within=".entry")
     player.sees("FF-4Spin, and move ahead by that number.", within=".effects li")
@@ -53,7 +53,7 @@ def test_a_dispute_goes_from_the_replay_to_the_desk_and_its_ruling_comes_back(si
 
 
 def test_the_replay_shows_any_entry_through_anyones_eyes(site, visit):
-    table = Table(site, "wishes", 3).finish()
+    table = Party(site, "wishes", 3).finish()
     last = table.latest["version"]
     dealt = next(
         version
@@ -83,7 +83,7 @@ def test_the_replay_shows_any_entry_through_anyones_eyes(site, visit):
 
 
 def test_a_referee_is_asked_before_she_looks_at_the_secrets_of_a_running_match(site, visit):
-    table = Table(site, "cups")
+    table = Party(site, "cups")
     referee = visit(site).sign_in(site.with_role("referee"), f"replay/{table.id}")
     eyes = referee.page.get_by_label("Through whose eyes?")
     eyes.select_option(label="Seat 1's")
@@ -100,7 +100,7 @@ def test_a_referee_is_asked_before_she_looks_at_the_secrets_of_a_running_match(s
 
 def test_a_referee_can_rule_on_a_match_whose_log_is_damaged(embedded, visit):
     server = embedded.serve()
-    table = Table(server).play(4)
+    table = Party(server).play(4)
     complaint = {"matchId": table.id, "version": 4, "reason": "It changed."}
     table.host.command("openDispute", "id", "OpenDisputeInput", **complaint)
     await_a_dispute(server)
@@ -142,7 +142,7 @@ def test_the_lobby_leads_to_a_table_whose_host_decides_who_sits_and_who_starts(s
 
 
 def test_a_player_resigns_is_ranked_and_deletes_herself(site, visit):
-    table = Table(site, "cups")
+    table = Party(site, "cups")
     mia = visit(site).sign_in(table.players[1])
     mia.follow("Your turn")
     mia.press("Resign")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from domain.game.chance import Seed
 from service.cli.commands.verify import command as verify
-from tests.harness import Table, eventually
+from tests.harness import Party, eventually
 from tests.harness.sittings import NO_OUTAGES, Time, seats, serve
 from tests.service.api.web.visitor import MARKUP, PHONE
 
@@ -156,7 +156,7 @@ def test_an_operators_edition_is_drawn_from_its_coordinates_and_moves_are_acted_
     (folder := tmp_path / "editions").mkdir()
     (folder / "garden.json").write_text(json.dumps(GARDEN_PATH))
     server = embedded.serve(editions_dir=folder)
-    table = Table(server, edition="garden", firstSeat=0)
+    table = Party(server, edition="garden", firstSeat=0)
     lively = visit(server, reduced_motion="no-preference").sign_in(table.host, f"match/{table.id}")
     still = visit(server).sign_in(table.players[1], f"match/{table.id}")
     for visitor in (lively, still):
@@ -187,7 +187,7 @@ def test_an_operators_edition_is_drawn_from_its_coordinates_and_moves_are_acted_
 )
 def test_spins_rolls_gems_and_cards_are_shown_as_they_happen(embedded, visit, game, sights):
     server = embedded.serve(wiring={"new_seed": lambda: Seed(bytes(32))})
-    table = Table(server, game, 4)
+    table = Party(server, game, 4)
     mia = visit(server, viewport=PHONE, reduced_motion="no-preference")
     mia.sign_in(table.host, f"match/{table.id}").reaches(4)
     mia.page.evaluate(
@@ -208,7 +208,7 @@ def test_spins_rolls_gems_and_cards_are_shown_as_they_happen(embedded, visit, ga
 def test_the_clock_counts_down_and_a_player_who_was_away_takes_her_seat_back(embedded, visit):
     time = Time()
     server = serve(embedded, time, bot_delay=10**6, **NO_OUTAGES)
-    table = Table(server, "wishes", 3, clockSeconds=600)
+    table = Party(server, "wishes", 3, clockSeconds=600)
     mia = visit(server).sign_in(table.host, f"match/{table.id}")
     clock = mia.page.locator(".prompt").get_by_role("timer")
     expect(clock).to_have_text(re.compile(r"^(10:0\d|[5-9]:\d\d) left$"))

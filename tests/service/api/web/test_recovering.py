@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from domain.match.chain import match_stream
-from tests.harness import Table, eventually
+from tests.harness import Party, eventually
 from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.service.api.web.visitor import NETWORK_NOISE
 
@@ -17,7 +17,7 @@ def moves_of(table, seat):
 
 def test_a_match_survives_a_restart_and_a_move_made_meanwhile_counts_once(embedded, visit):
     server = embedded.spawn()
-    table = Table(server, "wishes", 3)
+    table = Party(server, "wishes", 3)
     mia, noor = (visit(server).sign_in(each, f"match/{table.id}") for each in table.players[:2])
     for visitor in (mia, noor):
         visitor.excuse(NETWORK_NOISE)
@@ -39,7 +39,7 @@ def test_a_match_survives_a_restart_and_a_move_made_meanwhile_counts_once(embedd
 
 
 def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(site, visit):
-    table = Table(site, "wishes", 3)
+    table = Party(site, "wishes", 3)
     mia = visit(site).sign_in(table.host, f"match/{table.id}")
     mia.excuse(NETWORK_NOISE)
     mia.page.get_by_label("What do you wish for?").fill("A kite")
@@ -60,7 +60,7 @@ def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(site, visit):
 
 def test_after_a_restore_the_page_says_so_and_its_receipts_tell_the_old_story(embedded, visit):
     server = embedded.spawn()
-    table = Table(server, "wishes", 3)
+    table = Party(server, "wishes", 3)
     mia = visit(server).sign_in(table.host, f"match/{table.id}")
     mia.excuse(NETWORK_NOISE)
     mia.press("I'm ready")

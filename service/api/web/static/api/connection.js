@@ -1,4 +1,4 @@
-// What requests and subscriptions share: the address, errors, and patience.
+// What requests and subscriptions share: the address, errors, and retry delays.
 
 export const ENDPOINT = new URL("../../graphql", import.meta.url);
 
@@ -22,7 +22,7 @@ export const unreachable = () =>
 
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
-/** Spread out, so that a restarted server isn't met by every browser at once. */
+/** The delay is randomised, so that a restarted server isn't met by every browser at once. */
 export const backOff = (failures, error) =>
   pause(error.retryAfter * 1000 + Math.min(250 * 2 ** failures, 3000) * (0.5 + Math.random() / 2));
 

@@ -22,10 +22,10 @@ async function store(mode) {
   return (await database).transaction(STORE, mode).objectStore(STORE);
 }
 
-// An array sorts after every string and number.
+// In an IndexedDB key, an array sorts after every string and number.
 const under = (...prefix) => IDBKeyRange.bound(prefix, [...prefix, []]);
 
-/** Play goes on without storage, but the player is told. */
+/** If storage fails, play goes on and the player is told. */
 async function orWithout(fallback, work) {
   const player = session()?.player.id;
   try {

@@ -5,7 +5,7 @@ import { loseSession, session } from "./session.js";
 
 const HEARTBEAT_MS = 15_000;
 
-/** One socket's worth. It resolves if the stream completes or is called off. */
+/** Follows the stream over one socket. It resolves if the stream completes or is aborted. */
 function listen({ query, variables, onData, signal }, token, onOpen) {
   const socket = new WebSocket(ENDPOINT.href.replace(/^http/, "ws"), "graphql-transport-ws");
   const send = (message) => socket.send(JSON.stringify(message));

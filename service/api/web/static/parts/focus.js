@@ -10,6 +10,6 @@ export function keepingFocus(redraw) {
   if (!prompt || !isWaiting) return;
   const choices = [".slot", ".prompt button.gold:enabled", ".prompt .move:enabled"];
   const next = choices.map((selector) => document.querySelector(selector)).find(Boolean);
-  // Not onto "Rematch" or a form's button, which a key that is still going would press.
+  // Focus never moves to "Rematch" or a form's button, which a held key would press.
   (next?.matches(".slot, .move:not(form *)") ? next : prompt).focus({ preventScroll: true });
 }

@@ -1,4 +1,4 @@
-// The page's ways of speaking up.
+// Messages to the player: banners, and announcements for screen readers.
 
 import { h, render } from "../dom.js";
 

@@ -15,7 +15,7 @@ export class Playback {
   /** Its table, with the effects so far. */
   table;
   scene;
-  /** What has been told. */
+  /** The effects that have been shown so far. */
   entries;
   #queue = [];
 
@@ -37,7 +37,7 @@ export class Playback {
     return this.#queue.length > 0;
   }
 
-  /** Where all choose at once, the others' moves mustn't take the player's own away. */
+  /** In a simultaneous phase, her moves stay on offer while others' moves are shown. */
   get moves() {
     const stand = ({ match, entry }) =>
       movesIn(match) === movesIn(this.match) && entry.seat !== match.mySeat;

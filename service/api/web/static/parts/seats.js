@@ -1,4 +1,4 @@
-// The players around a table.
+// The seats of a match, with their players.
 
 import { now } from "../api/requests.js";
 import { lookOf, portrait } from "../art/figures.js";

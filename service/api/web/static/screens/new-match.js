@@ -1,4 +1,4 @@
-// Setting up a table for friends.
+// Setting up a match for friends.
 
 import { ask } from "../api/requests.js";
 import { createMatch } from "../api/seating.js";

@@ -85,7 +85,7 @@ const shopSign = ({ itemType, trend, count }, side) => [
   trend && placed(side * 76, -52, 1.2, h("g.popping", { key: trend.number }, itemFace(trend))),
 ];
 
-/** For a pointer. The same moves are buttons among the controls. */
+/** These targets are for a pointer. The same moves are buttons among the controls. */
 function target(view, move, scale) {
   const { spaces } = view.edition.board;
   const [from, to] = [spaces[view.table.wardrobes[view.table.seat].space], spaces[move.space]];

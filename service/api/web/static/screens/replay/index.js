@@ -22,13 +22,13 @@ import { scrubber } from "./scrubber.js";
 const isOver = ({ status }) => status === "FINISHED" || status === "ABANDONED";
 
 function eyesOnOffer(match) {
-  const own = { label: match.mySeat === null ? "A spectator's" : "My own", eyes: {} };
+  const own = { label: match.mySeat === null ? "A spectator's" : "My own", viewer: {} };
   if (!isOver(match) && !(isReferee() && match.mySeat === null)) return [own];
   const others = match.seats.filter(({ index }) => index !== match.mySeat);
   return [
     own,
-    ...others.map((seat) => ({ label: `${seatName(seat)}'s`, eyes: { asSeat: seat.index } })),
-    { label: "Everyone's: all the secrets", eyes: { wholeTruth: true } },
+    ...others.map((seat) => ({ label: `${seatName(seat)}'s`, viewer: { asSeat: seat.index } })),
+    { label: "Everyone's: all the secrets", viewer: { wholeTruth: true } },
   ];
 }
 
@@ -103,7 +103,7 @@ async function watch(page, id, start) {
       return;
     }
     chosen = index;
-    const fetched = await reelOf(match, fields, choices[index].eyes);
+    const fetched = await reelOf(match, fields, choices[index].viewer);
     if (chosen === index) reel = fetched;
     await goTo(wanted);
     if (isSecret) await refresh();

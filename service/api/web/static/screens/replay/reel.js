@@ -1,16 +1,16 @@
-// A match's history through one pair of eyes, fetched as the scrubber asks for it.
+// A match's history as one viewer saw it, fetched as the scrubber asks for it.
 
 import { follow, readEntries, readMatch } from "../../api/matches.js";
 
-/** `eyes` is {}, { asSeat } or { wholeTruth }. */
-export async function reelOf({ matchId, version }, fields, eyes) {
-  const entries = await readEntries(matchId, `${fields.entry} receipt`, { ...eyes, version });
+/** `viewer` is {}, { asSeat } or { wholeTruth }. */
+export async function reelOf({ matchId, version }, fields, viewer) {
+  const entries = await readEntries(matchId, `${fields.entry} receipt`, { ...viewer, version });
   const frames = new Map();
   return {
     entries,
     async frame(version) {
       if (!frames.has(version))
-        frames.set(version, await readMatch(matchId, fields.match, { ...eyes, version }));
+        frames.set(version, await readMatch(matchId, fields.match, { ...viewer, version }));
       return frames.get(version);
     },
   };

@@ -1,0 +1,124 @@
+"""Checking a match, and settling a dispute about it."""
+
+from typing import Annotated
+
+from msgspec.structs import asdict
+
+from domain.record import Verdict
+from domain.record.schema import record_schema
+from domain.values import doc
+from service.api.arguments import After, CommandId, First, Id, Input, Int, MatchInput
+from service.api.declaring import field_of, mutation, query
+from service.api.operations.matches import below_match
+from service.api.routes import Download, Get, Post
+from service.api.types.disputes import Dispute, RefereeLook
+from service.api.types.paging import Page
+from service.api.types.shared import Audit
+from service.limits import costs
+from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.players.auth.caller import Caller, Role
+from service.usecases.auditing import Auditing
+from service.usecases.disputing import Disputing
+from service.usecases.exporting import Exporting
+from service.usecases.looking import Looking
+from service.usecases.reading_disputes import ReadingDisputes
+from service.views.matches import MatchView
+
+_DisputeId = Annotated[Id, doc("The dispute's id.")]
+_WHO_READS = "The match's players and referees can read it at once."
+_RECORD_FILE = Download(record_schema, lambda match: f"{match.match_id}.json")
+
+
+class OpenDisputeInput(MatchInput, frozen=True, kw_only=True):
+    """A complaint about one entry of a match."""
+
+    version: Annotated[Int, doc("The entry that is disputed.")]
+    reason: Annotated[str, doc(f"What is wrong. {_WHO_READS}")]
+
+
+class ResolveDisputeInput(Input, frozen=True, kw_only=True):
+    """A ruling."""
+
+    dispute_id: _DisputeId
+    verdict: Annotated[Verdict, doc("VOIDED strikes out the match's result.")]
+    reason: Annotated[str, doc(f"Why. {_WHO_READS}")]
+    command_id: CommandId = None
+
+
+@field_of("Match", Audit | None, below_match("/audit", "auditMatch"), cost=costs.AUDIT)
+async def audit(auditing: Auditing, root: MatchView) -> object:
+    """Replays the stored log from its first entry, and checks it.
+
+    In GraphQL it is null, with an error, if it couldn't run.
+    """
+    return await auditing.audit(root.match_id, reaches=root.version)
+
+
+@field_of(
+    "Match",
+    str | None,
+    below_match("/record", "getRecord", without=("version",), download=_RECORD_FILE),
+    cost=costs.AUDIT,
+)
+async def record(exporting: Exporting, caller: Caller, root: MatchView) -> object:
+    """The signed JSON document that `fairtable verify` checks, up to the latest version.
+
+    Until the match is over, it holds only what this view may see. In GraphQL it is null, with an
+    error, if it couldn't be written.
+    """
+    return (await exporting.record_of(root, caller)).decode()
+
+
+@field_of("Match", Page[RefereeLook], below_match("/referee-looks", "listRefereeLooks"))
+async def referee_looks(
+    looking: Looking, root: MatchView, after: After = None, first: First = DEFAULT_PAGE_SIZE
+) -> object:
+    """Every time so far that a referee saw secrets before the end, oldest first."""
+    return await looking.looks_at(root, after, first)
+
+
+@field_of("Match", list[Dispute], below_match("/disputes", "listMatchDisputes"))
+async def disputes(reading: ReadingDisputes, caller: Caller, root: MatchView) -> object:
+    """Every dispute about the match so far, oldest first."""
+    return await reading.disputes_of(root, caller)
+
+
+@field_of("Match", bool)
+async def voided(reading: ReadingDisputes, root: MatchView) -> object:
+    """Whether a referee has struck out the result by now."""
+    return await reading.voided(root)
+
+
+@mutation(
+    Dispute,
+    Post("/matches/{matchId}/disputes", status=201, location=lambda one: f"/disputes/{one.id}"),
+    cost=costs.AUDIT,
+)
+async def open_dispute(disputing: Disputing, caller: Caller, input: OpenDisputeInput) -> object:
+    """Disputes an entry of a match in which the caller has a seat.
+
+    An audit runs, and is attached. She can do so from the start on, 5 times a match.
+    """
+    return await disputing.open(caller, **asdict(input))
+
+
+@query(Page[Dispute], Get("/open-disputes", "listOpenDisputes"), roles=(Role.REFEREE,))
+async def open_disputes(
+    reading: ReadingDisputes, caller: Caller, after: After = None, first: First = DEFAULT_PAGE_SIZE
+) -> object:
+    """For referees: the disputes that await a ruling, oldest first."""
+    return await reading.open_disputes(caller, after, first)
+
+
+@query(Dispute | None, Get("/disputes/{disputeId=id}", "getDispute"))
+async def dispute(reading: ReadingDisputes, caller: Caller, id: _DisputeId) -> object:
+    """A dispute, for whoever may see its match."""
+    return await reading.dispute(caller, id)
+
+
+@mutation(Dispute, Post("/disputes/{disputeId}/ruling"), roles=(Role.REFEREE,))
+async def resolve_dispute(
+    disputing: Disputing, caller: Caller, input: ResolveDisputeInput
+) -> object:
+    """For a referee with no seat in the match: rules on a dispute, for good."""
+    return await disputing.resolve(caller, **asdict(input))

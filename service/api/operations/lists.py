@@ -1,0 +1,103 @@
+"""Finding matches, and results across matches."""
+
+from typing import Annotated
+
+from domain.values import doc
+from service.api.arguments import After, First, GameId, Id, PlayerId
+from service.api.declaring import query, subscription
+from service.api.routes import Get
+from service.api.types.matches import Match
+from service.api.types.paging import Page
+from service.api.types.ratings import Rating, Result
+from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.players.auth.caller import Caller
+from service.usecases.listing import Listing
+from service.usecases.ratings import Ratings
+
+_AnyGame = Annotated[Id | None, doc("The id of one of `games`. Default: all.")]
+
+
+@query(Page[Match], Get("/lobby", "listLobby"))
+async def lobby(
+    listing: Listing,
+    caller: Caller,
+    game: _AnyGame = None,
+    after: After = None,
+    first: First = DEFAULT_PAGE_SIZE,
+) -> object:
+    """The public matches that have a free seat, the last opened first."""
+    return await listing.lobby(caller, game, after, first)
+
+
+@subscription(Page[Match], Get("/lobby/events", "followLobby"))
+async def lobby_updates(
+    listing: Listing, caller: Caller, game: _AnyGame = None, first: First = DEFAULT_PAGE_SIZE
+) -> object:
+    """Follows the lobby.
+
+    Each update is its whole first page: at once, and again when that changes.
+    """
+    return await listing.lobby_updates(caller, game, first)
+
+
+@query(Page[Match], Get("/me/matches", "listMyMatches"))
+async def my_matches(
+    listing: Listing,
+    caller: Caller,
+    awaiting_me: Annotated[
+        bool,
+        doc(
+            "Instead, those that wait for her, the latest call first: for a move, for her "
+            "entropy, or to take her seat in a rematch."
+        ),
+    ] = False,
+    after: After = None,
+    first: First = DEFAULT_PAGE_SIZE,
+) -> object:
+    """The matches in which the caller has a seat, the last joined first."""
+    return await listing.my_matches(caller, after, first, awaiting_me=awaiting_me)
+
+
+@subscription(Page[Match], Get("/me/turns/events", "followMyTurns"))
+async def my_turns(listing: Listing, caller: Caller, first: First = DEFAULT_PAGE_SIZE) -> object:
+    """Follows the matches that wait for the caller.
+
+    Each update is the whole first page of her matches with `awaitingMe`: at once, and again
+    whenever a match starts or stops awaiting her, or has a new decision or deadline for her.
+    """
+    return await listing.my_turns(caller, first)
+
+
+@query(Page[Result], Get("/me/results", "listMyResults"))
+async def my_results(
+    ratings: Ratings, caller: Caller, after: After = None, first: First = DEFAULT_PAGE_SIZE
+) -> object:
+    """The caller's own `results`."""
+    return await ratings.results(caller, caller.require_player(), after, first)
+
+
+@query(Page[Result], Get("/players/{playerId}/results", "listResults"))
+async def results(
+    ratings: Ratings,
+    caller: Caller,
+    player_id: PlayerId,
+    after: After = None,
+    first: First = DEFAULT_PAGE_SIZE,
+) -> object:
+    """A player's finished matches, the latest first.
+
+    Voided matches are left out. Her private matches show only to her and to referees.
+    """
+    return await ratings.results(caller, player_id, after, first)
+
+
+@query(Page[Rating], Get("/games/{gameId=game}/leaderboard", "listLeaders"))
+async def leaderboard(
+    ratings: Ratings,
+    caller: Caller,
+    game: GameId,
+    after: After = None,
+    first: First = DEFAULT_PAGE_SIZE,
+) -> object:
+    """Everyone with a rated match of a game, the most points first."""
+    return await ratings.leaderboard(caller, game, after, first)

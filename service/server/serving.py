@@ -1,0 +1,35 @@
+"""One process of the service, as `fairtable serve`, `fairtable worker` and the tests start it."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.types import ASGIApp
+
+from service.bootstrap import Container, bootstrap
+from service.players.subscriptions import Subscriptions
+from service.server.application import Api
+from service.server.http_server import Server
+from service.server.probes import Probes
+from service.settings import Settings
+from service.worker.jobs import Worker
+from service.worker.uptime import Heartbeat
+
+
+@asynccontextmanager
+async def serving(
+    settings: Settings, *, api: bool = True, worker: bool = True, **wiring: Any
+) -> AsyncIterator[tuple[Container, Server]]:
+    """The server is yet to be given its sockets. Without `api`, it answers only the probes."""
+    async with AsyncExitStack() as held:
+        # An embedded store has one server at a time, so no older release can be running on it.
+        started = bootstrap(settings, finish=settings.embedded, **wiring)
+        container = await held.enter_async_context(started)
+        if api:
+            await held.enter_async_context(container[Heartbeat].beating())
+        if worker:
+            await held.enter_async_context(container[Worker].working())
+        probes = container[Probes]
+        application: ASGIApp = container[Api] if api else Starlette(routes=probes.routes())
+        yield container, Server(application, probes, container[Subscriptions])

@@ -1,0 +1,18 @@
+from dataclasses import dataclass
+
+from domain.streams.server_secret import ServerSecret
+from service.matches.editions import Editions
+from service.players.keys import Keys
+from service.players.registry import Players
+from service.players.texts import Texts
+
+
+@dataclass(frozen=True)
+class Lookups:
+    """What a view looks up when a field is asked for: names, words, receipts and invite codes."""
+
+    players: Players
+    texts: Texts
+    keys: Keys
+    secret: ServerSecret
+    editions: Editions

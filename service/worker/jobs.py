@@ -1,0 +1,39 @@
+"""Everything that a worker runs."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
+
+from service.worker.abandoning import AbandoningIdle, AbandoningUnfilled
+from service.worker.background import running
+from service.worker.bots import Bots
+from service.worker.clocks import Clocks
+from service.worker.follower import Follower
+from service.worker.thinking import Thinking
+from service.worker.uptime import Uptime
+
+
+@dataclass(frozen=True)
+class Worker:
+    follower: Follower
+    uptime: Uptime
+    thinking: Thinking
+    bots: Bots
+    clocks: Clocks
+    unfilled: AbandoningUnfilled
+    idle: AbandoningIdle
+
+    @asynccontextmanager
+    async def working(self) -> AsyncIterator[None]:
+        with closing(self.uptime), closing(self.thinking):
+            await self.uptime.confirm()
+            async with running(
+                self.follower.run,
+                self.uptime.run,
+                self.bots.run,
+                self.clocks.run,
+                self.clocks.give_back_after_outages,
+                self.unfilled.run,
+                self.idle.run,
+            ):
+                yield
