@@ -9,7 +9,7 @@ from domain.match.outline import Outline
 from domain.match.visible import withheld_texts
 from domain.values.errors import Code, Refusal
 from domain.values.personal_text import PersonalText
-from service.players.auth.caller import Caller, Role
+from service.players.auth.caller import Caller
 
 
 class Access(NamedTuple):
@@ -21,6 +21,8 @@ class Access(NamedTuple):
     """The caller, if she is a referee without a seat."""
     borrowed_viewer: Viewer | None = None
     withheld: frozenset[PersonalText] = frozenset()
+    is_service: bool = False
+    """A spectator to whom no match is private."""
 
     def viewer(self, outline: Outline) -> Viewer:
         if self.borrowed_viewer is not None:
@@ -33,8 +35,10 @@ def own_access(outline: Outline, caller: Caller) -> Access:
     player = caller.require_player()
     if outline.seat_of(player) is not None:
         return Access(player=player)
-    if Role.REFEREE in caller.roles:
+    if caller.referees(group=None):
         return Access(referee=player)
+    if caller.is_service:
+        return Access(is_service=True)
     require_open_to(outline, player)
     return Access()
 

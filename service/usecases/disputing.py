@@ -13,6 +13,7 @@ from domain.streams.disputes import (
     disputes_stream,
     filing_stream,
 )
+from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.personal_text import PersonalText
 from service.limits.inputs import checked_command_digest, checked_reason, command_id_reused
@@ -92,6 +93,9 @@ class Disputing:
         referee = caller.require_player()
         words = checked_reason(reason, self.limits)
         match = await self.disputes.disputed_match(dispute_id)
+        access = own_access(match.outline, caller)
+        if not caller.referees(group=None):
+            raise Refusal(Code.FORBIDDEN, "This match is in none of your groups. Ask its referee.")
 
         async def decide(docket: Docket, text: PersonalText, digest: str | None) -> Sequence[Event]:
             docket.require_may_resolve(match.outline, referee, dispute_id)
@@ -113,7 +117,6 @@ class Disputing:
         is_ruling = isinstance(event, DisputeResolved) and event.verdict is verdict
         if not is_ruling or event.dispute_id != dispute_id:
             raise command_id_reused()
-        access = own_access(match.outline, caller)
         return DisputeView(self.lookups, docket.disputes[dispute_id], match, access)
 
     async def _settle(

@@ -42,7 +42,7 @@ class Opening:
     async def create_match(
         self, caller: Caller, command: cmd.CreateMatch, command_id: str | None
     ) -> UpdateView:
-        player = caller.require_player()
+        player = caller.require_seat_taker()
         for field in ("game", "character", "edition"):
             if (value := getattr(command, field)) is not None:
                 checked_key(field, value)
@@ -79,7 +79,7 @@ class Opening:
         entropy: str | None,
         command_id: str | None,
     ) -> UpdateView:
-        player = caller.require_player()
+        player = caller.require_seat_taker()
         if invite_code is not None:
             invited_to = await self._invited_to(invite_code)
             if match_id not in (None, invited_to):

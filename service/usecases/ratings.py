@@ -7,7 +7,7 @@ from projections.lists import results as ledger
 from projections.lists.store import ListStore
 from service.limits.inputs import checked_id, checked_key, not_found
 from service.limits.pages import Page, PageRequest
-from service.players.auth.caller import Caller, Role
+from service.players.auth.caller import Caller
 from service.players.registry import Players
 from service.settings.limits import Limits
 from service.views.lookups import Lookups
@@ -37,8 +37,9 @@ class Ratings:
     async def results(
         self, caller: Caller, player_id: str, after: str | None, first: int
     ) -> Page[ResultView]:
-        """Private matches show only to the player herself and to referees."""
-        sees_all = caller.require_player() == player_id or Role.REFEREE in caller.roles
+        """Private matches show only to the player herself, a service and a referee of all."""
+        is_hers = caller.require_player() == player_id
+        sees_all = is_hers or caller.is_service or caller.referees(group=None)
         request = PageRequest.checked(after, first, self.limits)
         if await self.players.find(checked_id("player", player_id)) is None:
             raise not_found("player")

@@ -35,7 +35,7 @@ class Rematching:
 
     async def rematch(self, caller: Caller, match_id: str, command_id: str | None) -> UpdateView:
         """The first to ask opens it, and the others sit down. Asking again changes nothing."""
-        player = caller.require_player()
+        player = caller.require_seat_taker()
         old = await self.reader.latest(match_id)
         if not old.outline.is_over:  # Redis may be behind the log.
             old = await self.reader.from_log(match_id) or old
@@ -70,6 +70,8 @@ class Rematching:
             return MatchView(self.lookups, match, Access(player=player))
         if view.access.referee:
             return MatchView(self.lookups, match, Access(referee=player))
+        if view.access.is_service:
+            return MatchView(self.lookups, match, Access(is_service=True))
         is_open = is_open_to(match.outline, player or "")
         return MatchView(self.lookups, match, Access()) if is_open else None
 

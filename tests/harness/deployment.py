@@ -150,10 +150,12 @@ class ThreadServer(Endpoint):
     def call(self, coroutine):
         return self.begin(coroutine).result(60)
 
-    def with_role(self, *roles, player=None):
-        """A client signed in as a referee or an admin."""
+    def with_role(self, *roles, player=None, groups=()):
+        """A client signed in as a referee, an admin or a service."""
         granted = self.call(
-            self.app[SigningIn].grant_token([Role(role) for role in roles], player, "Official")
+            self.app[SigningIn].grant_token(
+                [Role(role) for role in roles], player, "Official", groups
+            )
         )
         return Client(self, granted.token, granted.player.id)
 

@@ -17,23 +17,35 @@ from service.usecases.signing_in import SigningIn
     type=click.Choice([role.value for role in Role]),
     multiple=True,
     required=True,
-    help="A referee rules on disputes; an admin erases players. Repeat it for both.",
+    help="A referee rules on disputes; an admin erases and bans players; a service is your own "
+    "server. Repeat it for several.",
+)
+@click.option(
+    "--group",
+    "groups",
+    metavar="GROUP",
+    multiple=True,
+    help="Limits a referee to the matches of this group. Repeat it for several.",
 )
 @click.option("--player", metavar="ID", help="An existing player. Without it, a new one is made.")
 @data_dir_option
-def command(roles: tuple[str, ...], player: str | None, data_dir: Path | None) -> None:
+def command(
+    roles: tuple[str, ...], groups: tuple[str, ...], player: str | None, data_dir: Path | None
+) -> None:
     """Print a token that carries a role.
 
     Run it in the server's folder, or with its settings. The token lasts for FAIRTABLE_TOKEN_SECONDS
     (30 days by default), and can't be renewed. A referee pastes it under "Sign in" on the web page.
     """
     settings = settings_of_existing_store(data_dir)
-    asyncio.run(_print_token(settings, [Role(role) for role in roles], player))
+    asyncio.run(_print_token(settings, [Role(role) for role in roles], groups, player))
 
 
-async def _print_token(settings: Settings, roles: list[Role], player: str | None) -> None:
+async def _print_token(
+    settings: Settings, roles: list[Role], groups: tuple[str, ...], player: str | None
+) -> None:
     async with bootstrap(settings) as service:
-        credentials = await service[SigningIn].grant_token(roles, player, roles[0].title())
+        credentials = await service[SigningIn].grant_token(roles, player, roles[0].title(), groups)
     click.echo(credentials.token)
     expiry = f"{credentials.expires_at:%Y-%m-%d %H:%M} UTC"
     click.echo(f"For player {credentials.player.id}, until {expiry}.", err=True)

@@ -10,10 +10,13 @@ _SIGN_IN = "Sign in first: send `Authorization: Bearer <token>`. `createGuest` g
 
 
 class Role(StrEnum):
-    """A REFEREE rules on disputes. An ADMIN erases players."""
+    """A REFEREE rules on disputes. An ADMIN erases and bans players. A SERVICE is a studio's own
+    server: it sees every match as a spectator would, and takes no seat.
+    """
 
     REFEREE = "referee"
     ADMIN = "admin"
+    SERVICE = "service"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +28,27 @@ class Caller:
     expires_at: datetime | None = None
     rejection: Refusal | None = None
     """Why the token that she sent is not valid. It is raised only where a player is needed."""
+    groups: frozenset[str] = frozenset()
+    """The groups that her referee's role is limited to. None means all."""
+
+    @property
+    def is_service(self) -> bool:
+        return Role.SERVICE in self.roles
+
+    def referees(self, group: str | None) -> bool:
+        """Whether she is a referee of a match in that group, or of one in no group."""
+        return Role.REFEREE in self.roles and (not self.groups or group in self.groups)
 
     def require_player(self) -> str:
         if self.player_id is None:
             raise self.rejection or Refusal(Code.UNAUTHENTICATED, _SIGN_IN)
         return self.player_id
+
+    def require_seat_taker(self) -> str:
+        """As `require_player`, for a request that may give her a seat."""
+        if self.is_service:
+            raise Refusal(Code.FORBIDDEN, "A service takes no seat. Use `arrangeMatch` instead.")
+        return self.require_player()
 
     def require_role(self, *roles: Role) -> str:
         """Any one of `roles` will do."""

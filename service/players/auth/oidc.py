@@ -27,6 +27,7 @@ ALGORITHMS = (
 
 _CLOCK_SKEW_SECONDS = 60
 _NAMELESS = "Player"
+_OFFICIALS = (Role.REFEREE, Role.ADMIN)
 
 Claims = dict[str, Any]
 
@@ -78,7 +79,9 @@ class Oidc:
         roles = roles.split() if isinstance(roles, str) else roles
         return Caller(
             player_id=await self._player(standard, claims),
-            roles=frozenset(role for role in Role if isinstance(roles, list) and role in roles),
+            roles=frozenset(
+                role for role in _OFFICIALS if isinstance(roles, list) and role in roles
+            ),
             expires_at=expires_at,
         )
 

@@ -12,23 +12,26 @@ from service.players.keys import Keys
 
 TOKEN_TYPE = "fairtable-token+jwt"
 _OURSELVES = "fairtable"
+_REFEREE_OF = "referee_of"
 
 
 def invalid_token(reason: str = "is not valid") -> Refusal:
     return Refusal(Code.UNAUTHENTICATED, f"Your token {reason}. Sign in again.")
 
 
-def issue_token(
-    keys: Keys, player_id: str, roles: Collection[Role], is_guest: bool, expires_at: datetime
-) -> str:
-    claims = {
+def issue_token(keys: Keys, bearer: Caller, expires_at: datetime) -> str:
+    claims: dict[str, object] = {
         "iss": _OURSELVES,
         "aud": _OURSELVES,
-        "sub": player_id,
+        "sub": bearer.require_player(),
         "exp": int(expires_at.timestamp()),
-        "roles": sorted(roles),
-        "guest": is_guest,
+        "roles": sorted(bearer.roles),
+        "guest": bearer.is_guest,
     }
+    if bearer.groups:
+        # Release 1.0 knows no groups. It must see no referee here, rather than one without a limit.
+        claims["roles"] = sorted(bearer.roles - {Role.REFEREE})
+        claims[_REFEREE_OF] = sorted(bearer.groups)
     return keys.signing.sign(TOKEN_TYPE, claims)
 
 
@@ -60,9 +63,12 @@ async def read_token(keys: Keys, token: str, revoked: Collection[str]) -> Caller
         )
     except (jwt.PyJWTError, ValueError):
         raise invalid_token() from None
+    groups = frozenset(claims.get(_REFEREE_OF, ()))
+    roles = frozenset(role for role in Role if role in claims["roles"])
     return Caller(
         player_id=claims["sub"],
-        roles=frozenset(role for role in Role if role in claims["roles"]),
+        roles=roles | {Role.REFEREE} if groups else roles,
+        groups=groups,
         is_guest=claims["guest"],
         expires_at=datetime.fromtimestamp(claims["exp"], UTC),
     )

@@ -3,18 +3,24 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-ROLES = ("nobody", "stranger", "rival", "owner", "referee", "admin")
+ROLES = ("nobody", "stranger", "rival", "owner", "referee", "teacher", "admin", "service")
+TEACHERS_GROUP = "class-4b"
 OK, SIGN_IN, NO = "OK", "UNAUTHENTICATED", "FORBIDDEN"
 BAD, EARLY = "BAD_INPUT", "WRONG_STATUS"
 
 
 class Cast:
-    """The owner hosts each match, and the rival sits in it. Each scene is a new private match."""
+    """The owner hosts each match, and the rival sits in it. Each scene is a new private match.
+
+    The teacher is a referee who is limited to `TEACHERS_GROUP`.
+    """
 
     def __init__(self, server):
         self.nobody = server.anonymous()
         self.stranger, self.rival, self.owner, self.third = map(server.guest, "SROT")
         self.referee, self.admin = server.with_role("referee"), server.with_role("admin")
+        self.teacher = server.with_role("referee", groups=[TEACHERS_GROUP])
+        self.service = server.with_role("service")
 
     def _open(self, *guests, **options):
         match = self.owner.command("createMatch", game="wishes", seats=3, **options)["match"]
@@ -80,21 +86,27 @@ class Operation(NamedTuple):
         return "-".join([self.route, self.scene.__name__, *self.given])
 
 
-# fmt: off
-#                nobody   stranger rival  owner  referee admin
-ANYONE        = (OK,      OK,      OK,    OK,    OK,     OK)
-SIGNED_IN     = (SIGN_IN, OK,      OK,    OK,    OK,     OK)
-GUESTS        = (SIGN_IN, OK,      OK,    OK,    NO,     NO)
-WATCHERS      = (SIGN_IN, NO,      OK,    OK,    OK,     NO)
-PLAYERS       = (SIGN_IN, NO,      OK,    OK,    NO,     NO)
-HOST          = (SIGN_IN, NO,      NO,    OK,    NO,     NO)
-SEAT_0        = (SIGN_IN, NO,      NO,    OK,    OK,     NO)
-REFEREES      = (SIGN_IN, NO,      NO,    NO,    OK,     NO)
-ADMINS        = (SIGN_IN, NO,      NO,    NO,    NO,     OK)
-UNSEATED      = (SIGN_IN, OK,      BAD,   BAD,   OK,     OK)
-NO_NEWCOMER   = (SIGN_IN, NO,      BAD,   BAD,   NO,     NO)
-NOT_AWAY      = (SIGN_IN, NO,      EARLY, EARLY, NO,     NO)
-# fmt: on
+def only(*allowed, **others):
+    """The outcomes where only `allowed` may: `only("admin", "service", owner=BAD)`."""
+    outcomes = dict.fromkeys(ROLES, NO) | {"nobody": SIGN_IN} | dict.fromkeys(allowed, OK) | others
+    return tuple(outcomes.values())
+
+
+ANYONE = only(*ROLES)
+SIGNED_IN = only(*ROLES[1:])
+SEAT_TAKERS = only(*ROLES[1:], service=NO)
+GUESTS = only("stranger", "rival", "owner")
+WATCHERS = only("rival", "owner", "referee", "service")
+PLAYERS = only("rival", "owner")
+HOST = only("owner")
+SEAT_0 = only("owner", "referee")
+REFEREES = only("referee")
+ANY_REFEREE = only("referee", "teacher")
+ADMINS = only("admin")
+SERVICES = only("service")
+UNSEATED = only(*ROLES[1:], rival=BAD, owner=BAD, service=NO)
+NO_NEWCOMER = only(rival=BAD, owner=BAD)
+NOT_AWAY = only(rival=EARLY, owner=EARLY)
 
 WHOLE_TRUTH, AS_HOST = {"wholeTruth": True}, {"asSeat": 0}
 COMPLAINT = {"version": 3, "reason": "Odd cards"}
@@ -110,7 +122,7 @@ _ROWS = [
     ("Mutation.erasePlayer", "erasePlayer", Cast.player, ADMINS),
     ("Query.games", "listGames", Cast.nothing, ANYONE),
     ("Game.editions", "listEditions", Cast.nothing, ANYONE, {"gameId": "glamour"}),
-    ("Mutation.createMatch", "createMatch", Cast.nothing, SIGNED_IN, NEW_MATCH),
+    ("Mutation.createMatch", "createMatch", Cast.nothing, SEAT_TAKERS, NEW_MATCH),
     ("Query.invitation", "getInvitation", Cast.invited, ANYONE),
     ("Mutation.joinMatch", "acceptInvitation", Cast.invited, UNSEATED, {"character": "pebble"}),
     ("Mutation.joinMatch", "joinMatch", Cast.public, UNSEATED, {"entropy": "Mine"}),
@@ -137,7 +149,7 @@ _ROWS = [
     ("Match.entries", "listEntries", Cast.playing, REFEREES, WHOLE_TRUTH),
     ("Match.edition", "getEdition", Cast.playing, WATCHERS),
     ("Match.seed", "getSeed", Cast.over, WATCHERS),
-    ("Match.rematch", "getRematch", Cast.rematched, (SIGN_IN, NO, OK, OK, OK, NO)),
+    ("Match.rematch", "getRematch", Cast.rematched, WATCHERS),
     ("Query.lobby", "listLobby", Cast.nothing, SIGNED_IN, {"game": "wishes", "first": 2}),
     ("Subscription.lobbyUpdates", "followLobby", Cast.nothing, SIGNED_IN, {"first": 2}),
     ("Query.myMatches", "listMyMatches", Cast.playing, SIGNED_IN, {"awaitingMe": True}),
@@ -152,7 +164,7 @@ _ROWS = [
     ("Match.refereeLooks", "listRefereeLooks", Cast.playing, WATCHERS),
     ("Match.disputes", "listMatchDisputes", Cast.disputed, WATCHERS),
     ("Mutation.openDispute", "openDispute", Cast.playing, PLAYERS, COMPLAINT),
-    ("Query.openDisputes", "listOpenDisputes", Cast.disputed, REFEREES, {"first": 2}),
+    ("Query.openDisputes", "listOpenDisputes", Cast.disputed, ANY_REFEREE, {"first": 2}),
     ("Query.dispute", "getDispute", Cast.dispute, WATCHERS),
     ("Mutation.resolveDispute", "resolveDispute", Cast.dispute, REFEREES, RULING),
 ]

@@ -1,4 +1,4 @@
-"""Who may do what: every operation and route, as each of six callers."""
+"""Who may do what: every operation and route, as each kind of caller."""
 
 import pytest
 
