@@ -44,6 +44,7 @@ class Player(Value, frozen=True):
     name: PersonalText | None
     erased_at: datetime | None = None
     named_at: datetime | None = None
+    """For an OIDC user, the `iat` of the token that named her, since tokens can arrive late."""
 
 
 def fold_player(player_id: str, events: Iterable[Event]) -> Player | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from datetime import datetime
 
 from domain.streams.player import (
     Player,
@@ -33,25 +34,26 @@ class Players:
         player = await self.find(player_id)
         return await self.texts.words(player.name if player else None)
 
-    async def register(self, player_id: str, name: str) -> None:
+    async def register(self, player_id: str, name: str, named_at: datetime | None = None) -> None:
         """Does nothing if that player exists."""
         stream, row = player_stream(player_id), TextRow.salted(player_id, name)
 
         async def decide(events: list[Event]) -> list[Event]:
-            event = PlayerRegistered(stream=stream, version=1, at=self.now(), name=row.stand_in)
+            at = named_at or self.now()
+            event = PlayerRegistered(stream=stream, version=1, at=at, name=row.stand_in)
             return [] if events else [event]
 
         await self.streams.change(stream, decide, row)
 
-    async def rename(self, player: Player, name: str) -> None:
+    async def rename(self, player: Player, name: str, named_at: datetime | None = None) -> None:
         """Does nothing if she was renamed or erased since `player` was read."""
         stream, row = player_stream(player.id), TextRow.salted(player.id, name)
 
         async def decide(events: list[Event]) -> list[Event]:
             if len(events) != player.version:
                 return []
-            version = player.version + 1
-            return [PlayerRenamed(stream=stream, version=version, at=self.now(), name=row.stand_in)]
+            version, at = player.version + 1, named_at or self.now()
+            return [PlayerRenamed(stream=stream, version=version, at=at, name=row.stand_in)]
 
         await self.streams.change(stream, decide, row)
 

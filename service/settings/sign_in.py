@@ -34,6 +34,11 @@ def _origins(text: str) -> tuple[str, ...]:
     return tuple(map(_origin, items(text)))
 
 
+def _audiences(text: str) -> tuple[str, ...]:
+    """The whole text counts too, since one audience may itself contain a comma."""
+    return tuple(dict.fromkeys(filter(None, map(str.strip, [text, *text.split(",")]))))
+
+
 def _key_ids(text: str) -> tuple[str, ...]:
     if not all(re.fullmatch(r"[A-Za-z0-9_-]{43}", item) for item in items(text)):
         raise ValueError("must list `kid`s as /.well-known/jwks.json gives them")
@@ -50,7 +55,9 @@ class SignIn:
     oidc_issuer: str | None = setting(
         None, url("https", "http"), "Accept this OIDC issuer's tokens. Exactly as in their `iss`."
     )
-    oidc_audience: str | None = setting(None, str, "What those tokens must have in `aud`.")
+    oidc_audience: tuple[str, ...] = setting(
+        (), _audiences, "What those tokens must have in `aud`: any one of these, between commas."
+    )
     oidc_jwks_url: str | None = setting(
         None, url("https", "http"), "The issuer's public keys. Unset: found by discovery."
     )

@@ -1,7 +1,7 @@
 """Tokens from the operator's own OIDC issuer, and the players that they stand for."""
 
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Any
 
@@ -25,7 +25,10 @@ ALGORITHMS = (
     *("ES256", "ES384", "ES512", "EdDSA"),
 )
 
-_CLOCK_SKEW_SECONDS = 60
+_CLOCK_SKEW = timedelta(seconds=60)
+_REQUIRED_CLAIMS = ["iss", "aud", "sub", "exp"]
+_LOGOUT_TYPES = ("logout+jwt", "application/logout+jwt")
+_LOGOUT_EVENT = "http://schemas.openid.net/event/backchannel-logout"
 _NAMELESS = "Player"
 _OFFICIALS = (Role.REFEREE, Role.ADMIN)
 
@@ -40,6 +43,12 @@ class _Standard(msgspec.Struct):
 
     def is_later_than(self, time: datetime) -> bool:
         return (self.iat or 0) > time.timestamp()
+
+    def issued_at(self, now: datetime) -> datetime:
+        """Never far in the future, where it would outrank every later token."""
+        if self.iat is None:
+            return now
+        return datetime.fromtimestamp(min(max(self.iat, 0), (now + _CLOCK_SKEW).timestamp()), UTC)
 
 
 class Oidc:
@@ -65,6 +74,8 @@ class Oidc:
             standard = msgspec.convert(claims, _Standard)
             expires_at = datetime.fromtimestamp(standard.exp, UTC)
             standard.sub.encode()
+        except jwt.MissingRequiredClaimError as missing:
+            raise invalid_token(f"has no `{missing.claim}` claim") from None
         except jwt.InvalidAudienceError:
             raise invalid_token("is meant for another audience") from None
         except jwt.InvalidIssuerError:
@@ -73,7 +84,7 @@ class Oidc:
             raise invalid_token() from None
         if expires_at <= self._now():
             raise invalid_token("has expired")
-        if not standard.sub or standard.nbf > self._now().timestamp() + _CLOCK_SKEW_SECONDS:
+        if not standard.sub or standard.nbf > (self._now() + _CLOCK_SKEW).timestamp():
             raise invalid_token()
         roles = _claim(claims, self._settings.sign_in.oidc_roles_claim)
         roles = roles.split() if isinstance(roles, str) else roles
@@ -90,8 +101,11 @@ class Oidc:
         if (algorithm := header.get("alg")) not in ALGORITHMS:
             raise jwt.InvalidAlgorithmError
         # Checked before the keys are fetched, so that a foreign token causes no request.
-        if jwt.decode(token, options={"verify_signature": False}).get("iss") != self._issuer:
+        stated = jwt.decode(token, options={"verify_signature": False, "require": _REQUIRED_CLAIMS})
+        if stated["iss"] != self._issuer:
             raise jwt.InvalidIssuerError
+        if _is_logout(header, stated):
+            raise invalid_token("is a logout token")
         for key in await self.keys.named(header.get("kid")):
             if key.get("alg", algorithm) != algorithm:
                 continue
@@ -109,12 +123,12 @@ class Oidc:
 
     async def _player(self, token: _Standard, claims: Claims) -> str:
         """The user's player id. After an erasure, a newer token gives her a new id."""
-        name = self._name(claims)
+        name, named_at = self._name(claims), token.issued_at(self._now())
         for erasures in count():
             player_id = self._secret.derive_id("oidc", self._issuer, token.sub, str(erasures))
             player = await self._players.find(player_id)
             if player is None:
-                await self._players.register(player_id, name or _NAMELESS)
+                await self._players.register(player_id, name or _NAMELESS, named_at)
                 break
             if player.erased_at is None:
                 await self._follow_name(player, name, token)
@@ -129,11 +143,18 @@ class Oidc:
             return
         with suppress(DatabaseUnavailable):  # A name is no reason to keep her out.
             if name != await self._players.name(player.id):
-                await self._players.rename(player, name)
+                await self._players.rename(player, name, token.issued_at(self._now()))
 
     def _name(self, claims: Claims) -> str:
         name = _claim(claims, self._settings.sign_in.oidc_name_claim)
         return tidy_name(name, self._settings.limits) if isinstance(name, str) else ""
+
+
+def _is_logout(header: dict[str, Any], claims: Claims) -> bool:
+    """An issuer signs these with the same key, audience and subject as a sign-in."""
+    events = claims.get("events")
+    has_event = isinstance(events, dict) and _LOGOUT_EVENT in events
+    return has_event or str(header.get("typ")).lower() in _LOGOUT_TYPES
 
 
 def _claim(claims: object, path: str) -> object:

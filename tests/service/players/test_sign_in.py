@@ -19,7 +19,7 @@ def issuer():
 
 def serve(deployment, issuer, **settings):
     oidc = {"oidc_issuer": issuer.url, "oidc_audience": AUDIENCE}
-    return deployment.serve(worker=False, wiring={"now": issuer.clock}, **oidc, **settings)
+    return deployment.serve(worker=False, wiring={"now": issuer.clock}, **oidc | settings)
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +74,11 @@ BAD_TOKENS = {
     "another's kid": lambda issuer: issuer.token("unpublished", {"kid": "first"}),
     "another family's kid": lambda issuer: issuer.token("first", {"kid": "rsa"}),
     "posing as ours": lambda issuer: issuer.token(headers={"typ": "fairtable-token+jwt"}),
+    "logout": lambda issuer: issuer.token(headers={"typ": "logout+jwt"}),
+    "logout, in full": lambda issuer: issuer.token(headers={"typ": "application/Logout+JWT"}),
+    "logout, untyped": lambda issuer: issuer.token(
+        events={"http://schemas.openid.net/event/backchannel-logout": {}}
+    ),
     "nonsense": lambda issuer: "a.b.c",
 }
 
@@ -83,6 +88,21 @@ def test_a_flawed_token_is_refused(studio, flaw):
     server, issuer = studio
     with refused("UNAUTHENTICATED"):
         me(server, BAD_TOKENS[flaw](issuer))
+
+
+@pytest.mark.parametrize("claim", ["iss", "aud", "sub", "exp"])
+def test_a_missing_claim_is_named(studio, claim):
+    server, issuer = studio
+    with refused("UNAUTHENTICATED") as caught:
+        me(server, issuer.token(**{claim: None}))
+    assert f"has no `{claim}` claim" in caught.value.message
+
+
+def test_any_listed_audience_counts(embedded, issuer):
+    server = serve(embedded, issuer, oidc_audience="web app, phone")
+    assert me(server, issuer.token(aud="web app")) == me(server, issuer.token(aud=["x", "phone"]))
+    with refused("UNAUTHENTICATED"):
+        me(server, issuer.token(aud="web"))
 
 
 def test_a_receipt_is_no_token(api, studio):
@@ -190,6 +210,15 @@ def test_her_name_follows_later_tokens_and_erasure_takes_every_one(deployment, i
     assert deployment.stored_rows() == rows
     Client(server, old).ask("mutation { deleteMe { __typename } }")
     assert deployment.sql("SELECT words FROM personal_texts") == []
+
+
+def test_names_go_by_when_tokens_were_issued_however_late_they_arrive(embedded, issuer):
+    server, tokens = serve(embedded, issuer), []
+    for name in ("First", "Second", "Third", "Fourth"):
+        tokens.append(issuer.token(name=name))
+        issuer.clock.advance(minutes=1)
+    names = [me(server, tokens[index])["name"] for index in (0, 2, 1, 3)]
+    assert names == ["First", "Third", "Third", "Fourth"]
 
 
 def test_long_tokens_are_told_apart(studio):
