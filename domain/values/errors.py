@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from domain.values.reasons import Reason
+
 
 class Code(StrEnum):
     UNAUTHENTICATED = "UNAUTHENTICATED"
@@ -22,13 +24,25 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """A failure whose message is fit for the caller: it names the cause and what to do instead."""
+    """A failure whose message is fit for the caller: it names the cause and what to do instead.
+
+    `field` is the input that was at fault, as the API spells it.
+    """
 
     def __init__(
-        self, code: Code, message: str, *, rule: str | None = None, retry_after: int | None = None
+        self,
+        code: Code,
+        message: str,
+        *,
+        reason: Reason | None = None,
+        field: str | None = None,
+        rule: str | None = None,
+        retry_after: int | None = None,
     ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.reason: Reason | Code = reason or code
+        self.field = field
         self.rule = rule
         self.retry_after = retry_after

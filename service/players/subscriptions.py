@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from domain.streams.player import player_stream
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from projections.redis.signals import Signals
 from service.players.auth.authenticator import Authenticator
 from service.players.auth.caller import Caller
@@ -20,6 +21,7 @@ class Draining(Refusal):
         super().__init__(
             Code.UNAVAILABLE,
             "This server is shutting down. Reconnect, and resume from the last version you got.",
+            reason=Reason.SHUTTING_DOWN,
             retry_after=1,
         )
 

@@ -6,6 +6,7 @@ from domain.streams.server import UPGRADES_STREAM, UpgradeFinished
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
+from domain.values.reasons import Reason
 from service.store.log import Log
 
 
@@ -15,6 +16,7 @@ class UpgradeUnfinished(Refusal):
             Code.FORBIDDEN,
             "This needs format 2, and the server's upgrade to release 1.1 is not finished. Ask the "
             "operator to run `fairtable migrate --finish`.",
+            reason=Reason.UPGRADE_UNFINISHED,
         )
 
 

@@ -27,6 +27,8 @@ class ApiError(Exception):
         super().__init__(error)
         self.message = error["message"]
         self.code = error["extensions"]["code"]
+        self.reason = error["extensions"].get("reason")
+        self.field = error["extensions"].get("field")
         self.rule = error["extensions"].get("rule")
 
 

@@ -24,7 +24,9 @@ def formatted(error: BaseException) -> Failure:
 
 def failure_of(refusal: Refusal) -> Failure:
     """The GraphQL error for a refusal that `public_refusal` has already counted and masked."""
-    extensions: dict[str, Any] = {"code": refusal.code}
+    extensions: dict[str, Any] = {"code": refusal.code, "reason": refusal.reason}
+    if refusal.field is not None:
+        extensions["field"] = refusal.field
     if refusal.rule is not None:
         extensions["rule"] = refusal.rule
     if refusal.retry_after is not None:

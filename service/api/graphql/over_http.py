@@ -1,7 +1,7 @@
 """GraphQL over HTTP, and `graphql-sse` in its distinct-connections mode."""
 
 from collections.abc import AsyncGenerator, Iterable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
@@ -12,6 +12,7 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.api.graphql import graphiql
 from service.api.graphql.documents import Request
 from service.api.graphql.engine import Engine
@@ -28,6 +29,11 @@ _JSON = "application/json"
 _GRAPHQL_RESPONSE = "application/graphql-response+json"
 _OPTIONAL_OBJECT: Any = dict[str, Any] | None
 _COMPLETE = event(b"", "complete")
+
+
+class _WithoutDocument(msgspec.Struct):
+    query: None = None
+    extensions: dict[str, Any] | None = None
 
 
 class _Wishes(NamedTuple):
@@ -61,7 +67,7 @@ async def answer_http(engine: Engine, http: HttpRequest) -> Response:
             return _refuse(wishes, 415, f"Send the request as `Content-Type: {_JSON}`.")
         try:
             request = await _read_request(engine, http)
-        except Refusal:
+        except (Refusal, RequestFailed):
             await engine.gate.rates.admit(caller)
             raise
         operation = await engine.admit(request, caller)
@@ -90,19 +96,34 @@ async def answer_http(engine: Engine, http: HttpRequest) -> Response:
 async def _read_request(engine: Engine, http: HttpRequest) -> Request:
     limits = engine.gate.settings.limits
     if http.method == "POST":
-        return decode_json(await read_body(engine.gate, http), Request, limits)
+        body = await read_body(engine.gate, http)
+        try:
+            return decode_json(body, Request, limits)
+        except Refusal:
+            with suppress(Refusal):
+                _decline_hash(decode_json(body, _WithoutDocument, limits).extensions)
+            raise
     require_small(len(http.scope["query_string"]), limits)
     try:
         given = dict(parse_qsl(http.scope["query_string"].decode(), errors="strict"))
     except ValueError:
         raise Refusal(Code.BAD_INPUT, "The parameters are not UTF-8. Encode them so.") from None
-    if "query" not in given:
-        raise Refusal(Code.BAD_INPUT, "Give the document as the parameter `query`.")
     variables, extensions = (
         decode_json(given.get(name, "null").encode(), _OPTIONAL_OBJECT, limits)
         for name in ("variables", "extensions")
     )
+    if "query" not in given:
+        _decline_hash(extensions)
+        raise Refusal(Code.BAD_INPUT, "Give the document as the parameter `query`.")
     return Request(given["query"], given.get("operationName"), variables, extensions)
+
+
+def _decline_hash(extensions: dict[str, Any] | None) -> None:
+    """Apollo's persisted-query link looks for this very message, and then sends whole documents."""
+    if extensions and "persistedQuery" in extensions:
+        message = "PersistedQueryNotSupported"
+        refusal = Refusal(Code.BAD_INPUT, message, reason=Reason.PERSISTED_QUERY_NOT_SUPPORTED)
+        raise RequestFailed([refusal])
 
 
 async def _events(results: AsyncGenerator[bytes, None]) -> AsyncGenerator[bytes, None]:

@@ -22,6 +22,10 @@ class Problem(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
     status: Annotated[int, doc("The HTTP status.")]
     detail: Annotated[str, doc("The cause, and what to do about it, for a person.")]
     code: Annotated[Code, doc("The same stable code as GraphQL's `extensions.code`.")]
+    reason: Annotated[
+        str | None, doc("A stable name for the cause, or else the code again. More may be added.")
+    ] = None
+    field: Annotated[str | None, doc("The input that was at fault.")] = None
     rule: Annotated[str | None, doc("The id of the game's rule that refused a move.")] = None
     retry_after: Annotated[int | None, doc("The seconds to wait before trying again.")] = None
 
@@ -48,6 +52,8 @@ def problem_response(refusal: Refusal) -> Response:
         # A message may quote the request, in which an escape can stand for an unpaired surrogate.
         detail=refusal.message.encode(errors="backslashreplace").decode(),
         code=refusal.code,
+        reason=refusal.reason,
+        field=refusal.field,
         rule=refusal.rule,
         retry_after=refusal.retry_after,
     )

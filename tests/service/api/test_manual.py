@@ -1,11 +1,13 @@
 """The manual's tables say what the code does."""
 
+import ast
 import re
 from pathlib import Path
 
 import pytest
 
 from domain.values.errors import Code
+from domain.values.reasons import Reason
 from service.api.graphql import over_websocket
 from service.api.graphql.documents import Documents, Request
 from service.api.http.statuses import STATUSES
@@ -24,8 +26,24 @@ def rows(page, first_cell):
     )
 
 
-def test_every_code_is_listed_with_its_status():
-    assert rows("errors.md", "[A-Z_]+") == {code: str(STATUSES[code]) for code in Code}
+def test_every_code_is_listed_with_its_status_and_every_reason_with_its_code():
+    listed = rows("errors.md", "[A-Z_]+")
+    assert {code: listed.pop(code) for code in Code} == {c: str(STATUSES[c]) for c in Code}
+    raised = {(reason, f"`{code}`") for reason, code in reasons_in_the_source()}
+    assert set(listed.items()) == raised
+    assert set(listed) == set(Reason)
+
+
+def reasons_in_the_source():
+    """Each reason, with the code that the same call names."""
+    for path in [*ROOT.glob("domain/**/*.py"), *ROOT.glob("service/**/*.py")]:
+        if "domain.values.reasons" not in (source := path.read_text()):
+            continue
+        for call in ast.walk(ast.parse(source)):
+            if isinstance(call, ast.Call) and call.args:
+                code = re.fullmatch(r"Code\.(\w+)", ast.unparse(call.args[0]))
+                for reason in re.findall(r"\bReason\.(\w+)", ast.unparse(call)) if code else ():
+                    yield reason, code[1]
 
 
 def test_every_close_code_is_listed():

@@ -140,5 +140,5 @@ def test_a_fault_of_ours_shows_no_trace_and_no_sql(scene, monkeypatch):
     monkeypatch.setattr(Writer, "submit", fail)
     query = 'mutation($id: ID!) { play(input: {matchId: $id, move: "spin"}) { entry { hash } } }'
     reply = scene.idle.post(query, id=scene.playing.id)
-    assert reply.json()["errors"][0]["extensions"] == {"code": "INTERNAL"}
+    assert reply.json()["errors"][0]["extensions"] == {"code": "INTERNAL", "reason": "INTERNAL"}
     assert not any(word in reply.text for word in ("SELECT", "RuntimeError", "Traceback", ".py"))

@@ -111,6 +111,7 @@ def test_an_illegal_move_has_the_code_rule_and_words_that_graphql_gives(table):
         "status": 422,
         "detail": caught.value.message,
         "code": "ILLEGAL_MOVE",
+        "reason": "ILLEGAL_MOVE",
         "rule": caught.value.rule,
     }
 

@@ -1,0 +1,16 @@
+"""Why something was refused, more finely than its code says, so that an app can use its own words.
+
+Each has a row in docs/errors.md. A released reason keeps its name and its meaning.
+"""
+
+from enum import StrEnum, auto
+
+
+class Reason(StrEnum):
+    @staticmethod
+    def _generate_next_value_(name: str, *_: object, **__: object) -> str:
+        return name
+
+    PERSISTED_QUERY_NOT_SUPPORTED = auto()
+    SHUTTING_DOWN = auto()
+    UPGRADE_UNFINISHED = auto()
