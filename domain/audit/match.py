@@ -18,6 +18,8 @@ from domain.values import canonical_json
 from domain.values.errors import Refusal
 from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
 
+_PEOPLE = (cmd.Actor.PLAYER, cmd.Actor.REFEREE)
+
 
 def audit_match(
     match_id: str,
@@ -95,7 +97,7 @@ class _Retrial:
     def _check_asker(self, version: int, body: Body[Move, Effect]) -> None:
         if body.at.tzinfo is None:
             raise Impasse(Flaw.WRONG_TIME.at(version, f"Entry {version}'s time has no time zone."))
-        if body.player is not None and body.command.actor is not cmd.Actor.PLAYER:
+        if body.player is not None and body.command.actor not in _PEOPLE:
             message = f"Entry {version} names a player, but only the server gives its command."
             self._note(Flaw.WRONG_ACTOR.at(version, message))
         if body.command_digest is not None:

@@ -12,7 +12,7 @@ from domain.match.chain import Link
 from domain.match.entry import Entry, read_entry, read_outline_entry
 from domain.match.outline import Outline
 
-_CHANGES_CHARACTERS = (fx.SeatTaken, fx.SeatFreed, fx.SeatReserved)
+_CHANGES_CHARACTERS = (fx.SeatTaken, fx.SeatFreed, fx.SeatReserved, fx.SeatDeclined)
 
 
 class DamagedLog(Exception):

@@ -3,7 +3,10 @@
 from enum import StrEnum
 from typing import ClassVar
 
+from msgspec import UNSET, UnsetType
+
 from domain.values import Value
+from domain.values.formats import new_in_format_2
 from domain.values.personal_text import PersonalText
 
 
@@ -44,6 +47,24 @@ class AbandonReason(StrEnum):
     NEVER_FILLED = "NEVER_FILLED"
     IDLE = "IDLE"
     RESTORED = "RESTORED"
+    REFEREE = "REFEREE"
+
+
+new_in_format_2(AbandonReason.REFEREE)
+
+
+@new_in_format_2
+class ForfeitReason(StrEnum):
+    """Why a player lost her seat without resigning.
+
+    IDLE: with no clock, she kept the others waiting for too long. ERASED and BANNED: her account
+    was. REFEREE: a referee or a service ruled so.
+    """
+
+    IDLE = "IDLE"
+    ERASED = "ERASED"
+    BANNED = "BANNED"
+    REFEREE = "REFEREE"
 
 
 class BaseCommand(Value, frozen=True, tag_field="type", tag=True):
@@ -55,6 +76,7 @@ class Companion(Value, frozen=True):
 
     player: str | None
     character: str | None
+    is_gone: bool | UnsetType = UNSET
 
 
 class Rematch(Value, frozen=True):
@@ -72,6 +94,7 @@ class CreateMatch(BaseCommand, frozen=True):
     clock_seconds: int | None = None
     first_seat: int | None = None
     rematch: Rematch | None = None
+    rated: bool | UnsetType = UNSET
 
 
 class JoinMatch(BaseCommand, frozen=True):
@@ -88,7 +111,12 @@ class AddBot(BaseCommand, frozen=True):
 
 
 class LeaveMatch(BaseCommand, frozen=True):
-    pass
+    clears_first_seat: bool | UnsetType = UNSET
+
+
+@new_in_format_2
+class DeclineSeat(BaseCommand, frozen=True):
+    """Gives up a seat that is kept for the player."""
 
 
 class CancelMatch(BaseCommand, frozen=True):
@@ -97,10 +125,16 @@ class CancelMatch(BaseCommand, frozen=True):
 
 class RemovePlayer(BaseCommand, frozen=True):
     seat: int
+    clears_first_seat: bool | UnsetType = UNSET
 
 
 class NameFirstSeat(BaseCommand, frozen=True):
     seat: int
+
+
+@new_in_format_2
+class ClearFirstSeat(BaseCommand, frozen=True):
+    """Goes back to a drawn start."""
 
 
 class MoveCommand(BaseCommand, frozen=True):
@@ -131,6 +165,11 @@ class Resign(BaseCommand, frozen=True):
     pass
 
 
+@new_in_format_2
+class Concede(Resign, frozen=True):
+    """A resignation that decides the match."""
+
+
 class ReturnToSeat(BaseCommand, frozen=True):
     pass
 
@@ -151,6 +190,43 @@ class Abandon(BaseCommand, frozen=True):
     seen_version: int | None = None
 
 
+@new_in_format_2
+class ForfeitIdle(BaseCommand, frozen=True):
+    """The awaited players forfeit, since the match has had no entry for `seconds`."""
+
+    actor: ClassVar[Actor] = Actor.SYSTEM
+    seconds: int
+    seen_version: int | None = None
+
+
+@new_in_format_2
+class Forfeit(BaseCommand, frozen=True):
+    """The seat's player was erased or banned."""
+
+    actor: ClassVar[Actor] = Actor.SYSTEM
+    seat: int
+    reason: ForfeitReason
+
+
+class RefereeCommand(BaseCommand, frozen=True):
+    """The entry's `player` is the referee or the service, and `text` is the reason."""
+
+    actor: ClassVar[Actor] = Actor.REFEREE
+    text: PersonalText | None = None
+
+
+@new_in_format_2
+class RefereeForfeit(RefereeCommand, frozen=True, kw_only=True):
+    seat: int
+
+
+@new_in_format_2
+class RefereeAbandon(RefereeCommand, frozen=True):
+    pass
+
+
+WordedCommand = MoveCommand | RefereeCommand
+
 Command = (
     CreateMatch
     | JoinMatch
@@ -167,4 +243,11 @@ Command = (
     | ReturnToSeat
     | ExtendClocks
     | Abandon
+    | DeclineSeat
+    | ClearFirstSeat
+    | Concede
+    | ForfeitIdle
+    | Forfeit
+    | RefereeForfeit
+    | RefereeAbandon
 )

@@ -7,7 +7,7 @@ from domain.game.chance import Seed
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Edition, Effect, Move
 from domain.match import commands as cmd
-from domain.match import playing, seating
+from domain.match import endings, playing, seating
 from domain.match.aggregate import Match, Step
 from domain.match.chain import seal
 from domain.match.draft import Draft
@@ -20,16 +20,23 @@ _HANDLERS: dict[type[cmd.BaseCommand], Callable[[Draft, Any], None]] = {
     cmd.AddEntropy: seating.add_entropy,
     cmd.AddBot: seating.add_bot,
     cmd.LeaveMatch: seating.leave,
+    cmd.DeclineSeat: seating.decline_seat,
     cmd.CancelMatch: seating.cancel,
     cmd.RemovePlayer: seating.remove_player,
     cmd.NameFirstSeat: seating.name_first_seat,
+    cmd.ClearFirstSeat: seating.clear_first_seat,
     cmd.Play: playing.play,
     cmd.BotPlay: playing.bot_play,
     cmd.ClockPlay: playing.clock_play,
-    cmd.Resign: playing.resign,
     cmd.ReturnToSeat: playing.return_to_seat,
     cmd.ExtendClocks: playing.extend_clocks,
-    cmd.Abandon: playing.abandon,
+    cmd.Resign: endings.resign,
+    cmd.Concede: endings.concede,
+    cmd.ForfeitIdle: endings.forfeit_idle,
+    cmd.Forfeit: endings.forfeit,
+    cmd.RefereeForfeit: endings.referee_forfeit,
+    cmd.Abandon: endings.abandon,
+    cmd.RefereeAbandon: endings.referee_abandon,
 }
 
 

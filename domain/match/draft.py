@@ -56,6 +56,25 @@ class Draft:
             raise Refusal(Code.FORBIDDEN, "You have no seat in this match. Join one to play.")
         return self.seat
 
+    def require_active_seat(self, action: str) -> int:
+        index = self.require_seat()
+        self.require_status(MatchStatus.PLAYING, action)
+        seat = self.outline.seats[index]
+        if seat.gave_up:
+            how = "resigned" if seat.resigned else "forfeited"
+            raise Refusal(Code.FORBIDDEN, f"You {how}, and a bot plays your seat. You can watch.")
+        return index
+
+    def require_unmoved(self, seen_version: int | None) -> None:
+        if seen_version not in (None, self.outline.version):
+            raise Refusal(Code.STALE_VERSION, "This match has moved on.")
+
+    def existing_seat(self, seat: int) -> int:
+        count = len(self.outline.seats)
+        if not 0 <= seat < count:
+            raise Refusal(Code.BAD_INPUT, f"There is no seat {seat}. Choose from 0 to {count - 1}.")
+        return seat
+
     def begin_turn(self, text: PersonalText | None = None) -> Turn[Any, Any]:
         match, outline = self.match, self.outline
         chance = SeededChance(
@@ -79,6 +98,12 @@ class Draft:
         if seconds is not None and not self.outline.seats[seat].played_by_bot:
             deadline = self.at + timedelta(seconds=seconds)
         return fx.Wait(seat, since or self.outline.version + 1, deadline)
+
+    def reset_clock(self, seat: int) -> None:
+        waits = self.outline.waits
+        reset = tuple(self.wait_for(seat, w.since) if w.seat == seat else w for w in waits)
+        if reset != waits:
+            self.emit(fx.SeatsAwaited(reset))
 
     def body(self) -> Body[Move, Effect]:
         request = self.request

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from domain.game.audience import EVERYONE, Audience
 from domain.game.vocabulary import Effect, Setup
-from domain.match.commands import AbandonReason, Visibility
+from domain.match.commands import AbandonReason, ForfeitReason, Visibility
 from domain.values import Value, doc
+from domain.values.formats import new_in_format_2
 
 SeatIndex = Annotated[int, doc("The seat concerned, counted from 0.")]
 PlayerId = Annotated[str, doc("The id of the player.")]
@@ -56,6 +57,14 @@ class MatchOpened(MatchEffect, frozen=True):
         return f"A match for {self.seat_count} is open."
 
 
+@new_in_format_2
+class RatingWaived(MatchEffect, frozen=True):
+    """The match was created as one that changes no rating."""
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return "This match is not rated."
+
+
 class SeatReserved(MatchEffect, frozen=True):
     """A seat in a rematch is kept for the player who had it before."""
 
@@ -92,6 +101,16 @@ class SeatFreed(MatchEffect, frozen=True):
         return f"The player in seat {self.seat} leaves."
 
 
+@new_in_format_2
+class SeatDeclined(MatchEffect, frozen=True):
+    """The player for whom a seat was kept gave it up, so it is free."""
+
+    seat: SeatIndex
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return f"Seat {self.seat} is declined, and free for another player."
+
+
 class HostNamed(MatchEffect, frozen=True):
     """A seat's player became the host."""
 
@@ -108,6 +127,14 @@ class FirstSeatNamed(MatchEffect, frozen=True):
 
     def describe(self, setup: Setup[Any]) -> str:
         return f"The host says that seat {self.seat} goes first."
+
+
+@new_in_format_2
+class FirstSeatCleared(MatchEffect, frozen=True):
+    """No seat is named to start any more."""
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return "Who goes first will be drawn."
 
 
 class EntropyAdded(MatchEffect, frozen=True):
@@ -174,16 +201,35 @@ class PlayerReturned(MatchEffect, frozen=True):
 
 
 class PlayerResigned(MatchEffect, frozen=True):
-    """A player gave up, and a bot plays her seat on."""
+    """A player gave up. If the match goes on, a bot plays her seat."""
 
     seat: SeatIndex
 
     def describe(self, setup: Setup[Any]) -> str:
-        return f"{setup.name(self.seat)} resigns, and a bot plays on."
+        return f"{setup.name(self.seat)} resigns."
+
+
+_FORFEITED_BECAUSE = {
+    ForfeitReason.IDLE: "the player did not move for too long",
+    ForfeitReason.ERASED: "the player was erased",
+    ForfeitReason.BANNED: "the player was banned",
+    ForfeitReason.REFEREE: "a referee ruled so",
+}
+
+
+@new_in_format_2
+class PlayerForfeited(MatchEffect, frozen=True):
+    """A player lost her seat, as if she had resigned."""
+
+    seat: SeatIndex
+    forfeit_reason: Annotated[ForfeitReason, doc("Why she lost it.")]
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return f"{setup.name(self.seat)} forfeits: {_FORFEITED_BECAUSE[self.forfeit_reason]}."
 
 
 class MatchFinished(MatchEffect, frozen=True):
-    """The game is over."""
+    """The game is over, or only one side is left."""
 
     standings: Annotated[tuple[Standing, ...], doc("The result, best place first.")]
 
@@ -199,6 +245,7 @@ _ABANDONED_BECAUSE = {
     AbandonReason.NEVER_FILLED: "it never started",
     AbandonReason.IDLE: "nobody moved for too long",
     AbandonReason.RESTORED: "the server was restored from a backup",
+    AbandonReason.REFEREE: "a referee ended it",
 }
 
 
@@ -228,4 +275,8 @@ MATCH_EFFECTS: tuple[type[MatchEffect], ...] = (
     PlayerResigned,
     MatchFinished,
     MatchAbandoned,
+    RatingWaived,
+    SeatDeclined,
+    FirstSeatCleared,
+    PlayerForfeited,
 )

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from domain.game.chance import Counter
 from domain.match import effects as fx
 from domain.match.chain import GENESIS
+from domain.match.commands import ForfeitReason
 from domain.match.entry import Entry
 from domain.values import Value
+from domain.values.errors import Code, Refusal
 
 MOST_SEATS = 64
 
@@ -33,18 +35,32 @@ class Seat(Value, frozen=True, omit_defaults=True):
     missed_deadlines: int = 0
     away: bool = False
     resigned: bool = False
+    forfeited: ForfeitReason | None = None
+    team: int | None = None
 
     @property
     def is_person(self) -> bool:
         return self.player is not None and not self.is_bot
 
     @property
+    def gave_up(self) -> bool:
+        return self.resigned or self.forfeited is not None
+
+    @property
     def played_by_bot(self) -> bool:
-        return self.is_bot or self.away or self.resigned
+        return self.is_bot or self.away or self.gave_up
 
 
-class Outline(Value, frozen=True):
-    """The part of a match that the shared effects determine. Only the draw counts are secret."""
+Side = tuple[int, ...]
+"""The seats of a team, or one seat without a team."""
+
+
+class Outline(Value, frozen=True, omit_defaults=True):
+    """The part of a match that the shared effects determine. Only the draw counts are secret.
+
+    Release 1.0 reads it from Redis and refuses unknown fields. So a new field, here or on a seat,
+    must keep its default until an entry of format 2 changes it.
+    """
 
     id: str
     opened: fx.MatchOpened
@@ -63,6 +79,7 @@ class Outline(Value, frozen=True):
     optional_draws: int = 0
     waits: tuple[fx.Wait, ...] = ()
     standings: tuple[fx.Standing, ...] = ()
+    rating_waived: bool = False
 
     @classmethod
     def blank(cls, match_id: str, opened: fx.MatchOpened, at: datetime) -> "Outline":
@@ -81,6 +98,43 @@ class Outline(Value, frozen=True):
     @property
     def is_over(self) -> bool:
         return self.status in (MatchStatus.FINISHED, MatchStatus.ABANDONED)
+
+    @property
+    def is_for_rating(self) -> bool:
+        """Whether the match was set up so that its result can change ratings."""
+        has_bot = any(seat.is_bot for seat in self.seats)
+        return not self.rating_waived and not has_bot and len(self.sides) > 1
+
+    @property
+    def sides(self) -> list[Side]:
+        sides: dict[tuple[str, int], Side] = {}
+        for index, seat in enumerate(self.seats):
+            key = ("seat", index) if seat.team is None else ("team", seat.team)
+            sides[key] = (*sides.get(key, ()), index)
+        return list(sides.values())
+
+    @property
+    def sides_left(self) -> list[Side]:
+        """The sides whose people have not all given up, each without those who have."""
+        left = []
+        for side in self.sides:
+            stayed = tuple(index for index in side if not self.seats[index].gave_up)
+            if stayed == side or any(self.seats[index].is_person for index in stayed):
+                left.append(stayed)
+        return left
+
+    @property
+    def people_left(self) -> list[int]:
+        """The seats of the people who have neither resigned nor forfeited."""
+        return [i for i, seat in enumerate(self.seats) if seat.is_person and not seat.gave_up]
+
+    def require_no_seat(self, referee: str) -> None:
+        if self.seat_of(referee) is not None:
+            raise Refusal(Code.FORBIDDEN, "You have a seat in this match. Ask another referee.")
+
+    def seat_kept_for(self, player: str | None) -> int | None:
+        kept = (i for i, seat in enumerate(self.seats) if player and seat.reserved_for == player)
+        return next(kept, None)
 
     def seat_of(self, player: str | None) -> int | None:
         for index, seat in enumerate(self.seats):
@@ -130,6 +184,12 @@ class Outline(Value, frozen=True):
                 leaver = self.seats[seat].player or self.seats[seat].reserved_for
                 removed = (*self.removed, leaver) if by_host and leaver else self.removed
                 return replace(self._seated(seat, Seat()), removed=removed)
+            case fx.SeatDeclined(seat):
+                return self._with_seat(seat, reserved_for=None, character=None)
+            case fx.RatingWaived():
+                return replace(self, rating_waived=True)
+            case fx.FirstSeatCleared():
+                return replace(self, first_seat=None)
             case fx.HostNamed(seat):
                 return replace(self, host=seat)
             case fx.FirstSeatNamed(seat):
@@ -147,6 +207,8 @@ class Outline(Value, frozen=True):
                 return self._with_seat(seat, away=False, missed_deadlines=0)
             case fx.PlayerResigned(seat):
                 return self._with_seat(seat, away=False, resigned=True)
+            case fx.PlayerForfeited(seat, reason):
+                return self._with_seat(seat, away=False, forfeited=reason)
             case fx.MatchFinished(standings):
                 return replace(self, status=MatchStatus.FINISHED, waits=(), standings=standings)
             case fx.MatchAbandoned():

@@ -1,4 +1,4 @@
-"""During play: moves by players, bots and clocks, resigning, and the end."""
+"""During play: moves by players, bots and clocks."""
 
 import math
 from datetime import timedelta
@@ -10,6 +10,7 @@ from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.aggregate import Match
 from domain.match.draft import Draft
+from domain.match.endings import finish
 from domain.match.outline import MatchStatus
 from domain.values.errors import Code, Refusal
 
@@ -27,7 +28,7 @@ def start(draft: Draft) -> None:
 
 
 def play(draft: Draft, command: cmd.Play) -> None:
-    seat = _require_active_seat(draft, "move")
+    seat = draft.require_active_seat("move")
     move = _legal_move(draft.match, seat, command)
     if draft.outline.seats[seat].missed_deadlines:
         draft.emit(fx.PlayerReturned(seat))
@@ -61,25 +62,16 @@ def clock_play(draft: Draft, command: cmd.ClockPlay) -> None:
     _make(draft, seat, move, command)
 
 
-def resign(draft: Draft, command: cmd.Resign) -> None:
-    seat = _require_active_seat(draft, "resign")
-    draft.emit(fx.PlayerResigned(seat))
-    if all(other.is_bot or other.resigned for other in draft.outline.seats):
-        draft.emit(fx.MatchAbandoned(cmd.AbandonReason.EVERYONE_LEFT))
-    else:
-        _reset_clock(draft, seat)
-
-
 def return_to_seat(draft: Draft, command: cmd.ReturnToSeat) -> None:
-    seat = _require_active_seat(draft, "return")
+    seat = draft.require_active_seat("return")
     if not draft.outline.seats[seat].away:
         raise Refusal(Code.WRONG_STATUS, "No bot is keeping your seat. Just play on.")
     draft.emit(fx.PlayerReturned(seat))
-    _reset_clock(draft, seat)
+    draft.reset_clock(seat)
 
 
 def extend_clocks(draft: Draft, command: cmd.ExtendClocks) -> None:
-    _require_unmoved(draft, command.seen_version)
+    draft.require_unmoved(command.seen_version)
     waits = draft.outline.waits
     if not any(wait.deadline for wait in waits):
         raise Refusal(Code.WRONG_STATUS, "No clock is running in this match.")
@@ -89,26 +81,6 @@ def extend_clocks(draft: Draft, command: cmd.ExtendClocks) -> None:
     draft.emit(fx.ClocksExtended(math.ceil(given.total_seconds())))
     extended = (replace(w, deadline=w.deadline + given) if w.deadline else w for w in waits)
     draft.emit(fx.SeatsAwaited(tuple(extended)))
-
-
-def abandon(draft: Draft, command: cmd.Abandon) -> None:
-    if draft.outline.is_over:
-        raise Refusal(Code.WRONG_STATUS, "This match is over already.")
-    _require_unmoved(draft, command.seen_version)
-    draft.emit(fx.MatchAbandoned(command.reason))
-
-
-def _require_unmoved(draft: Draft, seen_version: int | None) -> None:
-    if seen_version not in (None, draft.outline.version):
-        raise Refusal(Code.STALE_VERSION, "This match has moved on.")
-
-
-def _require_active_seat(draft: Draft, action: str) -> int:
-    seat = draft.require_seat()
-    draft.require_status(MatchStatus.PLAYING, action)
-    if draft.outline.seats[seat].resigned:
-        raise Refusal(Code.FORBIDDEN, "You resigned, and a bot plays your seat. You can watch.")
-    return seat
 
 
 def _legal_move(match: Match, seat: int, command: cmd.MoveCommand) -> Move:
@@ -165,26 +137,7 @@ def _hand_over(draft: Draft, undisturbed: tuple[fx.Wait, ...]) -> None:
     """Seats that still face the same decision keep their version and their deadline."""
     awaited = draft.match.game.awaited(draft.match.state)
     if not awaited:
-        draft.emit(fx.MatchFinished(_standings(draft.match)))
+        finish(draft)
         return
     kept = {wait.seat: wait for wait in undisturbed}
     draft.emit(fx.SeatsAwaited(tuple(kept.get(s) or draft.wait_for(s) for s in sorted(awaited))))
-
-
-def _reset_clock(draft: Draft, seat: int) -> None:
-    waits = draft.outline.waits
-    reset = tuple(draft.wait_for(seat, w.since) if w.seat == seat else w for w in waits)
-    if reset != waits:
-        draft.emit(fx.SeatsAwaited(reset))
-
-
-def _standings(match: Match) -> tuple[fx.Standing, ...]:
-    """Places go to those who stayed; those who resigned share the next."""
-    stayed = [index for index, seat in enumerate(match.outline.seats) if not seat.resigned]
-    places = match.game.places(match.setup, match.state, stayed)
-    last = max(places.values()) + 1
-    scores = match.game.scores(match.setup, match.state)
-    standings = (
-        fx.Standing(seat, places.get(seat, last), scores[seat]) for seat in match.setup.seats
-    )
-    return tuple(sorted(standings, key=lambda standing: (standing.place, standing.seat)))

@@ -45,14 +45,18 @@ def create(draft: Draft, command: cmd.CreateMatch) -> None:
     if draft.outline.version:
         raise Refusal(Code.WRONG_STATUS, "This match exists already. Join it instead.")
     draft.emit(draft.outline.opened)
+    if command.rated is False:
+        draft.emit(fx.RatingWaived())
     for seat, companion in enumerate(command.rematch.company if command.rematch else ()):
+        if companion.is_gone:
+            continue
         if companion.player is None:
             draft.emit(fx.SeatTaken(seat, _bot_id(seat), companion.character, is_bot=True))
         else:
             draft.emit(fx.SeatReserved(seat, companion.player, companion.character))
     draft.emit(fx.HostNamed(_sit_down(draft, command.character)))
     if command.first_seat is not None:
-        draft.emit(fx.FirstSeatNamed(_existing_seat(draft, command.first_seat)))
+        draft.emit(fx.FirstSeatNamed(draft.existing_seat(command.first_seat)))
     _start_if_ready(draft)
 
 
@@ -95,11 +99,23 @@ def leave(draft: Draft, command: cmd.LeaveMatch) -> None:
         raise Refusal(Code.WRONG_STATUS, "This match has already started. Resign instead.")
     draft.require_status(MatchStatus.WAITING, "leave")
     draft.emit(fx.SeatFreed(seat, by_host=False))
+    if command.clears_first_seat:
+        _clear_first_seat_if(draft, seat)
     people = [index for index, other in enumerate(draft.outline.seats) if other.is_person]
     if not people:
         draft.emit(fx.MatchAbandoned(cmd.AbandonReason.EVERYONE_LEFT))
     elif seat == draft.outline.host:
         draft.emit(fx.HostNamed(people[0]))
+
+
+def decline_seat(draft: Draft, command: cmd.DeclineSeat) -> None:
+    seat = draft.outline.seat_kept_for(draft.request.player)
+    if seat is None:
+        raise Refusal(Code.FORBIDDEN, "No seat in this match is kept for you.")
+    draft.require_status(MatchStatus.WAITING, "decline a seat")
+    draft.seat = seat
+    draft.emit(fx.SeatDeclined(seat))
+    _clear_first_seat_if(draft, seat)
 
 
 def cancel(draft: Draft, command: cmd.CancelMatch) -> None:
@@ -109,18 +125,33 @@ def cancel(draft: Draft, command: cmd.CancelMatch) -> None:
 
 def remove_player(draft: Draft, command: cmd.RemovePlayer) -> None:
     _require_host(draft, "remove a player")
-    seat = draft.outline.seats[_existing_seat(draft, command.seat)]
+    seat = draft.outline.seats[draft.existing_seat(command.seat)]
     if command.seat == draft.seat:
         raise Refusal(Code.BAD_INPUT, "That seat is your own. Leave or cancel the match instead.")
     if seat.player is None and seat.reserved_for is None:
         raise Refusal(Code.BAD_INPUT, f"Seat {command.seat} is free already. Name a taken seat.")
     draft.emit(fx.SeatFreed(command.seat, by_host=True))
+    if command.clears_first_seat:
+        _clear_first_seat_if(draft, command.seat)
 
 
 def name_first_seat(draft: Draft, command: cmd.NameFirstSeat) -> None:
     _require_host(draft, "name the first seat")
     _require_short_log(draft)
-    draft.emit(fx.FirstSeatNamed(_existing_seat(draft, command.seat)))
+    draft.emit(fx.FirstSeatNamed(draft.existing_seat(command.seat)))
+
+
+def clear_first_seat(draft: Draft, command: cmd.ClearFirstSeat) -> None:
+    _require_host(draft, "have the first seat drawn")
+    if draft.outline.first_seat is None:
+        raise Refusal(Code.BAD_INPUT, "No seat is named to go first, so it will be drawn already.")
+    draft.emit(fx.FirstSeatCleared())
+
+
+def _clear_first_seat_if(draft: Draft, freed: int) -> None:
+    """Going first was granted to a player, and not to whoever takes her seat next."""
+    if draft.outline.first_seat == freed:
+        draft.emit(fx.FirstSeatCleared())
 
 
 def _require_host(draft: Draft, action: str) -> None:
@@ -132,13 +163,6 @@ def _require_host(draft: Draft, action: str) -> None:
 def _require_short_log(draft: Draft) -> None:
     if draft.outline.version >= MOST_ENTRIES_BEFORE_THE_START:
         raise Refusal(Code.TOO_LARGE, "This match has changed too often. Create another.")
-
-
-def _existing_seat(draft: Draft, seat: int) -> int:
-    count = len(draft.outline.seats)
-    if not 0 <= seat < count:
-        raise Refusal(Code.BAD_INPUT, f"There is no seat {seat}. Choose from 0 to {count - 1}.")
-    return seat
 
 
 def _sit_down(draft: Draft, wanted_character: str | None) -> int:

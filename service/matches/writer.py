@@ -10,9 +10,10 @@ from eventsourcing.persistence import Notification
 from msgspec.structs import replace
 
 from domain.match.aggregate import Step
-from domain.match.commands import Command, MoveCommand
+from domain.match.commands import Command, WordedCommand
 from domain.match.deciding import advance
 from domain.match.entry import Request
+from domain.match.successors import as_asked, successor
 from domain.values.errors import Refusal
 from domain.values.events import Event
 from projections.copies.snapshots import snapshot_of
@@ -33,6 +34,7 @@ from service.store.log import Conflict
 from service.store.streams import Streams
 from service.store.text_rows import TextRow
 from service.store.time import Now
+from service.store.upgrade import Upgrade
 from service.telemetry import metrics, tracing
 
 Opener = Callable[[Request], Awaitable[tuple[HotMatch, Sequence[Event]]]]
@@ -47,7 +49,7 @@ class Order(NamedTuple):
     player: str | None = None
     command_id: str | None = None
     words: str | None = None
-    """The free text of a move. It is stored only if the move is accepted."""
+    """The free text of a move or a ruling. It is stored only if the command is accepted."""
     opener: Opener | None = None
 
 
@@ -60,6 +62,7 @@ class Writer:
         reader: Reader,
         feeds: Feeds,
         commits: Commits,
+        upgrade: Upgrade,
         now: Now,
     ) -> None:
         self._hot = hot
@@ -68,6 +71,7 @@ class Writer:
         self._reader = reader
         self._feeds = feeds
         self._commits = commits
+        self._upgrade = upgrade
         self._now = now
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -126,8 +130,11 @@ class Writer:
     async def _attempt(
         self, hot: HotMatch, companions: Sequence[Event], order: Order, request: Request
     ) -> tuple[Step, Notification | None]:
+        newer = successor(hot.match.outline, request)
+        if newer is not None and await self._upgrade.is_finished():
+            request = replace(request, command=newer)
         row = None
-        if order.words is not None and isinstance(request.command, MoveCommand):
+        if order.words is not None and isinstance(request.command, WordedCommand):
             row = TextRow.salted(order.player or "", order.words)
             request = replace(request, command=replace(request.command, text=row.stand_in))
         with tracing.span("decide"):
@@ -143,8 +150,8 @@ class Writer:
 
     async def _first_outcome(self, hot: HotMatch, version: int, order: Order) -> Step:
         step = await self._reader.logged_step(hot.match, version)
-        first, words = step.entry.body.command, None
-        if isinstance(first, MoveCommand) and first.text is not None:
+        first, words = as_asked(step.entry.body.command), None
+        if isinstance(first, WordedCommand) and first.text is not None:
             first, words = replace(first, text=None), await self._texts.words(first.text)
         if (first, words) != (order.command, order.words):
             raise command_id_reused()

@@ -36,6 +36,7 @@ class MatchView:
         self.first_seat = outline.first_seat
         self.my_seat = None if access.player is None else outline.seat_of(access.player)
         self.standings: Sequence[Standing] = outline.standings
+        self.rated = outline.is_for_rating
         self.visibility = opened.visibility
         self.await_entropy = opened.await_entropy
         self.clock_seconds = opened.clock_seconds
@@ -71,7 +72,7 @@ class MatchView:
     @property
     def legal_moves(self) -> list[MoveView]:
         match, seat = self.aggregate, self.viewer.seat
-        if seat is None or match.outline.seats[seat].resigned:
+        if seat is None or match.outline.seats[seat].gave_up:
             return []
         moves = without_withheld(tuple(match.legal_moves(seat)), self.access)
         return [MoveView(move, match.setup) for move in moves]

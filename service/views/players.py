@@ -33,6 +33,7 @@ class SeatView:
         self.added_entropy = seat.added_entropy
         self.away = seat.away
         self.resigned = seat.resigned
+        self.forfeited = seat.forfeited
         self.deadline = wait.deadline if wait else None
 
 

@@ -22,6 +22,7 @@ class Match:
     version: int = field("The number of entries in the match's log.")
     hash: str = field("The hash of the entry at this version: `afterHash` for `matchUpdates`.")
     visibility: Visibility = field("Who may find, join and watch the match.")
+    rated: bool = field("Whether its result counts for ratings. Never with a bot from `addBot`.")
     created_at: datetime = field("The time of entry 1.")
     updated_at: datetime = field("The time of the entry at this version.")
     invite_code: str | None = field("Lets others join. Shown to the match's players only.")

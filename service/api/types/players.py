@@ -2,6 +2,7 @@ from datetime import datetime
 
 import strawberry
 
+from domain.match.commands import ForfeitReason
 from service.api.fields import field, resolved
 from service.api.types.shared import Character
 from service.views.players import PlayerView
@@ -42,5 +43,8 @@ class Seat:
     reserved: bool = field("Whether a rematch keeps this free seat for its earlier player.")
     added_entropy: bool = field("Whether the player has stirred the match's randomness.")
     away: bool = field("Whether a bot keeps the seat until its player returns.")
-    resigned: bool = field("Whether the player gave up, so that a bot plays on.")
+    resigned: bool = field(
+        "Whether the player resigned. If the match goes on, a bot plays for her."
+    )
+    forfeited: ForfeitReason | None = field("Why the player lost her seat, if she did.")
     deadline: datetime | None = field("When a bot moves for this seat; null if no clock runs.")

@@ -8,14 +8,14 @@ from domain import audit
 from domain.game import vocabulary
 from domain.game.vocabulary import TextUse
 from domain.match import effects
-from domain.match.commands import Actor, Visibility
+from domain.match.commands import Actor, ForfeitReason, Visibility
 from domain.match.outline import MatchStatus
 from service.api.fields import field
 from service.api.mirrors import mirror, mirrored_name
 from service.players.auth.caller import Role
 
 # An enum is its own GraphQL type. A Struct's mirror is made at run time, beyond a type checker.
-for _enum in (Actor, MatchStatus, Role, TextUse, Visibility):
+for _enum in (Actor, ForfeitReason, MatchStatus, Role, TextUse, Visibility):
     mirror(_enum)
 
 if TYPE_CHECKING:

@@ -1,0 +1,142 @@
+"""How a match ends: by its game's rules, with one side left, or without a result."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+
+from domain.match import commands as cmd
+from domain.match import effects as fx
+from domain.match.commands import AbandonReason, ForfeitReason
+from domain.match.draft import Draft
+from domain.match.outline import MatchStatus, Outline
+from domain.values.errors import Code, Refusal
+
+
+def finish(draft: Draft) -> None:
+    """The game is over by its own rules, which place those who stayed."""
+    match = draft.match
+    stayed = [index for index, seat in enumerate(match.outline.seats) if not seat.gave_up]
+    _finish_with(draft, match.game.places(match.setup, match.state, stayed))
+
+
+def resign(draft: Draft, command: cmd.Resign) -> None:
+    seat = draft.require_active_seat("resign")
+    draft.emit(fx.PlayerResigned(seat))
+    if draft.outline.people_left:
+        draft.reset_clock(seat)
+    else:
+        draft.emit(fx.MatchAbandoned(AbandonReason.EVERYONE_LEFT))
+
+
+def concede(draft: Draft, command: cmd.Concede) -> None:
+    seat = draft.require_active_seat("resign")
+    if not resigning_decides(draft.outline, seat):
+        raise Refusal(Code.WRONG_STATUS, f"Seat {seat}'s resignation does not decide this match.")
+    _give_up(draft, [fx.PlayerResigned(seat)])
+
+
+def resigning_decides(outline: Outline, seat: int) -> bool:
+    return _is_decided(outline.after_effect(fx.PlayerResigned(seat)))
+
+
+def forfeit_idle(draft: Draft, command: cmd.ForfeitIdle) -> None:
+    draft.require_status(MatchStatus.PLAYING, "forfeit")
+    draft.require_unmoved(command.seen_version)
+    seats = idle_seats(draft.outline)
+    if not seats:
+        raise Refusal(Code.FORBIDDEN, "No player keeps another waiting without a clock.")
+    waited = (draft.at - draft.outline.at) // timedelta(seconds=1)
+    if not 0 < command.seconds <= waited:
+        raise Refusal(
+            Code.FORBIDDEN,
+            f"The forfeit is for {command.seconds} s without a move, but came after {waited} s.",
+        )
+    _give_up(draft, [fx.PlayerForfeited(seat, ForfeitReason.IDLE) for seat in seats])
+
+
+def idle_seats(outline: Outline) -> list[int]:
+    """Who forfeits if nobody moves. Empty if it would wrong nobody to abandon the match."""
+    seats = outline.seats
+    awaited = [wait.seat for wait in outline.waits if not seats[wait.seat].played_by_bot]
+    others = (seat for index, seat in enumerate(seats) if index not in awaited)
+    is_untimed = outline.opened.clock_seconds is None
+    return awaited if is_untimed and any(seat.is_person for seat in others) else []
+
+
+def forfeit(draft: Draft, command: cmd.Forfeit) -> None:
+    if command.reason not in (ForfeitReason.ERASED, ForfeitReason.BANNED):
+        raise Refusal(Code.FORBIDDEN, f"A forfeit for {command.reason} has a command of its own.")
+    _forfeit(draft, command.seat, command.reason)
+
+
+def referee_forfeit(draft: Draft, command: cmd.RefereeForfeit) -> None:
+    _require_impartial_referee(draft, command)
+    _forfeit(draft, command.seat, ForfeitReason.REFEREE)
+
+
+def abandon(draft: Draft, command: cmd.Abandon) -> None:
+    if command.reason is AbandonReason.REFEREE:
+        raise Refusal(Code.FORBIDDEN, "Only a referee can abandon a match in a referee's name.")
+    _require_not_over(draft)
+    draft.require_unmoved(command.seen_version)
+    draft.emit(fx.MatchAbandoned(command.reason))
+
+
+def referee_abandon(draft: Draft, command: cmd.RefereeAbandon) -> None:
+    _require_impartial_referee(draft, command)
+    _require_not_over(draft)
+    draft.emit(fx.MatchAbandoned(AbandonReason.REFEREE))
+
+
+def _require_not_over(draft: Draft) -> None:
+    if draft.outline.is_over:
+        raise Refusal(Code.WRONG_STATUS, "This match is over already.")
+
+
+def _require_impartial_referee(draft: Draft, command: cmd.RefereeCommand) -> None:
+    if draft.request.player is None or command.text is None:
+        raise Refusal(Code.FORBIDDEN, "A ruling must name its referee and her reason.")
+    draft.outline.require_no_seat(draft.request.player)
+
+
+def _forfeit(draft: Draft, seat: int, reason: ForfeitReason) -> None:
+    draft.require_status(MatchStatus.PLAYING, "forfeit a seat")
+    if draft.existing_seat(seat) not in draft.outline.people_left:
+        raise Refusal(
+            Code.WRONG_STATUS, f"Seat {seat} is a bot's, or was given up. Name a player's seat."
+        )
+    _give_up(draft, [fx.PlayerForfeited(seat, reason)])
+
+
+def _give_up(draft: Draft, losses: Sequence[fx.PlayerResigned | fx.PlayerForfeited]) -> None:
+    """If the last sides all go at once, they have still outlasted those who went before."""
+    before = draft.outline
+    for loss in losses:
+        draft.emit(loss)
+    if _is_decided(draft.outline):
+        winners = draft.outline.sides_left or before.sides_left
+        _finish_with(draft, {seat: 1 for side in winners for seat in side})
+    elif draft.outline.people_left:
+        for loss in losses:
+            draft.reset_clock(loss.seat)
+    else:
+        draft.emit(fx.MatchAbandoned(AbandonReason.EVERYONE_LEFT))
+
+
+def _is_decided(outline: Outline) -> bool:
+    """Whether only one side is left, or only bots. Nobody loses to bots alone by giving up."""
+    if sum(seat.is_person for seat in outline.seats) < 2:
+        return False
+    if len(outline.sides) == 1:  # All play together, so nobody wins by staying.
+        return False
+    return len(outline.sides_left) <= 1 or not outline.people_left
+
+
+def _finish_with(draft: Draft, places: Mapping[int, int]) -> None:
+    """The seats without a place share the next."""
+    match = draft.match
+    last = max(places.values()) + 1
+    scores = match.game.scores(match.setup, match.state)
+    standings = (
+        fx.Standing(seat, places.get(seat, last), scores[seat]) for seat in match.setup.seats
+    )
+    draft.emit(fx.MatchFinished(tuple(sorted(standings, key=lambda s: (s.place, s.seat)))))

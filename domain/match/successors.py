@@ -1,0 +1,37 @@
+"""The commands that take the place of release 1.0's, where today's rules give another outcome.
+
+A logged command is decided the same way for ever, so a new rule needs a new command. Callers ask
+with the old one, and the writer logs its successor once the upgrade is finished.
+"""
+
+from msgspec import UNSET
+from msgspec.structs import asdict, replace
+
+from domain.match import commands as cmd
+from domain.match.endings import resigning_decides
+from domain.match.entry import Request
+from domain.match.outline import Outline
+
+
+def successor(outline: Outline, request: Request) -> cmd.Command | None:
+    """None if the command that was asked has the right outcome."""
+    command = request.command
+    if isinstance(command, cmd.Resign):
+        seat = outline.seat_of(request.player)
+        if seat is not None and resigning_decides(outline, seat):
+            return cmd.Concede(**asdict(command))
+    elif isinstance(command, cmd.LeaveMatch | cmd.RemovePlayer):
+        own_seat = outline.seat_of(request.player)
+        freed = command.seat if isinstance(command, cmd.RemovePlayer) else own_seat
+        if freed is not None and freed == outline.first_seat:
+            return replace(command, clears_first_seat=True)
+    return None
+
+
+def as_asked(logged: cmd.Command) -> cmd.Command:
+    """The command that a caller gave, to compare with her retry."""
+    if isinstance(logged, cmd.Concede):
+        return cmd.Resign(**asdict(logged))
+    if isinstance(logged, cmd.LeaveMatch | cmd.RemovePlayer):
+        return replace(logged, clears_first_seat=UNSET)
+    return logged
