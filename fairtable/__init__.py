@@ -1,8 +1,21 @@
 """Fairtable's public Python API: all that a plug-in game needs."""
 
+from msgspec.structs import replace
+
 from domain.game.audience import EVERYONE, Audience, Viewer, only
 from domain.game.interface import Fault, FaultyEdition, Game, Objection, Turn
-from domain.game.vocabulary import Character, Edition, Effect, Move, Setup, Table, TextUse, prefixed
+from domain.game.vocabulary import (
+    Character,
+    Edition,
+    Effect,
+    Move,
+    Options,
+    Setup,
+    Table,
+    TextUse,
+    between,
+    prefixed,
+)
 from domain.values import Value, doc
 from domain.values.personal_text import PersonalText
 
@@ -17,6 +30,7 @@ __all__ = [
     "Game",
     "Move",
     "Objection",
+    "Options",
     "PersonalText",
     "Setup",
     "Table",
@@ -24,7 +38,9 @@ __all__ = [
     "Turn",
     "Value",
     "Viewer",
+    "between",
     "doc",
     "only",
     "prefixed",
+    "replace",
 ]

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Generic, Protocol, TypeVar
 
 from domain.game.audience import Audience, Viewer
-from domain.game.vocabulary import Character, EditionT, Effect, Move, Setup, Table, TextUse
+from domain.game.vocabulary import Character, EditionT, Effect, Move, Options, Setup, Table, TextUse
 from domain.values import Value
 from domain.values.personal_text import PersonalText
 
@@ -23,7 +23,7 @@ class Objection(Value, frozen=True):
 
 
 class Fault(Value, frozen=True):
-    """Something wrong in an edition, and its place: `spaces[3].next` or `line 12`."""
+    """Something wrong in an edition or an option, and its place: `spaces[3].next` or `line 12`."""
 
     place: str
     problem: str
@@ -61,6 +61,8 @@ class Game(ABC, Generic[EditionT, StateT]):
     table_type: type[Table]
     move_types: tuple[type[Move], ...]
     effect_types: tuple[type[Effect], ...]
+    options_type: type[Options] | None = None
+    """What the host may choose. The rules read her choice from `setup.options`."""
 
     @abstractmethod
     def initial_state(self, setup: Setup[EditionT]) -> StateT:
@@ -112,13 +114,23 @@ class Game(ABC, Generic[EditionT, StateT]):
     def places(
         self, setup: Setup[EditionT], state: StateT, seats: Sequence[int]
     ) -> Mapping[int, int]:
-        """The final place of each of `seats`, which are those who did not resign.
+        """The final place of each of `seats`, which are those of the sides that stayed.
 
-        A place is 1 plus the number of distinct better results.
+        A place is 1 plus the number of distinct better results. Partners must share one.
         """
         scores = self.scores(setup, state)
         results = {scores[seat] for seat in seats}
         return {seat: 1 + sum(other > scores[seat] for other in results) for seat in seats}
+
+    def teams_for(self, seats: int, options: Any) -> Sequence[Sequence[int]]:
+        """The seats of each team, such as `[(0, 2), (1, 3)]`. A seat in none plays alone."""
+        return ()
+
+    def option_faults(self, edition: EditionT, seats: int, options: Any) -> Iterable[Fault]:
+        """Why options that are each within their range don't fit this edition, these seats or
+        each other. A fault's place is the option's name in JSON.
+        """
+        return ()
 
     def decision(self, state: StateT) -> Hashable:
         """A public value that identifies the decision that the awaited seats face.

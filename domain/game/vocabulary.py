@@ -8,6 +8,8 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
+import msgspec
+
 from domain.game.audience import Audience
 from domain.values import Value, doc
 
@@ -39,15 +41,43 @@ class Edition(Value, frozen=True, kw_only=True):
 EditionT = TypeVar("EditionT", bound=Edition)
 
 
+class Options(Value, frozen=True):
+    """What the host may choose when she creates a match.
+
+    Each field has a default, and is a `bool`, a `StrEnum`, an `int` with `between`, or `X | None`.
+    None is a `str`, because options are logged and personal text must never be.
+    """
+
+
+def between(least: int, most: int) -> msgspec.Meta:
+    """An option's range, both ends included: `Annotated[int, between(1, 9), doc("...")]`."""
+    return msgspec.Meta(ge=least, le=most)
+
+
+Teams = tuple[tuple[int, ...], ...]
+"""The seats of each team. A team's number is its index."""
+
+
+def team_of(teams: Teams, seat: int) -> int | None:
+    return next((number for number, team in enumerate(teams) if seat in team), None)
+
+
 class Setup(Value, Generic[EditionT], frozen=True):
     """The public facts that stay fixed once a match has started."""
 
     edition: EditionT
     characters: tuple[Character | None, ...]
+    options: Any = None
+    """An instance of the game's `options_type`, if it has one."""
+    teams: Teams = ()
 
     @property
     def seats(self) -> range:
         return range(len(self.characters))
+
+    def team_of(self, seat: int) -> int | None:
+        """The index in `teams` of the seat's team. None for a seat that plays alone."""
+        return team_of(self.teams, seat)
 
     def name(self, seat: int) -> str:
         """What sentences call a seat. Never the player's name, which is personal text."""

@@ -1,6 +1,6 @@
 """The types of what clients send, and the arguments that many operations share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
@@ -8,12 +8,22 @@ from domain.values import Value, doc
 
 IS_ID = "ID"
 Id = Annotated[str, IS_ID]
+IS_JSON = "JSON"
+Json = Annotated[Any, IS_JSON]
+"""Any JSON value, null too. The use case checks its shape."""
 # GraphQL's range, so that a use case gets the same numbers from both APIs.
 Int = Annotated[int, msgspec.Meta(ge=-(2**31), le=2**31 - 1)]
 
 MatchId = Annotated[Id, doc("The match's id.")]
 PlayerId = Annotated[Id, doc("The player's id.")]
 GameId = Annotated[Id, doc("The id of one of `games`.")]
+Options = Annotated[
+    Json,
+    doc(
+        "An object that fits the game's `optionsSchema`, the edition and the seats. An option that "
+        "is left out has its default."
+    ),
+]
 After = Annotated[str | None, doc("The `endCursor` of the page before.")]
 First = Annotated[Int, doc("The most items to return.")]
 CommandId = Annotated[

@@ -10,10 +10,11 @@ from typing import Annotated, Any
 
 import msgspec
 import strawberry
+from strawberry.scalars import JSON
 
 from domain.game.vocabulary import type_name
 from domain.values.personal_text import PersonalText
-from service.api.arguments import IS_ID, Input
+from service.api.arguments import IS_ID, IS_JSON, Input
 from service.api.fields import field, resolved
 from service.api.strawberry_internals import field_names
 from service.players.texts import Texts
@@ -82,6 +83,8 @@ def _always(*_: object) -> bool:
 
 def graphql_type(annotation: Any, prefix: str = "") -> Any:
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is Annotated and IS_JSON in arguments:
+        return JSON | None
     if origin is Annotated:
         return strawberry.ID if IS_ID in arguments else graphql_type(arguments[0], prefix)
     if origin is tuple and arguments[1:] == (...,):

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
 from domain.game.interface import AnyGame
+from domain.game.options import options_schema
 from domain.game.vocabulary import Character
 from service.matches.editions import OfferedEdition
 from service.views.lookups import Lookups
@@ -15,6 +16,7 @@ class GameView:
         self.min_seats = game.min_seats
         self.max_seats = game.max_seats
         self.characters: Sequence[Character] = game.characters
+        self.options_schema = options_schema(game)
 
     @property
     def editions(self) -> Sequence[OfferedEdition]:

@@ -12,6 +12,7 @@ from domain.games.glamour import bot, choices, faults, folding, rules
 from domain.games.glamour.edition import MAX_SEATS, GlamourEdition, summary
 from domain.games.glamour.effects import EFFECTS
 from domain.games.glamour.moves import MOVES
+from domain.games.glamour.options import GlamourOptions
 from domain.games.glamour.state import GlamourSetup, Stage, State, initial_state
 from domain.games.glamour.table import GlamourTable, table
 
@@ -35,6 +36,7 @@ class Glamour(Game[GlamourEdition, State]):
     table_type = GlamourTable
     move_types = MOVES
     effect_types = EFFECTS
+    options_type = GlamourOptions
 
     def initial_state(self, setup: GlamourSetup) -> State:
         return initial_state(setup)

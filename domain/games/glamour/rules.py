@@ -7,6 +7,7 @@ from domain.games.glamour.board import DIE, FASHION_CASTLES, LANDMARKS, PLUS_TWO
 from domain.games.glamour.edition import GlamourEdition
 from domain.games.glamour.items import SLOT, Item, ItemType, is_fabulous, points_at_the_ball
 from domain.games.glamour.moves import Roll, TakeRoad, VisitCastle, Wear
+from domain.games.glamour.options import points_to_win
 from domain.games.glamour.state import Ending, State, cards, trends
 
 GlamourTurn = Turn[GlamourEdition, State]
@@ -117,7 +118,7 @@ def _attend_ball(turn: GlamourTurn) -> None:
     outfit = cards(turn.edition, turn.state.mover.outfit)
     points = points_at_the_ball(outfit, trends(turn.edition, turn.state))
     turn.emit(fx.BallAttended(turn.state.seat, points, is_fabulous(outfit), rule="GL-12"))
-    if turn.state.mover.points >= turn.edition.goal_points:
+    if turn.state.mover.points >= points_to_win(turn.setup):
         _call_last_round(turn, Ending.POINTS)
 
 

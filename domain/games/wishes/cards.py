@@ -10,12 +10,12 @@ from domain.values import Value, doc
 from domain.values.personal_text import PersonalText
 
 BLANK_CARDS = 3
-ROUNDS = 3
+USUAL_ROUNDS = 3
 HAND_SIZE_BY_SEATS = {3: 5, 4: 4}
 
 WishesSetup = Setup[WishesEdition]
 SeatIndex = Annotated[int, doc("The seat concerned, counted from 0.")]
-RoundNumber = Annotated[int, doc("The round, from 1 to 3.")]
+RoundNumber = Annotated[int, doc("The round, counted from 1.")]
 WishNumber = Annotated[int, doc("The `number` of the card.")]
 Stars = Annotated[int, doc("From 1 for the least wanted wish to 4 for the most wanted.")]
 

@@ -65,7 +65,7 @@ _DONE_ALREADY = {
     Stage.GIVING: Objection("WI-4", "You have given your wishes, and that is final."),
     Stage.RANKING: Objection("WI-5", "You have ranked your wishes, and that is final."),
     Stage.SHARING: Objection("WI-6", "You have shared your ranking."),
-    Stage.OVER: Objection("WI-9", "All three rounds have been played."),
+    Stage.OVER: Objection("WI-9", "All the rounds have been played."),
 }
 _HOW_TO_GIVE_BY_SEATS = {
     3: "Give two wishes from your hand to each other seat, in order of seat and then of card.",

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 
 from domain.editions.text import quoted, text_problem
 from domain.game.interface import Fault
-from domain.games.wishes.cards import HAND_SIZE_BY_SEATS, ROUNDS
+from domain.games.wishes.cards import HAND_SIZE_BY_SEATS, USUAL_ROUNDS
 from domain.games.wishes.edition import COLOURS, Category, WishesEdition
 
-FEWEST_WISHES = ROUNDS * max(seats * hand for seats, hand in HAND_SIZE_BY_SEATS.items())
+FEWEST_WISHES = USUAL_ROUNDS * max(seats * hand for seats, hand in HAND_SIZE_BY_SEATS.items())
 MOST_WISHES = 5000
 LONGEST_WISH = 200
 

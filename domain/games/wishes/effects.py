@@ -5,7 +5,6 @@ from typing import Annotated
 from domain.game.audience import EVERYONE, Audience, only
 from domain.game.vocabulary import Effect, prefixed
 from domain.games.wishes.cards import (
-    ROUNDS,
     Card,
     RoundNumber,
     SeatIndex,
@@ -20,6 +19,7 @@ from domain.games.wishes.cards import (
 )
 from domain.games.wishes.edition import PREFIX
 from domain.games.wishes.moves import Gifts, Ranking
+from domain.games.wishes.options import rounds
 from domain.values import doc
 from domain.values.personal_text import PersonalText
 
@@ -49,7 +49,7 @@ class StageBegun(OpenEffect, frozen=True):
     def describe(self, setup: WishesSetup) -> str:
         return {
             Stage.WRITING: "Anyone may write a wish on a blank card before the shuffle.",
-            Stage.GIVING: f"Round {self.round} of {ROUNDS} begins.",
+            Stage.GIVING: f"Round {self.round} of {rounds(setup)} begins.",
             Stage.RANKING: "All wishes are given, and it is time to rank them.",
             Stage.SHARING: "All wishes are ranked, and it is time to share.",
             Stage.OVER: "The last round is over.",

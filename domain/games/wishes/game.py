@@ -13,6 +13,7 @@ from domain.games.wishes.cards import HAND_SIZE_BY_SEATS, WishesSetup
 from domain.games.wishes.edition import GAME_ID, PREFIX, WishesEdition
 from domain.games.wishes.effects import EFFECTS
 from domain.games.wishes.moves import MOVES
+from domain.games.wishes.options import WishesOptions, option_faults
 from domain.games.wishes.state import SeatState, WishesState, after
 from domain.games.wishes.table import WishesTable, table, unshared_texts
 from domain.values.personal_text import PersonalText
@@ -37,6 +38,7 @@ class Wishes(Game[WishesEdition, WishesState]):
     table_type = WishesTable
     move_types = MOVES
     effect_types = EFFECTS
+    options_type = WishesOptions
 
     def initial_state(self, setup: WishesSetup) -> WishesState:
         return WishesState(seats=(SeatState(),) * len(setup.seats))
@@ -66,6 +68,11 @@ class Wishes(Game[WishesEdition, WishesState]):
 
     def scores(self, setup: WishesSetup, state: WishesState) -> Sequence[int]:
         return [seat.score for seat in state.seats]
+
+    def option_faults(
+        self, edition: WishesEdition, seats: int, options: WishesOptions
+    ) -> Iterable[Fault]:
+        return option_faults(edition, seats, options)
 
     def decision(self, state: WishesState) -> Hashable:
         return state.round, state.stage

@@ -7,7 +7,6 @@ from domain.game.vocabulary import Move
 from domain.games.wishes import effects as fx
 from domain.games.wishes.cards import (
     HAND_SIZE_BY_SEATS,
-    ROUNDS,
     Card,
     Gift,
     Placing,
@@ -17,6 +16,7 @@ from domain.games.wishes.cards import (
 )
 from domain.games.wishes.edition import WishesEdition
 from domain.games.wishes.moves import Give, Rank, Ready, Share, Write
+from domain.games.wishes.options import rounds
 from domain.games.wishes.state import WishesState, face, faces
 
 WishesTurn = Turn[WishesEdition, WishesState]
@@ -133,7 +133,7 @@ def end_round(turn: WishesTurn) -> None:
     totals = [seat.stars for seat in turn.state.seats]
     for seat, stars in enumerate(totals):
         turn.emit(fx.RoundScored(seat, round_number, stars, points_for(stars, totals), rule="WI-8"))
-    if round_number < ROUNDS:
+    if round_number < rounds(turn.setup):
         deal(turn, round_number + 1)
     else:
         turn.emit(fx.StageBegun(round_number, Stage.OVER, rule="WI-9"))

@@ -5,7 +5,6 @@ from typing import Annotated
 from domain.game.audience import Audience, Viewer, only
 from domain.game.vocabulary import Table, prefixed
 from domain.games.wishes.cards import (
-    ROUNDS,
     Card,
     Gift,
     Placing,
@@ -16,6 +15,7 @@ from domain.games.wishes.cards import (
     listed,
 )
 from domain.games.wishes.edition import PREFIX
+from domain.games.wishes.options import rounds
 from domain.games.wishes.state import RoundResult, SharedRanking, WishesState, faces
 from domain.values import Value, doc
 from domain.values.personal_text import PersonalText
@@ -45,7 +45,7 @@ class Diary(Value, frozen=True):
 class WishesTable(Table, frozen=True, tag=prefixed(PREFIX)):
     """A match of 300 Wishes, as one viewer may see it."""
 
-    round: Annotated[int, doc("The round, from 1 to 3. Writing counts as part of round 1.")]
+    round: Annotated[int, doc("The round, counted from 1. Writing counts as part of round 1.")]
     stage: Annotated[Stage, doc("What all seats are doing.")]
     blanks_left: Annotated[int, doc("How many of the three blank cards nobody has written on.")]
     wishes_in_deck: Annotated[int, doc("How many cards are yet to be dealt, written ones too.")]
@@ -106,9 +106,9 @@ def _summary(setup: WishesSetup, state: WishesState) -> str:
             f"{setup.name(seat)} has {counted(own.score, 'point')}"
             for seat, own in enumerate(state.seats)
         )
-        return f"After {ROUNDS} rounds, {scores}."
+        return f"After {counted(rounds(setup), 'round')}, {scores}."
     waiting = f"waiting for {listed(map(setup.name, state.awaited))}"
     if state.stage is Stage.WRITING:
         return f"With {counted(state.blanks_left, 'blank card')} left, {waiting} to be ready."
     task = {Stage.GIVING: "give", Stage.RANKING: "rank", Stage.SHARING: "share"}[state.stage]
-    return f"Round {state.round} of {ROUNDS}: {waiting} to {task}."
+    return f"Round {state.round} of {rounds(setup)}: {waiting} to {task}."

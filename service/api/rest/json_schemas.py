@@ -26,6 +26,7 @@ _SCALARS: dict[str, Json] = {
     "Float": {"type": "number"},
     "Boolean": {"type": "boolean"},
     "DateTime": {"type": "string", "format": "date-time"},
+    "JSON": {},
 }
 
 

@@ -1,4 +1,5 @@
 import strawberry
+from strawberry.scalars import JSON
 
 from service.api.fields import field
 from service.api.types.shared import Character, Edition
@@ -18,3 +19,6 @@ class Game:
     min_seats: int = field("The fewest seats that a match can have.")
     max_seats: int = field("The most seats that a match can have.")
     characters: list[Character] = field("The figures that seats play. Some games have none.")
+    options_schema: JSON | None = field(
+        "The JSON Schema of a match's `options`; null if the game has none."
+    )

@@ -73,7 +73,8 @@ def test_the_page_names_every_method_of_a_game():
         (
             fairtable,
             "EVERYONE Audience Character Edition Effect Fault FaultyEdition Game Move Objection "
-            "PersonalText Setup Table TextUse Turn Value Viewer doc only prefixed",
+            "Options PersonalText Setup Table TextUse Turn Value Viewer between doc only prefixed "
+            "replace",
         ),
         (
             fairtable.conformance,
