@@ -3,13 +3,22 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
 from domain.values import Value
 from domain.values.events import Event
+from domain.values.formats import new_in_format_2
 from domain.values.personal_text import PersonalText
 
 
 def player_stream(player_id: str) -> str:
     return f"player:{player_id}"
+
+
+def player_of(event: Event) -> str:
+    """The id of the player in whose stream the event is."""
+    return event.stream.partition(":")[2]
 
 
 class PlayerRegistered(Event, frozen=True, kw_only=True, tag="player.registered"):
@@ -22,6 +31,8 @@ class PlayerRenamed(Event, frozen=True, kw_only=True, tag="player.renamed"):
 
     at: datetime
     name: PersonalText
+    by: str | UnsetType = UNSET
+    """She herself, or the admin who reset it. Left out, the name came from her provider."""
 
 
 class PlayerErased(Event, frozen=True, kw_only=True, tag="player.erased"):
@@ -35,7 +46,65 @@ class PlayerErased(Event, frozen=True, kw_only=True, tag="player.erased"):
 
     @property
     def player_id(self) -> str:
-        return self.stream.partition(":")[2]
+        return player_of(self)
+
+
+@new_in_format_2
+class PlayerBanned(Event, frozen=True, kw_only=True, tag="player.banned"):
+    """It replaces any earlier ban. A timed one runs out without another event."""
+
+    at: datetime
+    by: str
+    reason: PersonalText
+    until: datetime | None
+
+
+@new_in_format_2
+class PlayerUnbanned(Event, frozen=True, kw_only=True, tag="player.unbanned"):
+    at: datetime
+    by: str
+
+
+@new_in_format_2
+class TokenIssued(Event, frozen=True, kw_only=True, tag="player.token_issued"):
+    """The operator made a token for an existing player, and so could see and play her hand."""
+
+    at: datetime
+    roles: tuple[str, ...]
+    expires_at: datetime
+
+
+@new_in_format_2
+class PlayerExported(Event, frozen=True, kw_only=True, tag="player.exported"):
+    """The operator took a copy of all that is held on her."""
+
+    at: datetime
+
+
+@new_in_format_2
+class SignedOut(Event, frozen=True, kw_only=True, tag="player.signed_out"):
+    at: datetime
+    session: str
+    """What a token and its renewals share. Nobody can sign in with it."""
+    everywhere: bool
+
+
+@new_in_format_2
+class AccountLinked(Event, frozen=True, kw_only=True, tag="player.linked"):
+    """A guest became an OIDC user."""
+
+    at: datetime
+
+
+@new_in_format_2
+class AliasMade(Event, frozen=True, kw_only=True, tag="player.alias_made"):
+    """The only event of the stream that an OIDC user would have had: she is that guest instead.
+
+    It takes version 1, so the database settles a race with the user's first sign-in.
+    """
+
+    at: datetime
+    player_id: str
 
 
 class Player(Value, frozen=True):
@@ -44,15 +113,46 @@ class Player(Value, frozen=True):
     name: PersonalText | None
     erased_at: datetime | None = None
     named_at: datetime | None = None
-    """For an OIDC user, the `iat` of the token that named her, since tokens can arrive late."""
+    keeps_name: bool = False
+    """Whether her name was settled here, so that her provider's no longer replaces it."""
+    is_linked: bool = False
+    last_ban: PlayerBanned | None = None
+    is_ban_lifted: bool = False
+    ended_sessions: frozenset[str] = frozenset()
+    signed_out_everywhere: SignedOut | None = None
+
+    def ban(self, now: datetime) -> PlayerBanned | None:
+        """The ban that is in force."""
+        ban = None if self.is_ban_lifted else self.last_ban
+        return ban if ban and (ban.until is None or now < ban.until) else None
+
+    def is_banned(self, now: datetime) -> bool:
+        return self.ban(now) is not None
+
+    def after(self, event: Event) -> "Player":
+        player = replace(self, version=event.version)
+        match event:
+            case PlayerErased(at=at):
+                return Player(self.id, event.version, None, self.erased_at or at)
+            case PlayerRenamed(at=at, name=name, by=by):
+                return replace(player, name=name, named_at=at, keeps_name=by is not UNSET)
+            case PlayerBanned():
+                return replace(player, last_ban=event, is_ban_lifted=False)
+            case PlayerUnbanned():
+                return replace(player, is_ban_lifted=True)
+            case AccountLinked():
+                return replace(player, is_linked=True, keeps_name=True)
+            case SignedOut(session=session, everywhere=everywhere):
+                player = replace(player, ended_sessions=self.ended_sessions | {session})
+                return replace(player, signed_out_everywhere=event) if everywhere else player
+        return player
 
 
 def fold_player(player_id: str, events: Iterable[Event]) -> Player | None:
     player = None
     for event in events:
-        if isinstance(event, PlayerRegistered | PlayerRenamed):
+        if isinstance(event, PlayerRegistered):
             player = Player(player_id, event.version, event.name, named_at=event.at)
-        elif isinstance(event, PlayerErased):
-            erased_at = player.erased_at if player and player.erased_at else event.at
-            player = Player(player_id, event.version, None, erased_at)
+        elif player is not None:
+            player = player.after(event)
     return player

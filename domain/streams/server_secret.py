@@ -6,9 +6,8 @@ import unicodedata
 from uuid import UUID
 
 from domain.values import canonical_json
+from domain.values.spelling import ALPHABET, spelled
 
-# No vowels, so no words, and nothing that looks like something else: 0/O, 1/I/L, 5/S.
-_INVITE_ALPHABET = "2346789BCDFGHJKMPQRTVWXY"
 _INVITE_LENGTH = 12
 _INVITE_GROUP = 4
 
@@ -22,12 +21,7 @@ class ServerSecret:
 
     def invite_code(self, match_id: str) -> str:
         """55 bits, in three groups of four."""
-        number = int.from_bytes(self._derive("invite", match_id))
-        symbols = ""
-        for _ in range(_INVITE_LENGTH):
-            number, index = divmod(number, len(_INVITE_ALPHABET))
-            symbols += _INVITE_ALPHABET[index]
-        return _grouped(symbols)
+        return _grouped(spelled(self._derive("invite", match_id), _INVITE_LENGTH))
 
     def _derive(self, *parts: str) -> bytes:
         return hmac.digest(self._secret, canonical_json(parts), "sha256")
@@ -36,7 +30,7 @@ class ServerSecret:
 def tidy_invite_code(typed: str) -> str | None:
     """The code as it was issued, whatever its case, spaces and dashes. None if it can't be one."""
     symbols = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed)).upper()
-    if len(symbols) != _INVITE_LENGTH or not set(symbols) <= set(_INVITE_ALPHABET):
+    if len(symbols) != _INVITE_LENGTH or not set(symbols) <= set(ALPHABET):
         return None
     return _grouped(symbols)
 
