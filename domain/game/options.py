@@ -8,7 +8,7 @@ import msgspec
 from msgspec import UNSET, UnsetType, inspect
 
 from domain.game.interface import AnyGame
-from domain.game.vocabulary import Edition, Options
+from domain.game.vocabulary import Edition, Options, Teams
 from domain.values import canonical_json
 from domain.values.errors import Code, Refusal
 from domain.values.terminal import printable
@@ -60,6 +60,18 @@ def read_options(game: AnyGame, text: OptionsText) -> Options | None:
     if game.options_type is None:
         return None
     return msgspec.json.decode("{}" if text is UNSET else text, type=game.options_type)
+
+
+def teams_in(game: AnyGame, seats: int, text: OptionsText) -> Teams:
+    """The teams of a match with these options. Raises `ValueError` if the game's make no sense."""
+    teams = tuple(tuple(sorted(team)) for team in game.teams_for(seats, read_options(game, text)))
+    members = [seat for team in teams for seat in team]
+    if not all(teams) or len(members) != len(set(members).intersection(range(seats))):
+        raise ValueError(
+            f"`teams_for` must give teams of seats 0 to {seats - 1}, with no seat twice and no "
+            f"team empty, not {list(teams)}"
+        )
+    return teams
 
 
 @cache
@@ -123,4 +135,4 @@ def _parsed(text: str) -> object:
 
 
 def _bad(message: str) -> Refusal:
-    return Refusal(Code.BAD_INPUT, message)
+    return Refusal(Code.BAD_INPUT, message, field="options")

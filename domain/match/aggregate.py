@@ -6,13 +6,21 @@ from typing import Any, NamedTuple
 import msgspec
 
 from domain.game.interface import AnyGame
+from domain.game.options import read_options
 from domain.game.vocabulary import Edition, Effect, Move, Setup
 from domain.match import effects as fx
 from domain.match.chain import Link
 from domain.match.entry import Entry, read_entry, read_outline_entry
 from domain.match.outline import Outline
 
-_CHANGES_CHARACTERS = (fx.SeatTaken, fx.SeatFreed, fx.SeatReserved, fx.SeatDeclined)
+_CHANGES_SETUP = (
+    fx.SeatTaken,
+    fx.SeatFreed,
+    fx.SeatReserved,
+    fx.SeatDeclined,
+    fx.OptionsChosen,
+    fx.TeamsNamed,
+)
 
 
 class DamagedLog(Exception):
@@ -63,7 +71,7 @@ class Match(msgspec.Struct, frozen=True):
                 state = game.apply(setup, state, effect)
                 continue
             outline = outline.after_effect(effect)
-            if isinstance(effect, _CHANGES_CHARACTERS):
+            if isinstance(effect, _CHANGES_SETUP):
                 setup = _setup(game, setup.edition, outline)
             elif isinstance(effect, fx.MatchStarted):
                 state = game.initial_state(setup)
@@ -104,4 +112,5 @@ def replay(match: Match, links: Iterable[Link]) -> Iterator[Step]:
 
 def _setup(game: AnyGame, edition: Edition, outline: Outline) -> Setup[Any]:
     by_key = {character.key: character for character in game.characters}
-    return Setup(edition, tuple(by_key.get(seat.character or "") for seat in outline.seats))
+    characters = tuple(by_key.get(seat.character or "") for seat in outline.seats)
+    return Setup(edition, characters, read_options(game, outline.options), outline.teams)

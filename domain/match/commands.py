@@ -95,11 +95,13 @@ class CreateMatch(BaseCommand, frozen=True):
     first_seat: int | None = None
     rematch: Rematch | None = None
     rated: bool | UnsetType = UNSET
+    options: str | UnsetType = UNSET
 
 
 class JoinMatch(BaseCommand, frozen=True):
     character: str | None = None
     entropy_digest: str | None = None
+    seat: int | UnsetType = UNSET
 
 
 class AddEntropy(BaseCommand, frozen=True):
@@ -107,7 +109,7 @@ class AddEntropy(BaseCommand, frozen=True):
 
 
 class AddBot(BaseCommand, frozen=True):
-    pass
+    seat: int | UnsetType = UNSET
 
 
 class LeaveMatch(BaseCommand, frozen=True):

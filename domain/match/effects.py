@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any
 
 from domain.game.audience import EVERYONE, Audience
-from domain.game.vocabulary import Effect, Setup
+from domain.game.vocabulary import Effect, Setup, Teams
 from domain.match.commands import AbandonReason, ForfeitReason, Visibility
 from domain.values import Value, doc
 from domain.values.formats import new_in_format_2
@@ -63,6 +63,27 @@ class RatingWaived(MatchEffect, frozen=True):
 
     def describe(self, setup: Setup[Any]) -> str:
         return "This match is not rated."
+
+
+@new_in_format_2
+class OptionsChosen(MatchEffect, frozen=True):
+    """The match is played with options other than the game's defaults."""
+
+    chosen_options_json: Annotated[str, doc("Those that differ, as the text of a JSON object.")]
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return f"The options are {self.chosen_options_json}."
+
+
+@new_in_format_2
+class TeamsNamed(MatchEffect, frozen=True):
+    """The game is played in teams, whose members share a place."""
+
+    seats_of_each_team: Annotated[Teams, doc("A seat that is in no team plays alone.")]
+
+    def describe(self, setup: Setup[Any]) -> str:
+        teams = (" and ".join(map(str, team)) for team in self.seats_of_each_team)
+        return f"The teams are seats {'; '.join(teams)}."
 
 
 class SeatReserved(MatchEffect, frozen=True):
@@ -279,4 +300,6 @@ MATCH_EFFECTS: tuple[type[MatchEffect], ...] = (
     SeatDeclined,
     FirstSeatCleared,
     PlayerForfeited,
+    OptionsChosen,
+    TeamsNamed,
 )

@@ -7,15 +7,25 @@ from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.commands import AbandonReason, ForfeitReason
 from domain.match.draft import Draft
-from domain.match.outline import MatchStatus, Outline
+from domain.match.outline import MatchStatus, Outline, Side
 from domain.values.errors import Code, Refusal
 
 
 def finish(draft: Draft) -> None:
-    """The game is over by its own rules, which place those who stayed."""
-    match = draft.match
-    stayed = [index for index, seat in enumerate(match.outline.seats) if not seat.gave_up]
-    _finish_with(draft, match.game.places(match.setup, match.state, stayed))
+    """The game is over by its own rules, which place the sides that stayed."""
+    match, outline = draft.match, draft.outline
+    # With everyone in one team, a resignation leaves no side, and yet the game goes on.
+    sides = outline.sides_left or [tuple(i for i, s in enumerate(outline.seats) if not s.gave_up)]
+    stayed = sorted(seat for side in sides for seat in side)
+    places = match.game.places(match.setup, match.state, stayed)
+    _finish_with(draft, _shared_by_partners(places, sides) if outline.teams else places)
+
+
+def _shared_by_partners(places: Mapping[int, int], sides: Sequence[Side]) -> dict[int, int]:
+    """A side takes the best place of its seats, and no place is skipped."""
+    best = {side: min(places[seat] for seat in side) for side in sides}
+    order = sorted(set(best.values()))
+    return {seat: 1 + order.index(place) for side, place in best.items() for seat in side}
 
 
 def resign(draft: Draft, command: cmd.Resign) -> None:

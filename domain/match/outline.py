@@ -4,9 +4,12 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from domain.game.chance import Counter
+from domain.game.options import OptionsText
+from domain.game.vocabulary import Teams, team_of
 from domain.match import effects as fx
 from domain.match.chain import GENESIS
 from domain.match.commands import ForfeitReason
@@ -80,6 +83,7 @@ class Outline(Value, frozen=True, omit_defaults=True):
     waits: tuple[fx.Wait, ...] = ()
     standings: tuple[fx.Standing, ...] = ()
     rating_waived: bool = False
+    options: OptionsText = UNSET
 
     @classmethod
     def blank(cls, match_id: str, opened: fx.MatchOpened, at: datetime) -> "Outline":
@@ -106,6 +110,11 @@ class Outline(Value, frozen=True, omit_defaults=True):
         return not self.rating_waived and not has_bot and len(self.sides) > 1
 
     @property
+    def teams(self) -> Teams:
+        numbers = sorted({seat.team for seat in self.seats if seat.team is not None})
+        return tuple(tuple(i for i, s in enumerate(self.seats) if s.team == n) for n in numbers)
+
+    @property
     def sides(self) -> list[Side]:
         sides: dict[tuple[str, int], Side] = {}
         for index, seat in enumerate(self.seats):
@@ -115,13 +124,8 @@ class Outline(Value, frozen=True, omit_defaults=True):
 
     @property
     def sides_left(self) -> list[Side]:
-        """The sides whose people have not all given up, each without those who have."""
-        left = []
-        for side in self.sides:
-            stayed = tuple(index for index in side if not self.seats[index].gave_up)
-            if stayed == side or any(self.seats[index].is_person for index in stayed):
-                left.append(stayed)
-        return left
+        """Partners win and lose together, so a team is out once one of them gives up."""
+        return [side for side in self.sides if not any(self.seats[i].gave_up for i in side)]
 
     @property
     def people_left(self) -> list[int]:
@@ -188,6 +192,11 @@ class Outline(Value, frozen=True, omit_defaults=True):
                 return self._with_seat(seat, reserved_for=None, character=None)
             case fx.RatingWaived():
                 return replace(self, rating_waived=True)
+            case fx.OptionsChosen(options):
+                return replace(self, options=options)
+            case fx.TeamsNamed(teams):
+                seats = (replace(s, team=team_of(teams, i)) for i, s in enumerate(self.seats))
+                return replace(self, seats=tuple(seats))
             case fx.FirstSeatCleared():
                 return replace(self, first_seat=None)
             case fx.HostNamed(seat):
@@ -219,4 +228,5 @@ class Outline(Value, frozen=True, omit_defaults=True):
         return self._seated(index, replace(self.seats[index], **changes))
 
     def _seated(self, index: int, seat: Seat) -> "Outline":
+        seat = replace(seat, team=self.seats[index].team)  # The team stays, whoever sits there.
         return replace(self, seats=(*self.seats[:index], seat, *self.seats[index + 1 :]))

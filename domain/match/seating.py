@@ -1,11 +1,14 @@
 """Before the start: opening a match, taking and leaving seats, and adding entropy."""
 
+from msgspec import UNSET, UnsetType
+
 from domain.game.interface import AnyGame
 from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.draft import Draft
 from domain.match.outline import MatchStatus
 from domain.match.playing import start
+from domain.match.terms import declare_terms
 from domain.values.errors import Code, Refusal
 
 SHORTEST_CLOCK = 1
@@ -45,6 +48,7 @@ def create(draft: Draft, command: cmd.CreateMatch) -> None:
     if draft.outline.version:
         raise Refusal(Code.WRONG_STATUS, "This match exists already. Join it instead.")
     draft.emit(draft.outline.opened)
+    declare_terms(draft, command.options)
     if command.rated is False:
         draft.emit(fx.RatingWaived())
     for seat, companion in enumerate(command.rematch.company if command.rematch else ()):
@@ -69,7 +73,7 @@ def join(draft: Draft, command: cmd.JoinMatch) -> None:
         draft.require_status(MatchStatus.WAITING, "join")
     if draft.request.player in draft.outline.removed:
         raise Refusal(Code.FORBIDDEN, "The host removed you from this match. Join another.")
-    seat = _sit_down(draft, command.character)
+    seat = _sit_down(draft, command.character, command.seat)
     if command.entropy_digest is not None:
         draft.emit(fx.EntropyAdded(seat, command.entropy_digest))
     _start_if_ready(draft)
@@ -88,7 +92,7 @@ def add_bot(draft: Draft, command: cmd.AddBot) -> None:
     if draft.seat == draft.outline.host and not draft.outline.is_over:
         _free_seat(draft)  # A full match has started too, but being full is the cause.
     _require_host(draft, "add a bot")
-    seat = _free_seat(draft)
+    seat = _free_seat(draft, command.seat)
     draft.emit(fx.SeatTaken(seat, _bot_id(seat), _free_character(draft, None), is_bot=True))
     _start_if_ready(draft)
 
@@ -165,7 +169,9 @@ def _require_short_log(draft: Draft) -> None:
         raise Refusal(Code.TOO_LARGE, "This match has changed too often. Create another.")
 
 
-def _sit_down(draft: Draft, wanted_character: str | None) -> int:
+def _sit_down(
+    draft: Draft, wanted_character: str | None, wanted_seat: int | UnsetType = UNSET
+) -> int:
     player = draft.request.player
     if player is None:
         raise Refusal(Code.FORBIDDEN, "Only a player can take a seat.")
@@ -175,20 +181,29 @@ def _sit_down(draft: Draft, wanted_character: str | None) -> int:
         character = draft.outline.seats[seat].character
         if wanted_character not in (None, character):
             raise Refusal(Code.BAD_INPUT, "A rematch keeps its characters. Leave `character` out.")
+        if wanted_seat not in (UNSET, seat):
+            problem = f"Seat {seat} is kept for you. Leave `seat` out."
+            raise Refusal(Code.BAD_INPUT, problem, field="seat")
     else:
-        seat = _free_seat(draft)
+        seat = _free_seat(draft, wanted_seat)
         character = _free_character(draft, wanted_character)
     draft.emit(fx.SeatTaken(seat, player, character, is_bot=False))
     draft.seat = seat
     return seat
 
 
-def _free_seat(draft: Draft) -> int:
-    for index, seat in enumerate(draft.outline.seats):
-        if seat.player is None and seat.reserved_for is None:
-            _require_short_log(draft)
-            return index
-    raise Refusal(Code.MATCH_FULL, "Every seat in this match is taken. Join or create another.")
+def _free_seat(draft: Draft, wanted: int | UnsetType = UNSET) -> int:
+    seats = enumerate(draft.outline.seats)
+    free = [index for index, seat in seats if seat.player is None and seat.reserved_for is None]
+    if not free:
+        raise Refusal(Code.MATCH_FULL, "Every seat in this match is taken. Join or create another.")
+    _require_short_log(draft)
+    if wanted is UNSET:
+        return free[0]
+    if draft.existing_seat(wanted) not in free:
+        problem = f"Seat {wanted} is taken. Choose one of: {', '.join(map(str, free))}."
+        raise Refusal(Code.BAD_INPUT, problem, field="seat")
+    return wanted
 
 
 def _free_character(draft: Draft, wanted: str | None) -> str | None:

@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from domain.game.catalogue import Catalogue
 from domain.game.chance import entropy_digest
+from domain.game.options import options_text
 from domain.match import commands as cmd
 from domain.match.entry import Request
 from domain.match.outline import MatchStatus
@@ -40,12 +44,20 @@ class Opening:
     lookups: Lookups
 
     async def create_match(
-        self, caller: Caller, command: cmd.CreateMatch, command_id: str | None
+        self,
+        caller: Caller,
+        command: cmd.CreateMatch,
+        command_id: str | None,
+        *,
+        options: object = None,
     ) -> UpdateView:
         player = caller.require_seat_taker()
         for field in ("game", "character", "edition"):
             if (value := getattr(command, field)) is not None:
                 checked_key(field, value)
+        if options is not None:
+            text = options_text(self.catalogue.latest(command.game), options)
+            command = replace(command, options=text)
         if command_id is None:
             match_id = str(uuid4())
         else:
@@ -76,6 +88,7 @@ class Opening:
         match_id: str | None,
         invite_code: str | None,
         character: str | None,
+        seat: int | None,
         entropy: str | None,
         command_id: str | None,
     ) -> UpdateView:
@@ -94,6 +107,7 @@ class Opening:
         command = cmd.JoinMatch(
             None if character is None else checked_key("character", character),
             None if entropy is None else entropy_digest(checked_key("entropy", entropy)),
+            seat=UNSET if seat is None else seat,
         )
         return await self.playing.submit(caller, match_id, command, command_id)
 

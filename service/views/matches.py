@@ -1,6 +1,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+from msgspec import to_builtins
+
 from domain.game.vocabulary import Edition, Table
 from domain.match.aggregate import Match
 from domain.match.effects import Standing
@@ -49,6 +51,10 @@ class MatchView:
     @property
     def game(self) -> GameView:
         return GameView(self._lookups, self.aggregate.game)
+
+    @property
+    def options(self) -> object:
+        return to_builtins(self.aggregate.setup.options)
 
     @property
     def invite_code(self) -> str | None:
@@ -107,6 +113,7 @@ class InvitationView:
         self.match_id = match.id
         self.status = match.outline.status
         self.game = GameView(lookups, match.game)
+        self.options = to_builtins(match.setup.options)
         self.seats = seat_views(lookups, match)
         if not shows_players:
             for seat in self.seats:

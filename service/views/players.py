@@ -29,6 +29,7 @@ class SeatView:
         self.index = index
         self.player = PlayerView(lookups, seat.player, is_bot=seat.is_bot) if seat.player else None
         self.character: Character | None = match.setup.characters[index]
+        self.team = seat.team
         self.reserved = seat.reserved_for is not None
         self.added_entropy = seat.added_entropy
         self.away = seat.away

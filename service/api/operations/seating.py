@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
+from msgspec import UNSET
 from msgspec.structs import asdict
 
 from domain.match import commands as cmd
 from domain.match.commands import Visibility
 from domain.values import doc
-from service.api.arguments import CommandId, GameId, Id, Input, Int, MatchInput
+from service.api.arguments import CommandId, GameId, Id, Input, Int, MatchInput, Options
 from service.api.declaring import mutation, query
 from service.api.routes import Get, Post
 from service.api.types.matches import Invitation, MatchUpdate
@@ -22,6 +23,7 @@ _CharacterKey = Annotated[
     str | None,
     doc("The `key` of one of the game's characters. The default is the first free one."),
 ]
+_WantedSeat = Annotated[Int | None, doc("The seat to take. The default is the first free one.")]
 _INVITE_CODE = doc("The invite code, in any case, with or without dashes.")
 _ENTROPY = doc(
     "Up to 256 characters on one line. It is mixed into the match's randomness, so that the server "
@@ -46,6 +48,7 @@ class CreateMatchInput(Input, frozen=True, kw_only=True):
         Int | None, doc("The time for each decision, from 1 s to 14 days.")
     ] = None
     first_seat: Annotated[Int | None, doc("The seat that starts. By default it is drawn.")] = None
+    options: Options = None
     command_id: CommandId = None
 
 
@@ -55,6 +58,7 @@ class JoinMatchInput(Input, frozen=True, kw_only=True):
     match_id: Annotated[Id | None, doc("The id of a public match, or of her rematch.")] = None
     invite_code: Annotated[str | None, _INVITE_CODE] = None
     character: _CharacterKey = None
+    seat: _WantedSeat = None
     entropy: Annotated[str | None, _ENTROPY] = None
     command_id: CommandId = None
 
@@ -67,6 +71,8 @@ class AddEntropyInput(MatchInput, frozen=True, kw_only=True):
 
 class AddBotInput(MatchInput, frozen=True, kw_only=True):
     """The match that gets a bot."""
+
+    seat: _WantedSeat = None
 
 
 class SeatInput(MatchInput, frozen=True, kw_only=True):
@@ -85,9 +91,9 @@ async def create_match(opening: Opening, caller: Caller, input: CreateMatchInput
 
     The caller is its host, in seat 0. It starts when its last seat is taken.
     """
-    options = asdict(input)
-    command_id = options.pop("command_id")
-    return await opening.create_match(caller, cmd.CreateMatch(**options), command_id)
+    terms = asdict(input)
+    command_id, options = terms.pop("command_id"), terms.pop("options")
+    return await opening.create_match(caller, cmd.CreateMatch(**terms), command_id, options=options)
 
 
 @query(
@@ -111,14 +117,14 @@ async def invitation(
     Post(
         "/invitations/{code=invite_code}/join",
         "acceptInvitation",
-        summary="Takes the first free seat, by invite code.",
+        summary="Takes a free seat, by invite code.",
         without=("match_id",),
     ),
     Post("/matches/{matchId}/join", without=("invite_code",)),
     surcharges={"invite_code": costs.INVITE_TRY},
 )
 async def join_match(opening: Opening, caller: Caller, input: JoinMatchInput) -> object:
-    """Takes the first free seat, or the caller's own in a rematch."""
+    """Takes a free seat, or the caller's own in a rematch."""
     return await opening.join_match(caller, **asdict(input))
 
 
@@ -134,8 +140,9 @@ async def add_entropy(opening: Opening, caller: Caller, input: AddEntropyInput) 
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/bots"))
 async def add_bot(playing: Playing, caller: Caller, input: AddBotInput) -> object:
-    """For the host: seats a bot in the first free seat."""
-    return await playing.submit(caller, input.match_id, cmd.AddBot(), input.command_id)
+    """For the host: seats a bot in a free seat."""
+    command = cmd.AddBot(UNSET if input.seat is None else input.seat)
+    return await playing.submit(caller, input.match_id, command, input.command_id)
 
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/leave"))

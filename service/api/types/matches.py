@@ -1,6 +1,7 @@
 from datetime import datetime
 
 import strawberry
+from strawberry.scalars import JSON
 
 from domain.match.commands import Visibility
 from domain.match.outline import MatchStatus
@@ -28,6 +29,7 @@ class Match:
     invite_code: str | None = field("Lets others join. Shown to the match's players only.")
     await_entropy: bool = field("Whether the start waits for every person's entropy.")
     clock_seconds: int | None = field("The time for each decision; null without a clock.")
+    options: JSON | None = field("Every option's value; null if the game has none.")
     rematch_of: strawberry.ID | None = field("The match that this one repeats, if any.")
     seats: list[Seat] = field("Every seat, in order.")
     host_seat: int = field("The host's seat.")
@@ -56,6 +58,7 @@ class Invitation:
     match_id: strawberry.ID = field("The match's id.")
     game: Game = field("The game that is played.")
     status: MatchStatus = field("Only a WAITING match can be joined.")
+    options: JSON | None = field("Every option's value; null if the game has none.")
     seats: list[Seat] = field(
         "Every seat, in order. Once the match has stopped WAITING, `player` is null unless the "
         "caller may see the match."

@@ -40,6 +40,7 @@ class Seat:
     index: int = field("The seat's number, counted from 0.")
     player: Player | None = field("Who sits here; null while the seat is free.")
     character: Character | None = field("The figure that this seat plays, if the game has them.")
+    team: int | None = field("The number of the seat's team, from 0; null if it plays alone.")
     reserved: bool = field("Whether a rematch keeps this free seat for its earlier player.")
     added_entropy: bool = field("Whether the player has stirred the match's randomness.")
     away: bool = field("Whether a bot keeps the seat until its player returns.")
