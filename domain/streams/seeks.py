@@ -1,0 +1,117 @@
+"""A player's wish to be seated with others who want the same kind of match.
+
+A seek's stream has room for one closing event, which commits together with the match's first entry.
+So the database lets only one of two workers seat her, and none after she has cancelled.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from domain.values import Value
+from domain.values.events import Event
+from domain.values.formats import new_in_format_2
+
+SHORTEST_SLOW_CLOCK = 60 * 60
+
+
+def seek_stream(seek_id: str) -> str:
+    return f"seek:{seek_id}"
+
+
+def seeker_stream(player_id: str) -> str:
+    return f"seeker:{player_id}"
+
+
+class SeekStatus(StrEnum):
+    """Where a seek is in its life.
+
+    MET: she has a seat. CANCELLED: by her, by a later seek of hers, or because she may no longer
+    play. EXPIRED: its time was up, or it was for a fast game and she had left.
+    """
+
+    OPEN = "OPEN"
+    MET = "MET"
+    CANCELLED = "CANCELLED"
+    EXPIRED = "EXPIRED"
+
+
+class Terms(Value, frozen=True):
+    """The kind of match that is sought. Only seeks with equal terms are paired."""
+
+    game: str
+    seats: int
+    clock_seconds: int | None
+    options: str | None
+    signed: bool
+
+    @property
+    def is_fast(self) -> bool:
+        """Whether she has to be there when the match starts."""
+        return self.clock_seconds is not None and self.clock_seconds < SHORTEST_SLOW_CLOCK
+
+    def replaces(self, older: "Terms") -> bool:
+        """Nobody can play two fast games at once, or wants the same slow one twice by mistake."""
+        return self == older or (self.is_fast and older.is_fast)
+
+
+@new_in_format_2
+class SeekOpened(Event, frozen=True, kw_only=True, tag="seek.opened"):
+    at: datetime
+    expires_at: datetime
+    player: str
+    terms: Terms
+    bots_after_seconds: int | None
+    skill_thousandths: int
+    """The `mu` of her rating at the time."""
+
+    @property
+    def seek_id(self) -> str:
+        return self.stream.partition(":")[2]
+
+    def closing(self, status: SeekStatus, at: datetime, match_id: str | None = None) -> "SeekClosed":
+        return SeekClosed(stream=self.stream, version=2, at=at, status=status, match_id=match_id)
+
+
+@new_in_format_2
+class SeekClosed(Event, frozen=True, kw_only=True, tag="seek.closed"):
+    at: datetime
+    status: SeekStatus
+    match_id: str | None
+
+
+@new_in_format_2
+class SeeksListed(Event, frozen=True, kw_only=True, tag="seeker.listed"):
+    """A player's latest seeks, the newest first, with all that are open among them.
+
+    It commits together with each `SeekOpened`, so two requests of hers can't both pass a limit.
+    """
+
+    seek_ids: tuple[str, ...]
+
+
+class Seek(NamedTuple):
+    opened: SeekOpened
+    closed: SeekClosed | None = None
+
+    @classmethod
+    def of(cls, events: Sequence[Event]) -> "Seek | None":
+        match events:
+            case [SeekOpened() as opened]:
+                return cls(opened)
+            case [SeekOpened() as opened, SeekClosed() as closed]:
+                return cls(opened, closed)
+        return None
+
+    @property
+    def id(self) -> str:
+        return self.opened.seek_id
+
+    @property
+    def status(self) -> SeekStatus:
+        return SeekStatus.OPEN if self.closed is None else self.closed.status
+
+    @property
+    def match_id(self) -> str | None:
+        return None if self.closed is None else self.closed.match_id

@@ -1,0 +1,37 @@
+"""How players may come to sit together."""
+
+from dataclasses import dataclass
+
+from service.settings.fields import count, one_of, setting
+
+
+def _widening(text: str) -> float:
+    try:
+        if 0 < float(text) <= 1000:
+            return float(text)
+    except ValueError:
+        pass
+    raise ValueError("must be a number above 0, and at most 1000")
+
+
+@dataclass(frozen=True)
+class Seating:
+    player_matches: str = setting(
+        "any",
+        one_of("any", "quick", "none"),
+        "Which matches players may start themselves: any, quick (only by seeking) or none.",
+    )
+    seek_widening: float = setting(
+        0.5, _widening, "How much a seek's range of skill grows each second, in a rating's `mu`."
+    )
+    fast_seek_seconds: int = setting(
+        30 * 60, count, "How long a seek for a clock of under an hour lasts at most."
+    )
+    slow_seek_seconds: int = setting(7 * 24 * 60 * 60, count, "How long any other seek lasts.")
+    max_seeks: int = setting(10, count, "Open seeks for one player.")
+    invitations_per_host: int = setting(
+        3, count, "Invitations from one host to one player in a day, not counting accepted ones."
+    )
+    invitations_from_strangers: int = setting(
+        10, count, "The same from all hosts together with whom she has never played."
+    )
