@@ -14,7 +14,7 @@ class Actor(StrEnum):
     """Who caused an entry.
 
     A BOT moves for a seat that it holds, and the CLOCK once for a player whose time ran out. The
-    SYSTEM gives time back and abandons matches.
+    SYSTEM arranges matches, gives time back and abandons matches.
     """
 
     PLAYER = "PLAYER"
@@ -96,6 +96,26 @@ class CreateMatch(BaseCommand, frozen=True):
     rematch: Rematch | None = None
     rated: bool | UnsetType = UNSET
     options: str | UnsetType = UNSET
+
+
+@new_in_format_2
+class ArrangeMatch(CreateMatch, frozen=True, kw_only=True):
+    """A service or the server fills every seat. None in `players` is a bot."""
+
+    actor: ClassVar[Actor] = Actor.SYSTEM
+    players: tuple[str | None, ...]
+    group: str | None = None
+    reference: str | None = None
+
+    def as_created(self) -> CreateMatch:
+        """The same terms, as a player would ask for them."""
+        return CreateMatch(**{name: getattr(self, name) for name in CreateMatch.__struct_fields__})
+
+
+@new_in_format_2
+class InvitePlayer(BaseCommand, frozen=True):
+    player: str
+    seat: int | UnsetType = UNSET
 
 
 class JoinMatch(BaseCommand, frozen=True):
@@ -245,6 +265,8 @@ Command = (
     | ReturnToSeat
     | ExtendClocks
     | Abandon
+    | ArrangeMatch
+    | InvitePlayer
     | DeclineSeat
     | ClearFirstSeat
     | Concede

@@ -6,8 +6,8 @@ from typing import Any
 from domain.game.chance import Seed
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Edition, Effect, Move
+from domain.match import arranging, endings, playing, seating
 from domain.match import commands as cmd
-from domain.match import endings, playing, seating
 from domain.match.aggregate import Match, Step
 from domain.match.chain import seal
 from domain.match.draft import Draft
@@ -16,6 +16,8 @@ from domain.match.outline import Outline
 
 _HANDLERS: dict[type[cmd.BaseCommand], Callable[[Draft, Any], None]] = {
     cmd.CreateMatch: seating.create,
+    cmd.ArrangeMatch: arranging.arrange,
+    cmd.InvitePlayer: arranging.invite,
     cmd.JoinMatch: seating.join,
     cmd.AddEntropy: seating.add_entropy,
     cmd.AddBot: seating.add_bot,

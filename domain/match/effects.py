@@ -86,6 +86,28 @@ class TeamsNamed(MatchEffect, frozen=True):
         return f"The teams are seats {'; '.join(teams)}."
 
 
+@new_in_format_2
+class MatchArranged(MatchEffect, frozen=True):
+    """A service or the server chose the players, so the match has no host."""
+
+    group: Annotated[str | None, doc("The club, season or tournament that it belongs to.")]
+    reference: Annotated[str | None, doc("The service's own id for it.")]
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return "The players were chosen for this match."
+
+
+@new_in_format_2
+class SeatOffered(MatchEffect, frozen=True):
+    """The host invited a player, and a seat is kept until she joins or declines."""
+
+    seat: SeatIndex
+    player_id: PlayerId
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return f"Seat {self.seat} is kept for an invited player."
+
+
 class SeatReserved(MatchEffect, frozen=True):
     """A seat in a rematch is kept for the player who had it before."""
 
@@ -297,6 +319,8 @@ MATCH_EFFECTS: tuple[type[MatchEffect], ...] = (
     MatchFinished,
     MatchAbandoned,
     RatingWaived,
+    MatchArranged,
+    SeatOffered,
     SeatDeclined,
     FirstSeatCleared,
     PlayerForfeited,

@@ -40,6 +40,8 @@ class Seat(Value, frozen=True, omit_defaults=True):
     resigned: bool = False
     forfeited: ForfeitReason | None = None
     team: int | None = None
+    invited: bool = False
+    """Whether an invitation, and not a rematch, is why the seat is reserved."""
 
     @property
     def is_person(self) -> bool:
@@ -83,6 +85,9 @@ class Outline(Value, frozen=True, omit_defaults=True):
     waits: tuple[fx.Wait, ...] = ()
     standings: tuple[fx.Standing, ...] = ()
     rating_waived: bool = False
+    is_arranged: bool = False
+    group: str | None = None
+    reference: str | None = None
     options: OptionsText = UNSET
 
     @classmethod
@@ -189,7 +194,11 @@ class Outline(Value, frozen=True, omit_defaults=True):
                 removed = (*self.removed, leaver) if by_host and leaver else self.removed
                 return replace(self._seated(seat, Seat()), removed=removed)
             case fx.SeatDeclined(seat):
-                return self._with_seat(seat, reserved_for=None, character=None)
+                return self._with_seat(seat, reserved_for=None, character=None, invited=False)
+            case fx.SeatOffered(seat, player):
+                return self._with_seat(seat, reserved_for=player, invited=True)
+            case fx.MatchArranged(group, reference):
+                return replace(self, is_arranged=True, group=group, reference=reference)
             case fx.RatingWaived():
                 return replace(self, rating_waived=True)
             case fx.OptionsChosen(options):

@@ -17,20 +17,23 @@ LONGEST_CLOCK = 14 * 24 * 60 * 60
 MOST_ENTRIES_BEFORE_THE_START = 300
 
 
-def opening(
-    game: AnyGame, edition_hash: str, commitment: str, command: cmd.CreateMatch
-) -> fx.MatchOpened:
-    if not game.min_seats <= command.seats <= game.max_seats:
+def require_seats_and_clock(game: AnyGame, seats: int, clock: int | None) -> None:
+    if not game.min_seats <= seats <= game.max_seats:
         raise Refusal(
             Code.BAD_INPUT,
-            f"{game.name} takes {game.min_seats} to {game.max_seats} seats, not {command.seats}.",
+            f"{game.name} takes {game.min_seats} to {game.max_seats} seats, not {seats}.",
         )
-    clock = command.clock_seconds
     if clock is not None and not SHORTEST_CLOCK <= clock <= LONGEST_CLOCK:
         raise Refusal(
             Code.BAD_INPUT,
             f"Give `clockSeconds` from {SHORTEST_CLOCK} to {LONGEST_CLOCK} (14 days), or none.",
         )
+
+
+def opening(
+    game: AnyGame, edition_hash: str, commitment: str, command: cmd.CreateMatch
+) -> fx.MatchOpened:
+    require_seats_and_clock(game, command.seats, command.clock_seconds)
     return fx.MatchOpened(
         game_id=game.id,
         rules_version=game.rules_version,
@@ -38,30 +41,34 @@ def opening(
         seat_count=command.seats,
         visibility=command.visibility,
         await_entropy=command.await_entropy,
-        clock_seconds=clock,
+        clock_seconds=command.clock_seconds,
         seed_commitment=commitment,
         rematch_of=command.rematch.of if command.rematch else None,
     )
 
 
-def create(draft: Draft, command: cmd.CreateMatch) -> None:
+def open_with_terms(draft: Draft, command: cmd.CreateMatch) -> None:
     if draft.outline.version:
         raise Refusal(Code.WRONG_STATUS, "This match exists already. Join it instead.")
     draft.emit(draft.outline.opened)
     declare_terms(draft, command.options)
     if command.rated is False:
         draft.emit(fx.RatingWaived())
+
+
+def create(draft: Draft, command: cmd.CreateMatch) -> None:
+    open_with_terms(draft, command)
     for seat, companion in enumerate(command.rematch.company if command.rematch else ()):
         if companion.is_gone:
             continue
         if companion.player is None:
-            draft.emit(fx.SeatTaken(seat, _bot_id(seat), companion.character, is_bot=True))
+            draft.emit(fx.SeatTaken(seat, bot_id(seat), companion.character, is_bot=True))
         else:
             draft.emit(fx.SeatReserved(seat, companion.player, companion.character))
     draft.emit(fx.HostNamed(_sit_down(draft, command.character)))
     if command.first_seat is not None:
         draft.emit(fx.FirstSeatNamed(draft.existing_seat(command.first_seat)))
-    _start_if_ready(draft)
+    start_if_ready(draft)
 
 
 def join(draft: Draft, command: cmd.JoinMatch) -> None:
@@ -76,7 +83,7 @@ def join(draft: Draft, command: cmd.JoinMatch) -> None:
     seat = _sit_down(draft, command.character, command.seat)
     if command.entropy_digest is not None:
         draft.emit(fx.EntropyAdded(seat, command.entropy_digest))
-    _start_if_ready(draft)
+    start_if_ready(draft)
 
 
 def add_entropy(draft: Draft, command: cmd.AddEntropy) -> None:
@@ -85,16 +92,17 @@ def add_entropy(draft: Draft, command: cmd.AddEntropy) -> None:
     if draft.outline.seats[seat].added_entropy:
         raise Refusal(Code.WRONG_STATUS, "You have added your entropy already. Wait for the start.")
     draft.emit(fx.EntropyAdded(seat, command.entropy_digest))
-    _start_if_ready(draft)
+    start_if_ready(draft)
 
 
 def add_bot(draft: Draft, command: cmd.AddBot) -> None:
-    if draft.seat == draft.outline.host and not draft.outline.is_over:
-        _free_seat(draft)  # A full match has started too, but being full is the cause.
-    _require_host(draft, "add a bot")
-    seat = _free_seat(draft, command.seat)
-    draft.emit(fx.SeatTaken(seat, _bot_id(seat), _free_character(draft, None), is_bot=True))
-    _start_if_ready(draft)
+    outline = draft.outline
+    if draft.seat == outline.host and not outline.is_over and not outline.is_arranged:
+        free_seat(draft)  # A full match has started too, but being full is the cause.
+    require_host(draft, "add a bot")
+    seat = free_seat(draft, command.seat)
+    draft.emit(fx.SeatTaken(seat, bot_id(seat), free_character(draft, None), is_bot=True))
+    start_if_ready(draft)
 
 
 def leave(draft: Draft, command: cmd.LeaveMatch) -> None:
@@ -106,7 +114,9 @@ def leave(draft: Draft, command: cmd.LeaveMatch) -> None:
     if command.clears_first_seat:
         _clear_first_seat_if(draft, seat)
     people = [index for index, other in enumerate(draft.outline.seats) if other.is_person]
-    if not people:
+    if draft.outline.is_arranged:  # Nobody else may take her place.
+        draft.emit(fx.MatchAbandoned(cmd.AbandonReason.NEVER_FILLED))
+    elif not people:
         draft.emit(fx.MatchAbandoned(cmd.AbandonReason.EVERYONE_LEFT))
     elif seat == draft.outline.host:
         draft.emit(fx.HostNamed(people[0]))
@@ -123,12 +133,12 @@ def decline_seat(draft: Draft, command: cmd.DeclineSeat) -> None:
 
 
 def cancel(draft: Draft, command: cmd.CancelMatch) -> None:
-    _require_host(draft, "cancel the match")
+    require_host(draft, "cancel the match")
     draft.emit(fx.MatchAbandoned(cmd.AbandonReason.CANCELLED))
 
 
 def remove_player(draft: Draft, command: cmd.RemovePlayer) -> None:
-    _require_host(draft, "remove a player")
+    require_host(draft, "remove a player")
     seat = draft.outline.seats[draft.existing_seat(command.seat)]
     if command.seat == draft.seat:
         raise Refusal(Code.BAD_INPUT, "That seat is your own. Leave or cancel the match instead.")
@@ -140,13 +150,13 @@ def remove_player(draft: Draft, command: cmd.RemovePlayer) -> None:
 
 
 def name_first_seat(draft: Draft, command: cmd.NameFirstSeat) -> None:
-    _require_host(draft, "name the first seat")
+    require_host(draft, "name the first seat")
     _require_short_log(draft)
     draft.emit(fx.FirstSeatNamed(draft.existing_seat(command.seat)))
 
 
 def clear_first_seat(draft: Draft, command: cmd.ClearFirstSeat) -> None:
-    _require_host(draft, "have the first seat drawn")
+    require_host(draft, "have the first seat drawn")
     if draft.outline.first_seat is None:
         raise Refusal(Code.BAD_INPUT, "No seat is named to go first, so it will be drawn already.")
     draft.emit(fx.FirstSeatCleared())
@@ -158,7 +168,9 @@ def _clear_first_seat_if(draft: Draft, freed: int) -> None:
         draft.emit(fx.FirstSeatCleared())
 
 
-def _require_host(draft: Draft, action: str) -> None:
+def require_host(draft: Draft, action: str) -> None:
+    if draft.outline.is_arranged:
+        raise Refusal(Code.FORBIDDEN, f"This match was arranged, so it has no host to {action}.")
     if draft.seat != draft.outline.host:
         raise Refusal(Code.FORBIDDEN, f"Only the host may {action}. Ask her to.")
     draft.require_status(MatchStatus.WAITING, action)
@@ -179,20 +191,22 @@ def _sit_down(
     if player in reservations:
         seat = reservations.index(player)
         character = draft.outline.seats[seat].character
-        if wanted_character not in (None, character):
+        if draft.outline.seats[seat].invited:
+            character = free_character(draft, wanted_character)
+        elif wanted_character not in (None, character):
             raise Refusal(Code.BAD_INPUT, "A rematch keeps its characters. Leave `character` out.")
         if wanted_seat not in (UNSET, seat):
             problem = f"Seat {seat} is kept for you. Leave `seat` out."
             raise Refusal(Code.BAD_INPUT, problem, field="seat")
     else:
-        seat = _free_seat(draft, wanted_seat)
-        character = _free_character(draft, wanted_character)
+        seat = free_seat(draft, wanted_seat)
+        character = free_character(draft, wanted_character)
     draft.emit(fx.SeatTaken(seat, player, character, is_bot=False))
     draft.seat = seat
     return seat
 
 
-def _free_seat(draft: Draft, wanted: int | UnsetType = UNSET) -> int:
+def free_seat(draft: Draft, wanted: int | UnsetType = UNSET) -> int:
     seats = enumerate(draft.outline.seats)
     free = [index for index, seat in seats if seat.player is None and seat.reserved_for is None]
     if not free:
@@ -206,7 +220,7 @@ def _free_seat(draft: Draft, wanted: int | UnsetType = UNSET) -> int:
     return wanted
 
 
-def _free_character(draft: Draft, wanted: str | None) -> str | None:
+def free_character(draft: Draft, wanted: str | None) -> str | None:
     game = draft.match.game
     taken = {seat.character for seat in draft.outline.seats}
     free = [character.key for character in game.characters if character.key not in taken]
@@ -220,11 +234,11 @@ def _free_character(draft: Draft, wanted: str | None) -> str | None:
     return wanted
 
 
-def _bot_id(seat: int) -> str:
+def bot_id(seat: int) -> str:
     return f"bot-{seat}"
 
 
-def _start_if_ready(draft: Draft) -> None:
+def start_if_ready(draft: Draft) -> None:
     seats = draft.outline.seats
     is_full = all(seat.player is not None for seat in seats)
     unstirred = any(seat.is_person and not seat.added_entropy for seat in seats)

@@ -70,7 +70,9 @@ class SeekOpened(Event, frozen=True, kw_only=True, tag="seek.opened"):
     def seek_id(self) -> str:
         return self.stream.partition(":")[2]
 
-    def closing(self, status: SeekStatus, at: datetime, match_id: str | None = None) -> "SeekClosed":
+    def closing(
+        self, status: SeekStatus, at: datetime, match_id: str | None = None
+    ) -> "SeekClosed":
         return SeekClosed(stream=self.stream, version=2, at=at, status=status, match_id=match_id)
 
 
