@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from service.store.index_schema import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
+
 
 class Migration(NamedTuple):
     number: int
@@ -103,5 +105,8 @@ MIGRATIONS = (
         oldest_release="1.0.0",
         postgres=_LOG_IN_POSTGRES + _PERSONAL_TEXTS + _UPTIME,
         sqlite=_LOG_IN_SQLITE + _PERSONAL_TEXTS + _UPTIME,
+    ),
+    Migration(
+        2, "the index", oldest_release="1.0.0", postgres=INDEX_IN_POSTGRES, sqlite=INDEX_IN_SQLITE
     ),
 )

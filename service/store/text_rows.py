@@ -77,7 +77,10 @@ class TextRows:
         return {digest for (digest,) in await self._run(*self._turn_of(owner), select, writes=True)}
 
     async def delete_all_of(self, owner: str) -> None:
-        await self._run(("DELETE FROM personal_texts WHERE owner = ?", [owner]))
+        await self._run(
+            ("DELETE FROM personal_texts WHERE owner = ?", [owner]),
+            ("DELETE FROM index_names WHERE player = ?", [owner]),
+        )
         if self._database.dialect == "sqlite":
             await self._threads.run(self._empty_write_ahead_log)
 

@@ -27,6 +27,16 @@ PROJECTION_LAG = Gauge(
     "How long the follower has been short of the log's end.",
     multiprocess_mode="livemax",
 )
+INDEX_LAG = Gauge(
+    "fairtable_index_lag_seconds",
+    "How long the index has been short of the log's end.",
+    multiprocess_mode="livemax",
+)
+DAMAGED_STREAMS = Gauge(
+    "fairtable_damaged_streams",
+    "Streams that can't be read, and are set aside.",
+    multiprocess_mode="livemax",
+)
 SUBSCRIPTIONS = Gauge("fairtable_subscriptions", "Open subscriptions.", multiprocess_mode="livesum")
 AUDITS_FAILED = Counter("fairtable_audits_failed", "Audits with findings.")
 STORE_UP = Gauge(

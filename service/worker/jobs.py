@@ -9,6 +9,7 @@ from service.worker.background import running
 from service.worker.bots import Bots
 from service.worker.clocks import Clocks
 from service.worker.follower import Follower
+from service.worker.indexer import Indexer
 from service.worker.thinking import Thinking
 from service.worker.uptime import Uptime
 
@@ -16,6 +17,7 @@ from service.worker.uptime import Uptime
 @dataclass(frozen=True)
 class Worker:
     follower: Follower
+    indexer: Indexer
     uptime: Uptime
     thinking: Thinking
     bots: Bots
@@ -29,6 +31,7 @@ class Worker:
             await self.uptime.confirm()
             async with running(
                 self.follower.run,
+                self.indexer.run,
                 self.uptime.run,
                 self.bots.run,
                 self.clocks.run,

@@ -1,0 +1,77 @@
+"""A row for each match, and for each person in it. An ordinary move changes neither."""
+
+from collections.abc import Iterable, Sequence
+
+from domain.match.outline import Outline
+from domain.match.rating import Result
+from projections.index.changes import Change
+from projections.index.sql import Execute, Row, among, microseconds, upsert
+from projections.index.summaries import read_summary, summary_of
+
+TABLES: tuple[str, ...] = ("index_matches", "index_seats")
+
+_COLUMNS = "position, created_us, game, group_name, reference, rated, status, summary"
+
+
+def project(changes: Sequence[Change], execute: Execute) -> None:
+    latest: dict[str, Outline] = {}
+    created: dict[str, int] = {}
+    seated: dict[tuple[str, str], int | None] = {}
+    for change in changes:
+        position, _, before, after, _ = change
+        if before is None or after is None or not change.is_notable:
+            continue
+        latest[after.id] = after
+        if before.version == 0:
+            created[after.id] = position
+        were, are = people(before), people(after)
+        seated |= {(after.id, player): position if player in are else None for player in were ^ are}
+    older = latest.keys() - created.keys()
+    created |= among(
+        execute, "SELECT match_id, position FROM index_matches WHERE match_id IN", older
+    )
+    rows = (_row(outline, created[match_id]) for match_id, outline in latest.items())
+    upsert(execute, "index_matches", "match_id", _COLUMNS, rows)
+    _seat(execute, seated, latest)
+    for status in {latest[match_id].status for match_id in older}:
+        moved = [match_id for match_id in older if latest[match_id].status is status]
+        among(execute, "UPDATE index_seats SET status = ? WHERE match_id IN", moved, status.value)
+
+
+def people(outline: Outline) -> set[str]:
+    return {seat.player for seat in outline.seats if seat.player and not seat.is_bot}
+
+
+def summaries(execute: Execute, match_ids: Iterable[str]) -> dict[str, Outline]:
+    """Each match as of its last notable entry, which for one that is over is its last."""
+    found = among(
+        execute, "SELECT match_id, summary FROM index_matches WHERE match_id IN", match_ids
+    )
+    return {match_id: read_summary(summary) for match_id, summary in found}
+
+
+def _row(outline: Outline, created: int) -> Row:
+    return (
+        outline.id,
+        created,
+        microseconds(outline.created_at),
+        outline.opened.game_id,
+        getattr(outline, "group", None),
+        getattr(outline, "reference", None),
+        int(Result.of(outline).is_rated),
+        outline.status.value,
+        summary_of(outline),
+    )
+
+
+def _seat(
+    execute: Execute, seated: dict[tuple[str, str], int | None], latest: dict[str, Outline]
+) -> None:
+    """`seated` has the position at which each sat down, or None if she left."""
+    rows = []
+    for (match_id, player), position in seated.items():
+        if position is None:
+            execute("DELETE FROM index_seats WHERE match_id = ? AND player = ?", [match_id, player])
+        else:
+            rows.append((match_id, player, position, latest[match_id].status.value))
+    upsert(execute, "index_seats", "match_id, player", "position, status", rows)

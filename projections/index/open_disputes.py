@@ -1,0 +1,23 @@
+"""The disputes that await a ruling."""
+
+from collections.abc import Sequence
+
+from domain.streams.disputes import DisputeOpened, DisputeResolved
+from projections.index.changes import Change
+from projections.index.sql import Execute, upsert
+
+TABLES: tuple[str, ...] = ("index_open_disputes",)
+
+
+def project(changes: Sequence[Change], execute: Execute) -> None:
+    for position, event, *_ in changes:
+        if isinstance(event, DisputeOpened):
+            row = (event.dispute_id, event.match_id, position)
+            upsert(execute, "index_open_disputes", "dispute_id", "match_id, position", [row])
+        elif isinstance(event, DisputeResolved):
+            execute("DELETE FROM index_open_disputes WHERE dispute_id = ?", [event.dispute_id])
+
+
+def everything(execute: Execute) -> list[tuple[str, str, int]]:
+    """Each one's match, its id, and the position at which it was opened."""
+    return execute("SELECT match_id, dispute_id, position FROM index_open_disputes")

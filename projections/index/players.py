@@ -1,0 +1,72 @@
+"""A row for each player: to find her by name or tag, and to keep her off the leaderboards."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from domain.streams.player import (
+    PlayerBanned,
+    PlayerErased,
+    PlayerRegistered,
+    PlayerRenamed,
+    PlayerUnbanned,
+    player_of,
+)
+from domain.streams.player_tag import tag_of
+from domain.values.events import Event
+from projections.index.changes import Change
+from projections.index.sql import Execute, among, microseconds, upsert
+
+TABLES: tuple[str, ...] = ("index_players", "index_names")
+
+_FOR_EVER = 2**62
+
+
+def project(changes: Sequence[Change], execute: Execute) -> None:
+    rows = {
+        (player := player_of(event)): (player, position, tag_of(player), 0)
+        for position, event, *_ in changes
+        if isinstance(event, PlayerRegistered)
+    }
+    upsert(execute, "index_players", "player", "position, tag, hidden_until_us", rows.values())
+    names: dict[str, str] = {}
+    for _, event, *_ in changes:
+        if isinstance(event, PlayerRegistered | PlayerRenamed):
+            names[player_of(event)] = event.name.digest
+        elif isinstance(event, PlayerErased):
+            names[player_of(event)] = ""
+        if (until := hidden_until(event)) is not None:
+            execute(
+                "UPDATE index_players SET hidden_until_us = ? "
+                "WHERE player = ? AND hidden_until_us <= ?",
+                [until, player_of(event), _FOR_EVER],
+            )
+    _rename(execute, names)
+
+
+def hidden_until(event: Event) -> int | None:
+    """For an event that takes a player off the leaderboards or puts her back."""
+    match event:
+        case PlayerErased():
+            return _FOR_EVER + 1  # Later than any ban, so that lifting one does not undo it.
+        case PlayerBanned(until=until):
+            return _FOR_EVER if until is None else microseconds(until)
+        case PlayerUnbanned():
+            return 0
+    return None
+
+
+def folded(name: str) -> str:
+    """A name as it is compared: without case, accents, or spaces to spare."""
+    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
+
+
+def _rename(execute: Execute, digests: dict[str, str]) -> None:
+    """A name has a row from each of its words on. Erasing her words deletes these rows too."""
+    among(execute, "DELETE FROM index_names WHERE player IN", digests)
+    select = "SELECT owner, words FROM personal_texts WHERE digest IN"
+    rows = set()
+    for player, name in among(execute, select, digests.values()):
+        words = folded(name).split()
+        rows |= {(player, " ".join(words[start:])) for start in range(len(words))}
+    upsert(execute, "index_names", "player, words", "", rows)

@@ -1,0 +1,46 @@
+"""Each player's rating on each board."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import msgspec
+
+from domain.match.rating import Rating, Result
+from projections.index.sql import Execute, among, upsert
+
+OVERALL = ""
+"""In place of a group, for the board that counts all of a game's rated matches."""
+
+read_result = msgspec.json.Decoder(Result).decode
+read_rating = msgspec.json.Decoder(Rating).decode
+
+
+class Board(NamedTuple):
+    game: str
+    group: str = OVERALL
+
+
+def current(execute: Execute, board: Board, players: Iterable[str]) -> dict[str, Rating]:
+    found = among(
+        execute,
+        "SELECT player, rating FROM index_ratings WHERE game = ? AND group_name = ? AND player IN",
+        players,
+        *board,
+    )
+    return {player: read_rating(rating) for player, rating in found}
+
+
+def save(execute: Execute, board: Board, ratings: Mapping[str, Rating]) -> None:
+    """A player without a rated match has no row."""
+    among(
+        execute,
+        "DELETE FROM index_ratings WHERE game = ? AND group_name = ? AND player IN",
+        [player for player, rating in ratings.items() if not rating.matches],
+        *board,
+    )
+    rows = (
+        (*board, player, rating.points, msgspec.json.encode(rating).decode())
+        for player, rating in ratings.items()
+        if rating.matches
+    )
+    upsert(execute, "index_ratings", "game, group_name, player", "points, rating", rows)

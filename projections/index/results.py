@@ -1,0 +1,85 @@
+"""The results that stand. A group's match is rated on the group's board and on the game's."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from domain.match.rating import Rating, Result
+from projections.index import ratings, rerating
+from projections.index.changes import Change
+from projections.index.ratings import OVERALL, Board
+from projections.index.sql import Execute, Row, among, upsert
+
+TABLES: tuple[str, ...] = (
+    "index_results",
+    "index_finishes",
+    "index_voided",
+    "index_ratings",
+    "index_reratings",
+    "index_corrections",
+)
+
+
+def project(changes: Sequence[Change], execute: Execute) -> None:
+    # Voidings come first, so a result that is voided within the batch is never stored.
+    for change in changes:
+        if match_id := change.voided:
+            _void(execute, match_id)
+    ends = {end.id: (change, end) for change in changes if (end := change.finished)}
+    voided = voided_among(execute, ends)
+    by_board: dict[Board, list[tuple[int, Result]]] = {}
+    finishes: list[Row] = []
+    for change, outline in ends.values():
+        if outline.id in voided:
+            continue
+        result = Result.of(outline)
+        group = getattr(outline, "group", None) if result.is_rated else None
+        for name in {OVERALL, group or OVERALL}:
+            by_board.setdefault(Board(result.game_id, name), []).append((change.position, result))
+        is_public = int(result.is_public)
+        finishes += [(outline.id, f.player, change.position, is_public) for f in result.finishes]
+    upsert(execute, "index_finishes", "match_id, player", "position, is_public", finishes)
+    for board, results in by_board.items():
+        _add(execute, board, results)
+    rerating.go_on(execute)
+
+
+def voided_among(execute: Execute, match_ids: Iterable[str]) -> set[str]:
+    found = among(execute, "SELECT match_id FROM index_voided WHERE match_id IN", match_ids)
+    return {match_id for (match_id,) in found}
+
+
+def history(
+    execute: Execute, player: str, below: int | None, count: int, *, public_only: bool
+) -> list[tuple[Result, int]]:
+    """The latest first, each with the position that serves as its cursor."""
+    found = execute(
+        f"""SELECT (
+            SELECT result FROM index_results WHERE match_id = f.match_id AND group_name = ?
+        ), position FROM index_finishes f
+        WHERE player = ? AND position < ? {"AND is_public = 1" if public_only else ""}
+        ORDER BY position DESC LIMIT ?""",
+        [OVERALL, player, 2**62 if below is None else below, count],
+    )
+    return [(ratings.read_result(result), position) for result, position in found]
+
+
+def _add(execute: Execute, board: Board, results: Sequence[tuple[int, Result]]) -> None:
+    players = {f.player for _, result in results if result.is_rated for f in result.finishes}
+    current = dict.fromkeys(players, Rating()) | ratings.current(execute, board, players)
+    rows = []
+    for position, unrated in results:
+        result = unrated.rated_from(current) if unrated.is_rated else unrated
+        current |= result.ratings_after
+        encoded = msgspec.json.encode(result).decode()
+        rows.append((result.match_id, board.group, board.game, position, encoded))
+    upsert(execute, "index_results", "match_id, group_name", "game, position, result", rows)
+    ratings.save(execute, board, current)
+
+
+def _void(execute: Execute, match_id: str) -> None:
+    if execute(
+        "INSERT INTO index_voided VALUES (?) ON CONFLICT DO NOTHING RETURNING 1", [match_id]
+    ):
+        execute("DELETE FROM index_finishes WHERE match_id = ?", [match_id])
+        rerating.request(execute, match_id)

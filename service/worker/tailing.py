@@ -1,0 +1,132 @@
+"""Reads the log in order, as changes for the index and the lists."""
+
+import asyncio
+import logging
+from collections.abc import Iterable, Sequence
+
+from eventsourcing.persistence import Notification
+
+from domain.match.chain import Link, match_stream
+from domain.match.entry import read_outline_entry
+from domain.match.outline import Outline
+from domain.streams.topics import decode_event
+from projections.index.changes import Change, Unreadable
+from projections.redis.marks import Mark
+from service.limits.caches import Recent
+from service.store.log import Log
+
+_REMEMBERED_OUTLINES = 20_000
+_REMEMBERED_DAMAGE = 1000
+_EVENTS_BETWEEN_PAUSES = 50
+_UNREADABLE = (ValueError, LookupError, TypeError, RecursionError)
+
+logger = logging.getLogger(__name__)
+
+
+class Tail:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        # Outlines have no time limit here, since all lists would wait while one is read again.
+        self._outlines: Recent[str, Outline] = Recent(_REMEMBERED_OUTLINES)
+        self._damaged: Recent[str, int] = Recent(_REMEMBERED_DAMAGE)
+
+    async def after(self, mark: Mark, count: int) -> Sequence[Notification] | None:
+        """The next events, or None if the log no longer holds the mark, as after a restore."""
+        if not mark.position:
+            self._damaged.clear()
+            return await self._log.tail(0, count)
+        page = await self._log.tail(mark.position, count + 1)
+        return page[1:] if holds(page[:1], mark) else None
+
+    def remember(self, outlines: Iterable[Outline]) -> None:
+        for outline in outlines:
+            self._outlines.put(match_stream(outline.id), outline)
+
+    async def changes(self, batch: Sequence[Notification]) -> list[Change]:
+        found = []
+        for notification in batch:
+            found.append(await self._change(notification))
+            if len(found) % _EVENTS_BETWEEN_PAUSES == 0:
+                await asyncio.sleep(0)
+        return found
+
+    async def _change(self, notification: Notification) -> Change:
+        stream, version = str(notification.originator_id), notification.originator_version
+        if not stream.startswith(match_stream("")):
+            try:
+                return Change(notification.id, decode_event(notification.state))
+            except _UNREADABLE:
+                return unreadable(notification)
+        before = None
+        if version > (self._damaged.get(stream) or version):
+            return Change(notification.id, Unreadable(stream=stream, version=version))
+        try:
+            before = self._outlines.get(stream)
+            if before is None or before.version != version - 1:
+                before = None
+                before = await self._fold(stream, version - 1)
+            change = await self._entry(notification, before)
+        except _UNREADABLE:
+            self._damaged.put(stream, version)
+            self._outlines.forget(stream)
+            return unreadable(notification, before)
+        if change.after is None or change.after.is_over:
+            self._outlines.forget(stream)
+        else:
+            self._outlines.put(stream, change.after)
+        return change
+
+    async def _entry(self, notification: Notification, before: Outline | None) -> Change:
+        stream = str(notification.originator_id)
+        link = read_link(stream, notification.state)
+        if before is not None and before.hash != link.previous:  # It may predate a restore.
+            before = await self._fold(stream, before.version)
+        return entry_change(notification.id, link, before)
+
+    async def _fold(self, stream: str, until: int) -> Outline | None:
+        outline = None
+        for event in await self._log.stored(stream, until=until) if until > 0 else ():
+            outline = entry_change(0, read_link(stream, event.state), outline).after
+            if event.originator_version % _EVENTS_BETWEEN_PAUSES == 0:
+                await asyncio.sleep(0)
+        return outline
+
+
+def read_link(stream: str, state: bytes) -> Link:
+    link = decode_event(state)
+    if not isinstance(link, Link) or link.stream != stream:
+        raise ValueError("not an entry of this match")
+    return link
+
+
+def entry_change(position: int, link: Link, before: Outline | None) -> Change:
+    """Raises `ValueError` or `LookupError` for an entry that no projection could use."""
+    entry = read_outline_entry(link)
+    before = before or Outline.before(entry)
+    if link.version != before.version + 1:
+        raise ValueError("an entry is missing")
+    after = before.after(entry)
+    seats = [wait.seat for wait in after.waits] + [standing.seat for standing in after.standings]
+    if not all(0 <= seat < len(after.seats) for seat in seats):
+        raise ValueError("no such seat")
+    if after.at.tzinfo is None or any(w.deadline and not w.deadline.tzinfo for w in after.waits):
+        raise ValueError("a time has no zone")
+    return Change(position, link, before, after)
+
+
+def unreadable(notification: Notification, before: Outline | None = None) -> Change:
+    stream, version = str(notification.originator_id), notification.originator_version
+    logger.error(
+        "The stream %s can't be read at event %d, so it is set aside. Run `fairtable audit`.",
+        stream,
+        version,
+    )
+    return Change(notification.id, Unreadable(stream=stream, version=version), before)
+
+
+def holds(page: Sequence[Notification], mark: Mark) -> bool:
+    return any(mark_of(found) == mark for found in page if found.id == mark.position)
+
+
+def mark_of(notification: Notification) -> Mark:
+    return Mark.at(notification.id, notification.state)
