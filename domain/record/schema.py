@@ -7,7 +7,7 @@ import msgspec
 from domain.match.entry import Body
 from domain.record.document import Record, SeenBody
 from domain.record.first_format import without_additions
-from domain.values.formats import FIRST_FORMAT
+from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
 
 
 class GameMove(msgspec.Struct, frozen=True):
@@ -32,6 +32,10 @@ class SeenShare(SeenBody[GameMove, GameEffect], frozen=True):
 
 
 _PARTS = (Record, WholeEntry, SeenShare)
+
+
+def record_schemas() -> list[dict[str, Any]]:
+    return [record_schema(format) for format in range(FIRST_FORMAT, NEWEST_FORMAT + 1)]
 
 
 def record_schema(format: int = FIRST_FORMAT) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Where REST serves an operation. Its arguments, reply, roles and cost are the operation's own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -24,7 +24,8 @@ class Resuming(NamedTuple):
 class Download(NamedTuple):
     """For an operation whose result is the text of a JSON document, to be saved as a file."""
 
-    schema: Callable[[], dict[str, Any]]
+    schemas: Callable[[], Sequence[dict[str, Any]]]
+    """One for each format that the document can have, from format 1."""
     file_name: Callable[[Any], str]
     """From the object that the field belongs to."""
 

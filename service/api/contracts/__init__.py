@@ -17,6 +17,7 @@ _BREAKS: dict[str, Callable[[str, str], Iterable[str]]] = {
     "openapi.json": openapi_breaks,
     "schema.graphql": graphql_breaks,
     "record.schema.json": record_breaks,
+    "record-2.schema.json": record_breaks,
 }
 
 
@@ -26,12 +27,15 @@ def generate() -> dict[str, str]:
     return {
         "openapi.json": _json_text(openapi_document(catalogue)),
         "schema.graphql": strawberry_schema(catalogue).as_str() + "\n",
-        "record.schema.json": _json_text(record_schema()),
+        "record.schema.json": _json_text(record_schema(1)),
+        "record-2.schema.json": _json_text(record_schema(2)),
     }
 
 
 def read(folder: Path) -> dict[str, str]:
-    return {name: (folder / name).read_text(encoding="utf-8") for name in _BREAKS}
+    """An older release may lack the newer contracts."""
+    found = (folder / name for name in _BREAKS if (folder / name).exists())
+    return {path.name: path.read_text(encoding="utf-8") for path in found}
 
 
 def write(folder: Path, contracts: Mapping[str, str]) -> None:
@@ -44,9 +48,9 @@ def breaking_changes(old: Mapping[str, str], new: Mapping[str, str]) -> list[str
     """All that could break a client written against `old`."""
     return [
         f"{name}: {change}"
-        for name, breaks in _BREAKS.items()
+        for name in old
         if old[name] != new[name]
-        for change in breaks(old[name], new[name])
+        for change in _BREAKS[name](old[name], new[name])
     ]
 
 

@@ -37,6 +37,8 @@ class Comparison:
         (old, was_nullable), (new, is_nullable) = _without_null(old), _without_null(new)
         if was_nullable != is_nullable and is_nullable == (flow is Flow.REPLY):
             yield f"{place} {'may now' if is_nullable else 'may no longer'} be null."
+        if flow is Flow.REPLY and "$ref" in old and old in new.get("oneOf", ()):
+            new = old  # The reply has gained kinds beside its only one.
         # A generated client names its classes after `$ref`, so that may not change either.
         for keyword in sorted({*old, *new} - _NOT_CONSTRAINTS - _WITH_RULES):
             if old.get(keyword) != new.get(keyword):

@@ -48,7 +48,7 @@ class Cast:
 
     def over(self):
         scene = self.playing()
-        for player in (self.third, self.rival, self.owner):
+        for player in (self.third, self.rival):
             player.command("resign", **scene)
         return scene
 

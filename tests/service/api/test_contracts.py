@@ -21,7 +21,8 @@ def contracts():
 
 
 def test_the_published_contracts_are_what_the_code_gives(contracts):
-    stale = [name for name, text in read(CURRENT).items() if text != contracts[name]]
+    published = read(CURRENT)
+    stale = [name for name, text in contracts.items() if text != published.get(name)]
     assert stale == [], "Run `make contracts`."
 
 
@@ -85,6 +86,7 @@ def nullable(schema):
         ("components schemas WishesTable properties round", GONE, "WishesTable.round was removed"),
         ("components schemas MatchUpdateEvent properties data contentSchema", TEXT, "content had"),
         ("components schemas Problem properties code", GONE, "Problem.code was removed"),
+        ("components schemas RecordV2 properties seed", GONE, "RecordV2.seed was removed"),
     ],
 )
 def test_a_change_that_breaks_a_rest_client_is_named(contracts, path, value, said):
@@ -119,6 +121,13 @@ def test_an_addition_breaks_no_rest_client(contracts, path, value):
 )
 def test_a_change_that_breaks_old_records_or_old_verifiers_is_named(contracts, path, value, said):
     assert said in " ".join(breaks_after(contracts, "record.schema.json", path, value))
+
+
+def test_the_first_format_is_still_compared_though_the_reply_has_gained_another(contracts):
+    document = json.loads(contracts["openapi.json"])
+    del document["components"]["schemas"]["Record"]["properties"]["seed"]
+    changed = contracts | {"openapi.json": json.dumps(document)}
+    assert "Record.seed was removed" in " ".join(breaking_changes(read(RELEASED), changed))
 
 
 @pytest.mark.parametrize(

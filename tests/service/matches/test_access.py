@@ -19,8 +19,7 @@ def test_a_player_removed_from_a_private_match_is_told_so(api):
 
 def test_a_referee_finds_a_private_rematch_and_has_only_her_seat_once_she_takes_one(api):
     table, referee = Party(api), api.with_role("referee")
-    for player in table.players:
-        player.command("resign", matchId=table.id)
+    table.host.command("resign", matchId=table.id)
     again = table.host.command("rematch", matchId=table.id)["match"]
     selection = "rematch { matchId mySeat inviteCode }"
     seen = referee.match(table.id, selection)["rematch"]

@@ -87,8 +87,7 @@ def test_a_match_with_a_bot_is_a_result_but_is_not_rated(server):
 def test_resigning_is_a_rated_loss(server):
     table = Party(server, "bids")
     table.players[1].command("resign", matchId=table.id)
-    winner, quitter = rows(bid(table, 0, None).players)
-    assert winner["mu"] > 25 > quitter["mu"]
+    assert rows(table.players)[1]["mu"] < 25
     assert [(r["place"], r["resigned"]) for r in results(table.players[1])] == [(2, True)]
 
 

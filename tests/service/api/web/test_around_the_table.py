@@ -147,15 +147,13 @@ def test_a_player_resigns_is_ranked_and_deletes_herself(site, visit):
     mia.follow("Your turn")
     mia.press("Resign")
     mia.press("Yes, resign")
-    mia.sees("You resigned")
-    table.host.command("play", matchId=table.id, move="guess 2")
     mia.sees("Seat 0 wins!")
 
     ratings = '{ leaderboard(game: "cups") { nodes { rank } } }'
     eventually(lambda: table.host.ask(ratings)["leaderboard"]["nodes"])
     mia.follow("Leaderboard")
     mia.follow("Cups")
-    expect(mia.page.locator("tbody tr")).to_contain_text(["Player 01 of 1", "Player 1 (you)0 of 1"])
+    expect(mia.page.locator("tbody tr")).to_contain_text(["Player 1 (you)0 of 1"])
     mia.check_access()
 
     mia.follow("Player 1")

@@ -33,7 +33,6 @@ def test_a_match_survives_a_restart_and_a_move_made_meanwhile_counts_once(embedd
 
     for other in table.players[1:]:
         other.command("resign", matchId=table.id)
-    mia.play_to_the_end()
     mia.sees("You win!")
     mia.sees("This browser's own checks all passed.")
 
