@@ -42,7 +42,7 @@ _PUT = Script("""
             redis.call('SET', prefix .. 'head', mark)
         end
     end
-    if needed_generation == '' then redis.call('PUBLISH', root .. stream, last) end
+    if needed_generation == '' then redis.pcall('PUBLISH', root .. stream, last) end
     return 1
 """)
 

@@ -42,8 +42,13 @@ _RUN_COMMANDS = """
         local replies = {}
         while index <= #args do
             local size, name = tonumber(args[index]), args[index + 1]
-            local key = (name == 'PUBLISH' and root or prefix) .. args[index + 2]
-            replies[#replies + 1] = redis.call(name, key, unpack(args, index + 3, index + size))
+            local key, reply = args[index + 2], 0
+            if name == 'PUBLISH' then
+                redis.pcall(name, root .. key, args[index + 3])
+            else
+                reply = redis.call(name, prefix .. key, unpack(args, index + 3, index + size))
+            end
+            replies[#replies + 1] = reply
             index = index + size + 1
         end
         return replies
@@ -59,7 +64,8 @@ _LEAD = Script("""
 _STEP_DOWN = Script("""
     if redis.call('GET', root .. 'lease') == args[1] then redis.call('DEL', root .. 'lease') end
 """)
-_ADVANCE = Script(f"""{_RUN_COMMANDS}
+_ADVANCE = Script(
+    f"""{_RUN_COMMANDS}
     if generation ~= args[1] or (redis.call('GET', prefix .. 'followed') or '0 ') ~= args[2] then
         return 0
     end
@@ -67,7 +73,9 @@ _ADVANCE = Script(f"""{_RUN_COMMANDS}
     if args[4] == '1' then redis.call('SET', prefix .. 'built', 1) end
     run_commands(5)
     return 1
-""")
+""",
+    all_or_nothing=True,
+)
 _RUN = Script(f"""{_RUN_COMMANDS}
     local marks = redis.call('MGET', prefix .. 'followed', prefix .. 'head', prefix .. 'built')
     return {{generation, marks[1], marks[2], marks[3], run_commands(1)}}

@@ -1,11 +1,19 @@
 """A Redis client that fails fast, or its in-process stand-in for embedded mode."""
 
+import inspect
+import logging
+import re
+from typing import Any
+
 from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import ConnectionError as LostConnection
+from redis.exceptions import ResponseError
 
 PATIENCE_SECONDS = 1.5
+
+logger = logging.getLogger(__name__)
 
 
 class RedisAway(Exception):
@@ -27,4 +35,28 @@ def connect(url: str | None) -> Redis:
     )
     # These override the URL's options, since our raw connections read only RESP2 and bytes.
     client.connection_pool.connection_kwargs.update(protocol=2, decode_responses=False)
+    _drop_unknown_options(client.connection_pool)
     return client
+
+
+def cause_of(error: Exception) -> str:
+    """For the log. A refused command's own text is left out, since it may quote personal data."""
+    if not isinstance(error, ResponseError):
+        return str(error) or type(error).__name__
+    if command := re.search(r"permissions to run the '([a-z|]+)' command", str(error)):
+        return f"the user may not run {command[1].upper()}"
+    return type(error).__name__
+
+
+def _drop_unknown_options(pool: Any) -> None:
+    """redis-py passes them on to each new connection, which then fails."""
+    kinds = pool.connection_class.__mro__
+    known = {name for kind in kinds for name in inspect.signature(kind.__init__).parameters}
+    is_encrypted = "ssl_ca_certs" in known
+    for name in sorted(pool.connection_kwargs.keys() - known):
+        if name.lower().startswith(("ssl", "tls")) and not is_encrypted:
+            # It stays, so that the password is never sent in the clear by mistake.
+            logger.warning("The Redis URL has the option %r, but TLS needs rediss://.", name)
+        else:
+            logger.warning("The Redis URL has the unknown option %r, which is ignored.", name)
+            del pool.connection_kwargs[name]

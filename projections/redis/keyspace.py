@@ -6,12 +6,12 @@ The format is 1, which release 1.0 shares, until the upgrade is finished.
 """
 
 import asyncio
-import hashlib
 import logging
 import math
 import secrets
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from hiredis import pack_command
@@ -20,38 +20,15 @@ from redis.exceptions import ConnectionError as LostConnection
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
 from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
-from projections.redis.connection import PATIENCE_SECONDS, RedisAway
+from projections.redis.connection import PATIENCE_SECONDS, RedisAway, cause_of
+from projections.redis.scripts import MOVED
+from projections.redis.scripts import Script as Script
 
-_MOVED = "moved"
-"""Stands in place of the generation for a few seconds after the keys have moved to a new format."""
 _CALLS_A_SECOND = 1000  # A low estimate, which gives a long pipeline more time.
 
 logger = logging.getLogger(__name__)
 
 Argument = str | bytes | int | float
-
-
-class Script:
-    """Lua that sees `root`, `generation`, `prefix` and its arguments in `args`."""
-
-    def __init__(self, body: str) -> None:
-        self.source = f"""
-            local root = ARGV[1]
-            local generation = redis.call('GET', root .. 'generation')
-            if generation == '{_MOVED}' then return {{generation}} end
-            if not generation then
-                generation = ARGV[2]
-                redis.call('SET', root .. 'generation', generation)
-            end
-            local prefix = root .. generation .. ':'
-            local args = {{}}
-            for index = 3, #ARGV do args[index - 2] = ARGV[index] end
-            local function body() {body} end
-            local result = body()
-            return {{generation, result}}
-        """
-        self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
-
 
 # The probe writes, because a full Redis still answers reads, but with data that goes stale.
 _PROBE = Script("redis.call('SET', prefix .. 'probe', 1, 'EX', 10) return 1")
@@ -59,7 +36,7 @@ _PROBE = Script("redis.call('SET', prefix .. 'probe', 1, 'EX', 10) return 1")
 _MOVE_OUT = Script(f"""
     if root == args[1] then
         redis.call('SADD', root .. 'retired', generation)
-        generation = '{_MOVED}'
+        generation = '{MOVED}'
         redis.call('SET', root .. 'generation', generation, 'EX', 10)
     end
 """)
@@ -112,6 +89,9 @@ class Keyspace:
         try:
             await self._enqueue(_PROBE, ())
         except RedisAway:
+            # After a failover, only a new connection reaches the new primary behind the address.
+            with suppress(RedisError, OSError):
+                await self.redis.connection_pool.disconnect(inuse_connections=False)
             return
         if not self.is_up:
             logger.info("Redis is back.")
@@ -198,7 +178,7 @@ class Keyspace:
                 await self.redis.script_load(script.source)
             await self._send_again(calls, replies, unknown)
         if self.format < NEWEST_FORMAT:
-            moved = [at for at, reply in enumerate(replies) if reply == [_MOVED.encode()]]
+            moved = [at for at, reply in enumerate(replies) if reply == [MOVED.encode()]]
             if moved:
                 self._set_format(NEWEST_FORMAT)
                 await self._send_again(calls, replies, moved)
@@ -242,9 +222,7 @@ class Keyspace:
 
     def _note_failure(self, error: Exception) -> None:
         if self.is_up:
-            # A refused command's text may quote its arguments, which can be personal.
-            is_telling = str(error) and not isinstance(error, ResponseError)
-            cause = error if is_telling else type(error).__name__
+            cause = cause_of(error)
             logger.warning("Redis is away (%s). Matches are served from the log.", cause)
         self.is_up, self.is_behind = False, True
 

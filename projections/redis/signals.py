@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from redis.exceptions import RedisError
+from redis.exceptions import NoPermissionError, RedisError
 
 from projections.redis.keyspace import Keyspace
 from projections.redis.stopping import stop
 
 _RECONNECT_SECONDS = 0.5
 _PING_SECONDS = 5.0
+_WITHOUT_PERMISSION_SECONDS = 10.0
 
 Listener = Callable[[bytes | None], None]
 """Gets the message, or None when listening (re)starts and something may have been missed."""
@@ -52,7 +53,10 @@ class Signals:
         """Runs for ever."""
         while True:
             with suppress(RedisError, OSError):
-                await self._listen()
+                try:
+                    await self._listen()
+                except NoPermissionError:
+                    await asyncio.sleep(_WITHOUT_PERMISSION_SECONDS)
             await asyncio.sleep(_RECONNECT_SECONDS)
 
     async def _listen(self) -> None:
@@ -69,6 +73,7 @@ class Signals:
             self._deliver(connection, root),
             self._require_answers(connection),
             self._require_root(root),
+            self._require_no_recovery(self._keyspace.recoveries),
         )
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
@@ -106,6 +111,12 @@ class Signals:
         """Channels move with the keys when an upgrade finishes, so listening must start again."""
         while self._keyspace.root.encode() == root:
             await self._keyspace.next_generation()
+        raise ConnectionResetError
+
+    async def _require_no_recovery(self, recoveries: int) -> None:
+        """Redis may have come back as another node, while this connection is to the old one."""
+        while self._keyspace.recoveries == recoveries:  # noqa: ASYNC110
+            await asyncio.sleep(_RECONNECT_SECONDS)
         raise ConnectionResetError
 
     async def _require_answers(self, connection: Any) -> None:

@@ -91,9 +91,8 @@ def postgres_url(text: str) -> str:
 def redis_url(text: str) -> str:
     from redis.connection import parse_url
 
-    if not url("redis", "rediss", "unix")(text).startswith("unix") and re.search(
-        r"://.*[/?#].*@", text
-    ):
+    text = url("redis", "rediss", "unix")(re.sub(r"^valkey(?=s?://)", "redis", text))
+    if not text.startswith("unix") and re.search(r"://.*[/?#].*@", text):
         raise ValueError(_UNESCAPED_PASSWORD)
     try:
         parse_url(text)  # type: ignore[no-untyped-call]

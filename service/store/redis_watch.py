@@ -1,21 +1,28 @@
 """Keeps a process's use of Redis in step with the log."""
 
 import asyncio
+import logging
 from contextlib import suppress
 
 from domain.values.errors import Refusal
 from domain.values.formats import NEWEST_FORMAT
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
+from projections.redis.fitness import misconfigurations
 from projections.redis.keyspace import Keyspace
+from service.settings import Settings
 from service.store.log import Log
 from service.store.upgrade import Upgrade
 
 _WATCH_SECONDS = 0.5
 
+logger = logging.getLogger(__name__)
+
 
 class RedisWatch:
-    def __init__(self, log: Log, keyspace: Keyspace, lists: ListStore, upgrade: Upgrade) -> None:
+    def __init__(
+        self, log: Log, keyspace: Keyspace, lists: ListStore, upgrade: Upgrade, settings: Settings
+    ) -> None:
         self._log = log
         self._keyspace = keyspace
         self._lists = lists
@@ -23,6 +30,7 @@ class RedisWatch:
         self._generation = keyspace.generation
         self._recovery: int | None = None
         self._missed_until = 0
+        self._is_checked = settings.embedded
 
     async def run(self) -> None:
         """Runs for ever."""
@@ -32,6 +40,15 @@ class RedisWatch:
             with suppress(RedisAway, Refusal):
                 await self._notice_repairs()
                 await self._notice_upgrade()
+            with suppress(RedisAway):
+                await self._check_set_up()
+
+    async def _check_set_up(self) -> None:
+        """Once, as soon as Redis can be reached."""
+        if not self._is_checked:
+            for problem in await misconfigurations(self._keyspace):
+                logger.warning("%s", problem)
+            self._is_checked = True
 
     async def _notice_repairs(self) -> None:
         """After an outage, Redis is trusted again once the follower has passed what it missed."""

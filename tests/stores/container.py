@@ -73,6 +73,11 @@ class Container:
             raise RuntimeError(f"{tool} exited with {status}:\n{(errors or b'').decode()}")
         return output or b""
 
+    def address(self) -> str:
+        self._docker.reload()
+        network, *_ = self._docker.attrs["NetworkSettings"]["Networks"].values()
+        return network["IPAddress"]
+
     def log(self) -> str:
         return self._docker.logs().decode(errors="replace")
 

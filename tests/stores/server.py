@@ -60,5 +60,10 @@ class Server(ABC):
     def thaw(self) -> None:
         self._host.thaw()
 
+    @property
+    def peer_address(self) -> str:
+        """Where another server reaches this one."""
+        return self._host.address() if isinstance(self._host, Container) else "127.0.0.1"
+
     def log(self) -> str:
         return self._host.log()
