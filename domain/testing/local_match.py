@@ -27,16 +27,16 @@ def player_in(seat: int) -> str:
 
 
 class LocalMatch:
-    """Opens with only the host seated. `options` are those of `CreateMatch`."""
+    """Opens with only the host seated. `terms` are fields of `CreateMatch`."""
 
     def __init__(
-        self, game: AnyGame, seats: int, seed: Seed, edition: Edition | None = None, **options: Any
+        self, game: AnyGame, seats: int, seed: Seed, edition: Edition | None = None, **terms: Any
     ) -> None:
         self.seed = seed
         self.now = _BEGINNING
         self.steps: list[Step] = []
         edition = edition or standard_edition(game)
-        create = cmd.CreateMatch(game.id, seats, **options)
+        create = cmd.CreateMatch(game.id, seats, **terms)
         request = Request(create, self.now, player_in(0))
         self.blank = blank_match("local", game, edition, edition_hash(edition), seed, request)
         self.ask(create, player_in(0))

@@ -11,7 +11,8 @@ from msgspec.structs import astuple
 
 from domain.game.audience import SPECTATOR, Viewer
 from domain.game.interface import AnyGame, Turn, random_move
-from domain.game.vocabulary import Edition, Effect, Setup, TextUse
+from domain.game.options import checked_options, read_options, teams_in
+from domain.game.vocabulary import Edition, Effect, Setup, Teams, TextUse
 from domain.values.errors import Code, Refusal
 from domain.values.personal_text import PersonalText
 
@@ -43,19 +44,31 @@ class _QuickChance:
 
 
 def simulate(
-    game: AnyGame, edition: Edition, seats: int, seed: int, sensible: Collection[int] = ()
+    game: AnyGame,
+    edition: Edition,
+    seats: int,
+    seed: int,
+    sensible: Collection[int] = (),
+    options: object = None,
 ) -> Iterator[Outcome]:
     """Matches without end. The game's bot plays the `sensible` seats; the rest move at random."""
-    if not game.min_seats <= seats <= game.max_seats:
-        limits = f"{game.min_seats} to {game.max_seats}"
-        raise Refusal(Code.BAD_INPUT, f"{game.name} takes {limits} seats, not {seats}.")
+    setup = simulated_setup(game, edition, seats, options)
     for seat in sensible:
         if not 0 <= seat < seats:
             raise Refusal(Code.BAD_INPUT, f"There is no seat {seat}. Choose from 0 to {seats - 1}.")
-    setup = Setup(edition, game.characters[:seats] or (None,) * seats)
     # Seeded by text, because `Random` gives an integer and its negative the same draws.
     rng = Random(str(seed))
     return iter(lambda: _play_match(game, setup, sensible, rng), None)
+
+
+def simulated_setup(game: AnyGame, edition: Edition, seats: int, options: object) -> Setup[Any]:
+    """`options` are given as in the API."""
+    if not game.min_seats <= seats <= game.max_seats:
+        limits = f"{game.min_seats} to {game.max_seats}"
+        raise Refusal(Code.BAD_INPUT, f"{game.name} takes {limits} seats, not {seats}.")
+    chosen = checked_options(game, edition, seats, options)
+    characters = game.characters[:seats] or (None,) * seats
+    return Setup(edition, characters, read_options(game, chosen), teams_in(game, seats, chosen))
 
 
 def _play_match(
@@ -137,11 +150,12 @@ class Sample:
 class Tally:
     """What the matches so far come to. A win shared by k seats counts 1/k for each."""
 
-    def __init__(self, seats: int) -> None:
+    def __init__(self, seats: int, teams: Teams = ()) -> None:
         self.moves = Sample()
         self.rounds = Sample()
         self.wins_by_seat = [Sample() for _ in range(seats)]
         self.wins_by_position = [Sample() for _ in range(seats)]
+        self.wins_by_team = {team: Sample() for team in teams}
         self.times_fired: Counter[str] = Counter()
         self.matches_fired_in: Counter[str] = Counter()
         self.endings: Counter[str | None] = Counter()
@@ -160,6 +174,8 @@ class Tally:
             self.wins_by_seat[seat].add(share)
             if outcome.first_seat is not None:
                 self.wins_by_position[(seat - outcome.first_seat) % seats].add(share)
+        for team, wins in self.wins_by_team.items():
+            wins.add(len({*team} & {*outcome.winners}) / len(outcome.winners))
         self.times_fired.update(outcome.rules_fired)
         self.matches_fired_in.update(outcome.rules_fired.keys())
         self.endings[outcome.ended_by] += 1

@@ -1,16 +1,18 @@
 """A game's moves, effects, table and edition must make well-described GraphQL types."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import inspect
 
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import type_name
 from domain.match.effects import MATCH_EFFECTS
-from domain.testing.conformance.failure import at, require
+from domain.testing.conformance.failure import Nonconformity, at, require
 from domain.values import Value
+from domain.values.formats import added_fields, is_addition
 
 _SCALARS: dict[type[inspect.Type], str] = {
     inspect.IntType: "Int",
@@ -41,21 +43,45 @@ def check_api_types(game: AnyGame) -> None:
 
 
 def check_one_shape_per_field(games: Sequence[AnyGame]) -> None:
-    """GraphQL refuses a query that selects one field name with two types, even in two fragments."""
-    moves = [kind for game in games for kind in game.move_types]
-    effects = [*MATCH_EFFECTS, *(kind for game in games for kind in game.effect_types)]
-    tables = [game.table_type for game in games]
-    editions = [game.edition_type for game in games]
-    for siblings in (moves, effects, tables, editions):
-        first_use: dict[str, tuple[str, str]] = {}
-        for kind in siblings:
-            for path, shape in _selections(inspect.type_info(kind), "", ()):
-                owner, expected = first_use.setdefault(path, (kind.__name__, shape))
-                require(
-                    shape == expected,
-                    f"`{path}` is {expected} in {owner} but {shape} in {kind.__name__}, "
-                    "so no query could select both. Rename one",
-                )
+    """GraphQL refuses a query that selects one field name with two types, even in two fragments.
+
+    A clash with a shared field that release 1.0 lacked only warns: the game may be the older one.
+    """
+    shared = _uses(MATCH_EFFECTS)
+    moves = _uses(kind for game in games for kind in game.move_types)
+    effects = _uses(kind for game in games for kind in game.effect_types)
+    tables = _uses(game.table_type for game in games)
+    editions = _uses(game.edition_type for game in games)
+    for uses in (moves, [use for use in shared if not use.is_new] + effects, tables, editions):
+        for clash in _clashes(uses, uses):
+            raise Nonconformity(f"{clash}, so no query could select both. Rename one")
+    for clash in _clashes([use for use in shared if use.is_new], effects):
+        warnings.warn(f"{clash}, so a query that selects both needs an alias.", stacklevel=2)
+
+
+class _Use(NamedTuple):
+    """A field that a query can select on `owner`. `is_new` if it came with format 2."""
+
+    owner: str
+    path: str
+    shape: str
+    is_new: bool
+
+
+def _uses(kinds: Iterable[type]) -> list[_Use]:
+    return [
+        _Use(kind.__name__, path, shape, is_new or is_addition(kind))
+        for kind in kinds
+        for path, shape, is_new in _selections(inspect.type_info(kind), "", ())
+    ]
+
+
+def _clashes(earlier: Sequence[_Use], later: Sequence[_Use]) -> Iterator[str]:
+    first_uses = {use.path: use for use in reversed(earlier)}
+    for use in later:
+        first = first_uses.get(use.path, use)
+        if first.shape != use.shape:
+            yield f"`{use.path}` is {first.shape} in {first.owner} but {use.shape} in {use.owner}"
 
 
 def _check_described(info: Any, prefix: str, named: dict[str, type]) -> None:
@@ -85,12 +111,14 @@ def _check_free_of(reserved: set[str], kinds: Iterable[type]) -> None:
             )
 
 
-def _selections(info: Any, above: str, within: tuple[type, ...]) -> Iterator[tuple[str, str]]:
+def _selections(info: Any, above: str, within: tuple[type, ...]) -> Iterator[tuple[str, str, bool]]:
     for field in _fields(info):
         shape, inner = _shape(field.type)
-        yield above + field.encode_name, shape
+        path, is_new = above + field.encode_name, field.name in added_fields(info.cls)
+        yield path, shape, is_new
         if isinstance(inner, inspect.StructType) and inner.cls not in within:
-            yield from _selections(inner, f"{above}{field.encode_name}.", (*within, inner.cls))
+            for deeper, shape, is_newer in _selections(inner, f"{path}.", (*within, inner.cls)):
+                yield deeper, shape, is_new or is_newer
 
 
 def _fields(info: Any) -> tuple[inspect.Field, ...]:

@@ -7,6 +7,7 @@ from domain.game.vocabulary import Edition
 from domain.match.outline import MOST_SEATS
 from domain.testing.conformance.api_types import check_api_types
 from domain.testing.conformance.failure import require
+from domain.testing.conformance.options import check_options_type
 
 
 def check_declarations(game: AnyGame, edition: Edition) -> None:
@@ -32,4 +33,5 @@ def check_declarations(game: AnyGame, edition: Edition) -> None:
     require(edition.game == game.id, f"the edition is for the game {edition.game!r}")
     faults = [f"{fault.place}: {fault.problem}" for fault in game.edition_faults(edition)]
     require(not faults, f"the edition has faults: {'; '.join(faults)}")
+    check_options_type(game)
     check_api_types(game)

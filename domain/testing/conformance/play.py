@@ -6,6 +6,7 @@ import msgspec
 
 from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.game.interface import AnyGame
+from domain.game.options import OptionsText
 from domain.game.vocabulary import Edition, TextUse
 from domain.match.aggregate import Match, Step, replay
 from domain.match.bots import bot_move
@@ -24,9 +25,11 @@ _ODD_NOTATIONS = (NONSENSE, "", " ", "-1", "9" * 30, "é\n² {0} %s")
 _SOME_WORDS = PersonalText("0" * 64)
 
 
-def check_play(game: AnyGame, edition: Edition, seats: int, seed: int) -> None:
+def check_play(
+    game: AnyGame, edition: Edition, seats: int, seed: int, options: OptionsText
+) -> None:
     rng = Random(seed)
-    local = LocalMatch(game, seats, numbered_seed(seed), edition).fill()
+    local = LocalMatch(game, seats, numbered_seed(seed), edition, options=options).fill()
     choices = []
     listed: dict[str, None] = {}
     while True:
@@ -49,7 +52,7 @@ def check_play(game: AnyGame, edition: Edition, seats: int, seed: int) -> None:
         require(
             live == replayed, f"version {live.match.version}: replay differs from the live match"
         )
-    again = LocalMatch(game, seats, numbered_seed(seed), edition).fill()
+    again = LocalMatch(game, seats, numbered_seed(seed), edition, options=options).fill()
     for choice in choices:
         _require_same_log(local, again)
         choice.make(again)
@@ -146,12 +149,18 @@ def _check_refusals(local: LocalMatch, seat: int, listed: list[str], rng: Random
 
 
 def _check_places(match: Match) -> None:
-    """Any seat may have resigned, and then the places go to the others."""
-    seats = list(match.setup.seats)
-    without_one = [[seat for seat in seats if seat != gone] for gone in seats]
-    for stayed in filter(None, [seats, *without_one, seats[-1:]]):
+    """Any side may have given up, and then the places go to the others."""
+    seats, sides = list(match.setup.seats), match.outline.sides
+    without_one = [[seat for seat in seats if seat not in gone] for gone in sides]
+    for stayed in filter(None, [seats, *without_one, list(sides[-1])]):
         places = match.game.places(match.setup, match.state, stayed)
         require(
             sorted(places) == stayed and min(places.values()) == 1,
             f"`places` for the seats {stayed} must place just those, from 1, not {dict(places)}",
         )
+        for team in match.setup.teams:
+            require(
+                len({places.get(seat) for seat in team}) == 1,
+                f"the partners in seats {list(team)} must share a place, not {dict(places)}. "
+                "Give each her team's score in `scores`, or define `places`",
+            )

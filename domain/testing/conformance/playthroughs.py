@@ -1,13 +1,17 @@
 """Stored matches that notice when the rules or the standard edition change."""
 
+from collections.abc import Mapping
 from random import Random
 
 import msgspec
+from msgspec import UNSET
 
 from domain.editions.content import edition_hash, standard_edition
 from domain.game.interface import AnyGame
+from domain.game.options import OptionsText
 from domain.match.effects import MatchEffect
 from domain.testing.conformance.failure import Nonconformity, at, require
+from domain.testing.conformance.options import accepted
 from domain.testing.conformance.script import Choice, random_choice
 from domain.testing.local_match import LocalMatch, numbered_seed
 from domain.values import Value, canonical_json, sha256_hex
@@ -28,12 +32,16 @@ class Playthrough(Value, frozen=True):
     seed: int
     start: str
     moves: tuple[tuple[int, str, str | None, str], ...]
+    options: OptionsText = UNSET
 
 
-def record_playthroughs(game: AnyGame) -> bytes:
-    """Random matches at every seat count, as JSON Lines. Store them beside the game's tests."""
+def record_playthroughs(game: AnyGame, *, options: Mapping[str, object] | None = None) -> bytes:
+    """Random matches at every seat count, as JSON Lines. Store them beside the game's tests.
+
+    `options` are given as in the API. The lines of several calls can be joined into one file.
+    """
     playthroughs = [
-        _record(game, seats, seed=100 * seats + number)
+        _record(game, seats, 100 * seats + number, options)
         for seats in range(game.min_seats, game.max_seats + 1)
         for number in range(_FOR_EACH_SEAT_COUNT)
     ]
@@ -52,9 +60,10 @@ def check_playthroughs(game: AnyGame, stored: bytes) -> None:
             _check(game, playthrough)
 
 
-def _record(game: AnyGame, seats: int, seed: int) -> Playthrough:
+def _record(game: AnyGame, seats: int, seed: int, given: object) -> Playthrough:
     rng = Random(seed)
-    local = LocalMatch(game, seats, numbered_seed(seed)).fill()
+    options = accepted(game, standard_edition(game), seats, given)
+    local = LocalMatch(game, seats, numbered_seed(seed), options=options).fill()
     start = _fingerprint(local)
     moves = []
     while local.match.outline.waits:
@@ -62,7 +71,9 @@ def _record(game: AnyGame, seats: int, seed: int) -> Playthrough:
         choice.make(local)
         moves.append((choice.seat, choice.notation, choice.text, _fingerprint(local)))
     edition = edition_hash(standard_edition(game))
-    return Playthrough(game.id, game.rules_version, edition, seats, seed, start, tuple(moves))
+    return Playthrough(
+        game.id, game.rules_version, edition, seats, seed, start, tuple(moves), options
+    )
 
 
 def _check(game: AnyGame, stored: Playthrough) -> None:
@@ -74,7 +85,9 @@ def _check(game: AnyGame, stored: Playthrough) -> None:
         stored.edition_hash == edition_hash(standard_edition(game)),
         "the standard edition has changed. If that is meant, record the playthroughs anew",
     )
-    local = LocalMatch(game, stored.seats, numbered_seed(stored.seed)).fill()
+    local = LocalMatch(
+        game, stored.seats, numbered_seed(stored.seed), options=stored.options
+    ).fill()
     _require_no_drift(local, stored.start)
     for seat, notation, text, fingerprint in stored.moves:
         try:
@@ -106,5 +119,5 @@ def _fingerprint(local: LocalMatch) -> str:
         )
         for wait in match.outline.waits
     ]
-    decided = (body.move, body.draws, effects, waits, match.outline.standings)
+    decided = (body.move, body.draws, effects, waits, match.outline.standings, *match.setup.teams)
     return sha256_hex(canonical_json(decided))[:_FINGERPRINT_LENGTH]

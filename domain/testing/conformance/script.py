@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from msgspec import UNSET
+
 from domain.game.chance import SEED_BYTES, Counter, Draw, Seed
 from domain.game.interface import AnyGame
+from domain.game.options import OptionsText
 from domain.game.vocabulary import Edition, TextUse
 from domain.match.aggregate import Match, Step
 from domain.testing.conformance.failure import require
@@ -43,10 +46,11 @@ class Script(Value, frozen=True):
     seats: int
     draws: tuple[Draw, ...]
     choices: tuple[Choice, ...]
+    options: OptionsText = UNSET
 
     def perform(self, game: AnyGame, edition: Edition | None = None) -> LocalMatch:
         seed = InjectedSeed(bytes(SEED_BYTES), self.draws)
-        local = LocalMatch(game, self.seats, seed, edition).fill()
+        local = LocalMatch(game, self.seats, seed, edition, options=self.options).fill()
         for choice in self.choices:
             choice.make(local)
         return local

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
+from msgspec import UNSET
+
 from domain.game.audience import EVERYONE
 from domain.game.interface import AnyGame
+from domain.game.options import OptionsText
 from domain.game.vocabulary import Edition
 from domain.match.aggregate import Match
 from domain.testing.conformance.failure import Nonconformity, at, require
@@ -17,7 +20,12 @@ _Parts = dict[str, object]
 
 
 def check_secrecy(
-    game: AnyGame, edition: Edition, seats: int, seeds: Iterable[int], may_learn: MayLearn
+    game: AnyGame,
+    edition: Edition,
+    seats: int,
+    seeds: Iterable[int],
+    may_learn: MayLearn,
+    options: OptionsText = UNSET,
 ) -> Mapping[int | None, int]:
     """Counts, for each viewer, the pairs that she saw as one after they had come to differ."""
     kept_from: Counter[int | None] = Counter()
@@ -25,7 +33,7 @@ def check_secrecy(
     for seed in seeds:
         with at(f"seed {seed}"):
             view_of = cache(_view_of)
-            for twins in twins_of(game, edition, seats, seed, may_learn):
+            for twins in twins_of(game, edition, seats, seed, may_learn, options):
                 with at(f"with a twin in which {twins.change}"):
                     _compare(twins, view_of)
                 pairs += 1

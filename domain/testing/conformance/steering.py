@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from domain.game.chance import SEED_BYTES, Counter, Seed
 from domain.game.interface import AnyGame, Turn
+from domain.game.options import OptionsText
 from domain.game.vocabulary import Edition, Move
 from domain.testing.local_match import LocalMatch
 
@@ -40,8 +41,11 @@ class SteeredSeed(Seed):
         return pick.position
 
 
-def steered_match(game: AnyGame, edition: Edition, seats: int, seed: SteeredSeed) -> LocalMatch:
-    return LocalMatch(cast(AnyGame, _WatchedGame(game, seed)), seats, seed, edition).fill()
+def steered_match(
+    game: AnyGame, edition: Edition, seats: int, seed: SteeredSeed, options: OptionsText
+) -> LocalMatch:
+    watched = cast(AnyGame, _WatchedGame(game, seed))
+    return LocalMatch(watched, seats, seed, edition, options=options).fill()
 
 
 class _WatchedGame:

@@ -8,7 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from msgspec import UNSET
+
 from domain.game.interface import AnyGame
+from domain.game.options import OptionsText
 from domain.game.vocabulary import Edition, Effect, Move
 from domain.match.aggregate import Step
 from domain.match.commands import MoveCommand
@@ -78,12 +81,17 @@ class Twins(NamedTuple):
 
 
 def twins_of(
-    game: AnyGame, edition: Edition, seats: int, seed: int, may_learn: MayLearn
+    game: AnyGame,
+    edition: Edition,
+    seats: int,
+    seed: int,
+    may_learn: MayLearn,
+    options: OptionsText = UNSET,
 ) -> Iterator[Twins]:
     """One random match, paired with each of several twins."""
     rng = Random(seed)
-    steered = SteeredSeed(lambda _, options: favouring_the_ends(len(options), rng))
-    local = steered_match(game, edition, seats, steered)
+    steered = SteeredSeed(lambda _, outcomes: favouring_the_ends(len(outcomes), rng))
+    local = steered_match(game, edition, seats, steered, options)
     choices = {}
     while local.match.outline.waits:
         choice = choices[local.match.version + 1] = random_choice(local.match, rng)
@@ -113,8 +121,8 @@ def _follow(game: AnyGame, original: Original, change: Change, may_learn: MayLea
         outcome = change.outcomes.get(draw, pick.outcome)
         return options.index(outcome) if outcome in options else pick.position % len(options)
 
-    setup = original.local.match.setup
-    twin = steered_match(game, setup.edition, len(setup.seats), SteeredSeed(steer))
+    setup, chosen = original.local.match.setup, original.local.match.outline.options
+    twin = steered_match(game, setup.edition, len(setup.seats), SteeredSeed(steer), chosen)
     unaware: list[int | None] = [*setup.seats, None]
     alike_until = dict.fromkeys(unaware, twin.match.version - 1)
     history: list[Happening] = []
@@ -163,4 +171,5 @@ def _happening(step: Step) -> Happening:
 
 def _script(local: LocalMatch, choices: Sequence[Choice]) -> Script:
     draws = tuple(draw for step in local.steps for draw in step.entry.body.draws)
-    return Script(len(local.match.setup.seats), draws, tuple(choices))
+    outline = local.match.outline
+    return Script(len(outline.seats), draws, tuple(choices), outline.options)

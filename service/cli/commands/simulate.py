@@ -5,13 +5,15 @@ from itertools import islice
 from pathlib import Path
 
 import click
+import msgspec
 from tqdm import tqdm
 
 from domain.editions.content import standard_edition
 from domain.game.catalogue import installed_games
 from domain.game.interface import AnyGame, FaultyEdition
 from domain.game.vocabulary import Edition
-from domain.testing.simulation import Sample, Tally, simulate
+from domain.testing.simulation import Sample, Tally, simulate, simulated_setup
+from domain.values import canonical_json
 from domain.values.terminal import printable
 from service.matches.editions import fault_lines, read_offer
 
@@ -42,6 +44,13 @@ from service.matches.editions import fault_lines, read_offer
     type=click.Path(path_type=Path, readable=False),
     help="An edition file to play instead of the standard edition.",
 )
+@click.option(
+    "--option",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="One of the game's options, such as rounds=5. Repeat it for more.",
+)
 def command(
     game_id: str,
     matches: int,
@@ -49,6 +58,7 @@ def command(
     seed: int,
     sensible: tuple[int, ...],
     edition_file: Path | None,
+    settings: tuple[str, ...],
 ) -> None:
     """Play many matches of GAME in memory. Print their length, who won and which rules fired.
 
@@ -61,14 +71,29 @@ def command(
     game = installed_games().latest(game_id)
     edition = _edition(game, edition_file) if edition_file else standard_edition(game)
     seats = game.max_seats if seats is None else seats
-    outcomes = islice(simulate(game, edition, seats, seed, sensible), matches)
-    tally = Tally(seats)
+    options = dict(map(_option, settings))
+    setup = simulated_setup(game, edition, seats, options)
+    outcomes = islice(simulate(game, edition, seats, seed, sensible, options), matches)
+    tally = Tally(seats, setup.teams)
     for outcome in tqdm(outcomes, total=matches, unit=" matches", leave=False, mininterval=0.5):
         tally.add(outcome)
     click.echo(f"{printable(game.name)}, edition {printable(edition.name)}")
     click.echo(f"Matches: {matches:,}. Seats: {seats}. Seed: {seed}.")
+    if options:
+        click.echo(f"Options: {printable(canonical_json(setup.options).decode())}")
     for section in (_lengths(tally), _wins(tally, sensible), _rules(game, tally), _endings(tally)):
         click.echo("\n" + "\n".join(section))
+
+
+def _option(setting: str) -> tuple[str, object]:
+    """The value is JSON, or a bare word for a string."""
+    name, equals, value = map(str.strip, setting.partition("="))
+    if not equals:
+        raise click.BadParameter(f"{setting!r} is not NAME=VALUE.", param_hint="--option")
+    try:
+        return name, msgspec.json.decode(value)
+    except ValueError:
+        return name, value
 
 
 def _edition(game: AnyGame, file: Path) -> Edition:
@@ -105,6 +130,11 @@ def _wins(tally: Tally, sensible: Collection[int]) -> Iterator[str]:
     for seat, wins in enumerate(tally.wins_by_seat):
         yield _share(f"  seat {seat} ({'sensible' if seat in sensible else 'random'})", wins)
     yield _row("  an even share", f"{1 / len(tally.wins_by_seat):.1%}")
+    if tally.wins_by_team:
+        yield ""
+        yield _row("Wins by team", "share", "95% from", "to")
+        for team, wins in tally.wins_by_team.items():
+            yield _share(f"  seats {' and '.join(map(str, team))}", wins)
     if tally.wins_by_position[0]:
         yield ""
         yield _row("Wins by turn order", "share", "95% from", "to")
