@@ -23,6 +23,8 @@ class Access(NamedTuple):
     withheld: frozenset[PersonalText] = frozenset()
     is_service: bool = False
     """A spectator to whom no match is private."""
+    groups: frozenset[str] = frozenset()
+    """The groups that the referee is limited to, if any."""
 
     def viewer(self, outline: Outline) -> Viewer:
         if self.borrowed_viewer is not None:
@@ -35,8 +37,8 @@ def own_access(outline: Outline, caller: Caller) -> Access:
     player = caller.require_player()
     if outline.seat_of(player) is not None:
         return Access(player=player)
-    if caller.referees(group=None):
-        return Access(referee=player)
+    if caller.referees(outline.group):
+        return Access(referee=player, groups=caller.groups)
     if caller.is_service:
         return Access(is_service=True)
     require_open_to(outline, player)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from domain.values.errors import Code, Refusal
 from service.settings.fields import count, one_of, setting
 
 
@@ -35,3 +36,13 @@ class Seating:
     invitations_from_strangers: int = setting(
         10, count, "The same from all hosts together with whom she has never played."
     )
+
+    def require_players_may_create(self) -> None:
+        if self.player_matches != "any":
+            advice = "Seek one" if self.player_matches == "quick" else "Wait for one to be arranged"
+            raise Refusal(Code.FORBIDDEN, f"Players can't create matches here. {advice}.")
+
+    def require_players_may_seek(self) -> None:
+        if self.player_matches == "none":
+            problem = "Players can't seek matches here. Wait for one to be arranged."
+            raise Refusal(Code.FORBIDDEN, problem)

@@ -26,6 +26,7 @@ from service.matches.new_matches import NewMatches
 from service.matches.reader import Reader
 from service.matches.writer import Order
 from service.players.auth.caller import Caller
+from service.settings.seating import Seating
 from service.store.streams import Streams
 from service.usecases.playing import Playing
 from service.views.lookups import Lookups
@@ -41,6 +42,7 @@ class Opening:
     catalogue: Catalogue
     editions: Editions
     secret: ServerSecret
+    seating: Seating
     lookups: Lookups
 
     async def create_match(
@@ -64,6 +66,7 @@ class Opening:
             match_id = self.secret.derive_id("match", player, checked_key("commandId", command_id))
 
         async def opener(request: Request) -> tuple[HotMatch, Sequence[Event]]:
+            self.seating.require_players_may_create()
             game = self.catalogue.latest(command.game)
             edition = self.editions.choose(game, command.edition)
             return await self.new_matches.open(

@@ -39,6 +39,9 @@ class MatchView:
         self.my_seat = None if access.player is None else outline.seat_of(access.player)
         self.standings: Sequence[Standing] = outline.standings
         self.rated = outline.is_for_rating
+        self.arranged = outline.is_arranged
+        self.group = outline.group
+        self.reference = outline.reference
         self.visibility = opened.visibility
         self.await_entropy = opened.await_entropy
         self.clock_seconds = opened.clock_seconds
@@ -117,5 +120,5 @@ class InvitationView:
         self.seats = seat_views(lookups, match)
         if not shows_players:
             for seat in self.seats:
-                seat.player = None
+                seat.player = seat.invitee = None
         self.seed_commitment = match.outline.opened.seed_commitment

@@ -31,6 +31,7 @@ class SeatView:
         self.character: Character | None = match.setup.characters[index]
         self.team = seat.team
         self.reserved = seat.reserved_for is not None
+        self.invitee = PlayerView(lookups, seat.reserved_for or "") if seat.invited else None
         self.added_entropy = seat.added_entropy
         self.away = seat.away
         self.resigned = seat.resigned

@@ -41,7 +41,8 @@ class Seat:
     player: Player | None = field("Who sits here; null while the seat is free.")
     character: Character | None = field("The figure that this seat plays, if the game has them.")
     team: int | None = field("The number of the seat's team, from 0; null if it plays alone.")
-    reserved: bool = field("Whether a rematch keeps this free seat for its earlier player.")
+    reserved: bool = field("Whether a rematch or an invitation keeps this free seat for a player.")
+    invitee: Player | None = field("Whom the host has invited to this seat, until she answers.")
     added_entropy: bool = field("Whether the player has stirred the match's randomness.")
     away: bool = field("Whether a bot keeps the seat until its player returns.")
     resigned: bool = field(
