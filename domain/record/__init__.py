@@ -1,6 +1,6 @@
 """The record of a match: writing it, reading it and checking it. docs/record.md specifies it."""
 
-from domain.record.annexes import Dispute, Look, Restore, Ruling, Verdict, is_voided
+from domain.record.annexes import Dispute, Look, Restore, Ruling, Verdict
 from domain.record.building import build_record
 from domain.record.document import Record
 from domain.record.reading import read_keys, read_receipt, read_receipts, read_record
@@ -18,7 +18,6 @@ __all__ = [
     "Verdict",
     "Verification",
     "build_record",
-    "is_voided",
     "read_keys",
     "read_receipt",
     "read_receipts",

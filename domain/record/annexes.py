@@ -1,6 +1,5 @@
 """What happened around a match, outside its log: disputes, rulings, looks and restores."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated
@@ -56,7 +55,3 @@ class Restore(Value, frozen=True):
     version: Annotated[
         int | None, doc("The match's last entry in the backup: 0 if none, and null if unknown.")
     ]
-
-
-def is_voided(disputes: Iterable[Dispute]) -> bool:
-    return any(d.ruling is not None and d.ruling.verdict is Verdict.VOIDED for d in disputes)

@@ -15,7 +15,7 @@ from domain.match.effects import MatchAbandoned, MatchFinished
 from domain.match.entry import read_outline_entry
 from domain.match.outline import Outline
 from domain.match.visible import see_entry, see_table
-from domain.record.annexes import Dispute, Look, Restore
+from domain.record.annexes import Dispute, Look, Restore, Ruling
 from domain.record.document import JsonObject, Record, RecordEntry, RecordView, SeenBody
 from domain.values import canonical_json
 from domain.values.formats import NEWEST_FORMAT, format_of
@@ -34,6 +34,7 @@ def build_record(
     signing_key: SigningKey,
     keys: Iterable[PublicKey] = (),
     disputes: Iterable[Dispute] = (),
+    voiding: Ruling | None = None,
     looks: Iterable[Look] = (),
     restores: Iterable[Restore] = (),
 ) -> Record:
@@ -68,6 +69,7 @@ def build_record(
         seed=seed.reveal() if seed and view is None else None,
         standings=outline.standings,
         disputes=replace_texts(tuple(disputes), lambda text: PersonalText(text.digest)),
+        voiding=voiding or msgspec.UNSET,
         looks=tuple(looks),
         restores=tuple(restores),
         view=view,

@@ -4,13 +4,14 @@ from datetime import datetime
 from typing import Annotated, Any, Generic, Literal
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from domain.match.chain import Link, match_stream
 from domain.match.commands import Actor
 from domain.match.effects import Standing
 from domain.match.entry import EffectT, MoveT, read_outline_entry
 from domain.match.outline import MatchStatus
-from domain.record.annexes import Dispute, Look, Restore
+from domain.record.annexes import Dispute, Look, Restore, Ruling, Verdict
 from domain.values import Value, canonical_json, doc, sha256_hex
 from domain.values.personal_text import PersonalText
 from domain.values.signing import PublicKey, SigningKey
@@ -65,6 +66,7 @@ class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-
     seed: Annotated[str | None, doc("The seed in hexadecimal; null until the match is over.")]
     standings: Annotated[tuple[Standing, ...], doc("Empty unless the match is finished.")]
     disputes: Annotated[tuple[Dispute, ...], doc("Every dispute, with its ruling.")]
+    voiding: Annotated[Ruling, doc("A voiding without a dispute, if any.")] | UnsetType = UNSET
     looks: Annotated[tuple[Look, ...], doc("Referees' looks at the unfinished match's secrets.")]
     restores: Annotated[tuple[Restore, ...], doc("Restores that may have touched the match.")]
     view: Annotated[RecordView | None, doc("Null once the match is over.")]
@@ -76,6 +78,11 @@ class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-
     @property
     def is_over(self) -> bool:
         return self.status in (MatchStatus.FINISHED, MatchStatus.ABANDONED)
+
+    @property
+    def is_voided(self) -> bool:
+        rulings = (self.voiding, *(dispute.ruling for dispute in self.disputes))
+        return any(ruling and ruling.verdict is Verdict.VOIDED for ruling in rulings)
 
     def link(self, entry: RecordEntry) -> Link:
         link = Link(

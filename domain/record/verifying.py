@@ -8,7 +8,7 @@ from domain.audit.findings import quoted
 from domain.game.catalogue import Catalogue
 from domain.match.effects import Standing
 from domain.match.outline import MatchStatus
-from domain.record.annexes import Dispute, Look, Restore, is_voided
+from domain.record.annexes import Dispute, Look, Restore
 from domain.record.contents import check_seen_log, check_whole_log
 from domain.record.document import SIGNATURE_TYPE, Record
 from domain.record.reading import Receipt
@@ -73,7 +73,7 @@ def verify_record(
         key_id=key_id,
         key_pinned=pinned_keys is not None,
         standings=record.standings,
-        voided=is_voided(record.disputes),
+        voided=record.is_voided,
         findings=tuple(findings),
         receipts=tuple(checks),
         not_checked=tuple(

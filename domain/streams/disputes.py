@@ -11,6 +11,7 @@ from domain.match.outline import MatchStatus, Outline
 from domain.record.annexes import Dispute, Ruling, Verdict
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
+from domain.values.formats import new_in_format_2
 from domain.values.personal_text import PersonalText
 
 MOST_DISPUTES = 5
@@ -47,6 +48,24 @@ class DisputeResolved(Event, frozen=True, kw_only=True, tag="dispute.resolved"):
     reason: PersonalText
 
 
+@new_in_format_2
+class ResultVoided(Event, frozen=True, kw_only=True, tag="match.result-voided"):
+    """A referee or a service struck out the result, with no dispute."""
+
+    match_id: str
+    at: datetime
+    referee: str
+    command_digest: str | None
+    reason: PersonalText
+
+
+def voided_match(event: Event) -> str | None:
+    """The id of the match whose result the event strikes out, if it does."""
+    if isinstance(event, DisputeResolved) and event.verdict is Verdict.VOIDED:
+        return event.match_id
+    return event.match_id if isinstance(event, ResultVoided) else None
+
+
 class DisputeFiled(Event, frozen=True, kw_only=True, tag="dispute.filed"):
     """Maps a dispute's id to its match. It commits together with `DisputeOpened`."""
 
@@ -57,11 +76,11 @@ class Docket(NamedTuple):
     """The aggregate: all that was disputed and ruled in one match."""
 
     match_id: str
-    events: tuple[DisputeOpened | DisputeResolved, ...]
+    events: tuple[DisputeOpened | DisputeResolved | ResultVoided, ...]
 
     @classmethod
     def of(cls, match_id: str, events: Iterable[Event]) -> "Docket":
-        kinds = (DisputeOpened, DisputeResolved)
+        kinds = (DisputeOpened, DisputeResolved, ResultVoided)
         return cls(match_id, tuple(event for event in events if isinstance(event, kinds)))
 
     @property
@@ -69,6 +88,8 @@ class Docket(NamedTuple):
         """By id, oldest first."""
         found: dict[str, Dispute] = {}
         for event in self.events:
+            if isinstance(event, ResultVoided):
+                continue
             key = event.dispute_id
             if isinstance(event, DisputeOpened):
                 found[key] = Dispute(
@@ -78,6 +99,19 @@ class Docket(NamedTuple):
                 ruling = Ruling(event.verdict, event.referee, event.at, event.reason)
                 found[key] = replace(found[key], ruling=ruling)
         return found
+
+    @property
+    def undisputed_voiding(self) -> Ruling | None:
+        for event in self.events:
+            if isinstance(event, ResultVoided):
+                return Ruling(Verdict.VOIDED, event.referee, event.at, event.reason)
+        return None
+
+    @property
+    def voiding(self) -> Ruling | None:
+        """The ruling that struck out the result, with or without a dispute."""
+        rulings = [self.undisputed_voiding, *(d.ruling for d in self.disputes.values())]
+        return next((one for one in rulings if one and one.verdict is Verdict.VOIDED), None)
 
     def until_command(self, digest: str | None) -> "Docket | None":
         """The docket as that command left it, if it was accepted before."""
@@ -105,9 +139,15 @@ class Docket(NamedTuple):
             )
         return seat
 
+    def require_may_void(self, outline: Outline) -> None:
+        if outline.status in (MatchStatus.WAITING, MatchStatus.ABANDONED):
+            state = "was abandoned" if outline.is_over else "has not started"
+            raise Refusal(Code.WRONG_STATUS, f"This match {state}, so it has no result to void.")
+        if self.voiding is not None:
+            raise Refusal(Code.WRONG_STATUS, "This match's result is void already.")
+
     def require_may_resolve(self, outline: Outline, referee: str, dispute_id: str) -> None:
-        if outline.seat_of(referee) is not None:
-            raise Refusal(Code.FORBIDDEN, "You have a seat in this match. Ask another referee.")
+        outline.require_no_seat(referee)
         dispute = self.disputes.get(dispute_id)
         if dispute is None:
             raise Refusal(Code.NOT_FOUND, "There is no dispute with that id. Check the id.")

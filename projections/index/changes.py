@@ -5,8 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from domain.match.outline import MatchStatus, Outline
-from domain.record import Verdict
-from domain.streams.disputes import DisputeResolved
+from domain.streams.disputes import voided_match
 from domain.values.events import Event
 
 
@@ -46,10 +45,7 @@ class Change(NamedTuple):
     @property
     def voided(self) -> str | None:
         """The id of the match whose result this event voids. That may happen in mid-match."""
-        event = self.event
-        if isinstance(event, DisputeResolved) and event.verdict is Verdict.VOIDED:
-            return event.match_id
-        return None
+        return voided_match(self.event)
 
 
 def _lasting(after: Outline, before: Outline) -> Outline:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from domain.match.outline import MatchStatus
 from domain.match.rating import Rating, Result
-from domain.record import Verdict
-from domain.streams.disputes import DisputeResolved
+from domain.streams.disputes import voided_match
 from projections.lists import ledger
 from projections.lists.pages import newest
 from projections.lists.store import Change, Command, ListStore
@@ -25,8 +24,8 @@ async def project(changes: Sequence[Change], lists: ListStore) -> Iterable[Comma
     for position, event, before, after in changes:
         if before and after and not before.is_over and after.status is MatchStatus.FINISHED:
             await book.add(Result.of(after), position)
-        elif isinstance(event, DisputeResolved) and event.verdict is Verdict.VOIDED:
-            await book.void(event.match_id)
+        elif match_id := voided_match(event):
+            await book.void(match_id)
     return book.commands()
 
 

@@ -8,6 +8,9 @@ from typing import TypeVar
 
 import click
 
+from domain.match import commands as cmd
+from domain.match.effects import PlayerForfeited
+from domain.match.entry import read_outline_entry
 from domain.record import Record, Unreadable, Verdict
 from domain.record.strict_json import MOST_BYTES
 from domain.values.terminal import printable
@@ -48,6 +51,28 @@ def show(lines: Iterable[str]) -> None:
         click.echo(printable(line).encode(encoding, "backslashreplace").decode(encoding))
 
 
+def forfeit_lines(record: Record) -> Iterator[str]:
+    """No record can prove the cause of a forfeit or a ruling, so each is pointed out."""
+    for link in record.links() if record.view is None else ():
+        try:
+            body = read_outline_entry(link).body
+        except (ValueError, RecursionError):  # It is among the findings.
+            continue
+        match body.command:
+            case cmd.ForfeitIdle(seconds):
+                lost = (str(e.seat) for e in body.effects if isinstance(e, PlayerForfeited))
+                what = f"Seat {' and seat '.join(lost)} forfeited after {seconds} s without a move"
+            case cmd.Forfeit(seat, reason):
+                what = f"Seat {seat} forfeited, since its player was {reason.lower()}"
+            case cmd.RefereeForfeit(seat=seat):
+                what = f"Referee {body.player} ruled that seat {seat} forfeits"
+            case cmd.RefereeAbandon():
+                what = f"Referee {body.player} abandoned the match"
+            case _:
+                continue
+        yield f"{what}, in entry {link.version}."
+
+
 def annex_lines(record: Record) -> Iterator[str]:
     for dispute in record.disputes:
         outcome = "No referee has ruled yet."
@@ -55,6 +80,8 @@ def annex_lines(record: Record) -> Iterator[str]:
             verdict = _VERDICTS[ruling.verdict]
             outcome = f"Referee {ruling.referee_id} {verdict} at {_time(ruling.at)}."
         yield f"Seat {dispute.seat} disputed entry {dispute.version}. {outcome}"
+    if voiding := record.voiding:
+        yield f"Referee {voiding.referee_id} voided the result at {_time(voiding.at)}."
     for look in record.looks:
         when = f"at version {look.version}, {_time(look.at)}"
         yield f"Referee {look.referee_id} looked at the match's secrets {when}."

@@ -4,12 +4,14 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
+from domain.match.outline import Outline
 from domain.record import Verdict
 from domain.streams.disputes import (
     DisputeFiled,
     DisputeOpened,
     DisputeResolved,
     Docket,
+    ResultVoided,
     disputes_stream,
     filing_stream,
 )
@@ -114,10 +116,32 @@ class Disputing:
 
         docket = await self._settle(match.id, referee, command_id, words, decide)
         event = docket.events[-1]
-        is_ruling = isinstance(event, DisputeResolved) and event.verdict is verdict
-        if not is_ruling or event.dispute_id != dispute_id:
+        ruled = (event.dispute_id, event.verdict) if isinstance(event, DisputeResolved) else None
+        if ruled != (dispute_id, verdict):
             raise command_id_reused()
         return DisputeView(self.lookups, docket.disputes[dispute_id], match, access)
+
+    async def void(
+        self, outline: Outline, referee: str, words: str, command_id: str | None
+    ) -> None:
+        """For a caller who is known to be a referee of the match, or a service."""
+
+        async def decide(docket: Docket, text: PersonalText, digest: str | None) -> Sequence[Event]:
+            docket.require_may_void(outline)
+            voided = ResultVoided(
+                stream=disputes_stream(outline.id),
+                version=len(docket.events) + 1,
+                match_id=outline.id,
+                at=self.now(),
+                referee=referee,
+                command_digest=digest,
+                reason=text,
+            )
+            return [voided]
+
+        docket = await self._settle(outline.id, referee, command_id, words, decide)
+        if not isinstance(docket.events[-1], ResultVoided):
+            raise command_id_reused()
 
     async def _settle(
         self, match_id: str, player: str, command_id: str | None, words: str, decide: _Decide

@@ -59,7 +59,7 @@ class Exporting:
     ) -> bytes:
         streams = (disputes_stream(match_id), looks_stream(match_id), RESTORES_STREAM)
         disputes, looks, restores = await asyncio.gather(*map(self.streams.logged, streams))
-        keys = await self.keys.public()
+        docket, keys = Docket.of(match_id, disputes), await self.keys.public()
 
         def write() -> bytes:
             record = build_record(
@@ -71,7 +71,8 @@ class Exporting:
                 at=at,
                 signing_key=self.keys.signing,
                 keys=keys,
-                disputes=Docket.of(match_id, disputes).disputes.values(),
+                disputes=docket.disputes.values(),
+                voiding=docket.undisputed_voiding,
                 looks=fold_looks(looks),
                 restores=restores_of(evidence.links, restores),
             )

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from domain.match.aggregate import Match
-from domain.record.annexes import Dispute, is_voided
+from domain.record.annexes import Dispute
 from domain.streams.disputes import DisputeFiled, Docket, disputes_stream, filing_stream
 from projections.lists import open_disputes as open_list
 from projections.lists.store import ListStore
@@ -15,7 +15,7 @@ from service.matches.reader import Reader, unless_spoiled
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
 from service.store.streams import Streams
-from service.views.disputes import DisputeView
+from service.views.disputes import DisputeView, RulingView
 from service.views.lookups import Lookups
 from service.views.matches import MatchView
 
@@ -55,7 +55,13 @@ class ReadingDisputes:
         return [DisputeView(self.lookups, found, latest, access) for found in disputes.values()]
 
     async def voided(self, view: MatchView) -> bool:
-        return is_voided((await self._disputes(view.match_id)).values())
+        return (await self._docket(view.match_id)).voiding is not None
+
+    async def voiding_of(self, view: MatchView, caller: Caller) -> RulingView | None:
+        if (ruling := (await self._docket(view.match_id)).voiding) is None:
+            return None
+        latest = await self.reader.latest(view.match_id)
+        return RulingView(self.lookups, ruling, present_access(latest.outline, caller, view.access))
 
     async def disputed_match(self, dispute_id: str) -> Match:
         for event in await self.streams.read(filing_stream(checked_id("dispute", dispute_id))):
@@ -71,5 +77,8 @@ class ReadingDisputes:
         return DisputeView(self.lookups, found, match, access)
 
     async def _disputes(self, match_id: str) -> dict[str, Dispute]:
+        return (await self._docket(match_id)).disputes
+
+    async def _docket(self, match_id: str) -> Docket:
         events = await self.streams.read(disputes_stream(match_id), often_empty=True)
-        return Docket.of(match_id, events).disputes
+        return Docket.of(match_id, events)

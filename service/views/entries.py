@@ -3,13 +3,15 @@ from typing import Any, TypeVar
 
 from domain.game.vocabulary import Effect, Move, Setup
 from domain.match.aggregate import Match
+from domain.match.commands import RefereeCommand
 from domain.match.entry import Entry
 from domain.match.receipt import RECEIPT_TYPE, receipt_claims
 from domain.match.visible import SeenEntry, see_entry
-from domain.values.personal_text import WITHHELD, replace_texts
+from domain.values.personal_text import WITHHELD, PersonalText, replace_texts
 from service.matches.access import Access
 from service.matches.feeds import SharedParts
 from service.views.lookups import Lookups
+from service.views.players import PlayerView
 
 T = TypeVar("T")
 
@@ -57,7 +59,15 @@ class EffectView:
 
 
 class EntryView:
-    def __init__(self, lookups: Lookups, signed: SeenEntry, match: Match, access: Access) -> None:
+    def __init__(
+        self,
+        lookups: Lookups,
+        signed: SeenEntry,
+        match: Match,
+        access: Access,
+        referee: str | None = None,
+        reason: PersonalText | None = None,
+    ) -> None:
         self._lookups = lookups
         self._match = match
         self._signed = signed
@@ -67,6 +77,8 @@ class EntryView:
         self.by = self._seen.by
         self.seat = self._seen.seat
         self.hash = self._seen.hash
+        self.referee = None if referee is None else PlayerView(lookups, referee)
+        self._text = reason or self._seen.text
 
     @classmethod
     def of(
@@ -74,6 +86,10 @@ class EntryView:
     ) -> "EntryView":
         """`match` is at the entry's version, or at any later one with the same seating."""
         signed = see_entry(entry, access.viewer(match.outline))
+        command = entry.body.command
+        if isinstance(command, RefereeCommand):
+            reason = command.text if access.player or access.referee else None
+            return cls(lookups, signed, match, access, entry.body.player, reason)
         key, known = (signed, access.withheld), parts.entries
         view: EntryView = known.get(key) or known.setdefault(
             key, cls(lookups, signed, match, access)
@@ -95,4 +111,4 @@ class EntryView:
         return self._lookups.keys.signing.sign(RECEIPT_TYPE, claims)
 
     async def text(self) -> str | None:
-        return await self._lookups.texts.words(self._seen.text)
+        return await self._lookups.texts.words(self._text)

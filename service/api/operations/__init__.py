@@ -3,7 +3,16 @@
 from types import ModuleType
 
 from service.api.declaring import Operation
-from service.api.operations import disputes, games, lists, matches, players, playing, seating
+from service.api.operations import (
+    disputes,
+    games,
+    lists,
+    matches,
+    players,
+    playing,
+    refereeing,
+    seating,
+)
 
 SECTIONS: dict[ModuleType, list[Operation]] = {
     module: [
@@ -19,6 +28,7 @@ SECTIONS: dict[ModuleType, list[Operation]] = {
         matches,
         lists,
         disputes,
+        refereeing,
     )
 }
 OPERATIONS = [operation for section in SECTIONS.values() for operation in section]

@@ -85,7 +85,7 @@ async def disputes(reading: ReadingDisputes, caller: Caller, root: MatchView) ->
 
 @field_of("Match", bool)
 async def voided(reading: ReadingDisputes, root: MatchView) -> object:
-    """Whether a referee has struck out the result by now."""
+    """Whether a referee or a service has struck out the result by now."""
     return await reading.voided(root)
 
 

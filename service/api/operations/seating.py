@@ -177,6 +177,18 @@ async def name_first_seat(playing: Playing, caller: Caller, input: SeatInput) ->
     return await playing.submit(caller, input.match_id, command, input.command_id)
 
 
+@mutation(MatchUpdate, Post("/matches/{matchId}/clear-first-seat"))
+async def clear_first_seat(playing: Playing, caller: Caller, input: MatchInput) -> object:
+    """For the host: goes back to drawing the seat that starts."""
+    return await playing.submit(caller, input.match_id, cmd.ClearFirstSeat(), input.command_id)
+
+
+@mutation(MatchUpdate, Post("/matches/{matchId}/decline"))
+async def decline_seat(playing: Playing, caller: Caller, input: MatchInput) -> object:
+    """Gives up a seat that is kept for the caller, by a rematch or an invitation."""
+    return await playing.submit(caller, input.match_id, cmd.DeclineSeat(), input.command_id)
+
+
 @mutation(MatchUpdate, Post("/matches/{matchId}/rematch"))
 async def rematch(rematching: Rematching, caller: Caller, input: MatchInput) -> object:
     """Seats the caller in the one rematch of a match that is over.

@@ -4,6 +4,7 @@ import strawberry
 
 from domain.match.commands import Actor
 from service.api.fields import field, resolved
+from service.api.types.players import Player
 from service.api.types.shared import Effect, Move
 from service.views.entries import EntryView
 
@@ -18,11 +19,13 @@ class Entry:
     at: datetime = field("When the server accepted the command.")
     by: Actor = field("Who caused the entry.")
     seat: int | None = field("The seat that acted, or that a bot or the clock acted for.")
+    referee: Player | None = field("Who ruled, in an entry by REFEREE.")
     move: Move | None = field("Null if the entry is no move, or the caller may not see it.")
     text: str | None = resolved(
         _text,
         "The player's own words, sent with the move, unless they are erased or hidden from the "
-        "caller. Show them as text only.",
+        "caller. In an entry by REFEREE it is the reason, for the match's players and referees. "
+        "Show it as text only.",
     )
     effects: list[Effect] = field("What followed, in order, as far as the caller may see it.")
     hash: str = field("The entry's link in the match's hash chain.")

@@ -8,7 +8,7 @@ import click
 from domain.game.audience import Viewer
 from domain.game.catalogue import installed_games
 from domain.match.aggregate import DamagedLog
-from domain.record import Record, Unreadable, is_voided, read_record
+from domain.record import Record, Unreadable, read_record
 from domain.record.scenes import Scene, game_of, own_viewer, scenes, table_in
 from service.cli.narration import narrate
 from service.cli.record_file import CannotRead, annex_lines, read_file, show
@@ -62,7 +62,7 @@ def _story(record: Record, viewer: Viewer, to: int | None) -> Iterator[str]:
             break
     if annexes := list(annex_lines(record)):
         yield from ("", *annexes)
-    if is_voided(record.disputes):
+    if record.is_voided:
         yield "The result is VOIDED."
 
 

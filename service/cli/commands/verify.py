@@ -21,7 +21,7 @@ from domain.record import (
 )
 from domain.record.reading import Receipt
 from domain.record.receipts import FLAW_OF_OUTCOME, ReceiptOutcome
-from service.cli.record_file import CannotRead, annex_lines, read_file, show
+from service.cli.record_file import CannotRead, annex_lines, forfeit_lines, read_file, show
 
 
 @click.command(short_help="Check a match's record, offline.")
@@ -93,6 +93,7 @@ def _report(record: Record, result: Verification) -> Iterator[str]:
     if result.key_id is not None:
         source = "which you pinned" if result.key_pinned else "which came from the record"
         yield f"Signed by the key {result.key_id}, {source}."
+    yield from forfeit_lines(record)
     yield from annex_lines(record)
     yield from _receipt_lines(result)
     if result.not_checked:

@@ -57,6 +57,17 @@ class Cast:
         self.owner.command("rematch", **scene)
         return scene
 
+    def rematch(self):
+        return {"matchId": self.owner.command("rematch", **self.over())["match"]["matchId"]}
+
+    def named(self):
+        return {"matchId": self._open(self.rival, firstSeat=1)["matchId"]}
+
+    def voided(self):
+        scene = self.over()
+        self.referee.command("voidResult", "voided", "RefereeInput", **scene, **REASON)
+        return scene
+
     def disputed(self):
         scene = self.playing()
         self._dispute(scene)
@@ -103,6 +114,7 @@ SEAT_0 = only("owner", "referee")
 REFEREES = only("referee")
 ANY_REFEREE = only("referee", "teacher")
 ADMINS = only("admin")
+OFFICIALS = only("referee", "service")
 SERVICES = only("service")
 UNSEATED = only(*ROLES[1:], rival=BAD, owner=BAD, service=NO)
 NO_NEWCOMER = only(rival=BAD, owner=BAD)
@@ -111,6 +123,7 @@ NOT_AWAY = only(rival=EARLY, owner=EARLY)
 WHOLE_TRUTH, AS_HOST = {"wholeTruth": True}, {"asSeat": 0}
 COMPLAINT = {"version": 3, "reason": "Odd cards"}
 RULING = {"verdict": "UPHELD", "reason": "So they are"}
+REASON = {"reason": "A no-show"}
 NEW_MATCH = {"game": "glamour", "seats": 3, "character": "rapunzel", "clockSeconds": 600}
 
 _ROWS = [
@@ -133,6 +146,8 @@ _ROWS = [
     ("Mutation.cancelMatch", "cancelMatch", Cast.waiting, HOST),
     ("Mutation.removePlayer", "removePlayer", Cast.waiting, HOST, {"seat": 1}),
     ("Mutation.nameFirstSeat", "nameFirstSeat", Cast.waiting, HOST, {"seat": 1}),
+    ("Mutation.clearFirstSeat", "clearFirstSeat", Cast.named, HOST),
+    ("Mutation.declineSeat", "declineSeat", Cast.rematch, only("rival")),
     ("Mutation.rematch", "rematch", Cast.over, PLAYERS),
     ("Mutation.play", "play", Cast.playing, PLAYERS, {"move": "write", "text": "A pony"}),
     ("Mutation.resign", "resign", Cast.playing, PLAYERS),
@@ -167,5 +182,9 @@ _ROWS = [
     ("Query.openDisputes", "listOpenDisputes", Cast.disputed, ANY_REFEREE, {"first": 2}),
     ("Query.dispute", "getDispute", Cast.dispute, WATCHERS),
     ("Mutation.resolveDispute", "resolveDispute", Cast.dispute, REFEREES, RULING),
+    ("Mutation.forfeitSeat", "forfeitSeat", Cast.playing, OFFICIALS, {"seat": 1, **REASON}),
+    ("Mutation.abandonMatch", "abandonMatch", Cast.playing, OFFICIALS, REASON),
+    ("Mutation.voidResult", "voidResult", Cast.over, OFFICIALS, REASON),
+    ("Match.voiding", "getVoiding", Cast.voided, WATCHERS),
 ]
 OPERATIONS = [Operation(*row) for row in _ROWS]
