@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from itertools import chain
 
 import pytest
 
@@ -17,8 +18,12 @@ import fairtable.conformance
 from tests import ROOT
 
 EXAMPLE = ROOT / "examples" / "plugin"
-SOURCES = [*EXAMPLE.glob("fairtable_cups/*.py"), *EXAMPLE.glob("tests/*.py")]
+EXAMPLES = {"fairtable_cups": EXAMPLE, "fairtable_tandem": ROOT / "examples" / "tandem"}
 PAGE = (ROOT / "docs" / "add-a-game.md").read_text(encoding="utf-8")
+
+
+def sources_of(package):
+    return [*EXAMPLES[package].glob(f"{package}/*.py"), *EXAMPLES[package].glob("tests/*.py")]
 
 
 def unindented(text):
@@ -43,28 +48,44 @@ def test_running_the_examples_test_file_records_its_playthroughs_with_no_test_fr
     assert (tmp_path / stored.name).read_text() == stored.read_text()
 
 
-def test_the_example_uses_no_private_package_and_makes_pip_fetch_nothing():
+@pytest.mark.parametrize("package", EXAMPLES)
+def test_an_example_uses_no_private_package_and_makes_pip_fetch_nothing(package):
     imported = set()
-    for source in SOURCES:
+    for source in sources_of(package):
         for node in ast.walk(ast.parse(source.read_bytes())):
             if isinstance(node, ast.Import):
                 imported |= {alias.name.partition(".")[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module.partition(".")[0])
-    assert imported - sys.stdlib_module_names == {"fairtable", "fairtable_cups"}
-    assert tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]["dependencies"] == []
+    assert imported - sys.stdlib_module_names == {"fairtable", package}
+    project = tomllib.loads((EXAMPLES[package] / "pyproject.toml").read_text())["project"]
+    assert project["dependencies"] == []
 
 
 def test_all_code_on_the_page_is_the_examples():
-    example = unindented("".join(f.read_text() for f in [*SOURCES, EXAMPLE / "pyproject.toml"]))
-    blocks = re.findall(r"```(?:python|toml)\n(.*?)```", PAGE, re.DOTALL)
+    files = [*chain(*map(sources_of, EXAMPLES)), EXAMPLE / "pyproject.toml"]
+    files += ROOT.glob("examples/tandem/fairtable_tandem/*.json")
+    example = unindented("".join(file.read_text() for file in files))
+    blocks = re.findall(r"```(?:python|toml|json)\n(.*?)```", PAGE, re.DOTALL)
     assert blocks
     assert [block for block in blocks if unindented(block) not in example] == []
 
 
-def test_the_page_names_every_method_of_a_game():
-    methods = [name for name, _ in inspect.getmembers(fairtable.Game, inspect.isfunction)]
-    assert [name for name in methods if f"`{name}`" not in PAGE] == []
+@pytest.mark.parametrize("kind", [fairtable.Game, fairtable.Move, fairtable.Effect])
+def test_the_page_gives_the_signature_of_every_method_to_write(kind):
+    for name, method in vars(kind).items():
+        if inspect.isfunction(method):
+            _, *parameters = inspect.signature(method).parameters
+            assert f"`{name}({', '.join(parameters)})`" in PAGE
+
+
+def test_the_page_names_all_else_that_a_game_can_use():
+    setup = fairtable.Setup(None, ())
+    turn = fairtable.Turn(None, setup, None, None)
+    names = [*fairtable.__all__, *fairtable.conformance.__all__, *fairtable.Game.__annotations__]
+    names += [f"setup.{name}" for name in dir(setup) if name[0] != "_"]
+    names += [f"turn.{name}" for name in dir(turn) if name[0] != "_" and name != "effects"]
+    assert [name for name in names if not re.search(rf"\b{name}\b", PAGE)] == []
 
 
 @pytest.mark.parametrize(
