@@ -12,6 +12,7 @@ from domain.match import effects as fx
 from domain.match.chain import Link
 from domain.match.entry import Entry, read_entry, read_outline_entry
 from domain.match.outline import Outline
+from domain.match.signed.sights import sighted
 
 _CHANGES_SETUP = (
     fx.SeatTaken,
@@ -59,7 +60,7 @@ class Match(msgspec.Struct, frozen=True):
 
     def after(self, entry: Entry) -> "Match":
         outline, setup, state = self._folded(entry.body.effects)
-        return Match(self.game, outline.linked_to(entry), setup, state)
+        return Match(self.game, sighted(outline.linked_to(entry), entry), setup, state)
 
     def after_effect(self, effect: Effect) -> "Match":
         return Match(self.game, *self._folded((effect,)))

@@ -4,6 +4,7 @@ from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match import seating
 from domain.match.draft import Draft
+from domain.match.signed.opening import expect_signer
 from domain.values.errors import Code, Refusal
 
 
@@ -14,6 +15,8 @@ def arrange(draft: Draft, command: cmd.ArrangeMatch) -> None:
     for seat, player in enumerate(command.players):
         character = seating.free_character(draft, None)
         draft.emit(fx.SeatTaken(seat, player or seating.bot_id(seat), character, player is None))
+        if command.signed and player is not None:
+            expect_signer(draft, seat)
     if command.first_seat is not None:
         draft.emit(fx.FirstSeatNamed(draft.existing_seat(command.first_seat)))
     seating.start_if_ready(draft)

@@ -1,11 +1,11 @@
 """What can be asked of a match. A command is logged as it was asked, so an audit can ask again."""
 
 from enum import StrEnum
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from msgspec import UNSET, UnsetType
 
-from domain.values import Value
+from domain.values import Value, doc
 from domain.values.formats import new_in_format_2
 from domain.values.personal_text import PersonalText
 
@@ -96,6 +96,9 @@ class CreateMatch(BaseCommand, frozen=True):
     rematch: Rematch | None = None
     rated: bool | UnsetType = UNSET
     options: str | UnsetType = UNSET
+    signed: bool | UnsetType = UNSET
+    host_unsigned: bool | UnsetType = UNSET
+    """Whoever opens the rematch of a signed match may have a client that can't sign."""
 
 
 @new_in_format_2
@@ -122,6 +125,7 @@ class JoinMatch(BaseCommand, frozen=True):
     character: str | None = None
     entropy_digest: str | None = None
     seat: int | UnsetType = UNSET
+    signs: bool | UnsetType = UNSET
 
 
 class AddEntropy(BaseCommand, frozen=True):
@@ -159,6 +163,27 @@ class ClearFirstSeat(BaseCommand, frozen=True):
     """Goes back to a drawn start."""
 
 
+@new_in_format_2
+class SeatProof(Value, frozen=True):
+    """A signer's signature on one command, with the share that goes with it."""
+
+    seen_version: Annotated[int, doc("The version that she signed on.")]
+    signature: Annotated[str, doc("Her Ed25519 signature, in hexadecimal.")]
+    share: Annotated[str | None, doc("Null for a resignation, or once her chain is used up.")]
+
+
+@new_in_format_2
+class CommitSeat(BaseCommand, frozen=True):
+    public_key: str
+    anchor: str
+    nonce: str | None
+
+
+@new_in_format_2
+class AddShare(BaseCommand, frozen=True):
+    proof: SeatProof
+
+
 class MoveCommand(BaseCommand, frozen=True):
     notation: str
     text: PersonalText | None = None
@@ -166,7 +191,7 @@ class MoveCommand(BaseCommand, frozen=True):
 
 
 class Play(MoveCommand, frozen=True):
-    pass
+    proof: SeatProof | UnsetType = UNSET
 
 
 class BotPlay(MoveCommand, frozen=True, kw_only=True):
@@ -184,7 +209,7 @@ class ClockPlay(MoveCommand, frozen=True, kw_only=True):
 
 
 class Resign(BaseCommand, frozen=True):
-    pass
+    proof: SeatProof | UnsetType = UNSET
 
 
 @new_in_format_2
@@ -274,4 +299,10 @@ Command = (
     | Forfeit
     | RefereeForfeit
     | RefereeAbandon
+    | CommitSeat
+    | AddShare
 )
+
+
+def proof_of(command: Command) -> SeatProof | None:
+    return (command.proof or None) if isinstance(command, Play | Resign | AddShare) else None

@@ -13,6 +13,7 @@ from domain.match.chain import seal
 from domain.match.draft import Draft
 from domain.match.entry import Body, Entry, Request
 from domain.match.outline import Outline
+from domain.match.signed import opening as signed_opening
 
 _HANDLERS: dict[type[cmd.BaseCommand], Callable[[Draft, Any], None]] = {
     cmd.CreateMatch: seating.create,
@@ -27,6 +28,8 @@ _HANDLERS: dict[type[cmd.BaseCommand], Callable[[Draft, Any], None]] = {
     cmd.RemovePlayer: seating.remove_player,
     cmd.NameFirstSeat: seating.name_first_seat,
     cmd.ClearFirstSeat: seating.clear_first_seat,
+    cmd.CommitSeat: signed_opening.commit_seat,
+    cmd.AddShare: signed_opening.add_share,
     cmd.Play: playing.play,
     cmd.BotPlay: playing.bot_play,
     cmd.ClockPlay: playing.clock_play,
@@ -56,6 +59,7 @@ def decide(match: Match, request: Request, seed: Seed) -> Body[Move, Effect]:
     """All that the request causes, or a `Refusal`."""
     draft = Draft(match, request, seed)
     _HANDLERS[type(request.command)](draft, request.command)
+    signed_opening.hold_freeze(draft, before=match.outline)
     return draft.body()
 
 

@@ -77,9 +77,8 @@ class Draft:
 
     def begin_turn(self, text: PersonalText | None = None) -> Turn[Any, Any]:
         match, outline = self.match, self.outline
-        chance = SeededChance(
-            self._seed, outline.entropy, outline.main_draws, outline.optional_draws
-        )
+        stirred_by = outline.signing.counted_shares if outline.signing else outline.entropy
+        chance = SeededChance(self._seed, stirred_by, outline.main_draws, outline.optional_draws)
         self._draws = chance.draws
         first = outline.first_seat
         return Turn(match.game, match.setup, match.state, chance, text=text, named_first_seat=first)

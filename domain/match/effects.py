@@ -301,7 +301,7 @@ class MatchAbandoned(MatchEffect, frozen=True):
         return f"The match is abandoned: {_ABANDONED_BECAUSE[self.abandon_reason]}."
 
 
-MATCH_EFFECTS: tuple[type[MatchEffect], ...] = (
+COMMON_EFFECTS: tuple[type[MatchEffect], ...] = (
     MatchOpened,
     SeatReserved,
     SeatTaken,

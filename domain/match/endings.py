@@ -8,6 +8,7 @@ from domain.match import effects as fx
 from domain.match.commands import AbandonReason, ForfeitReason
 from domain.match.draft import Draft
 from domain.match.outline import MatchStatus, Outline, Side
+from domain.match.signed.proofs import prove_resignation
 from domain.values.errors import Code, Refusal
 
 
@@ -30,6 +31,7 @@ def _shared_by_partners(places: Mapping[int, int], sides: Sequence[Side]) -> dic
 
 def resign(draft: Draft, command: cmd.Resign) -> None:
     seat = draft.require_active_seat("resign")
+    prove_resignation(draft, seat, command.proof or None)
     draft.emit(fx.PlayerResigned(seat))
     if draft.outline.people_left:
         draft.reset_clock(seat)
@@ -39,6 +41,7 @@ def resign(draft: Draft, command: cmd.Resign) -> None:
 
 def concede(draft: Draft, command: cmd.Concede) -> None:
     seat = draft.require_active_seat("resign")
+    prove_resignation(draft, seat, command.proof or None)
     if not resigning_decides(draft.outline, seat):
         raise Refusal(Code.WRONG_STATUS, f"Seat {seat}'s resignation does not decide this match.")
     _give_up(draft, [fx.PlayerResigned(seat)])

@@ -1,6 +1,7 @@
 """One accepted command and all that it caused."""
 
 import operator
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cache, reduce
 from typing import Any, Generic, TypeVar
@@ -12,12 +13,16 @@ from domain.game.interface import AnyGame
 from domain.game.vocabulary import Effect, Move
 from domain.match.chain import Link
 from domain.match.commands import Actor, Command
-from domain.match.effects import MATCH_EFFECTS, MatchEffect
+from domain.match.effects import COMMON_EFFECTS, MatchEffect
+from domain.match.signed.effects import SIGNING_EFFECTS
 from domain.values import Value, canonical_json, sha256_hex
 from domain.values.formats import format_of
 
 MoveT = TypeVar("MoveT")
 EffectT = TypeVar("EffectT")
+
+MATCH_EFFECTS = COMMON_EFFECTS + SIGNING_EFFECTS
+"""Every effect that is no game's own."""
 
 
 class Request(Value, frozen=True):
@@ -42,7 +47,7 @@ class Body(Value, Generic[MoveT, EffectT], frozen=True):
     draws: tuple[Draw, ...]
     effects: tuple[EffectT, ...]
     player_signature: str | None
-    """Always null: room for players to sign their own moves."""
+    """Always null. A signer's signature is in her command's `proof`."""
 
     @property
     def request(self) -> Request:
@@ -85,13 +90,18 @@ _MATCH_EFFECT_DECODERS = {kind.__name__: msgspec.json.Decoder(kind) for kind in 
 def read_outline_entry(link: Link) -> Entry:
     """The entry without its game's move and effects. It reads even if the game is not installed."""
     body = _untyped_body(link.body)
-    effects = tuple(
-        decoder.decode(raw)
-        for raw in body.effects
-        if (decoder := _MATCH_EFFECT_DECODERS.get(_tag(raw).type))
-    )
+    effects = read_shared_effects(body.effects)
     outline_body: Any = msgspec.structs.replace(body, move=None, effects=effects)
     return Entry(link, outline_body)
+
+
+def read_shared_effects(effects: Iterable[msgspec.Raw]) -> tuple[MatchEffect, ...]:
+    """Passes over a game's own effects."""
+    return tuple(
+        decoder.decode(raw)
+        for raw in effects
+        if (decoder := _MATCH_EFFECT_DECODERS.get(_tag(raw).type))
+    )
 
 
 @cache

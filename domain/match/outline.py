@@ -14,10 +14,14 @@ from domain.match import effects as fx
 from domain.match.chain import GENESIS
 from domain.match.commands import ForfeitReason
 from domain.match.entry import Entry
+from domain.match.signed.effects import SIGNING_EFFECTS, MatchSigned
+from domain.match.signed.state import OpeningStep, Signing, SigningSeat
 from domain.values import Value
 from domain.values.errors import Code, Refusal
 
 MOST_SEATS = 64
+
+_CHANGES_SIGNING: tuple[type, ...] = (*SIGNING_EFFECTS, fx.SeatFreed)
 
 
 class MatchStatus(StrEnum):
@@ -89,6 +93,7 @@ class Outline(Value, frozen=True, omit_defaults=True):
     group: str | None = None
     reference: str | None = None
     options: OptionsText = UNSET
+    signing: Signing | None = None
 
     @classmethod
     def blank(cls, match_id: str, opened: fx.MatchOpened, at: datetime) -> "Outline":
@@ -151,6 +156,12 @@ class Outline(Value, frozen=True, omit_defaults=True):
                 return index
         return None
 
+    def signer(self, seat: int) -> SigningSeat | None:
+        return self.signing.seats[seat] if self.signing else None
+
+    def opening_step(self, seat: int) -> OpeningStep | None:
+        return self.signing.opening_step(seat) if self.signing and not self.is_over else None
+
     def wait_of(self, seat: int | None) -> fx.Wait | None:
         for wait in self.waits:
             if wait.seat == seat:
@@ -182,6 +193,14 @@ class Outline(Value, frozen=True, omit_defaults=True):
         )
 
     def after_effect(self, effect: fx.MatchEffect) -> "Outline":
+        if self.signing and isinstance(effect, _CHANGES_SIGNING):
+            signing = self.signing.after_effect(effect, self.version + 1)
+            return replace(self._after_common(effect), signing=signing)
+        if isinstance(effect, MatchSigned):
+            return replace(self, signing=Signing((None,) * len(self.seats)))
+        return self._after_common(effect)
+
+    def _after_common(self, effect: fx.MatchEffect) -> "Outline":
         match effect:
             case fx.SeatsAwaited():
                 return replace(self, waits=effect.waits)

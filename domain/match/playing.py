@@ -12,6 +12,7 @@ from domain.match.aggregate import Match
 from domain.match.draft import Draft
 from domain.match.endings import finish
 from domain.match.outline import MatchStatus
+from domain.match.signed.proofs import prove_move, skip_overtaken_shares, skip_share
 from domain.values.errors import Code, Refusal
 
 MISSED_DEADLINES_UNTIL_AWAY = 3
@@ -30,6 +31,7 @@ def start(draft: Draft) -> None:
 def play(draft: Draft, command: cmd.Play) -> None:
     seat = draft.require_active_seat("move")
     move = _legal_move(draft.match, seat, command)
+    prove_move(draft, seat, move.notation, command.proof or None)
     if draft.outline.seats[seat].missed_deadlines:
         draft.emit(fx.PlayerReturned(seat))
     _make(draft, seat, move, command)
@@ -40,6 +42,7 @@ def bot_play(draft: Draft, command: cmd.BotPlay) -> None:
     move = _legal_move(draft.match, command.seat, command)
     if not draft.outline.seats[command.seat].played_by_bot:
         raise Refusal(Code.FORBIDDEN, f"A bot may not move for seat {command.seat}, a player's.")
+    skip_share(draft, command.seat)
     _make(draft, command.seat, move, command)
 
 
@@ -59,6 +62,7 @@ def clock_play(draft: Draft, command: cmd.ClockPlay) -> None:
     draft.emit(fx.ClockRanOut(seat))
     if draft.outline.seats[seat].missed_deadlines >= MISSED_DEADLINES_UNTIL_AWAY:
         draft.emit(fx.PlayerWentAway(seat))
+    skip_share(draft, seat)
     _make(draft, seat, move, command)
 
 
@@ -129,8 +133,9 @@ def _make(draft: Draft, seat: int, move: Move, command: cmd.MoveCommand) -> None
     turn = draft.begin_turn(command.text)
     game.play(turn, seat, move)
     draft.end_turn(turn)
-    waits = draft.outline.waits if game.decision(turn.state) == decision else ()
-    _hand_over(draft, undisturbed=tuple(wait for wait in waits if wait.seat != seat))
+    others = tuple(wait for wait in draft.outline.waits if wait.seat != seat)
+    _hand_over(draft, undisturbed=others if game.decision(turn.state) == decision else ())
+    skip_overtaken_shares(draft, others)
 
 
 def _hand_over(draft: Draft, undisturbed: tuple[fx.Wait, ...]) -> None:

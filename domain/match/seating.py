@@ -8,6 +8,7 @@ from domain.match import effects as fx
 from domain.match.draft import Draft
 from domain.match.outline import MatchStatus
 from domain.match.playing import start
+from domain.match.signed.opening import declare_signed, expect_signer, freeze_if_ready
 from domain.match.terms import declare_terms
 from domain.values.errors import Code, Refusal
 
@@ -54,6 +55,8 @@ def open_with_terms(draft: Draft, command: cmd.CreateMatch) -> None:
     declare_terms(draft, command.options)
     if command.rated is False:
         draft.emit(fx.RatingWaived())
+    if command.signed:
+        declare_signed(draft)
 
 
 def create(draft: Draft, command: cmd.CreateMatch) -> None:
@@ -65,7 +68,10 @@ def create(draft: Draft, command: cmd.CreateMatch) -> None:
             draft.emit(fx.SeatTaken(seat, bot_id(seat), companion.character, is_bot=True))
         else:
             draft.emit(fx.SeatReserved(seat, companion.player, companion.character))
-    draft.emit(fx.HostNamed(_sit_down(draft, command.character)))
+    host = _sit_down(draft, command.character)
+    draft.emit(fx.HostNamed(host))
+    if command.signed and not command.host_unsigned:
+        expect_signer(draft, host)
     if command.first_seat is not None:
         draft.emit(fx.FirstSeatNamed(draft.existing_seat(command.first_seat)))
     start_if_ready(draft)
@@ -81,6 +87,8 @@ def join(draft: Draft, command: cmd.JoinMatch) -> None:
     if draft.request.player in draft.outline.removed:
         raise Refusal(Code.FORBIDDEN, "The host removed you from this match. Join another.")
     seat = _sit_down(draft, command.character, command.seat)
+    if command.signs:
+        expect_signer(draft, seat)
     if command.entropy_digest is not None:
         draft.emit(fx.EntropyAdded(seat, command.entropy_digest))
     start_if_ready(draft)
@@ -242,5 +250,7 @@ def start_if_ready(draft: Draft) -> None:
     seats = draft.outline.seats
     is_full = all(seat.player is not None for seat in seats)
     unstirred = any(seat.is_person and not seat.added_entropy for seat in seats)
-    if is_full and not (draft.outline.opened.await_entropy and unstirred):
+    if draft.outline.signing:
+        freeze_if_ready(draft)
+    elif is_full and not (draft.outline.opened.await_entropy and unstirred):
         start(draft)

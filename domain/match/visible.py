@@ -2,10 +2,12 @@
 
 from datetime import datetime
 
+from msgspec import UNSET, UnsetType
+
 from domain.game.audience import Viewer
 from domain.game.vocabulary import Effect, Move, Table
 from domain.match.aggregate import Match
-from domain.match.commands import Actor, MoveCommand
+from domain.match.commands import Actor, MoveCommand, SeatProof, proof_of
 from domain.match.entry import Entry
 from domain.values import Value
 from domain.values.personal_text import PersonalText
@@ -22,6 +24,8 @@ class SeenEntry(Value, frozen=True):
     text: PersonalText | None
     effects: tuple[Effect, ...]
     hash: str
+    proof: SeatProof | UnsetType = UNSET
+    """Only for its own seat: a rival could test it against each move that she might have made."""
 
 
 def see_entry(entry: Entry, viewer: Viewer) -> SeenEntry:
@@ -32,8 +36,12 @@ def see_entry(entry: Entry, viewer: Viewer) -> SeenEntry:
         if admitted and isinstance(body.command, MoveCommand):
             move, text = body.move, body.command.text
     effects = tuple([effect for effect in body.effects if effect.audience().admits(viewer)])
+    proof = proof_of(body.command) or UNSET
+    if proof and (body.seat is None or not viewer.sees_secrets_of(body.seat) or move != body.move):
+        proof = UNSET
+    link = entry.link
     return SeenEntry(
-        entry.link.version, body.at, body.by, body.seat, move, text, effects, entry.link.hash
+        link.version, body.at, body.by, body.seat, move, text, effects, link.hash, proof
     )
 
 

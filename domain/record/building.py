@@ -105,7 +105,7 @@ def _as_seen(
     entries, latest = [], blank
     for step in replay(blank, links):
         seen, latest = see_entry(step.entry, viewer), step.match
-        body = SeenBody(seen.at, seen.by, seen.seat, seen.move, seen.text, seen.effects)
+        body = SeenBody(seen.at, seen.by, seen.seat, seen.move, seen.text, seen.effects, seen.proof)
         entries.append(_entry(step.entry.link, seen=_object(canonical_json(body), seen.version)))
     table = see_table(latest, viewer)
     shown = None if table is None else _object(canonical_json(table), latest.version)

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from domain.match.chain import Link, match_stream
-from domain.match.commands import Actor
+from domain.match.commands import Actor, SeatProof
 from domain.match.effects import Standing
 from domain.match.entry import EffectT, MoveT, read_outline_entry
 from domain.match.outline import MatchStatus
@@ -31,6 +31,7 @@ class SeenBody(Value, Generic[MoveT, EffectT], frozen=True):
     move: MoveT | None
     text: PersonalText | None
     effects: tuple[EffectT, ...]
+    proof: SeatProof | msgspec.UnsetType = msgspec.UNSET
 
 
 class RecordEntry(Value, frozen=True):

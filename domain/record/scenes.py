@@ -12,7 +12,8 @@ from domain.game.audience import WHOLE_TRUTH, Viewer
 from domain.game.catalogue import Catalogue
 from domain.game.interface import AnyGame
 from domain.match.aggregate import DamagedLog, Match, blank_outline, replay
-from domain.match.effects import MATCH_EFFECTS, MatchEffect, MatchOpened
+from domain.match.effects import MatchEffect, MatchOpened
+from domain.match.entry import MATCH_EFFECTS
 from domain.match.outline import MOST_SEATS, Outline
 from domain.match.visible import SeenEntry, see_entry, see_table
 from domain.record.document import JsonObject, Record, RecordEntry, SeenBody
@@ -82,9 +83,7 @@ def read_seen(game: AnyGame, entry: RecordEntry) -> SeenEntry:
         seen = msgspec.convert(entry.seen, _seen_type(game))
     except ValueError as error:
         raise DamagedLog(entry.version, "can't be read") from error
-    return SeenEntry(
-        entry.version, seen.at, seen.by, seen.seat, seen.move, seen.text, seen.effects, entry.hash
-    )
+    return SeenEntry(version=entry.version, hash=entry.hash, **msgspec.structs.asdict(seen))
 
 
 def _blank_as_seen(record: Record, first: SeenEntry) -> Outline:

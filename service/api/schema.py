@@ -11,7 +11,7 @@ from strawberry.types.base import StrawberryObjectDefinition
 from strawberry.types.field import StrawberryField
 
 from domain.game.catalogue import Catalogue
-from domain.match.effects import MATCH_EFFECTS
+from domain.match.entry import MATCH_EFFECTS
 from service.api.declaring import Argument, Operation
 from service.api.fields import operation_field
 from service.api.mirrors import description_of, graphql_type, mirror

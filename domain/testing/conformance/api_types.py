@@ -9,7 +9,7 @@ from msgspec import inspect
 
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import type_name
-from domain.match.effects import MATCH_EFFECTS
+from domain.match.entry import MATCH_EFFECTS
 from domain.testing.conformance.failure import Nonconformity, at, require
 from domain.values import Value
 from domain.values.formats import added_fields, is_addition

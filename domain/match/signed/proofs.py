@@ -1,0 +1,130 @@
+"""Checks what a player sends with a command, and takes or skips her shares."""
+
+from domain.match import effects as fx
+from domain.match.commands import SeatProof
+from domain.match.draft import Draft
+from domain.match.outline import Outline
+from domain.match.signed.effects import ShareAdded, ShareSkipped
+from domain.match.signed.signatures import Action, Sight, Statement, is_hex
+from domain.match.signed.state import SigningSeat
+from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
+
+
+def prove_opening(draft: Draft, seat: int, proof: SeatProof, frozen_version: int) -> None:
+    _take_share(draft, seat, proof, Action.ADD_SHARE, None, oldest=frozen_version)
+
+
+def prove_move(draft: Draft, seat: int, notation: str, proof: SeatProof | None) -> None:
+    """For a legal move, before its draws are made."""
+    if proof is not None:
+        since = min(wait.since for wait in draft.outline.waits if wait.seat == seat)
+        _take_share(draft, seat, proof, Action.PLAY, notation, oldest=since)
+    elif draft.outline.signer(seat) is not None:
+        message = "Your seat signs its moves. Send `proof`, with a signature and your next share."
+        raise Refusal(Code.BAD_INPUT, message, reason=Reason.PROOF_MISSING, field="proof")
+
+
+def prove_resignation(draft: Draft, seat: int, proof: SeatProof | None) -> None:
+    """A player who has lost her secret may still resign, and it is then the server's word."""
+    if proof is None:
+        return
+    signer = _signer(draft.outline, seat)
+    if proof.share is not None:
+        raise _wrong_share("A resignation takes no share. Leave `share` out.")
+    seen = _seen(draft.outline, proof, oldest=signer.signed_version)
+    _require_signed(
+        Statement(draft.outline.id, seat, Action.RESIGN, None, None, seen), signer, proof
+    )
+
+
+def skip_share(draft: Draft, seat: int) -> None:
+    """Before a bot or the clock moves for her. The server may have seen the share that was due."""
+    _skip(draft, seat, would_count=_share_counts(draft.outline, seat))
+
+
+def skip_overtaken_shares(draft: Draft, others_awaited: tuple[fx.Wait, ...]) -> None:
+    """After a move that ended other seats' decisions. Their answers may have been on the way."""
+    if draft.outline.signing and not draft.outline.is_over:
+        for before in others_awaited:
+            now = draft.outline.wait_of(before.seat)
+            if now is None or now.since != before.since:
+                _skip(draft, before.seat, would_count=True)
+
+
+def _skip(draft: Draft, seat: int, *, would_count: bool) -> None:
+    signer = draft.outline.signer(seat)
+    if signer and signer.next_share and not draft.outline.seats[seat].gave_up:
+        draft.emit(ShareSkipped(seat, signer.next_share, would_count))
+
+
+def _share_counts(outline: Outline, seat: int) -> bool:
+    """Not if the seat's own last move put this decision to it alone, or each optional move would
+    draw afresh. That holds for the clock's moves too, or a timeout would offer a third outcome.
+    """
+    signing = outline.signing
+    if not signing or signing.last_mover != seat:
+        return True
+    return [wait.seat for wait in outline.waits] != [seat]
+
+
+def _take_share(
+    draft: Draft, seat: int, proof: SeatProof, action: Action, notation: str | None, oldest: int
+) -> None:
+    outline, share = draft.outline, proof.share
+    signer = _signer(outline, seat)
+    seen = _seen(outline, proof, oldest)
+    _require_next_share(signer, share)
+    _require_signed(Statement(outline.id, seat, action, notation, share, seen), signer, proof)
+    if share is not None:
+        draft.emit(ShareAdded(seat, signer.shares_used + 1, share, _share_counts(outline, seat)))
+
+
+def _signer(outline: Outline, seat: int) -> SigningSeat:
+    signer = outline.signer(seat)
+    if signer is None:
+        message = "Your seat plays unsigned. Leave `proof` out."
+        raise Refusal(Code.BAD_INPUT, message, reason=Reason.SEAT_UNSIGNED, field="proof")
+    return signer
+
+
+def _seen(outline: Outline, proof: SeatProof, oldest: int) -> Sight:
+    for sight in outline.signing.sights if outline.signing else ():
+        if oldest <= sight.version == proof.seen_version:
+            return sight
+    raise Refusal(
+        Code.STALE_VERSION,
+        f"The proof is on version {proof.seen_version}, which no longer fits: the match is at "
+        f"{outline.version}. Fetch the match and sign again.",
+        field="proof.seenVersion",
+    )
+
+
+def _require_next_share(signer: SigningSeat, share: str | None) -> None:
+    number = signer.next_share
+    if number is None:
+        if share is not None:
+            raise _wrong_share("Your seat's shares are used up. Leave `share` out.")
+    elif share is None:
+        message = f"The proof has no share. Send share {number} of your seat's chain."
+        raise Refusal(Code.BAD_INPUT, message, reason=Reason.SHARE_MISSING, field="proof.share")
+    elif not is_hex(share, size=32) or not signer.is_next_share(share):
+        raise _wrong_share(
+            f"The share is not number {number} of the chain that your seat committed to. Send "
+            "that one, in lower-case hexadecimal."
+        )
+
+
+def _wrong_share(message: str) -> Refusal:
+    return Refusal(Code.BAD_INPUT, message, reason=Reason.SHARE_WRONG, field="proof.share")
+
+
+def _require_signed(statement: Statement, signer: SigningSeat, proof: SeatProof) -> None:
+    if not statement.is_signed(signer.public_key or "", proof.signature):
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"The signature is not that of seat {statement.seat}'s key on this command at version "
+            f"{proof.seen_version}. Check the secret, and that version's hash and public digest.",
+            reason=Reason.SIGNATURE_WRONG,
+            field="proof.signature",
+        )

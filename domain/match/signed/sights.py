@@ -1,0 +1,52 @@
+"""The recent versions of a signed match, which its players' proofs are checked against."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from domain.game.audience import SPECTATOR
+from domain.game.vocabulary import Effect
+from domain.match.commands import proof_of
+from domain.match.entry import Entry
+from domain.match.outline import Outline
+from domain.match.signed.signatures import Sight, next_public_digest
+from domain.match.signed.state import Signing
+from domain.values import canonical_json
+
+MOST_ENTRIES_BEHIND = 64
+"""How far a proof may lag. It bounds a snapshot, and lets a full table's opening shares cross."""
+
+
+def public_effects(effects: Iterable[Effect]) -> bytes:
+    return canonical_json([effect for effect in effects if effect.audience().admits(SPECTATOR)])
+
+
+def sighted(outline: Outline, entry: Entry) -> Outline:
+    """`outline` is already at the entry's version."""
+    body, signing = entry.body, outline.signing
+    if signing is None:
+        return outline
+    if body.seat is not None and proof_of(body.command) is not None:
+        signing = signing.with_seat(body.seat, signed_version=entry.version)
+    digest = next_public_digest(signing.public_digest, public_effects(body.effects))
+    sights = (*signing.sights, Sight(entry.version, entry.link.hash, digest))
+    oldest = max(_oldest_needed(outline, signing), entry.version - MOST_ENTRIES_BEHIND)
+    signing = replace(
+        signing,
+        last_mover=signing.last_mover if body.move is None else body.seat,
+        sights=sights[oldest - entry.version - 1 :],
+    )
+    return replace(outline, signing=signing)
+
+
+def _oldest_needed(outline: Outline, signing: Signing) -> int:
+    """No proof may name a version before the freeze, or before its seat's last signed entry."""
+    frozen = signing.frozen_version
+    if frozen is None or outline.is_over:
+        return outline.version
+    needed = (
+        max(frozen, signer.signed_version)
+        for signer, seat in zip(signing.seats, outline.seats, strict=True)
+        if signer is not None and not seat.gave_up
+    )
+    return min(needed, default=outline.version)

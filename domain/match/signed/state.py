@@ -1,0 +1,107 @@
+"""What a signed match adds to its outline. All of it is public."""
+
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from domain.match import effects as fx
+from domain.match.signed.effects import (
+    SeatCommitted,
+    SeatsFrozen,
+    ShareAdded,
+    ShareSkipped,
+    SignerSeated,
+)
+from domain.match.signed.shares import SHARES_IN_A_CHAIN, earlier_share
+from domain.match.signed.signatures import NOTHING_SEEN, Sight
+from domain.values import Value
+
+
+class OpeningStep(StrEnum):
+    """What a signed match needs from a seat before it can start.
+
+    COMMIT: call `commitSeat`. REVEAL: call `addShare`.
+    """
+
+    COMMIT = "COMMIT"
+    REVEAL = "REVEAL"
+
+
+class SigningSeat(Value, frozen=True, omit_defaults=True):
+    seated_version: int
+    public_key: str | None = None
+    anchor: str | None = None
+    nonce: str | None = None
+    shares_used: int = 0
+    """Given or skipped."""
+    given_number: int = 0
+    given_share: str | None = None
+    counted_share: str | None = None
+    signed_version: int = 0
+    """Her last signed entry."""
+
+    @property
+    def next_share(self) -> int | None:
+        """Its number, or None once the chain is used up."""
+        return self.shares_used + 1 if self.shares_used < SHARES_IN_A_CHAIN else None
+
+    def is_next_share(self, share: str) -> bool:
+        steps = self.shares_used + 1 - self.given_number
+        return earlier_share(share, steps) == (self.given_share or self.anchor)
+
+
+class Signing(Value, frozen=True):
+    seats: tuple[SigningSeat | None, ...]
+    """None for a seat that is free, or plays unsigned."""
+    frozen_version: int | None = None
+    last_mover: int | None = None
+    sights: tuple[Sight, ...] = ()
+    """The versions that a proof may still name, oldest first. Only `Match` keeps them."""
+
+    @property
+    def signers(self) -> dict[int, SigningSeat]:
+        return {index: seat for index, seat in enumerate(self.seats) if seat is not None}
+
+    @property
+    def counted_shares(self) -> list[str]:
+        """What the draws follow from, in the place of entropy."""
+        return [seat.counted_share for seat in self.seats if seat and seat.counted_share]
+
+    @property
+    def public_digest(self) -> str:
+        return self.sights[-1].public_digest if self.sights else NOTHING_SEEN
+
+    def opening_step(self, index: int) -> OpeningStep | None:
+        seat = self.seats[index]
+        if seat is None or seat.shares_used:
+            return None
+        if seat.public_key is None:
+            return OpeningStep.COMMIT
+        return None if self.frozen_version is None else OpeningStep.REVEAL
+
+    def after_effect(self, effect: fx.MatchEffect, version: int) -> "Signing":
+        """`version` is that of the entry which holds the effect."""
+        match effect:
+            case ShareAdded(seat, number, share, counts):
+                counted = {"counted_share": share} if counts else {}
+                return self.with_seat(
+                    seat, shares_used=number, given_number=number, given_share=share, **counted
+                )
+            case ShareSkipped(seat, number):
+                return self.with_seat(seat, shares_used=number)
+            case SignerSeated(seat, seated_version):
+                return self._seated(seat, SigningSeat(seated_version))
+            case fx.SeatFreed(seat):
+                return self._seated(seat, None)
+            case SeatCommitted(seat, public_key, anchor, nonce):
+                return self.with_seat(seat, public_key=public_key, anchor=anchor, nonce=nonce)
+            case SeatsFrozen():
+                return replace(self, frozen_version=version)
+        return self
+
+    def with_seat(self, index: int, **changes: object) -> "Signing":
+        seat = self.seats[index]
+        return self if seat is None else self._seated(index, replace(seat, **changes))
+
+    def _seated(self, index: int, seat: SigningSeat | None) -> "Signing":
+        return replace(self, seats=(*self.seats[:index], seat, *self.seats[index + 1 :]))

@@ -1,0 +1,77 @@
+"""A signed match played in memory, with the reference signer in each signing seat."""
+
+from collections.abc import Collection
+from typing import Any
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from domain.game.chance import Seed
+from domain.game.interface import AnyGame
+from domain.match import commands as cmd
+from domain.match.aggregate import Step
+from domain.match.signed.keys import NONCE_BYTES, Secret
+from domain.match.signed.sights import public_effects
+from domain.match.signed.signer import Signer
+from domain.match.signed.state import OpeningStep
+from domain.testing.local_match import LocalMatch, player_in
+from domain.values import sha256_hex
+
+
+def made_up_secret(name: str) -> Secret:
+    return Secret(sha256_hex(name.encode())[:28])
+
+
+class SignedMatch(LocalMatch):
+    """`ask` signs a signer's moves and resignations, unless they come with a proof."""
+
+    def __init__(self, game: AnyGame, seats: int, seed: Seed, **options: Any) -> None:
+        self._signers: dict[str, Signer] = {}
+        super().__init__(game, seats, seed, signed=True, **options)
+
+    def signer(self, player: str) -> Signer:
+        """Her client, which has seen every entry."""
+        if player not in self._signers:
+            self._signers[player] = Signer(made_up_secret(player), self.match.id, player)
+        signer = self._signers[player]
+        for entry, _ in self.steps[signer.version :]:
+            signer.witness(entry.version, entry.link.hash, public_effects(entry.body.effects))
+        return signer
+
+    def ask(self, command: cmd.Command, player: str | None = None) -> Step:
+        seat = self.match.outline.seat_of(player)
+        if player and seat is not None and self.match.outline.signer(seat):
+            if isinstance(command, cmd.Play) and not command.proof:
+                command = replace(command, proof=self.signer(player).move(command.notation))
+            elif isinstance(command, cmd.Resign) and not command.proof:
+                command = replace(command, proof=self.signer(player).resign())
+        return super().ask(command, player)
+
+    def ask_unsigned(self, command: cmd.Command, player: str | None = None) -> Step:
+        return super().ask(command, player)
+
+    def seat_everyone(self, unsigned: Collection[int] = ()) -> "SignedMatch":
+        for index, seat in enumerate(self.match.outline.seats):
+            if seat.player is None:
+                signs = UNSET if index in unsigned else True
+                self.ask(cmd.JoinMatch(signs=signs), player_in(index))
+        return self
+
+    def commit(self) -> "SignedMatch":
+        for player in self._asked_to(OpeningStep.COMMIT):
+            self.ask(self.signer(player).commit("00" * NONCE_BYTES), player)
+        return self
+
+    def reveal(self) -> "SignedMatch":
+        for player in self._asked_to(OpeningStep.REVEAL):
+            self.ask(cmd.AddShare(self.signer(player).reveal()), player)
+        return self
+
+    def fill(self) -> "SignedMatch":
+        """Seats a signer in each free seat, and takes the match to its start."""
+        return self.seat_everyone().commit().reveal()
+
+    def _asked_to(self, step: OpeningStep) -> list[str]:
+        outline = self.match.outline
+        seats = enumerate(outline.seats)
+        return [s.player for i, s in seats if s.player and outline.opening_step(i) is step]
