@@ -5,7 +5,6 @@ import inspect
 import secrets
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from domain.game.catalogue import Catalogue, installed_games
@@ -29,7 +28,7 @@ from service.store.log import Log
 from service.store.migrations import finish_upgrade, migrate, pending_migrations
 from service.store.opening import open_database
 from service.store.redis_watch import RedisWatch
-from service.store.time import Now
+from service.store.time import DatabaseClock, Now, system_time
 from service.store.upgrade import Upgrade
 from service.worker.background import running
 
@@ -54,10 +53,6 @@ class Container:
         return part
 
 
-def _now() -> datetime:
-    return datetime.now(UTC)
-
-
 def _fresh_seed() -> Seed:
     return Seed(secrets.token_bytes(SEED_BYTES))
 
@@ -67,7 +62,7 @@ async def bootstrap(
     settings: Settings,
     *,
     catalogue: Catalogue | None = None,
-    now: Now = _now,
+    now: Now | None = None,
     new_seed: NewSeed = _fresh_seed,
     finish: bool = False,
 ) -> AsyncIterator[Container]:
@@ -85,6 +80,12 @@ async def bootstrap(
         # One connection is left for the commits.
         readers = DatabaseThreads(max(settings.database_connections - 1, 1), "read")
         held.callback(readers.close)
+        if now is None and not settings.embedded:
+            clock = DatabaseClock(database, readers)
+            await clock.adjust()
+            await held.enter_async_context(running(clock.run))
+            now = clock.now
+        now = now or system_time
         log = Log(database, readers)
         held.push_async_callback(log.close)
         secret, upgrade = await load_server_secret(log), Upgrade(log)

@@ -155,4 +155,5 @@ class Writer:
             first, words = replace(first, text=None), await self._texts.words(first.text)
         if (first, words) != (order.command, order.words):
             raise command_id_reused()
+        await self._streams.confirm_durable()
         return step

@@ -83,7 +83,9 @@ class Keys:
                 return []
             return [KeyPublished(stream=KEYS_STREAM, version=len(events) + 1, at=now, key=key)]
 
-        await self._streams.change(KEYS_STREAM, decide)
+        # Reading first lets a process start while the database takes no commits.
+        if await decide(await self._streams.logged(KEYS_STREAM)):
+            await self._streams.change(KEYS_STREAM, decide)
 
     async def public(self) -> list[PublicKey]:
         """Every key ever used, oldest first."""

@@ -1,4 +1,7 @@
-"""Liveness follows neither store. Readiness follows the database, and ends with draining."""
+"""Liveness follows neither store. Readiness follows the database, and ends with draining.
+
+A database that answers but takes no commits leaves a process ready, so that reading goes on.
+"""
 
 import asyncio
 import logging
@@ -13,6 +16,7 @@ from service.players.subscriptions import Subscriptions
 from service.settings import Settings
 from service.store.database import Database, DatabaseUnavailable
 from service.store.log import Log
+from service.store.writability import Writability
 from service.telemetry import metrics
 
 _WATCH_SECONDS = 1.0
@@ -26,6 +30,7 @@ class Probes:
     database: Database
     log: Log
     keyspace: Keyspace
+    writability: Writability
     subscriptions: Subscriptions
 
     def routes(self) -> list[BaseRoute]:
@@ -33,7 +38,17 @@ class Probes:
         return probes if self.settings.metrics_port else [*probes, metrics_route()]
 
     async def watch_stores(self) -> None:
-        """Keeps `fairtable_store_up` current. Runs for ever."""
+        """Keeps `fairtable_store_up` and `fairtable_store_writable` current. Runs for ever."""
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._watch_answers())
+            tasks.create_task(self._watch_commits())
+
+    async def _watch_commits(self) -> None:
+        while True:
+            await self.writability.check()
+            await asyncio.sleep(_WATCH_SECONDS)
+
+    async def _watch_answers(self) -> None:
         is_up = True
         while True:
             metrics.STORE_UP.labels(self.database.dialect).set(is_up)

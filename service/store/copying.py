@@ -12,7 +12,7 @@ from psycopg.sql import SQL, Identifier
 
 from domain.values.errors import Code, Refusal
 from service.store.database import Row
-from service.store.postgres import connect
+from service.store.postgres_connections import connect
 from service.store.sqlite import FILE_NAME
 
 _LOG = "stored_events"

@@ -22,6 +22,10 @@ PATIENCE_SECONDS = 4.0
 deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 """When the current thread's work is given up, by `time.monotonic`."""
 
+TRIAL_COMMIT = """INSERT INTO trial_commits VALUES (1, 1)
+    ON CONFLICT (only_row) DO UPDATE SET count = trial_commits.count + 1"""
+"""A write that means nothing, and shows whether a commit goes through."""
+
 _REPORT_SECONDS = 10.0
 
 logger = logging.getLogger(__name__)
@@ -41,6 +45,12 @@ class Database(Protocol):
     recorder: ApplicationRecorder
 
     def transaction(self, *, writes: bool = True) -> AbstractContextManager[Execute]: ...
+
+    def rehearse_append(self, *, with_rows: bool) -> None:
+        """Fails as an append would, and adds nothing to the log. Rows also need free space."""
+
+    def confirm_durable(self) -> None:
+        """Returns once all that can be read is as durable as the operator asked commits to be."""
 
     def close(self) -> None: ...
 

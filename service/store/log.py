@@ -1,7 +1,9 @@
 """The log, from the event loop: appends commit in groups, and nothing blocks."""
 
 import asyncio
-from collections.abc import Sequence
+import math
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -10,6 +12,7 @@ from eventsourcing.persistence import (
     EventStore,
     IntegrityError,
     Notification,
+    PersistenceError,
     StoredEvent,
 )
 
@@ -17,6 +20,7 @@ from domain.values.events import Event
 from service.store.database import Database, DatabaseThreads
 from service.store.mapper import StructMapper
 
+T = TypeVar("T")
 EventT = TypeVar("EventT", bound=Event)
 
 _LARGEST_GROUP = 256
@@ -30,6 +34,11 @@ class Conflict(Exception):
 
 class Log:
     def __init__(self, database: Database, readers: DatabaseThreads) -> None:
+        self.is_failing = False
+        """Whether the last append or rehearsal found the database unavailable."""
+        self.appended_at = -math.inf
+        """When events were last committed, by `time.monotonic`."""
+        self._database = database
         self._recorder = database.recorder
         self._events = EventStore(StructMapper(), database.recorder)
         self._readers = readers
@@ -47,6 +56,21 @@ class Log:
         if self._committing is None:
             self._committing = asyncio.create_task(self._commit_queue())
         return await done
+
+    async def confirm_durable(self) -> None:
+        """For an answer that rests on events which this request found and did not append.
+
+        Postgres shows a commit whose wait for a standby was cut short, and a failover can lose it.
+        """
+        await self._committer.run(self._database.confirm_durable)
+
+    async def rehearse(self, *, with_rows: bool) -> None:
+        """Raises `DatabaseUnavailable` if an append would."""
+
+        def rehearsal() -> None:  # An append that was queued before it may have failed since.
+            self._database.rehearse_append(with_rows=with_rows or self.is_failing)
+
+        await self._write(rehearsal)
 
     async def stored(
         self, stream: str, after: int = 0, until: int | None = None
@@ -84,7 +108,7 @@ class Log:
                 outcomes: Sequence[_Outcome]
                 try:
                     commit = partial(self._commit, [events for events, _ in group])
-                    outcomes = await self._committer.run(commit) if group else []
+                    outcomes = await self._write(commit) if group else []
                 except Exception as error:
                     outcomes = [error] * len(group)
                 for (_, done), outcome in zip(group, outcomes, strict=True):
@@ -97,6 +121,18 @@ class Log:
         finally:
             self._committing = None
 
+    async def _write(self, work: Callable[[], T]) -> T:
+        def noting() -> T:  # On the thread, so that the next work there already knows.
+            try:
+                result = work()
+            except PersistenceError:
+                self.is_failing = True
+                raise
+            self.is_failing = False
+            return result
+
+        return await self._committer.run(noting)
+
     def _commit(self, group: Sequence[Sequence[Event]]) -> list[_Outcome]:
         try:
             recordings = iter(self._events.put([event for events in group for event in events]))
@@ -107,9 +143,13 @@ class Log:
                 return [[] if self._is_stored(group[0][0]) else Conflict()]
             half = len(group) // 2
             return self._commit(group[:half]) + self._commit(group[half:])
+        self.appended_at = time.monotonic()
         return [[next(recordings).notification for _ in events] for events in group]
 
     def _is_stored(self, event: Event) -> bool:
         """A commit whose reply was lost is retried, and then conflicts with itself."""
         found = self._recorder.select_events(event.stream, gt=event.version - 1, limit=1)
-        return bool(found) and found[0] == self._events.mapper.to_stored_event(event)
+        if not found or found[0] != self._events.mapper.to_stored_event(event):
+            return False
+        self._database.confirm_durable()
+        return True

@@ -1,8 +1,7 @@
 """`eventsourcing`'s Postgres recorder, with a URL, a deadline and no session state."""
 
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from typing import Any, Literal
 
 import psycopg
@@ -13,84 +12,58 @@ from eventsourcing.persistence import (
     PersistenceError,
     StoredEvent,
 )
-from eventsourcing.postgres import ConnectionPool, PostgresApplicationRecorder, PostgresDatastore
+from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from eventsourcing.utils import retry
-from psycopg.rows import DictRow, dict_row, tuple_row
-from psycopg_pool import PoolTimeout
+from psycopg.rows import DictRow, tuple_row
 
 from domain.values.errors import Code, Refusal
-from service.store.database import Execute, OutOfTime, Row, deadline
+from service.store.database import TRIAL_COMMIT, Execute, OutOfTime, Row
+from service.store.postgres_connections import Connection, Pool, connect, seconds_left
 
-_ASK_AGAIN_SECONDS = 0.5
-_START_UP_SECONDS = 30.0
-_CONNECTION_OPTIONS: dict[str, Any] = {
-    "autocommit": True,
-    "prepare_threshold": None,  # PgBouncer in transaction mode can't keep them.
-    "connect_timeout": 2,
-    "client_encoding": "UTF8",
-    "fallback_application_name": "fairtable",
-}
+_REPLY_SECONDS = 0.25
 
 # One autocommitted statement. A trigger takes the lock that keeps ids in commit order, so no
 # frozen client can hold it. Plain arrays, since a composite type's oid changes in a restore.
-_INSERT = """
-    INSERT INTO stored_events (originator_id, originator_version, topic, state)
-    SELECT * FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[])
-    RETURNING notification_id
-"""
+_APPEND = """SELECT public.append_events(
+    %b::text[], %b::bigint[], %b::text[], %b::bytea[], %b::integer) AS notification_id"""
+
+# This block is rolled back, which frees the log's lock before the commit. Even with no rows it
+# needs an append's locks and rights. With rows, it needs more than a page of the disk.
+_TRIAL_APPEND = """BEGIN
+        INSERT INTO stored_events (originator_id, originator_version, topic, state)
+        SELECT 'trial:' || n, 1, 'trial', convert_to(repeat(' ', 1000), 'UTF8')
+        FROM generate_series(1, {rows}) n;
+        RAISE SQLSTATE 'FT000';
+    EXCEPTION WHEN SQLSTATE 'FT000' THEN
+    END"""
+_TRIAL_ROWS = 10
 
 
-def _seconds_left() -> float | None:
-    until = deadline.get()
-    return None if until is None else max(until - time.monotonic(), 0.0)
-
-
-class _Connection(psycopg.Connection[DictRow]):
-    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
-        """Gives up at the deadline. A frozen server would otherwise hold the thread for ever."""
-        try:
-            return super().wait(gen, interval, _seconds_left() if timeout is None else timeout)
-        except psycopg.errors._WaitTimeout:
-            self.pgconn.finish()
-            raise psycopg.OperationalError("Postgres did not answer in time") from None
-
-
-class _Pool(ConnectionPool[Any]):
-    def getconn(self, timeout: float | None = None) -> Any:
-        """Asks again and again until the deadline, since only asking makes the pool reconnect."""
-        until = deadline.get() or time.monotonic() + _START_UP_SECONDS
-        while (left := until - time.monotonic()) > _ASK_AGAIN_SECONDS:
-            with suppress(PoolTimeout):
-                return super().getconn(_ASK_AGAIN_SECONDS)
-        return super().getconn(max(left, 0.001))
+def _lock_wait_ms() -> int:
+    """Short enough that Postgres gives up, and says why, before we do. Zero is no limit."""
+    left = seconds_left()
+    return 0 if left is None else max(round((left - _REPLY_SECONDS) * 1000), 1)
 
 
 class _Datastore(PostgresDatastore):
     def __init__(self, url: str, connections: int) -> None:
         super().__init__(*("",) * 5, originator_id_type="text")
-        self.pool = _Pool(
-            url,
-            connection_class=_Connection,
-            kwargs={"row_factory": dict_row, **_CONNECTION_OPTIONS},
-            min_size=1,
-            max_size=connections,
-            open=False,
-            # Give up early and let the next request try afresh, rather than back off for minutes.
-            reconnect_timeout=1.0,
-        )
+        self.pool = Pool(url, connections)
 
     def register_type_adapters(self) -> None:
         """No composite type is used."""
 
     @contextmanager
     def get_connection(self) -> Iterator[psycopg.Connection[DictRow]]:
-        if _seconds_left() == 0:
+        if seconds_left() == 0:
             raise OutOfTime
         connection = None
         try:
             with super().get_connection() as connection:
                 yield connection
         except PersistenceError as error:
+            if isinstance(error.__cause__, psycopg.errors.LockNotAvailable):
+                raise OutOfTime from error.__cause__
             is_demoted = isinstance(error.__cause__, psycopg.errors.ReadOnlySqlTransaction)
             if is_demoted or (connection is not None and connection.closed):
                 self.pool.drain()  # The pool's other connections are most likely broken too.
@@ -107,7 +80,15 @@ class _Recorder(PostgresApplicationRecorder):
             [event.state for event in stored_events],
         )
         with self.datastore.get_connection() as connection:
-            return [row["notification_id"] for row in connection.execute(_INSERT, columns)]
+            assert isinstance(connection, Connection)
+            # Cancelling a wait for the standby would show readers an entry that only the primary
+            # has. That backend holds the log's lock, so at most one is left waiting.
+            connection.cancels_at_deadline = False
+            try:
+                rows = connection.execute(_APPEND, (*columns, _lock_wait_ms()))
+            finally:
+                connection.cancels_at_deadline = True
+            return [row["notification_id"] for row in rows]
 
 
 class Postgres:
@@ -147,13 +128,23 @@ class Postgres:
 
             yield execute
 
+    def rehearse_append(self, *, with_rows: bool) -> None:
+        self._commit(_TRIAL_APPEND.format(rows=_TRIAL_ROWS if with_rows else 0), TRIAL_COMMIT)
+
+    def confirm_durable(self) -> None:
+        """A standby that has a later commit has every earlier one."""
+        self._commit(TRIAL_COMMIT)
+
     def close(self) -> None:
         self._datastore.pool.close(timeout=1.0)
 
-
-def connect(url: str) -> psycopg.Connection[Row]:
-    """A connection outside the pool, with no deadline."""
-    return psycopg.connect(url, **_CONNECTION_OPTIONS)
+    @retry((InterfaceError, OperationalError), max_attempts=3, wait=0.1)
+    def _commit(self, *statements: str) -> None:
+        """Sends them as one statement, so that no frozen client can hold their locks."""
+        with self.transaction(writes=False) as execute:
+            settings = (f"lock_timeout = {_lock_wait_ms()}", "client_min_messages = warning")
+            steps = (*(f"SET LOCAL {setting}" for setting in settings), *statements)
+            execute(f"DO $$ BEGIN {'; '.join(steps)}; END $$")
 
 
 def _require_fit(connection: psycopg.Connection[Row]) -> None:

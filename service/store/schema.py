@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from service.store.commit_schema import COMMITS_IN_POSTGRES, COMMITS_IN_SQLITE
 from service.store.index_schema import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
 
 
@@ -108,5 +109,12 @@ MIGRATIONS = (
     ),
     Migration(
         2, "the index", oldest_release="1.0.0", postgres=INDEX_IN_POSTGRES, sqlite=INDEX_IN_SQLITE
+    ),
+    Migration(
+        3,
+        "bounded appends and trial commits",
+        oldest_release="1.0.0",
+        postgres=COMMITS_IN_POSTGRES,
+        sqlite=COMMITS_IN_SQLITE,
     ),
 )

@@ -8,9 +8,10 @@ from typing import Literal
 from eventsourcing.persistence import ApplicationRecorder
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
-from service.store.database import Execute, Row
+from service.store.database import TRIAL_COMMIT, Execute, Row
 
 FILE_NAME = "fairtable.sqlite"
+_READER_WAIT_MILLISECONDS = 50
 
 
 class SQLite:
@@ -35,6 +36,27 @@ class SQLite:
                 execute("BEGIN IMMEDIATE")
                 execute("PRAGMA secure_delete = ON")  # Erased words must leave the file too.
             yield execute
+
+    def rehearse_append(self, *, with_rows: bool) -> None:
+        """Any write takes the file's one lock, and adds a page to the write-ahead log."""
+        with self.transaction() as execute:
+            execute(TRIAL_COMMIT)
+
+    def confirm_durable(self) -> None:
+        """SQLite shows no commit before it is on the disk."""
+
+    def empty_write_ahead_log(self) -> bool:
+        """False if a reader is in the way. Writers wait meanwhile, so it gives up quickly."""
+        with self._datastore.transaction(commit=True) as cursor:
+            cursor.execute("PRAGMA busy_timeout")
+            (usual,) = cursor.fetchone()
+            cursor.execute(f"PRAGMA busy_timeout = {_READER_WAIT_MILLISECONDS}")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                is_blocked, *_ = cursor.fetchone()
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout = {usual}")
+        return not is_blocked
 
     def close(self) -> None:
         self._datastore.close()

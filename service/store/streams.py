@@ -69,6 +69,7 @@ class Streams:
         append = partial(self._append, words)
         events, is_new = await change_stream(self._log, stream, decide, append)
         if events and not is_new:  # An earlier attempt may have died before it reached Redis.
+            await self.confirm_durable()
             await self.extend(stream, 1, [*map(encode_event, events)])
         return events
 
@@ -79,6 +80,8 @@ class Streams:
         events = [*map(with_format, events)]
         await self._upgrade.require_writable(events)
         if words is not None:
+            if self._log.is_failing:  # Words that can't commit would tie up the readers' threads.
+                await self._log.rehearse(with_rows=True)
             await self._text_rows.insert(words)
         try:
             return await self._log.append(events)
@@ -86,6 +89,10 @@ class Streams:
             if words is not None:
                 await self._text_rows.delete(words.digest)
             raise
+
+    async def confirm_durable(self) -> None:
+        """Call it before acknowledging a command that turned out to be in the log already."""
+        await self._log.confirm_durable()
 
     async def project(self, committed: Notification, snapshot: bytes = b"") -> None:
         stream, version = str(committed.originator_id), committed.originator_version

@@ -1,5 +1,6 @@
 """Personal text, in rows that can be deleted."""
 
+import asyncio
 import logging
 import secrets
 from collections.abc import AsyncIterator, Sequence
@@ -13,12 +14,15 @@ from domain.streams.topics import topic_of
 from domain.values.errors import Code, Refusal
 from domain.values.personal_text import PersonalText, text_digest
 from service.store.database import Database, DatabaseThreads, Row
+from service.store.sqlite import SQLite
 
 _INSERT_UNLESS_ERASED = """INSERT INTO personal_texts SELECT ?, ?, ?, ?
     WHERE NOT EXISTS (SELECT 1 FROM stored_events WHERE originator_id = ? AND topic = ?)
     ON CONFLICT DO NOTHING"""
 _PAGE_OF_ROWS = """SELECT digest, owner, salt, words FROM personal_texts
     WHERE digest > ? ORDER BY digest LIMIT 500"""
+
+_CHECKPOINT_PAUSES = (0, 0.1, 0.2)
 
 _Statement = tuple[str, Sequence[object]]
 
@@ -81,8 +85,8 @@ class TextRows:
             ("DELETE FROM personal_texts WHERE owner = ?", [owner]),
             ("DELETE FROM index_names WHERE player = ?", [owner]),
         )
-        if self._database.dialect == "sqlite":
-            await self._threads.run(self._empty_write_ahead_log)
+        if isinstance(self._database, SQLite):
+            await self._empty_write_ahead_log(self._database)
 
     async def rows(self) -> AsyncIterator[TextRow]:
         """All of them, a page at a time."""
@@ -92,15 +96,17 @@ class TextRows:
                 yield TextRow(*row)
             after = page[-1][0]
 
-    def _empty_write_ahead_log(self) -> None:
+    async def _empty_write_ahead_log(self, sqlite: SQLite) -> None:
         """SQLite's write-ahead log keeps old pages, and so the deleted words on them."""
-        with self._database.transaction(writes=False) as execute:
-            ((is_blocked, *_),) = execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        if is_blocked:  # Failing would stall the follower for as long as that reader likes.
-            logger.warning(
-                "Another program is reading the database, so its write-ahead log still holds "
-                "erased words. Run `fairtable erase` again when that has finished."
-            )
+        for pause in _CHECKPOINT_PAUSES:
+            await asyncio.sleep(pause)
+            if await self._threads.run(sqlite.empty_write_ahead_log):
+                return
+        # Failing would stall the follower for as long as that reader likes.
+        logger.warning(
+            "Another program is reading the database, so its write-ahead log still holds "
+            "erased words. Run `fairtable erase` again when that has finished."
+        )
 
     def _turn_of(self, owner: str) -> list[_Statement]:
         if self._database.dialect == "sqlite":

@@ -32,6 +32,10 @@ class UptimeRows:
     async def beat(self, at: int) -> None:
         await self._write(_BEAT, [at])
 
+    async def rewind(self, beat: int, to: int) -> None:
+        """Takes back a heartbeat that lies in the future, unless another has followed it."""
+        await self._write("UPDATE api_heartbeat SET at_ms = ? WHERE at_ms = ?", [to, beat])
+
     async def read(self, first: int) -> tuple[int | None, list[Period]]:
         """The API's last heartbeat, and the periods from number `first` on."""
         rows = await self._run(_READ, [first], writes=False)

@@ -42,6 +42,12 @@ AUDITS_FAILED = Counter("fairtable_audits_failed", "Audits with findings.")
 STORE_UP = Gauge(
     "fairtable_store_up", "Whether a store answers.", ["store"], multiprocess_mode="livemin"
 )
+STORE_WRITABLE = Gauge(
+    "fairtable_store_writable",
+    "Whether a move could commit.",
+    ["store"],
+    multiprocess_mode="livemin",
+)
 HISTORY_CHANGED = Counter("fairtable_history_changed", "Times that Redis disagreed with the log.")
 
 prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]

@@ -19,6 +19,7 @@ from service.matches.new_matches import NewMatches
 from service.matches.reader import Reader
 from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
+from service.store.streams import Streams
 from service.usecases.playing import Playing
 from service.views.lookups import Lookups
 from service.views.matches import MatchView, UpdateView
@@ -28,6 +29,7 @@ from service.views.matches import MatchView, UpdateView
 class Rematching:
     reader: Reader
     writer: Writer
+    streams: Streams
     playing: Playing
     new_matches: NewMatches
     secret: ServerSecret
@@ -102,6 +104,7 @@ class Rematching:
             raise Refusal(
                 Code.WRONG_STATUS, "The rematch was abandoned. Create a new match instead."
             )
+        await self.streams.confirm_durable()
         return Moment(await self.reader.logged_step(match, match.version))
 
 

@@ -1,10 +1,11 @@
-"""The service is up while an API process and a worker both reach the database and Redis."""
+"""The service is up while an API process and a worker can both commit and reach Redis."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from time import monotonic
 from typing import NamedTuple
 
 from projections.lists.agenda import milliseconds
@@ -14,9 +15,12 @@ from service.settings.pace import Pace
 from service.store.database import Database, DatabaseUnavailable
 from service.store.time import Now
 from service.store.uptime_rows import Period, UptimeRows
+from service.store.writability import Writability
 from service.worker.background import running
 
 _BEAT_MILLISECONDS = 500
+_TOLERATED_SKEW_MILLISECONDS = 2000
+_SKEW_OVER_SECONDS = 1.5
 
 
 class Outage(NamedTuple):
@@ -33,6 +37,7 @@ class Heartbeat:
 
     database: Database
     keyspace: Keyspace
+    writability: Writability
     subscriptions: Subscriptions
     now: Now
 
@@ -44,7 +49,8 @@ class Heartbeat:
                 yield
 
     async def _beat(self, rows: UptimeRows) -> None:
-        if self.keyspace.is_up and not self.subscriptions.draining:
+        is_serving = self.keyspace.is_up and not self.subscriptions.draining
+        if is_serving and await self.writability.check():
             with suppress(DatabaseUnavailable):
                 await rows.beat(milliseconds(self.now()))
 
@@ -57,15 +63,19 @@ async def _repeat(beat: Callable[[], Awaitable[None]]) -> None:
 class Uptime:
     """Records the periods in which both this worker and an API process were up."""
 
-    def __init__(self, database: Database, keyspace: Keyspace, pace: Pace, now: Now) -> None:
+    def __init__(
+        self, database: Database, keyspace: Keyspace, writability: Writability, pace: Pace, now: Now
+    ) -> None:
         self.recorded_outage = asyncio.Event()
         """Set in the one worker that wrote an outage down."""
         self._rows = UptimeRows(database)
         self._keyspace = keyspace
+        self._writability = writability
         self._pace = pace
         self._now = now
         self._periods: list[Period] = []
         self._confirming = asyncio.Lock()
+        self._latest_stamp, self._latest_stamp_seen = 0, 0.0
 
     @property
     def known_until(self) -> int:
@@ -92,7 +102,7 @@ class Uptime:
 
     async def confirm(self) -> None:
         """Moves `known_until` to now, if the service is up."""
-        if self._keyspace.is_up:
+        if self._keyspace.is_up and await self._writability.check():
             with suppress(DatabaseUnavailable):
                 async with self._confirming:
                     await self._confirm()
@@ -106,10 +116,15 @@ class Uptime:
             self._periods = []
             return
         self._periods[first:] = periods
+        now = milliseconds(self._now())
+        was_skewed = self._is_left_in_the_future(max(api_beat, self.known_until), now)
+        if was_skewed and api_beat > now:
+            await self._rows.rewind(api_beat, to=now)
         # After a heartbeat, the API counts as up until the next one is due.
-        until = min(milliseconds(self._now()), api_beat + _BEAT_MILLISECONDS)
+        until = min(now, api_beat + _BEAT_MILLISECONDS)
         gap = until - self.known_until
-        if not self._periods or gap > self._pace.shortest_outage_seconds * 1000:
+        is_outage = gap > self._pace.shortest_outage_seconds * 1000
+        if not self._periods or is_outage or (was_skewed and gap < -_TOLERATED_SKEW_MILLISECONDS):
             period = Period(len(self._periods), until, until)
             if await self._rows.begin(period):
                 self._periods.append(period)
@@ -118,3 +133,13 @@ class Uptime:
             period = self._periods[-1]._replace(until=until)
             await self._rows.prolong(period)
             self._periods[-1] = period
+
+    def _is_left_in_the_future(self, stamp: int, now: int) -> bool:
+        """Whether a clock that was fast wrote `stamp`, which would hide outages until that time.
+
+        While the stamp still moves, that clock is still fast, and taking it back would be in vain.
+        """
+        if stamp != self._latest_stamp:
+            self._latest_stamp, self._latest_stamp_seen = stamp, monotonic()
+        is_still = monotonic() - self._latest_stamp_seen > _SKEW_OVER_SECONDS
+        return is_still and stamp > now + _TOLERATED_SKEW_MILLISECONDS

@@ -38,7 +38,9 @@ def test_the_documented_grants_are_enough(cluster, caplog):
     with closing(open_database(read_settings(cluster.environment()))) as database:
         migrate(database)
     cluster.sql("CREATE ROLE fairtable_service LOGIN")
-    for grant in re.findall(r"^GRANT .*;$", MANUAL.read_text(encoding="utf-8"), re.MULTILINE):
+    for grant in re.findall(
+        r"^(?:GRANT|REVOKE) .*;$", MANUAL.read_text(encoding="utf-8"), re.MULTILINE
+    ):
         cluster.sql(grant)
     server = cluster.serve(
         database_url=cluster.database_url.replace("postgres@", "fairtable_service@")
