@@ -7,6 +7,7 @@ import msgspec
 from domain.match.rating import Rating, Result
 from projections.index import ratings, rerating
 from projections.index.changes import Change
+from projections.index.entries import entries_of
 from projections.index.ratings import OVERALL, Board
 from projections.index.sql import Execute, Row, among, upsert
 
@@ -32,7 +33,10 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
     for change, outline in ends.values():
         if outline.id in voided:
             continue
-        result = Result.of(outline)
+        if change.is_upgraded:
+            result = Result.since_upgrade(outline, entries_of(execute, outline))
+        else:
+            result = Result.of(outline)
         group = getattr(outline, "group", None) if result.is_rated else None
         for name in {OVERALL, group or OVERALL}:
             by_board.setdefault(Board(result.game_id, name), []).append((change.position, result))
