@@ -1,6 +1,6 @@
 """The disputes that await a ruling."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from domain.streams.disputes import DisputeOpened, DisputeResolved
 from projections.index.changes import Change
@@ -21,3 +21,16 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
 def everything(execute: Execute) -> list[tuple[str, str, int]]:
     """Each one's match, its id, and the position at which it was opened."""
     return execute("SELECT match_id, dispute_id, position FROM index_open_disputes")
+
+
+def in_groups(
+    execute: Execute, groups: Collection[str], above: int | None, count: int
+) -> list[tuple[str, str, int]]:
+    """As `everything`, for a page of those in the groups' matches, the oldest first."""
+    return execute(
+        f"""SELECT match_id, dispute_id, d.position
+        FROM index_open_disputes d JOIN index_matches USING (match_id)
+        WHERE d.position > ? AND group_name IN ({", ".join("?" * len(groups))})
+        ORDER BY d.position LIMIT ?""",
+        [above or 0, *groups, count],
+    )

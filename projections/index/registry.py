@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from projections.index import damage, matches, open_disputes, players, results
+from projections.index import damage, invitations, matches, open_disputes, players, results, seeks
 from projections.index.changes import Change
 from projections.index.sql import Execute
 
@@ -16,4 +16,12 @@ class Projection(Protocol):
         """Runs in the batch's transaction, and must give the same rows however the log is cut."""
 
 
-PROJECTIONS: tuple[Projection, ...] = (damage, matches, open_disputes, players, results)
+PROJECTIONS: tuple[Projection, ...] = (
+    damage,
+    matches,
+    open_disputes,
+    players,
+    results,
+    seeks,
+    invitations,
+)

@@ -40,6 +40,12 @@ from service.telemetry import metrics, tracing
 Opener = Callable[[Request], Awaitable[tuple[HotMatch, Sequence[Event]]]]
 """Gives a match at version 0, and the events that commit together with its first entry."""
 
+Approval = Callable[[], Awaitable[Sequence[Event]]]
+"""Has the last word on a command that the match accepts, before each try to commit it.
+
+It raises, or gives events that commit together with the entry. A repeated command skips it.
+"""
+
 
 class Order(NamedTuple):
     """A command as it reaches the writer."""
@@ -51,6 +57,7 @@ class Order(NamedTuple):
     words: str | None = None
     """The free text of a move or a ruling. It is stored only if the command is accepted."""
     opener: Opener | None = None
+    approval: Approval | None = None
 
 
 class Writer:
@@ -139,6 +146,8 @@ class Writer:
             request = replace(request, command=replace(request.command, text=row.stand_in))
         with tracing.span("decide"):
             step = vetted(hot.match, advance(hot.match, request, hot.seed))
+        if order.approval is not None:
+            companions = [*companions, *await order.approval()]
         with tracing.span("commit"):
             committed = await self._streams.commit([step.entry.link, *companions], row)
         self._hot.cache.put(order.match_id, hot.follow([step]))

@@ -57,6 +57,15 @@ _STATEMENTS = (
         match_id {key}, group_name {key}, game {key} NOT NULL, reached bigint NOT NULL,
         PRIMARY KEY (match_id, group_name)
     )""",
+    """CREATE TABLE index_seeks (
+        stream {key} PRIMARY KEY, player {key} NOT NULL, opened text NOT NULL
+    )""",
+    """CREATE TABLE index_invitations (
+        position bigint PRIMARY KEY, match_id {key} NOT NULL, host {key} NOT NULL,
+        invitee {key} NOT NULL, at text NOT NULL
+    )""",
+    "CREATE INDEX index_invitations_by_host ON index_invitations (host)",
+    "CREATE INDEX index_invitations_by_invitee ON index_invitations (invitee)",
     "CREATE TABLE index_corrections (player {key} PRIMARY KEY, rating text NOT NULL)",
 )
 

@@ -83,6 +83,10 @@ class Log:
         found = await self._readers.run(lambda: list(self._events.get(stream, lte=1)))
         return found[0] if found and isinstance(found[0], kind) else None
 
+    async def last(self, stream: str) -> Event | None:
+        found = await self._readers.run(lambda: list(self._events.get(stream, desc=True, limit=1)))
+        return found[0] if found and isinstance(found[0], Event) else None
+
     async def tail(
         self, start: int, limit: int, topics: Sequence[str] = ()
     ) -> Sequence[Notification]:

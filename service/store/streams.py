@@ -56,6 +56,10 @@ class Streams:
         """All of a short stream from the log itself, for an answer that must not rest on a copy."""
         return [decode_event(event.state) for event in await self._log.stored(stream)]
 
+    async def last(self, stream: str) -> Event | None:
+        """The latest event of a stream of any length, from the log itself."""
+        return await self._log.last(stream)
+
     def heads(self, prefix: str = "") -> AsyncIterator[Head]:
         return self._heads.starting_with(prefix)
 
@@ -66,12 +70,20 @@ class Streams:
 
         `words` are personal text that the new events refer to. They are stored only with them.
         """
-        append = partial(self._append, words)
+        append = partial(self.append, words=words)
         events, is_new = await change_stream(self._log, stream, decide, append)
         if events and not is_new:  # An earlier attempt may have died before it reached Redis.
             await self.confirm_durable()
             await self.extend(stream, 1, [*map(encode_event, events)])
         return events
+
+    async def append(self, events: Sequence[Event], words: TextRow | None = None) -> None:
+        """Commits all of `events` and tells Redis, or raises `Conflict`."""
+        committed = await self.commit(events, words)
+        for notification in committed:
+            await self.project(notification)
+        for event in () if committed else events:
+            await self.project_found(event)
 
     async def commit(
         self, events: Sequence[Event], words: TextRow | None = None
@@ -147,13 +159,6 @@ class Streams:
     async def start_redis_afresh(self) -> None:
         """Raises `RedisAway`."""
         await self._keyspace.retire(self._keyspace.generation)
-
-    async def _append(self, words: TextRow | None, events: Sequence[Event]) -> None:
-        committed = await self.commit(events, words)
-        for notification in committed:
-            await self.project(notification)
-        for event in () if committed else events:
-            await self.project_found(event)
 
     async def _copy(self, write: Awaitable[None]) -> None:
         try:

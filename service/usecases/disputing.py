@@ -96,7 +96,7 @@ class Disputing:
         words = checked_reason(reason, self.limits)
         match = await self.disputes.disputed_match(dispute_id)
         access = own_access(match.outline, caller)
-        if not caller.referees(group=None):
+        if not caller.referees(match.outline.group):
             raise Refusal(Code.FORBIDDEN, "This match is in none of your groups. Ask its referee.")
 
         async def decide(docket: Docket, text: PersonalText, digest: str | None) -> Sequence[Event]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from domain.match.aggregate import Match
 from domain.record.annexes import Dispute
 from domain.streams.disputes import DisputeFiled, Docket, disputes_stream, filing_stream
+from projections.index import open_disputes as open_rows
 from projections.lists import open_disputes as open_list
 from projections.lists.store import ListStore
 from service.limits.inputs import checked_id, not_found
@@ -14,6 +15,7 @@ from service.matches.access import own_access, present_access
 from service.matches.reader import Reader, unless_spoiled
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
+from service.store.index import Index
 from service.store.streams import Streams
 from service.views.disputes import DisputeView, RulingView
 from service.views.lookups import Lookups
@@ -25,6 +27,7 @@ class ReadingDisputes:
     reader: Reader
     streams: Streams
     lists: ListStore
+    index: Index
     lookups: Lookups
     limits: Limits
 
@@ -41,7 +44,7 @@ class ReadingDisputes:
             match = await self.reader.latest(listed.match_id)
             return await self._view(caller, match, listed.dispute_id)
 
-        found = await open_list.read(self.lists, request.after, request.size + 1)
+        found = await self._open_for(caller, request.after, request.size + 1)
         page = request.page([(listed, listed.cursor) for listed in found])
         views = await asyncio.gather(*map(unless_spoiled, map(row, page.nodes)))
         return Page([view for view in views if view is not None], page.page_info)
@@ -68,6 +71,14 @@ class ReadingDisputes:
             if isinstance(event, DisputeFiled):
                 return await self.reader.latest(event.match_id)
         raise not_found("dispute")
+
+    async def _open_for(
+        self, caller: Caller, after: int | None, count: int
+    ) -> list[open_list.Listed]:
+        if not caller.groups:
+            return await open_list.read(self.lists, after, count)
+        found = await self.index.read(open_rows.in_groups, caller.groups, after, count)
+        return [open_list.Listed(*row) for row in found]
 
     async def _view(self, caller: Caller, match: Match, dispute_id: str) -> DisputeView:
         access = own_access(match.outline, caller)

@@ -1,0 +1,53 @@
+"""Every invitation that a host has made."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from projections.index.changes import Change
+from projections.index.sql import Execute, upsert
+
+TABLES: tuple[str, ...] = ("index_invitations",)
+
+
+class Invitation(NamedTuple):
+    match_id: str
+    host: str
+    invitee: str
+    at: datetime
+
+
+def project(changes: Sequence[Change], execute: Execute) -> None:
+    rows = [
+        (position, after.id, after.seats[after.host].player, now.reserved_for, after.at.isoformat())
+        for position, _, before, after, *_ in changes
+        if before is not None and after is not None and before.seats is not after.seats
+        for then, now in zip(before.seats, after.seats, strict=True)
+        if now.invited and not then.invited
+    ]
+    upsert(execute, "index_invitations", "position", "match_id, host, invitee, at", rows)
+
+
+def concerning(execute: Execute, player: str) -> list[Invitation]:
+    """Those that she made or got, the oldest first."""
+    found = execute(
+        """SELECT match_id, host, invitee, at FROM index_invitations
+        WHERE host = ? OR invitee = ? ORDER BY position""",
+        [player, player],
+    )
+    return [
+        Invitation(match_id, host, her, datetime.fromisoformat(at))
+        for match_id, host, her, at in found
+    ]
+
+
+def have_played(execute: Execute, player: str, other: str) -> bool:
+    """Whether the two have been in a match together that is running or was finished."""
+    return bool(
+        execute(
+            """SELECT 1 FROM index_seats hers JOIN index_seats others USING (match_id)
+            WHERE hers.player = ? AND hers.status IN ('PLAYING', 'FINISHED') AND others.player = ?
+            LIMIT 1""",
+            [player, other],
+        )
+    )
