@@ -13,6 +13,7 @@ from service.settings import fields
 from service.settings.fields import PREFIX, setting, variable
 from service.settings.limits import Limits
 from service.settings.pace import Pace
+from service.settings.rating import RatingSettings
 from service.settings.seating import Seating
 from service.settings.sign_in import SignIn
 
@@ -57,6 +58,7 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     sign_in: SignIn = field(default_factory=SignIn)
     pace: Pace = field(default_factory=Pace)
+    rating: RatingSettings = field(default_factory=RatingSettings)
     seating: Seating = field(default_factory=Seating)
 
     @property

@@ -23,6 +23,7 @@ from service.matches.access import may_see, require_open_to
 from service.matches.editions import Editions
 from service.matches.hot import HotMatch
 from service.matches.new_matches import NewMatches
+from service.matches.rating_policy import RatingPolicy
 from service.matches.reader import Reader
 from service.matches.writer import Order
 from service.players.auth.caller import Caller
@@ -41,6 +42,7 @@ class Opening:
     new_matches: NewMatches
     catalogue: Catalogue
     editions: Editions
+    rating_policy: RatingPolicy
     secret: ServerSecret
     seating: Seating
     lookups: Lookups
@@ -52,6 +54,7 @@ class Opening:
         command_id: str | None,
         *,
         options: object = None,
+        rated: bool | None = None,
     ) -> UpdateView:
         player = caller.require_seat_taker()
         for field in ("game", "character", "edition"):
@@ -60,6 +63,7 @@ class Opening:
         if options is not None:
             text = options_text(self.catalogue.latest(command.game), options)
             command = replace(command, options=text)
+        command = await self.rating_policy.applied(command, rated)
         if command_id is None:
             match_id = str(uuid4())
         else:

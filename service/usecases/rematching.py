@@ -1,9 +1,7 @@
 """Rematches: the players of a match that is over play again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-from msgspec.structs import replace
 
 from domain.match import commands as cmd
 from domain.match.aggregate import Match
@@ -17,12 +15,16 @@ from service.matches.feeds import Moment
 from service.matches.hot import HotMatch
 from service.matches.new_matches import NewMatches
 from service.matches.reader import Reader
+from service.matches.rematch_terms import RematchTerms
 from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
 from service.store.streams import Streams
+from service.store.upgrade import Upgrade
 from service.usecases.playing import Playing
 from service.views.lookups import Lookups
 from service.views.matches import MatchView, UpdateView
+
+MOST_TRIES = 5
 
 
 @dataclass(frozen=True)
@@ -32,39 +34,41 @@ class Rematching:
     streams: Streams
     playing: Playing
     new_matches: NewMatches
+    terms: RematchTerms
+    upgrade: Upgrade
     secret: ServerSecret
     lookups: Lookups
 
     async def rematch(self, caller: Caller, match_id: str, command_id: str | None) -> UpdateView:
-        """The first to ask opens it, and the others sit down. Asking again changes nothing."""
+        """The first to ask opens it, and the others sit down.
+
+        Asking again changes nothing, unless it was abandoned before its start.
+        """
         player = caller.require_seat_taker()
         old = await self.reader.latest(match_id)
         if not old.outline.is_over:  # Redis may be behind the log.
             old = await self.reader.from_log(match_id) or old
         _require_rematchable(old, player)
-        new_id = self._rematch_id(old.id)
-
-        async def opener(request: Request) -> tuple[HotMatch, Sequence[Event]]:
-            edition_hash = old.outline.opened.edition_hash
-            return await self.new_matches.open(
-                new_id, old.game, old.setup.edition, edition_hash, request
-            )
-
-        create = Order(new_id, await self._same_again(old), player, command_id, opener=opener)
-        try:
-            moment = await self.writer.submit(create)
-        except Refusal as refusal:
-            # The rematch exists. If she has used this command id in it, that was to sit down.
-            if refusal.code not in (Code.WRONG_STATUS, Code.COMMAND_ID_REUSED):
-                raise
-            moment = await self._sit_down(Order(new_id, cmd.JoinMatch(), player, command_id))
-        return self.playing.update_for(player, moment)
+        terms = await self.terms.same_again(old)
+        for new_id in self._rematch_ids(old.id):
+            try:
+                moment = await self._open_or_join(old, Order(new_id, terms, player, command_id))
+            except Refusal as refusal:
+                is_over = refusal.code is Code.WRONG_STATUS and await self.upgrade.is_finished()
+                if not is_over or not _fell_through(await self.reader.from_log(new_id)):
+                    raise
+            else:
+                return self.playing.update_for(player, moment)
+        raise Refusal(
+            Code.WRONG_STATUS,
+            f"The rematch fell through {MOST_TRIES} times. Create a new match instead.",
+        )
 
     async def rematch_of(self, view: MatchView) -> MatchView | None:
         """The match that repeats this one. Callers share views, so only `view.access` counts."""
         if not view.aggregate.outline.is_over:
             return None
-        match = await self.reader.find(self._rematch_id(view.match_id))
+        match = await self._latest_try(view.match_id)
         if match is None:
             return None
         player = view.access.player or view.access.referee
@@ -77,19 +81,35 @@ class Rematching:
         is_open = is_open_to(match.outline, player or "")
         return MatchView(self.lookups, match, Access()) if is_open else None
 
-    def _rematch_id(self, match_id: str) -> str:
-        return self.secret.derive_id("rematch", match_id)
+    def _rematch_ids(self, match_id: str) -> Iterator[str]:
+        """One for each try. All who ask derive the same, and so meet in one match."""
+        yield self.secret.derive_id("rematch", match_id)
+        for number in range(2, MOST_TRIES + 1):
+            yield self.secret.derive_id("rematch", match_id, str(number))
 
-    async def _same_again(self, old: Match) -> cmd.Command:
-        (first,) = await self.reader.entries(old, 0, 1)
-        company = tuple(
-            cmd.Companion(None if seat.is_bot else seat.player, seat.character)
-            for seat in old.outline.seats
-        )
-        again = cmd.Rematch(old.id, company)
-        return replace(
-            first.body.command, character=None, first_seat=old.outline.first_seat, rematch=again
-        )
+    async def _latest_try(self, match_id: str) -> Match | None:
+        latest = None
+        for new_id in self._rematch_ids(match_id):
+            found = await self.reader.find(new_id)
+            if not _fell_through(found):
+                return found or latest
+            latest = found
+        return latest
+
+    async def _open_or_join(self, old: Match, create: Order) -> Moment:
+        async def opener(request: Request) -> tuple[HotMatch, Sequence[Event]]:
+            edition_hash = old.outline.opened.edition_hash
+            return await self.new_matches.open(
+                create.match_id, old.game, old.setup.edition, edition_hash, request
+            )
+
+        try:
+            return await self.writer.submit(create._replace(opener=opener))
+        except Refusal as refusal:
+            # The rematch exists. If she has used this command id in it, that was to sit down.
+            if refusal.code not in (Code.WRONG_STATUS, Code.COMMAND_ID_REUSED):
+                raise
+        return await self._sit_down(create._replace(command=cmd.JoinMatch()))
 
     async def _sit_down(self, order: Order) -> Moment:
         """Seats her in the rematch. If she sits there already, gives the latest entry."""
@@ -100,12 +120,19 @@ class Rematching:
             match = await self.reader.from_log(order.match_id) if is_seated else None
             if match is None or match.outline.seat_of(order.player) is None:
                 raise
-        if match.outline.status is MatchStatus.ABANDONED and match.outline.started_version is None:
+        if _fell_through(match):
             raise Refusal(
                 Code.WRONG_STATUS, "The rematch was abandoned. Create a new match instead."
             )
         await self.streams.confirm_durable()
         return Moment(await self.reader.logged_step(match, match.version))
+
+
+def _fell_through(rematch: Match | None) -> bool:
+    if rematch is None:
+        return False
+    outline = rematch.outline
+    return outline.status is MatchStatus.ABANDONED and outline.started_version is None
 
 
 def _require_rematchable(old: Match, player: str) -> None:

@@ -49,6 +49,10 @@ class CreateMatchInput(Input, frozen=True, kw_only=True):
     ] = None
     first_seat: Annotated[Int | None, doc("The seat that starts. By default it is drawn.")] = None
     options: Options = None
+    rated: Annotated[
+        bool | None,
+        doc("Whether the result counts for ratings. By default it does, if the operator allows."),
+    ] = None
     command_id: CommandId = None
 
 
@@ -92,8 +96,8 @@ async def create_match(opening: Opening, caller: Caller, input: CreateMatchInput
     The caller is its host, in seat 0. It starts when its last seat is taken.
     """
     terms = asdict(input)
-    command_id, options = terms.pop("command_id"), terms.pop("options")
-    return await opening.create_match(caller, cmd.CreateMatch(**terms), command_id, options=options)
+    apart = {name: terms.pop(name) for name in ("command_id", "options", "rated")}
+    return await opening.create_match(caller, cmd.CreateMatch(**terms), **apart)
 
 
 @query(
@@ -191,9 +195,10 @@ async def decline_seat(playing: Playing, caller: Caller, input: MatchInput) -> o
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/rematch"))
 async def rematch(rematching: Rematching, caller: Caller, input: MatchInput) -> object:
-    """Seats the caller in the one rematch of a match that is over.
+    """Seats the caller in the rematch of a match that is over.
 
     It has the same game, edition, options and seats, and a fresh seed. It starts once all its
-    players have asked and, with `awaitEntropy`, added entropy.
+    players have asked and, with `awaitEntropy`, added entropy. One that is abandoned before its
+    start can be asked for again.
     """
     return await rematching.rematch(caller, input.match_id, input.command_id)

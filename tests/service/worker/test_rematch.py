@@ -1,15 +1,20 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from domain.editions.content import standard_edition
 from domain.values import canonical_json
+from service.usecases.rematching import MOST_TRIES
 from tests.domain.match.bids import BIDS
 from tests.harness import Party, refused
+from tests.harness.desk import delete_me
 from tests.harness.sittings import bid, play_among_bots, serve, with_bots
 from tests.service.worker.test_lobby import awaiting
 
-SAME = """game { id } editionHash visibility clockSeconds awaitEntropy firstSeat
+SAME = """game { id } editionHash visibility clockSeconds awaitEntropy firstSeat rated
     seats { player { id } character { key } }"""
+CASUAL = {"clockSeconds": 600, "rated": False}
 
 
 def finished(server, seats=2, **options):
@@ -21,7 +26,7 @@ def ask(player, table, **more):
 
 
 def test_a_rematch_has_the_same_options_and_company_and_a_fresh_seed(server):
-    table = finished(server, visibility="PUBLIC", clockSeconds=600, firstSeat=1, character="dog")
+    table = finished(server, visibility="PUBLIC", firstSeat=1, character="dog", **CASUAL)
     host, rival = table.players
     new_id = ask(rival, table)["match"]["matchId"]
     assert ask(host, table)["match"]["status"] == "PLAYING"
@@ -98,9 +103,54 @@ def test_a_rematch_is_only_for_the_players_of_a_match_that_was_played(server):
             ask(table.host, table)
 
 
-def test_a_cancelled_rematch_stays_cancelled(server):
+@pytest.mark.parametrize("ending", ["leaveMatch", "cancelMatch"])
+def test_a_rematch_that_fell_through_can_be_asked_for_again(server, ending):
     table = finished(server)
-    table.host.command("cancelMatch", matchId=ask(table.host, table)["match"]["matchId"])
-    for player in table.players:
-        with refused("WRONG_STATUS"):
-            ask(player, table)
+    host, rival = table.players
+    first = ask(host, table, commandId="first")
+    host.command(ending, matchId=first["match"]["matchId"])
+    assert ask(host, table, commandId="first") == first
+    second_id = ask(rival, table)["match"]["matchId"]
+    assert second_id != first["match"]["matchId"]
+    assert host.match(table.id, "rematch { matchId }") == {"rematch": {"matchId": second_id}}
+    joined = ask(host, table)["match"]
+    assert (joined["matchId"], joined["status"]) == (second_id, "PLAYING")
+
+
+def test_nobody_can_be_pestered_with_rematches_for_ever(server):
+    table = finished(server)
+    for _ in range(MOST_TRIES):
+        table.host.command("leaveMatch", matchId=ask(table.host, table)["match"]["matchId"])
+    with refused("WRONG_STATUS"):
+        ask(table.host, table)
+
+
+def test_a_declined_rematch_stops_awaiting_her_and_frees_her_seat(server):
+    table = finished(server)
+    host, rival = table.players
+    new_id = ask(host, table)["match"]["matchId"]
+    rival.command("declineSeat", matchId=new_id)
+    assert awaiting(rival) == []
+    with refused("FORBIDDEN"):
+        rival.command("declineSeat", matchId=new_id)
+    assert host.command("addBot", matchId=new_id)["match"]["status"] == "PLAYING"
+    assert host.match(new_id, "audit { ok }") == {"audit": {"ok": True}}
+
+
+def test_in_rated_rematches_a_named_first_seat_goes_round(server):
+    table, first_seats = finished(server, 3, firstSeat=1), []
+    for _ in range(3):
+        (table.id,) = {ask(player, table)["match"]["matchId"] for player in table.players}
+        first_seats.append(table.host.match(bid(table, 1, 1, 1).id, "firstSeat")["firstSeat"])
+    assert first_seats == [2, 0, 1]
+
+
+def test_no_rematch_keeps_a_seat_or_the_first_move_for_an_erased_player(server):
+    table = finished(server, 3, firstSeat=1)
+    delete_me(table.players[2])
+    new_id = ask(table.host, table)["match"]["matchId"]
+    assert table.host.match(new_id, "firstSeat seats { reserved } audit { ok }") == {
+        "firstSeat": None,
+        "seats": [{"reserved": False}, {"reserved": True}, {"reserved": False}],
+        "audit": {"ok": True},
+    }
