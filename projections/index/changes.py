@@ -58,4 +58,5 @@ def _lasting(after: Outline, before: Outline) -> Outline:
         waits=before.waits,
         main_draws=before.main_draws,
         optional_draws=before.optional_draws,
+        signing=after.signing if before.status is MatchStatus.WAITING else before.signing,
     )

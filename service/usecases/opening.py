@@ -97,6 +97,7 @@ class Opening:
         character: str | None,
         seat: int | None,
         entropy: str | None,
+        signs: bool,
         command_id: str | None,
     ) -> UpdateView:
         player = caller.require_seat_taker()
@@ -111,10 +112,12 @@ class Opening:
             outline = (await self.reader.latest(match_id)).outline
             if outline.seat_of(player) is None:
                 require_open_to(outline, player)
+        signs = signs and (await self.reader.latest(match_id)).outline.signing is not None
         command = cmd.JoinMatch(
             None if character is None else checked_key("character", character),
             None if entropy is None else entropy_digest(checked_key("entropy", entropy)),
             seat=UNSET if seat is None else seat,
+            signs=signs or UNSET,
         )
         return await self.playing.submit(caller, match_id, command, command_id)
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from msgspec import UNSET
+
 from domain.match import commands as cmd
 from service.limits.inputs import checked_key, checked_words
 from service.matches.access import Access
@@ -28,8 +30,11 @@ class Playing:
         text: str | None,
         seen_version: int | None,
         command_id: str | None,
+        proof: cmd.SeatProof | None = None,
     ) -> UpdateView:
-        command = cmd.Play(checked_key("move", move), seen_version=seen_version)
+        if proof is not None and seen_version is None:
+            seen_version = proof.seen_version
+        command = cmd.Play(checked_key("move", move), None, seen_version, proof or UNSET)
         words = checked_words("text", text, self.limits)
         order = Order(match_id, command, caller.require_player(), command_id, words)
         return await self.carry_out(order)

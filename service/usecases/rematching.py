@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from domain.match import commands as cmd
 from domain.match.aggregate import Match
 from domain.match.entry import Request
@@ -39,7 +42,9 @@ class Rematching:
     secret: ServerSecret
     lookups: Lookups
 
-    async def rematch(self, caller: Caller, match_id: str, command_id: str | None) -> UpdateView:
+    async def rematch(
+        self, caller: Caller, match_id: str, command_id: str | None, *, signs: bool
+    ) -> UpdateView:
         """The first to ask opens it, and the others sit down.
 
         Asking again changes nothing, unless it was abandoned before its start.
@@ -50,9 +55,15 @@ class Rematching:
             old = await self.reader.from_log(match_id) or old
         _require_rematchable(old, player)
         terms = await self.terms.same_again(old)
+        join = cmd.JoinMatch()
+        if terms.signed:
+            terms = replace(terms, host_unsigned=not signs or UNSET)
+            join = cmd.JoinMatch(signs=signs or UNSET)
         for new_id in self._rematch_ids(old.id):
             try:
-                moment = await self._open_or_join(old, Order(new_id, terms, player, command_id))
+                moment = await self._open_or_join(
+                    old, Order(new_id, terms, player, command_id), join
+                )
             except Refusal as refusal:
                 is_over = refusal.code is Code.WRONG_STATUS and await self.upgrade.is_finished()
                 if not is_over or not _fell_through(await self.reader.from_log(new_id)):
@@ -96,7 +107,7 @@ class Rematching:
             latest = found
         return latest
 
-    async def _open_or_join(self, old: Match, create: Order) -> Moment:
+    async def _open_or_join(self, old: Match, create: Order, join: cmd.JoinMatch) -> Moment:
         async def opener(request: Request) -> tuple[HotMatch, Sequence[Event]]:
             edition_hash = old.outline.opened.edition_hash
             return await self.new_matches.open(
@@ -109,7 +120,7 @@ class Rematching:
             # The rematch exists. If she has used this command id in it, that was to sit down.
             if refusal.code not in (Code.WRONG_STATUS, Code.COMMAND_ID_REUSED):
                 raise
-        return await self._sit_down(create._replace(command=cmd.JoinMatch()))
+        return await self._sit_down(create._replace(command=join))
 
     async def _sit_down(self, order: Order) -> Moment:
         """Seats her in the rematch. If she sits there already, gives the latest entry."""

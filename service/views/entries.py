@@ -6,6 +6,7 @@ from domain.match.aggregate import Match
 from domain.match.commands import RefereeCommand
 from domain.match.entry import Entry
 from domain.match.receipt import RECEIPT_TYPE, receipt_claims
+from domain.match.signed.sights import public_effects
 from domain.match.visible import SeenEntry, see_entry
 from domain.values.personal_text import WITHHELD, PersonalText, replace_texts
 from service.matches.access import Access
@@ -104,6 +105,11 @@ class EntryView:
     @property
     def effects(self) -> list[EffectView]:
         return [EffectView(effect, self._match.setup) for effect in self._seen.effects]
+
+    @cached_property
+    def public_effects(self) -> str | None:
+        is_signed = self._match.outline.signing is not None
+        return public_effects(self._signed.effects).decode() if is_signed else None
 
     @cached_property
     def receipt(self) -> str:

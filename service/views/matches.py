@@ -39,6 +39,7 @@ class MatchView:
         self.my_seat = None if access.player is None else outline.seat_of(access.player)
         self.standings: Sequence[Standing] = outline.standings
         self.rated = outline.is_for_rating
+        self.signed = outline.signing is not None
         self.arranged = outline.is_arranged
         self.group = outline.group
         self.reference = outline.reference
@@ -54,6 +55,11 @@ class MatchView:
     @property
     def game(self) -> GameView:
         return GameView(self._lookups, self.aggregate.game)
+
+    @property
+    def public_digest(self) -> str | None:
+        signing = self.aggregate.outline.signing
+        return signing.public_digest if signing else None
 
     @property
     def options(self) -> object:
@@ -121,4 +127,5 @@ class InvitationView:
         if not shows_players:
             for seat in self.seats:
                 seat.player = seat.invitee = None
+        self.signed = match.outline.signing is not None
         self.seed_commitment = match.outline.opened.seed_commitment

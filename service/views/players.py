@@ -37,6 +37,15 @@ class SeatView:
         self.resigned = seat.resigned
         self.forfeited = seat.forfeited
         self.deadline = wait.deadline if wait else None
+        signer = match.outline.signer(index)
+        self.signs = signer is not None
+        self.opening_step = match.outline.opening_step(index)
+        self.seated_version = signer and signer.seated_version
+        self.public_key = signer and signer.public_key
+        self.anchor = signer and signer.anchor
+        self.nonce = signer and signer.nonce
+        self.shares_used = signer.shares_used if signer else 0
+        self.next_share = signer and signer.next_share
 
 
 def seat_views(lookups: Lookups, match: Match) -> list[SeatView]:

@@ -12,6 +12,7 @@ from service.api.operations import (
     playing,
     refereeing,
     seating,
+    signing,
 )
 
 SECTIONS: dict[ModuleType, list[Operation]] = {
@@ -24,6 +25,7 @@ SECTIONS: dict[ModuleType, list[Operation]] = {
         players,
         games,
         seating,
+        signing,
         playing,
         matches,
         lists,

@@ -3,6 +3,7 @@
 import re
 from typing import Annotated
 
+from msgspec import UNSET
 from msgspec.structs import asdict
 
 from domain.match import commands as cmd
@@ -10,6 +11,7 @@ from domain.values import doc
 from domain.values.errors import Code, Refusal
 from service.api.arguments import Int, MatchId, MatchInput
 from service.api.declaring import mutation, subscription
+from service.api.operations.signing import SeatProof
 from service.api.routes import Get, Post, Resuming
 from service.api.types.matches import MatchUpdate
 from service.players.auth.caller import Caller
@@ -36,18 +38,32 @@ class PlayInput(MatchInput, frozen=True, kw_only=True):
 
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/moves"))
-async def play(playing: Playing, caller: Caller, input: PlayInput) -> object:
+async def play(
+    playing: Playing,
+    caller: Caller,
+    input: PlayInput,
+    proof: Annotated[SeatProof | None, doc("Required if her seat `signs`.")] = None,
+) -> object:
     """Makes a move for the caller's seat."""
-    return await playing.play(caller, **asdict(input))
+    return await playing.play(caller, **asdict(input), proof=proof.to_log() if proof else None)
 
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/resign"))
-async def resign(playing: Playing, caller: Caller, input: MatchInput) -> object:
+async def resign(
+    playing: Playing,
+    caller: Caller,
+    input: MatchInput,
+    proof: Annotated[
+        SeatProof | None,
+        doc("For a seat that `signs`. Without it, the resignation is the server's word."),
+    ] = None,
+) -> object:
     """Gives up.
 
     A bot plays the seat on, and it places after all who stay.
     """
-    return await playing.submit(caller, input.match_id, cmd.Resign(), input.command_id)
+    command = cmd.Resign(proof.to_log() if proof else UNSET)
+    return await playing.submit(caller, input.match_id, command, input.command_id)
 
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/return"))

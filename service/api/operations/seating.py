@@ -24,6 +24,10 @@ _CharacterKey = Annotated[
     doc("The `key` of one of the game's characters. The default is the first free one."),
 ]
 _WantedSeat = Annotated[Int | None, doc("The seat to take. The default is the first free one.")]
+_Signs = Annotated[
+    bool,
+    doc("Whether her client will commit and sign. It is ignored unless the match is `signed`."),
+]
 _INVITE_CODE = doc("The invite code, in any case, with or without dashes.")
 _ENTROPY = doc(
     "Up to 256 characters on one line. It is mixed into the match's randomness, so that the server "
@@ -49,6 +53,13 @@ class CreateMatchInput(Input, frozen=True, kw_only=True):
     ] = None
     first_seat: Annotated[Int | None, doc("The seat that starts. By default it is drawn.")] = None
     options: Options = None
+    signed: Annotated[
+        bool,
+        doc(
+            "Let players sign their moves, and draw from their shares. The host signs, so her "
+            "client must `commitSeat` and `addShare`."
+        ),
+    ] = False
     rated: Annotated[
         bool | None,
         doc("Whether the result counts for ratings. By default it does, if the operator allows."),
@@ -64,6 +75,7 @@ class JoinMatchInput(Input, frozen=True, kw_only=True):
     character: _CharacterKey = None
     seat: _WantedSeat = None
     entropy: Annotated[str | None, _ENTROPY] = None
+    signs: _Signs = False
     command_id: CommandId = None
 
 
@@ -96,6 +108,7 @@ async def create_match(opening: Opening, caller: Caller, input: CreateMatchInput
     The caller is its host, in seat 0. It starts when its last seat is taken.
     """
     terms = asdict(input)
+    terms["signed"] = input.signed or UNSET
     apart = {name: terms.pop(name) for name in ("command_id", "options", "rated")}
     return await opening.create_match(caller, cmd.CreateMatch(**terms), **apart)
 
@@ -194,11 +207,13 @@ async def decline_seat(playing: Playing, caller: Caller, input: MatchInput) -> o
 
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/rematch"))
-async def rematch(rematching: Rematching, caller: Caller, input: MatchInput) -> object:
+async def rematch(
+    rematching: Rematching, caller: Caller, input: MatchInput, signs: _Signs = False
+) -> object:
     """Seats the caller in the rematch of a match that is over.
 
     It has the same game, edition, options and seats, and a fresh seed. It starts once all its
     players have asked and, with `awaitEntropy`, added entropy. One that is abandoned before its
     start can be asked for again.
     """
-    return await rematching.rematch(caller, input.match_id, input.command_id)
+    return await rematching.rematch(caller, input.match_id, input.command_id, signs=signs)

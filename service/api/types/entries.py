@@ -28,6 +28,10 @@ class Entry:
         "Show it as text only.",
     )
     effects: list[Effect] = field("What followed, in order, as far as the caller may see it.")
+    public_effects: str | None = field(
+        "In a signed match, the effects that a spectator may see, as canonical JSON. A client "
+        "works out `publicDigest` from these very bytes. Null in other matches."
+    )
     hash: str = field("The entry's link in the match's hash chain.")
     receipt: str = field(
         "A compact JWS on the match id, the seed commitment, the entry's version, hash and time, "

@@ -24,6 +24,11 @@ class Match:
     hash: str = field("The hash of the entry at this version: `afterHash` for `matchUpdates`.")
     visibility: Visibility = field("Who may find, join and watch the match.")
     rated: bool = field("Whether its result counts for ratings. Never with a bot from `addBot`.")
+    signed: bool = field("Whether its players may sign, and its draws follow from their shares.")
+    public_digest: str | None = field(
+        "In a signed match, the running digest of all public effects up to this version. A "
+        "signature covers it, with `version` and `hash`. Check it against the entries."
+    )
     created_at: datetime = field("The time of entry 1.")
     updated_at: datetime = field("The time of the entry at this version.")
     invite_code: str | None = field("Lets others join. Shown to the match's players only.")
@@ -66,4 +71,5 @@ class Invitation:
         "Every seat, in order. Once the match has stopped WAITING, `player` is null unless the "
         "caller may see the match."
     )
+    signed: bool = field("Whether she can join it with `signs`.")
     seed_commitment: str = field("Note it before you choose your entropy.")

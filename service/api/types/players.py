@@ -3,9 +3,13 @@ from datetime import datetime
 import strawberry
 
 from domain.match.commands import ForfeitReason
+from domain.match.signed.state import OpeningStep
 from service.api.fields import field, resolved
+from service.api.mirrors import mirror
 from service.api.types.shared import Character
 from service.views.players import PlayerView
+
+mirror(OpeningStep)
 
 
 async def _name(root: PlayerView) -> str | None:
@@ -50,3 +54,16 @@ class Seat:
     )
     forfeited: ForfeitReason | None = field("Why the player lost her seat, if she did.")
     deadline: datetime | None = field("When a bot moves for this seat; null if no clock runs.")
+    signs: bool = field("Whether the player signs her moves and gives shares.")
+    opening_step: OpeningStep | None = field(
+        "What the start needs from this signer now, if anything."
+    )
+    seated_version: int | None = field("The version at which a signer sat down.")
+    public_key: str | None = field("A signer's Ed25519 key in hexadecimal, once she has committed.")
+    anchor: str | None = field("The SHA-256 of her first share, once she has committed.")
+    nonce: str | None = field("The random value that she committed with, if any.")
+    shares_used: int = field("How many of her shares were given or skipped.")
+    next_share: int | None = field(
+        "The number of her next share; null if she doesn't sign or her chain is used up. A share "
+        "gives away all before it, so check this against the entries."
+    )

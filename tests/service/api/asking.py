@@ -85,7 +85,7 @@ def _named(names, arguments):
 def graphql_arguments(declared, arguments):
     given = {}
     for name, argument in declared.items():
-        if is_input_object_type(kind := get_named_type(argument.type)):
+        if is_input_object_type(kind := get_named_type(argument.type)) and name != "proof":
             given[name] = graphql_arguments(kind.fields, arguments)
         for value in _named((name, *_REST_NAMES.get(name, ())), arguments).values():
             given[name] = value

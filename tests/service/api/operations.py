@@ -3,6 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import msgspec
+
+from tests.harness.signing import Device
+
 ROLES = ("nobody", "stranger", "rival", "owner", "referee", "teacher", "admin", "service")
 TEACHERS_GROUP = "class-4b"
 OK, SIGN_IN, NO = "OK", "UNAUTHENTICATED", "FORBIDDEN"
@@ -39,6 +43,20 @@ class Cast:
 
     def invited(self):
         return {"code": self._open(self.rival)["inviteCode"]}
+
+    def signed(self):
+        """Only the owner signs."""
+        match_id = self._open(self.rival, self.third, signed=True)["matchId"]
+        self._device = Device(self.owner, match_id)
+        return {"matchId": match_id, **self._device.commitment()}
+
+    def frozen(self):
+        scene = self.signed()
+        self._device.commit()
+        return {
+            "matchId": scene["matchId"],
+            "proof": msgspec.to_builtins(self._device.signer.reveal()),
+        }
 
     def playing(self):
         match_id = self._open(self.rival, self.third)["matchId"]
@@ -118,6 +136,7 @@ OFFICIALS = only("referee", "service")
 SERVICES = only("service")
 UNSEATED = only(*ROLES[1:], rival=BAD, owner=BAD, service=NO)
 NO_NEWCOMER = only(rival=BAD, owner=BAD)
+SIGNER = only("owner", rival=EARLY)
 NOT_AWAY = only(rival=EARLY, owner=EARLY)
 
 WHOLE_TRUTH, AS_HOST = {"wholeTruth": True}, {"asSeat": 0}
@@ -149,6 +168,8 @@ _ROWS = [
     ("Mutation.clearFirstSeat", "clearFirstSeat", Cast.named, HOST),
     ("Mutation.declineSeat", "declineSeat", Cast.rematch, only("rival")),
     ("Mutation.rematch", "rematch", Cast.over, PLAYERS),
+    ("Mutation.commitSeat", "commitSeat", Cast.signed, SIGNER),
+    ("Mutation.addShare", "addShare", Cast.frozen, SIGNER),
     ("Mutation.play", "play", Cast.playing, PLAYERS, {"move": "write", "text": "A pony"}),
     ("Mutation.resign", "resign", Cast.playing, PLAYERS),
     ("Mutation.returnToSeat", "returnToSeat", Cast.playing, NOT_AWAY),
