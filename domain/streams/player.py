@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import TypedDict
 
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
@@ -107,6 +108,11 @@ class AliasMade(Event, frozen=True, kw_only=True, tag="player.alias_made"):
     player_id: str
 
 
+class Place(TypedDict):
+    stream: str
+    version: int
+
+
 class Player(Value, frozen=True):
     id: str
     version: int
@@ -121,6 +127,11 @@ class Player(Value, frozen=True):
     ended_sessions: frozenset[str] = frozenset()
     signed_out_everywhere: SignedOut | None = None
 
+    @property
+    def next_place(self) -> Place:
+        """Where her next event goes."""
+        return Place(stream=player_stream(self.id), version=self.version + 1)
+
     def ban(self, now: datetime) -> PlayerBanned | None:
         """The ban that is in force."""
         ban = None if self.is_ban_lifted else self.last_ban
@@ -128,6 +139,9 @@ class Player(Value, frozen=True):
 
     def is_banned(self, now: datetime) -> bool:
         return self.ban(now) is not None
+
+    def may_play(self, now: datetime) -> bool:
+        return self.erased_at is None and not self.is_banned(now)
 
     def after(self, event: Event) -> "Player":
         player = replace(self, version=event.version)
@@ -148,8 +162,10 @@ class Player(Value, frozen=True):
         return player
 
 
-def fold_player(player_id: str, events: Iterable[Event]) -> Player | None:
-    player = None
+def fold_player(
+    player_id: str, events: Iterable[Event], since: Player | None = None
+) -> Player | None:
+    player = since
     for event in events:
         if isinstance(event, PlayerRegistered):
             player = Player(player_id, event.version, event.name, named_at=event.at)

@@ -19,6 +19,9 @@ class ServerSecret:
     def derive_id(self, purpose: str, *parts: str) -> str:
         return str(UUID(bytes=self._derive(purpose, *parts)[:16], version=4))
 
+    def digest(self, purpose: str, text: str) -> str:
+        return self._derive(purpose, text).hex()
+
     def invite_code(self, match_id: str) -> str:
         """55 bits, in three groups of four."""
         return _grouped(spelled(self._derive("invite", match_id), _INVITE_LENGTH))

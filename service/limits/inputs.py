@@ -24,26 +24,13 @@ def checked_key(field: str, text: str) -> str:
     return text
 
 
-def checked_name(name: str, limits: Limits) -> str:
-    _require_plain("name", name, _CONTROLS, limits.max_name_length)
-    if _is_blank(name):
-        raise Refusal(Code.BAD_INPUT, "`name` is blank. Give a name that others will see.")
-    return name.strip()
-
-
-def tidy_name(name: str, limits: Limits) -> str:
-    """Cleans a name from an identity provider, since the player can't correct it here."""
-    tidy = _CONTROLS.sub("", name).strip()[: limits.max_name_length].strip()
-    return "" if _is_blank(tidy) else tidy
-
-
 def checked_words(field: str, text: str | None, limits: Limits) -> str | None:
     """Free text, which may have several lines. A blank one counts as none."""
     if text is None:
         return None
     text = text.replace("\r\n", "\n")
     _require_plain(field, text, _CONTROLS_BUT_LINES, limits.max_text_length)
-    return None if _is_blank(text) else text.strip()
+    return None if is_blank(text) else text.strip()
 
 
 def checked_reason(reason: str, limits: Limits) -> str:
@@ -77,18 +64,22 @@ def not_found(kind: str) -> Refusal:
     return Refusal(Code.NOT_FOUND, f"There is no {kind} with that id. Check the id.")
 
 
-def _is_blank(text: str) -> bool:
+def is_blank(text: str) -> bool:
     return all(
         letter.isspace() or unicodedata.category(letter) in _UNSEEN or letter in _FILLERS
         for letter in text
     )
 
 
-def _require_plain(field: str, text: str, forbidden: re.Pattern[str], longest: int) -> None:
+def require_short(field: str, text: str, longest: int) -> None:
     if len(text) > longest:
         raise Refusal(
             Code.TOO_LARGE, f"`{field}` has {len(text)} characters. Use at most {longest}."
         )
+
+
+def _require_plain(field: str, text: str, forbidden: re.Pattern[str], longest: int) -> None:
+    require_short(field, text, longest)
     if found := forbidden.search(text):
         raise Refusal(
             Code.BAD_INPUT, f"`{field}` holds U+{ord(found[0]):04X}, which is not text. Remove it."

@@ -1,12 +1,13 @@
 """The players that the log knows."""
 
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from datetime import datetime
 
 from domain.streams.player import (
     Player,
     PlayerErased,
+    PlayerExported,
     PlayerRegistered,
     PlayerRenamed,
     fold_player,
@@ -14,70 +15,119 @@ from domain.streams.player import (
 )
 from domain.values.events import Event
 from domain.values.personal_text import PersonalText
-from service.limits.inputs import not_found
+from service.limits.caches import WHILE_IN_PLAY, Recent
+from service.limits.inputs import checked_id, not_found
+from service.players.names import shown_name
 from service.players.texts import Texts
+from service.store.database import DatabaseUnavailable
 from service.store.streams import Streams
 from service.store.text_rows import TextRow
 from service.store.time import Now
 
+_SHORT_STREAM = 3
+_REMEMBERED_PLAYERS = 20_000
 
-@dataclass(frozen=True)
+Decide = Callable[[Player, list[Event]], Event | None]
+"""From a player and her stream to her next event, if there is to be one."""
+
+
 class Players:
-    streams: Streams
-    texts: Texts
-    now: Now
+    def __init__(self, streams: Streams, texts: Texts, now: Now) -> None:
+        self._streams = streams
+        self._texts = texts
+        self._now = now
+        self._folded: Recent[str, tuple[Player, Event]] = Recent(_REMEMBERED_PLAYERS, WHILE_IN_PLAY)
+        """Players whose streams have grown, each with the last event that went into her."""
 
     async def find(self, player_id: str) -> Player | None:
-        return fold_player(player_id, await self.streams.read(player_stream(player_id)))
+        """Every request asks this, so of a long stream it reads only what is new."""
+        stream = player_stream(player_id)
+        player, last = self._folded.get(player_id) or (None, None)
+        events = await self._streams.read(stream, after=last.version - 1 if last else 0)
+        if last and events[:1] != [last]:  # The log was restored.
+            self._folded.forget(player_id)
+            player, events = None, await self._streams.read(stream)
+        player = fold_player(player_id, events[1:] if player else events, since=player)
+        if player and player.version > _SHORT_STREAM:
+            self._folded.put(player_id, (player, events[-1]))
+        return player
+
+    async def require(self, player_id: str) -> Player:
+        """The player with an id that somebody typed. Raises if she is unknown or erased."""
+        player = await self.find(checked_id("player", player_id))
+        if player is None or player.erased_at is not None:
+            raise not_found("player")
+        return player
 
     async def name(self, player_id: str) -> str | None:
         player = await self.find(player_id)
-        return await self.texts.words(player.name if player else None)
+        stored = await self._texts.words(player.name if player else None)
+        return stored and shown_name(stored)
 
     async def register(self, player_id: str, name: str, named_at: datetime | None = None) -> None:
         """Does nothing if that player exists."""
         stream, row = player_stream(player_id), TextRow.salted(player_id, name)
 
         async def decide(events: list[Event]) -> list[Event]:
-            at = named_at or self.now()
+            at = named_at or self._now()
             event = PlayerRegistered(stream=stream, version=1, at=at, name=row.stand_in)
             return [] if events else [event]
 
-        await self.streams.change(stream, decide, row)
+        await self._streams.change(stream, decide, row)
 
-    async def rename(self, player: Player, name: str, named_at: datetime | None = None) -> None:
-        """Does nothing if she was renamed or erased since `player` was read."""
-        stream, row = player_stream(player.id), TextRow.salted(player.id, name)
+    async def change(self, player_id: str, decide: Decide, words: TextRow | None = None) -> None:
+        """Adds an event to her stream. Raises if she is unknown or erased."""
 
-        async def decide(events: list[Event]) -> list[Event]:
-            if len(events) != player.version:
-                return []
-            version, at = player.version + 1, named_at or self.now()
-            return [PlayerRenamed(stream=stream, version=version, at=at, name=row.stand_in)]
+        async def unless_gone(events: list[Event]) -> list[Event]:
+            player = fold_player(player_id, events)
+            if player is None or player.erased_at is not None:
+                raise not_found("player")
+            event = decide(player, events)
+            return [] if event is None else [event]
 
-        await self.streams.change(stream, decide, row)
+        await self._streams.change(player_stream(player_id), unless_gone, words)
+
+    async def follow_name(self, seen: Player, name: str, named_at: datetime) -> None:
+        """Takes her provider's name for her, unless hers was settled here or has just changed."""
+        row = TextRow.salted(seen.id, name)
+
+        def decide(player: Player, _: list[Event]) -> Event | None:
+            renamed = PlayerRenamed(**player.next_place, at=named_at, name=row.stand_in)
+            return renamed if player.version == seen.version else None
+
+        with suppress(DatabaseUnavailable):  # A name is no reason to keep her out.
+            if name and not seen.keeps_name and name != await self.name(seen.id):
+                await self.change(seen.id, decide, row)
+
+    async def note_export(self, player_id: str) -> None:
+        """Logs that the operator takes a copy of all that is held on her."""
+        await self.change(
+            player_id, lambda player, _: PlayerExported(**player.next_place, at=self._now())
+        )
 
     async def note_erasure(self, player_id: str) -> list[PlayerErased]:
         """Ends her tokens, and logs each text of hers that no earlier erasure names."""
         stream = player_stream(player_id)
 
         async def decide(events: list[Event]) -> list[Event]:
-            if not events:
+            if fold_player(player_id, events) is None:
                 raise not_found("player")
             noted = _erasures_in(events)
             named = {text.digest for note in noted for text in note.texts}
-            unnamed = await self.texts.digests_of(player_id) - named
+            unnamed = await self._texts.digests_of(player_id) - named
             if noted and not unnamed:
                 return []
             texts, version = tuple(map(PersonalText, sorted(unnamed))), len(events) + 1
-            return [PlayerErased(stream=stream, version=version, at=self.now(), texts=texts)]
+            return [PlayerErased(stream=stream, version=version, at=self._now(), texts=texts)]
 
-        return _erasures_in(await self.streams.change(stream, decide))
+        return _erasures_in(await self._streams.change(stream, decide))
 
     async def erased(self) -> AsyncIterator[PlayerErased]:
         """The first erasure of each erased player, in the order of their ids."""
-        async for head in self.streams.heads(player_stream("")):
-            if head.version > 1 and (noted := _erasures_in(await self.streams.logged(head.stream))):
+        async for head in self._streams.heads(player_stream("")):
+            if head.version > 1 and (
+                noted := _erasures_in(await self._streams.logged(head.stream))
+            ):
                 yield noted[0]
 
 

@@ -48,6 +48,7 @@ def _key_ids(text: str) -> tuple[str, ...]:
 @dataclass(frozen=True)
 class SignIn:
     guests: bool = setting(True, switch, "Whether anyone may sign in with just a name.")
+    renaming: bool = setting(True, switch, "Whether players may rename themselves.")
     token_seconds: int = setting(30 * 24 * 3600, count, "How long a token of ours lasts.")
     revoked_keys: tuple[str, ...] = setting(
         (), _key_ids, "The `kid`s of leaked signing keys. Tokens that they signed stop counting."
@@ -63,6 +64,12 @@ class SignIn:
     )
     oidc_roles_claim: str = setting(
         "roles", str, "The claim that lists roles. Dots reach into nested claims."
+    )
+    oidc_service_role: str | None = setting(
+        None, str, "The value in that claim that gives the service role. Unset: none does."
+    )
+    oidc_groups_claim: str | None = setting(
+        None, str, "The claim that lists a referee's groups, or `*` for all. Unset: no limit."
     )
     oidc_name_claim: str = setting("name", str, "The claim with the name that other players see.")
     cors_origins: tuple[str, ...] = setting(

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from service.store.accounts_schema import ACCOUNTS
 from service.store.commit_schema import COMMITS_IN_POSTGRES, COMMITS_IN_SQLITE
 from service.store.index_schema import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
 
@@ -116,5 +117,8 @@ MIGRATIONS = (
         oldest_release="1.0.0",
         postgres=COMMITS_IN_POSTGRES,
         sqlite=COMMITS_IN_SQLITE,
+    ),
+    Migration(
+        4, "sign-in keys and blocks", oldest_release="1.0.0", postgres=ACCOUNTS, sqlite=ACCOUNTS
     ),
 )

@@ -41,16 +41,16 @@ class Streams:
         self._keyspace = keyspace
         self._copies = copies
 
-    async def read(self, stream: str, *, often_empty: bool = False) -> list[Event]:
-        """Reads a whole short stream. With `often_empty`, Redis also caches that it is empty."""
+    async def read(self, stream: str, *, after: int = 0, often_empty: bool = False) -> list[Event]:
+        """Reads a short stream to its end. With `often_empty`, Redis caches that it is empty."""
         with suppress(RedisAway):
-            if (states := await self._copies.events(stream)) is not None:
+            if (states := await self._copies.events(stream, after)) is not None:
                 return [decode_event(state) for state in states]
         generation = self._keyspace.generation
         stored = [event.state for event in await self._log.stored(stream)]
         if stored or often_empty:
             await self.fill(stream, generation, stored)
-        return [decode_event(state) for state in stored]
+        return [decode_event(state) for state in stored[after:]]
 
     async def logged(self, stream: str) -> list[Event]:
         """All of a short stream from the log itself, for an answer that must not rest on a copy."""

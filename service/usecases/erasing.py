@@ -15,8 +15,10 @@ from projections.redis.connection import RedisAway
 from service.limits.inputs import checked_id
 from service.matches.reader import Reader
 from service.matches.writer import Order, Writer
+from service.players.blocks import Blocks
 from service.players.registry import Players
 from service.players.texts import Texts
+from service.store.sign_in_keys import SignInKeys
 
 _MATCHES_THAT_MAY_WAIT = 100
 
@@ -32,6 +34,8 @@ class Erasure(NamedTuple):
 class Erasing:
     players: Players
     texts: Texts
+    sign_in_keys: SignInKeys
+    blocks: Blocks
     lists: ListStore
     reader: Reader
     writer: Writer
@@ -48,6 +52,8 @@ class Erasing:
     async def remove_words(self, player_id: str) -> None:
         """Raises `RedisAway` if only their copies are left."""
         noted = await self.players.note_erasure(player_id)
+        await self.sign_in_keys.delete_all_of(player_id)
+        await self.blocks.delete_all_of(player_id)
         await self.texts.erase(player_id, [text.digest for note in noted for text in note.texts])
 
     async def free_waiting_seats(self, player_id: str) -> None:

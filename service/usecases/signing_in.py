@@ -1,43 +1,58 @@
-"""Guests, and tokens that an operator issues."""
+"""Tokens for guests and a studio's own users, and those that an operator issues."""
 
+import logging
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import timedelta
 from uuid import uuid4
 
+from domain.streams.player import Player, TokenIssued
 from domain.values.errors import Code, Refusal
-from service.limits.inputs import checked_id, checked_key, checked_name, not_found
+from service.limits.inputs import checked_key
 from service.players.auth.caller import Caller, Role
-from service.players.auth.tokens import issue_token
-from service.players.keys import Keys
+from service.players.auth.issuing import Issued, Issuing
+from service.players.finding import Finding
+from service.players.names import NAMELESS, checked_name, tidy_name
 from service.players.registry import Players
 from service.settings.limits import Limits
 from service.settings.sign_in import SignIn
+from service.store.sign_in_keys import KeyKind, SignInKeys
 from service.store.time import Now
+from service.store.upgrade import Upgrade
 from service.views.lookups import Lookups
 from service.views.players import Credentials, PlayerView
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class SigningIn:
     players: Players
-    keys: Keys
+    issuing: Issuing
+    finding: Finding
+    sign_in_keys: SignInKeys
+    upgrade: Upgrade
     lookups: Lookups
     sign_in: SignIn
     limits: Limits
     now: Now
 
     async def create_guest(self, name: str) -> Credentials:
+        self.require_guests_allowed()
+        return self.sign_in_guest(await self._register(name))
+
+    def sign_in_guest(self, player: Player) -> Credentials:
+        return self._credentials(self.issuing.new_session(player, Caller(is_guest=True)))
+
+    def require_guests_allowed(self) -> None:
         if not self.sign_in.guests:
             raise Refusal(Code.FORBIDDEN, "This server takes no guests. Use its own sign-in.")
-        return self._credentials(Caller(player_id=await self._register(name), is_guest=True))
 
     def renew_token(self, caller: Caller) -> Credentials:
         """Only guests may renew, so that a role ends with the token that the operator issued."""
-        player_id = caller.require_player()
+        caller.require_player()
         if not caller.is_guest:
             raise Refusal(Code.FORBIDDEN, "Only guests renew here. Ask whoever issued your token.")
-        return self._credentials(Caller(player_id=player_id, is_guest=True))
+        return self._credentials(self.issuing.same_session(caller))
 
     def me(self, caller: Caller) -> PlayerView | None:
         if caller.player_id is None and caller.rejection is None:
@@ -50,6 +65,21 @@ class SigningIn:
             raise caller.rejection
         return sorted(caller.roles)
 
+    async def sign_in_player(self, external_id: str, name: str | None) -> Credentials:
+        """The name is cleaned, not refused, so that an odd one can't keep a studio's user out."""
+        name = tidy_name(checked_key("name", name), self.limits) if name else ""
+        player_id = await self.finding.by_external_id(external_id)
+        if player_id is None:
+            await self.upgrade.require_finished()  # An erasure by release 1.0 would leave the id.
+            player_id = await self.sign_in_keys.claim(
+                KeyKind.EXTERNAL_ID, external_id, str(uuid4())
+            )
+            await self.players.register(player_id, name or NAMELESS)
+        player = await self.players.require(player_id)
+        issued = self.issuing.new_session(player, Caller())
+        await self.players.follow_name(player, name, self.now())
+        return self._credentials(issued)
+
     async def grant_token(
         self,
         roles: Collection[Role],
@@ -57,29 +87,44 @@ class SigningIn:
         name: str,
         groups: Collection[str] = (),
     ) -> Credentials:
-        """For the operator. Without `player_id`, it makes a new player who is called `name`."""
-        limited_to = frozenset(checked_key("group", group) for group in groups)
-        if limited_to and Role.REFEREE not in roles:
-            raise Refusal(
-                Code.BAD_INPUT, "Groups limit only a referee. Add that role, or no group."
-            )
+        """For the operator. Without `player_id`, it makes a new player who is called `name`.
+
+        Without roles, the token is a guest's where guests are allowed, so that she can renew it.
+        """
+        terms = Caller(
+            roles=frozenset(roles),
+            groups=frozenset(checked_key("group", group) for group in groups),
+            is_guest=self.sign_in.guests and not roles,
+        )
+        if terms.groups and Role.REFEREE not in roles:
+            problem = "Groups limit only a referee. Add that role, or give no group."
+            raise Refusal(Code.BAD_INPUT, problem)
         if player_id is None:
-            player_id = await self._register(name)
-        else:
-            player = await self.players.find(checked_id("player", player_id))
-            if player is None or player.erased_at is not None:
-                raise not_found("player")
-        return self._credentials(
-            Caller(player_id=player_id, roles=frozenset(roles), groups=limited_to)
+            return self._credentials(self.issuing.new_session(await self._register(name), terms))
+        issued = self.issuing.new_session(await self.players.require(player_id), terms)
+        await self._leave_trace(issued, tuple(sorted(role.value for role in terms.roles)))
+        return self._credentials(issued)
+
+    async def _leave_trace(self, issued: Issued, roles: tuple[str, ...]) -> None:
+        if not await self.upgrade.is_finished():
+            logger.warning(
+                "Issued a token for player %s. She is not told, since the upgrade is not finished.",
+                issued.player_id,
+            )
+            return
+        await self.players.change(
+            issued.player_id,
+            lambda player, _: TokenIssued(
+                **player.next_place, at=self.now(), roles=roles, expires_at=issued.expires_at
+            ),
         )
 
-    async def _register(self, name: str) -> str:
+    async def _register(self, name: str) -> Player:
         player_id = str(uuid4())
         await self.players.register(player_id, checked_name(name, self.limits))
-        return player_id
+        return Player(player_id, version=1, name=None)
 
-    def _credentials(self, bearer: Caller) -> Credentials:
-        lifetime = timedelta(seconds=self.sign_in.token_seconds)
-        expires_at = (self.now() + lifetime).replace(microsecond=0)
-        token = issue_token(self.keys, bearer, expires_at)
-        return Credentials(token, expires_at, PlayerView(self.lookups, bearer.require_player()))
+    def _credentials(self, issued: Issued) -> Credentials:
+        return Credentials(
+            issued.token, issued.expires_at, PlayerView(self.lookups, issued.player_id)
+        )

@@ -6,6 +6,7 @@ import click
 from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_of_existing_store
 from service.players.auth.caller import Role
+from service.players.names import NAMELESS
 from service.settings import Settings
 from service.usecases.signing_in import SigningIn
 
@@ -16,7 +17,6 @@ from service.usecases.signing_in import SigningIn
     "roles",
     type=click.Choice([role.value for role in Role]),
     multiple=True,
-    required=True,
     help="A referee rules on disputes; an admin erases and bans players; a service is your own "
     "server. Repeat it for several.",
 )
@@ -27,16 +27,21 @@ from service.usecases.signing_in import SigningIn
     multiple=True,
     help="Limits a referee to the matches of this group. Repeat it for several.",
 )
-@click.option("--player", metavar="ID", help="An existing player. Without it, a new one is made.")
+@click.option(
+    "--player", metavar="ID", help="An existing player, who is told. Without it, a new one is made."
+)
 @data_dir_option
 def command(
     roles: tuple[str, ...], groups: tuple[str, ...], player: str | None, data_dir: Path | None
 ) -> None:
-    """Print a token that carries a role.
+    """Print a token that carries a role, or a plain one for a player who is locked out.
 
     Run it in the server's folder, or with its settings. The token lasts for FAIRTABLE_TOKEN_SECONDS
-    (30 days by default), and can't be renewed. A referee pastes it under "Sign in" on the web page.
+    (30 days by default), and one with a role can't be renewed. Its holder pastes it under "Sign in"
+    on the web page.
     """
+    if not roles and player is None:
+        raise click.UsageError("Give --role for an official, or --player for a plain token.")
     settings = settings_of_existing_store(data_dir)
     asyncio.run(_print_token(settings, [Role(role) for role in roles], groups, player))
 
@@ -44,8 +49,9 @@ def command(
 async def _print_token(
     settings: Settings, roles: list[Role], groups: tuple[str, ...], player: str | None
 ) -> None:
+    name = roles[0].title() if roles else NAMELESS
     async with bootstrap(settings) as service:
-        credentials = await service[SigningIn].grant_token(roles, player, roles[0].title(), groups)
+        credentials = await service[SigningIn].grant_token(roles, player, name, groups)
     click.echo(credentials.token)
     expiry = f"{credentials.expires_at:%Y-%m-%d %H:%M} UTC"
     click.echo(f"For player {credentials.player.id}, until {expiry}.", err=True)

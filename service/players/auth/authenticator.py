@@ -4,12 +4,13 @@ from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
 
-from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
 from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.players.auth.caller import Caller
 from service.players.auth.issuer_keys import MAX_AGE
 from service.players.auth.oidc import Oidc
+from service.players.auth.oidc_players import OidcPlayers, OidcUser
+from service.players.auth.standing import require_good_standing
 from service.players.auth.tokens import invalid_token, is_ours, read_token
 from service.players.keys import Keys
 from service.players.registry import Players
@@ -28,14 +29,15 @@ class Authenticator:
         keys: Keys,
         players: Players,
         now: Now,
-        secret: ServerSecret,
+        oidc_players: OidcPlayers,
     ) -> None:
         self._settings = settings
         self._keys = keys
         self._players = players
         self._now = now
         issuer = settings.sign_in.oidc_issuer
-        self._oidc = None if issuer is None else Oidc(issuer, settings, players, secret, now)
+        self._oidc = None if issuer is None else Oidc(issuer, settings, now)
+        self._oidc_players = oidc_players
         self._verified: Recent[str | bytes, tuple[Caller, datetime | None]] = Recent(
             _REMEMBERED_TOKENS, WHILE_IN_PLAY
         )
@@ -58,8 +60,24 @@ class Authenticator:
         if caller.is_guest and not self._settings.sign_in.guests:
             raise invalid_token("is a guest's, and this server takes no guests")
         player = await self._players.find(caller.require_player())
-        if player is None or player.erased_at is not None:
-            raise invalid_token("belongs to a player who was erased or is unknown here")
+        require_good_standing(caller, player, self._now())
+
+    async def oidc_user(self, token: str) -> OidcUser:
+        """Reads an OIDC token that came as an argument. It makes nobody a player."""
+        if self._oidc is None:
+            problem = "This server has no OIDC sign-in. Set a recovery secret instead."
+            raise Refusal(Code.BAD_INPUT, problem, field="oidcToken")
+        try:
+            if len(token) > _LONGEST_TOKEN:
+                raise invalid_token("is too long")
+            user, _ = await self._oidc.read_token(token.strip(" \t\r\n"))
+        except Refusal as refusal:
+            if refusal.code is not Code.UNAUTHENTICATED:
+                raise
+            # On UNAUTHENTICATED, a client would drop her own token, which is sound.
+            problem = f"`oidcToken` was refused: {refusal.message}"
+            raise Refusal(Code.BAD_INPUT, problem, field="oidcToken") from None
+        return user
 
     async def _bearer(self, authorization: str) -> Caller:
         is_short = len(authorization) <= _LONGEST_KEPT_WHOLE
@@ -79,8 +97,10 @@ class Authenticator:
             raise invalid_token("is too long")
         if self._oidc is None or is_ours(token):
             return await read_token(self._keys, token, self._settings.sign_in.revoked_keys), None
+        user, caller = await self._oidc.read_token(token)
+        caller = replace(caller, player_id=await self._oidc_players.sign_in(user))
         # An OIDC token is checked again later, since its issuer may withdraw the key.
-        return await self._oidc.read_token(token), self._now() + MAX_AGE
+        return caller, self._now() + MAX_AGE
 
     async def close(self) -> None:
         self._verified.clear()

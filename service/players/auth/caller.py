@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
+from domain.streams.player import PlayerBanned, SignedOut
 from domain.values.errors import Code, Refusal
 
 _SIGN_IN = "Sign in first: send `Authorization: Bearer <token>`. `createGuest` gives you a token."
@@ -19,6 +21,30 @@ class Role(StrEnum):
     SERVICE = "service"
 
 
+class Session(NamedTuple):
+    """One sign-in: a token, and those that renew it."""
+
+    id: str = ""
+    player_version: int | None = None
+    """For a token of ours, how long her stream was when she signed in. It needs no clock."""
+    issued_at: datetime | None = None
+    """For an OIDC token, its `iat`, if it has one."""
+
+    @property
+    def is_dated(self) -> bool:
+        return self.player_version is not None or self.issued_at is not None
+
+    def began_before(self, event: PlayerBanned | SignedOut | None) -> bool:
+        if event is None:
+            return False
+        if self.player_version is not None:
+            return self.player_version < event.version
+        return self.issued_at is not None and self.issued_at <= event.at
+
+
+_NO_SESSION = Session()
+
+
 @dataclass(frozen=True, slots=True)
 class Caller:
     address: str = ""
@@ -30,6 +56,7 @@ class Caller:
     """Why the token that she sent is not valid. It is raised only where a player is needed."""
     groups: frozenset[str] = frozenset()
     """The groups that her referee's role is limited to. None means all."""
+    session: Session = _NO_SESSION
 
     @property
     def is_service(self) -> bool:

@@ -1,22 +1,18 @@
-"""Tokens from the operator's own OIDC issuer, and the players that they stand for."""
+"""Tokens from the operator's own OIDC issuer."""
 
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from itertools import count
 from typing import Any
 
 import jwt
 import msgspec
 
-from domain.streams.player import Player
-from domain.streams.server_secret import ServerSecret
-from service.limits.inputs import tidy_name
-from service.players.auth.caller import Caller, Role
+from service.players.auth.caller import Caller, Role, Session
 from service.players.auth.issuer_keys import IssuerKeys
-from service.players.auth.tokens import invalid_token
-from service.players.registry import Players
+from service.players.auth.oidc_players import OidcUser
+from service.players.auth.tokens import digest_of, invalid_token
+from service.players.names import tidy_name
 from service.settings import Settings
-from service.store.database import DatabaseUnavailable
 from service.store.time import Now
 
 # Asymmetric only: with a shared secret, the public key itself could serve to sign.
@@ -29,7 +25,7 @@ _CLOCK_SKEW = timedelta(seconds=60)
 _REQUIRED_CLAIMS = ["iss", "aud", "sub", "exp"]
 _LOGOUT_TYPES = ("logout+jwt", "application/logout+jwt")
 _LOGOUT_EVENT = "http://schemas.openid.net/event/backchannel-logout"
-_NAMELESS = "Player"
+_ALL_GROUPS = "*"
 _OFFICIALS = (Role.REFEREE, Role.ADMIN)
 
 Claims = dict[str, Any]
@@ -41,34 +37,22 @@ class _Standard(msgspec.Struct):
     iat: float | None = None
     nbf: float = 0
 
-    def is_later_than(self, time: datetime) -> bool:
-        return (self.iat or 0) > time.timestamp()
-
-    def issued_at(self, now: datetime) -> datetime:
+    def issued_at(self, now: datetime) -> datetime | None:
         """Never far in the future, where it would outrank every later token."""
         if self.iat is None:
-            return now
+            return None
         return datetime.fromtimestamp(min(max(self.iat, 0), (now + _CLOCK_SKEW).timestamp()), UTC)
 
 
 class Oidc:
-    def __init__(
-        self,
-        issuer: str,
-        settings: Settings,
-        players: Players,
-        secret: ServerSecret,
-        now: Now,
-    ) -> None:
+    def __init__(self, issuer: str, settings: Settings, now: Now) -> None:
         self.keys = IssuerKeys(issuer, settings.sign_in.oidc_jwks_url, now)
         self._issuer = issuer
         self._settings = settings
-        self._players = players
-        self._secret = secret
         self._now = now
 
-    async def read_token(self, token: str) -> Caller:
-        """Checks the token. A user's first token also registers her as a player."""
+    async def read_token(self, token: str) -> tuple[OidcUser, Caller]:
+        """Checks the token. The caller lacks her `player_id`, which `OidcPlayers` gives."""
         try:
             claims = await self._verified(token)
             standard = msgspec.convert(claims, _Standard)
@@ -86,15 +70,11 @@ class Oidc:
             raise invalid_token("has expired")
         if not standard.sub or standard.nbf > (self._now() + _CLOCK_SKEW).timestamp():
             raise invalid_token()
-        roles = _claim(claims, self._settings.sign_in.oidc_roles_claim)
-        roles = roles.split() if isinstance(roles, str) else roles
-        return Caller(
-            player_id=await self._player(standard, claims),
-            roles=frozenset(
-                role for role in _OFFICIALS if isinstance(roles, list) and role in roles
-            ),
-            expires_at=expires_at,
-        )
+        issued_at = standard.issued_at(self._now())
+        user = OidcUser(standard.sub, self._name(claims), issued_at or self._now(), issued_at)
+        roles, groups = self._powers(claims)
+        session = Session(digest_of(token), issued_at=issued_at)
+        return user, Caller(roles=roles, groups=groups, expires_at=expires_at, session=session)
 
     async def _verified(self, token: str) -> Claims:
         header = jwt.get_unverified_header(token)
@@ -121,29 +101,19 @@ class Oidc:
                 )
         raise jwt.InvalidSignatureError
 
-    async def _player(self, token: _Standard, claims: Claims) -> str:
-        """The user's player id. After an erasure, a newer token gives her a new id."""
-        name, named_at = self._name(claims), token.issued_at(self._now())
-        for erasures in count():
-            player_id = self._secret.derive_id("oidc", self._issuer, token.sub, str(erasures))
-            player = await self._players.find(player_id)
-            if player is None:
-                await self._players.register(player_id, name or _NAMELESS, named_at)
-                break
-            if player.erased_at is None:
-                await self._follow_name(player, name, token)
-                break
-            if not token.is_later_than(player.erased_at):
-                break
-        return player_id
-
-    async def _follow_name(self, player: Player, name: str, token: _Standard) -> None:
-        """Renames her only for a newer token, so that an old one can't change the name back."""
-        if not (name and player.named_at and token.is_later_than(player.named_at)):
-            return
-        with suppress(DatabaseUnavailable):  # A name is no reason to keep her out.
-            if name != await self._players.name(player.id):
-                await self._players.rename(player, name, token.issued_at(self._now()))
+    def _powers(self, claims: Claims) -> tuple[frozenset[Role], frozenset[str]]:
+        """Her roles, and the groups that limit her as a referee."""
+        sign_in = self._settings.sign_in
+        words = _words(claims, sign_in.oidc_roles_claim)
+        roles = frozenset(role for role in _OFFICIALS if role in words)
+        if sign_in.oidc_service_role in words:
+            roles |= {Role.SERVICE}
+        if sign_in.oidc_groups_claim is None or Role.REFEREE not in roles:
+            return roles, frozenset()
+        groups = _words(claims, sign_in.oidc_groups_claim)
+        if not groups:  # A teacher who has no class must not become the referee of all.
+            return roles - {Role.REFEREE}, groups
+        return roles, frozenset() if _ALL_GROUPS in groups else groups
 
     def _name(self, claims: Claims) -> str:
         name = _claim(claims, self._settings.sign_in.oidc_name_claim)
@@ -155,6 +125,13 @@ def _is_logout(header: dict[str, Any], claims: Claims) -> bool:
     events = claims.get("events")
     has_event = isinstance(events, dict) and _LOGOUT_EVENT in events
     return has_event or str(header.get("typ")).lower() in _LOGOUT_TYPES
+
+
+def _words(claims: Claims, path: str) -> frozenset[str]:
+    """A claim that is a list, or words with spaces between them."""
+    claim = _claim(claims, path)
+    words = claim.split() if isinstance(claim, str) else claim if isinstance(claim, list) else []
+    return frozenset(word for word in words if isinstance(word, str))
 
 
 def _claim(claims: object, path: str) -> object:

@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 
 import jwt
 
+from domain.values import sha256_hex
 from domain.values.errors import Code, Refusal
 from domain.values.signing import ALGORITHM
-from service.players.auth.caller import Caller, Role
+from service.players.auth.caller import Caller, Role, Session
 from service.players.keys import Keys
 
 TOKEN_TYPE = "fairtable-token+jwt"
@@ -15,8 +16,8 @@ _OURSELVES = "fairtable"
 _REFEREE_OF = "referee_of"
 
 
-def invalid_token(reason: str = "is not valid") -> Refusal:
-    return Refusal(Code.UNAUTHENTICATED, f"Your token {reason}. Sign in again.")
+def invalid_token(problem: str = "is not valid") -> Refusal:
+    return Refusal(Code.UNAUTHENTICATED, f"Your token {problem}. Sign in again.")
 
 
 def issue_token(keys: Keys, bearer: Caller, expires_at: datetime) -> str:
@@ -27,12 +28,19 @@ def issue_token(keys: Keys, bearer: Caller, expires_at: datetime) -> str:
         "exp": int(expires_at.timestamp()),
         "roles": sorted(bearer.roles),
         "guest": bearer.is_guest,
+        "sid": bearer.session.id,
+        "player_version": bearer.session.player_version,
     }
     if bearer.groups:
         # Release 1.0 knows no groups. It must see no referee here, rather than one without a limit.
         claims["roles"] = sorted(bearer.roles - {Role.REFEREE})
         claims[_REFEREE_OF] = sorted(bearer.groups)
     return keys.signing.sign(TOKEN_TYPE, claims)
+
+
+def digest_of(token: str) -> str:
+    """Leaves out the signature, which can be rewritten in ways that still verify."""
+    return sha256_hex(token.rpartition(".")[0].encode())[:32]
 
 
 def is_ours(token: str) -> bool:
@@ -69,6 +77,8 @@ async def read_token(keys: Keys, token: str, revoked: Collection[str]) -> Caller
         player_id=claims["sub"],
         roles=roles | {Role.REFEREE} if groups else roles,
         groups=groups,
+        # Release 1.0's tokens have neither claim, and are older than any sign-out or ban.
+        session=Session(claims.get("sid") or digest_of(token), claims.get("player_version", 0)),
         is_guest=claims["guest"],
         expires_at=datetime.fromtimestamp(claims["exp"], UTC),
     )

@@ -13,7 +13,7 @@ NAMES = [
     "Zoe\u0308",
     "美咲",
     "ليلى",
-    "מיכל\u200f",
+    "מיכל",
     "प्रिया",
     "می\u200cنا",
     "👩🏽\u200d🚀🏳️\u200d🌈",
@@ -23,7 +23,6 @@ NAMES = [
     '"\\u0000"',
     "=1+1",
     "%s {0} $1",
-    "a\u2028b",
 ]
 NOT_TEXT = ["\0", "\x1b", "\x1f", "\x7f", "\x85", "\ud800", "\udfff"]
 
@@ -104,7 +103,7 @@ def test_names_in_any_script_come_back_intact(server):
 
 def test_free_text_keeps_its_lines_and_its_script(sound):
     client, values = sound
-    reason = "\n".join(NAMES) + "\tend"
+    reason = "\n".join(NAMES) + "\u200f\u2028\tend"
     given = {"matchId": values["matchId"], "version": 2, "reason": reason.replace("\n", "\r\n")}
     assert client.command("openDispute", "reason", "OpenDisputeInput", **given) == {
         "reason": reason

@@ -1,0 +1,27 @@
+"""Whether what has happened to a player since she signed in lets her token count."""
+
+from datetime import datetime
+
+from domain.streams.player import Player
+from domain.values.errors import Code, Refusal
+from service.players.auth.caller import Caller
+from service.players.auth.tokens import invalid_token
+
+
+def require_good_standing(caller: Caller, player: Player | None, now: datetime) -> None:
+    if player is None or player.erased_at is not None:
+        raise invalid_token("belongs to a player who was erased or is unknown here")
+    session = caller.session
+    if session.id in player.ended_sessions or session.began_before(player.signed_out_everywhere):
+        raise invalid_token("was signed out")
+    require_not_banned(player, now)
+    # A guest's token counts again after a ban, since she may have no other way back.
+    if session.began_before(player.last_ban) and not caller.is_guest:
+        raise invalid_token("was ended by a ban, which is over now")
+
+
+def require_not_banned(player: Player, now: datetime) -> None:
+    if ban := player.ban(now):
+        until = f" until {ban.until:%Y-%m-%d %H:%M} UTC" if ban.until else ""
+        problem = f"This player is banned{until}. Ask the operator's support desk."
+        raise Refusal(Code.FORBIDDEN, problem)

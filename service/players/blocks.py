@@ -1,0 +1,72 @@
+"""Who has blocked whom. Each question is one indexed query, so every replica answers alike."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from domain.values.errors import Code, Refusal
+from service.store.owned_rows import OwnedRows, insert_unless_erased
+
+MOST_BLOCKS = 1000
+
+_IDS_PER_QUERY = 500
+_INSERT = """INSERT INTO blocks SELECT ?, ?,
+    (SELECT coalesce(max(number), 0) + 1 FROM blocks WHERE blocker = ?)"""
+_PAGE = """SELECT blocked, number FROM blocks WHERE blocker = ? AND number < ?
+    ORDER BY number DESC LIMIT ?"""
+
+
+@dataclass(frozen=True)
+class Blocks:
+    rows: OwnedRows
+
+    async def add(self, blocker: str, blocked: str) -> None:
+        others = "SELECT count(*) FROM blocks WHERE blocker = ? AND blocked <> ?"
+        ((count,),) = await self.rows.run((others, [blocker, blocked]))
+        if count >= MOST_BLOCKS:
+            problem = f"You have blocked {MOST_BLOCKS} players, which is the most. Unblock one."
+            raise Refusal(Code.TOO_LARGE, problem)
+        insert = insert_unless_erased(blocker, _INSERT, [blocker, blocked, blocker])
+        await self.rows.run_in_turn(blocker, insert)
+
+    async def remove(self, blocker: str, blocked: str) -> None:
+        delete = "DELETE FROM blocks WHERE blocker = ? AND blocked = ?"
+        await self.rows.run((delete, [blocker, blocked]))
+
+    async def made_by(
+        self, blocker: str, before: int | None = None, most: int = 2 * MOST_BLOCKS
+    ) -> list[tuple[str, int]]:
+        """Those whom she has blocked, the latest first, each with a cursor."""
+        found = await self.rows.run((_PAGE, [blocker, 2**62 if before is None else before, most]))
+        return [(blocked, number) for blocked, number in found]
+
+    async def is_blocked(self, player_id: str, *, by: Sequence[str]) -> bool:
+        """Whether any of a few players has blocked her."""
+        select = f"SELECT 1 FROM blocks WHERE blocked = ? AND blocker IN ({_marks(by)})"
+        return bool(by and await self.rows.run((select, [player_id, *by])))
+
+    async def between(self, one: str, other: str) -> bool:
+        """Whether either has blocked the other."""
+        select = "SELECT 1 FROM blocks WHERE blocker IN (?, ?) AND blocked IN (?, ?)"
+        return bool(await self.rows.run((select, [one, other] * 2)))
+
+    async def among(self, player_ids: Collection[str]) -> set[frozenset[str]]:
+        """Each pair of these players of whom either has blocked the other."""
+        pool = set(player_ids)
+        pairs: set[frozenset[str]] = set()
+        remaining = iter(pool)
+        while some := list(islice(remaining, _IDS_PER_QUERY)):
+            select = f"SELECT blocker, blocked FROM blocks WHERE blocker IN ({_marks(some)})"
+            pairs |= {
+                frozenset(row) for row in await self.rows.run((select, some)) if row[1] in pool
+            }
+        return pairs
+
+    async def delete_all_of(self, player_id: str) -> None:
+        """Those that she made, and those that name her."""
+        delete = "DELETE FROM blocks WHERE blocker = ? OR blocked = ?"
+        await self.rows.run_in_turn(player_id, (delete, [player_id, player_id]))
+
+
+def _marks(values: Sequence[str]) -> str:
+    return ", ".join("?" * len(values))

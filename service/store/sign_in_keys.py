@@ -1,0 +1,50 @@
+"""What finds a player at sign-in. It is kept apart from the log, so an erasure leaves no trace."""
+
+from enum import StrEnum
+
+from domain.streams.server_secret import ServerSecret
+from service.store.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
+
+_OWNER = "SELECT player_id FROM sign_in_keys WHERE digest = ?"
+_MAKE_ROOM = f"DELETE FROM sign_in_keys WHERE player_id = ? AND kind = ? AND NOT EXISTS ({_OWNER})"
+_INSERT = "INSERT INTO sign_in_keys SELECT ?, ?, ?, ?"
+
+
+class KeyKind(StrEnum):
+    EXTERNAL_ID = "external id"
+    RECOVERY_SECRET = "recovery secret"
+
+
+class SignInKeys:
+    """A player has at most one key of each kind, and a key has one player."""
+
+    def __init__(self, rows: OwnedRows, secret: ServerSecret) -> None:
+        self._rows = rows
+        self._secret = secret
+
+    async def owner(self, kind: KeyKind, key: str) -> str | None:
+        rows = await self._rows.run((_OWNER, [self._secret.digest(kind, key)]))
+        return rows[0][0] if rows else None
+
+    async def claim(self, kind: KeyKind, key: str, player_id: str) -> str:
+        """Replaces her key of that kind, unless the new one is taken. Returns its owner."""
+        digest = self._secret.digest(kind, key)
+        readable = key if kind is KeyKind.EXTERNAL_ID else ""
+        rows = await self._rows.run_in_turn(
+            player_id,
+            (_MAKE_ROOM, [player_id, kind.value, digest]),
+            insert_unless_erased(player_id, _INSERT, [digest, player_id, kind.value, readable]),
+            (_OWNER, [digest]),
+        )
+        if not rows:
+            raise erased_meanwhile()
+        return str(rows[0][0])
+
+    async def of(self, player_id: str) -> dict[KeyKind, str]:
+        """Her keys. A recovery secret is empty, since only its digest is kept."""
+        select = "SELECT kind, readable FROM sign_in_keys WHERE player_id = ?"
+        return {KeyKind(kind): key for kind, key in await self._rows.run((select, [player_id]))}
+
+    async def delete_all_of(self, player_id: str) -> None:
+        delete = "DELETE FROM sign_in_keys WHERE player_id = ?"
+        await self._rows.run_in_turn(player_id, (delete, [player_id]))
