@@ -12,11 +12,13 @@ class Reason(StrEnum):
         return name
 
     PERSISTED_QUERY_NOT_SUPPORTED = auto()
-    SHUTTING_DOWN = auto()
-    UPGRADE_UNFINISHED = auto()
     PROOF_MISSING = auto()
-    SEAT_UNSIGNED = auto()
+    REQUEST_TOO_SLOW = auto()
     SEATS_FROZEN = auto()
+    SEAT_UNSIGNED = auto()
     SHARE_MISSING = auto()
     SHARE_WRONG = auto()
+    SHUTTING_DOWN = auto()
     SIGNATURE_WRONG = auto()
+    TOO_MANY_CONNECTIONS = auto()
+    UPGRADE_UNFINISHED = auto()

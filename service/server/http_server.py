@@ -10,7 +10,7 @@ import socket
 import sys
 from collections.abc import Coroutine
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import uvicorn
 from starlette.routing import Router
@@ -19,6 +19,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from domain.values.errors import Code, Refusal
 from domain.values.terminal import printable
 from service.players.subscriptions import Subscriptions
+from service.server.bounded_http import KEEP_ALIVE_SECONDS, BoundedHttp
+from service.server.bounded_websocket import BoundedWebSocket
+from service.server.door import Door
 from service.server.memory import collect_closed
 from service.server.observing import Observed
 from service.server.probes import Probes, metrics_route
@@ -66,8 +69,11 @@ class Server(uvicorn.Server):
         if port := settings.metrics_port:
             application = _with_metrics_on(port, application)
         self._observed = Observed(application, settings)
+        self._door = Door(settings)
         config = uvicorn.Config(
             self._observed,
+            http=cast(Any, partial(BoundedHttp, self._door)),
+            ws=cast(Any, partial(BoundedWebSocket, self._door)),
             lifespan="off",
             log_config=None,
             access_log=False,
@@ -76,7 +82,7 @@ class Server(uvicorn.Server):
             # Up to here, a frame is refused with TOO_LARGE; beyond, with 1009.
             ws_max_size=4 * settings.limits.max_body_bytes,
             ws_per_message_deflate=False,
-            timeout_keep_alive=75,  # Longer than a load balancer's usual 60 s.
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
         )
         super().__init__(config)
@@ -88,6 +94,7 @@ class Server(uvicorn.Server):
             _drop_deaf_peers(listener)
         async with running(
             self._probes.watch_stores,
+            self._door.close_overdue,
             partial(collect_closed, self.server_state.connections),
         ):
             await super().serve(sockets)

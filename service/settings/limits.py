@@ -8,6 +8,14 @@ from service.settings.fields import count, seconds, setting, switch
 @dataclass(frozen=True)
 class Limits:
     max_body_bytes: int = setting(128 * 1024, count, "The largest request body or socket frame.")
+    max_header_bytes: int = setting(64 * 1024, count, "The most bytes in a request's headers.")
+    request_seconds: float = setting(
+        30.0, seconds, "How long a client may take to send a request, or stay silent at first."
+    )
+    max_connections: int = setting(20_000, count, "Open connections, per process.")
+    max_address_connections: int | None = setting(
+        None, count, "Open connections from one address, per process. Unset: no limit."
+    )
     max_json_depth: int = setting(32, count, "How deeply a request's JSON may nest.")
     max_query_tokens: int = setting(10_000, count, "The most tokens in a GraphQL document.")
     max_query_depth: int = setting(20, count, "How deeply a GraphQL operation's fields may nest.")

@@ -15,6 +15,11 @@ def client_address(peer: str, forwarded_for: Sequence[str], proxies: tuple[Netwo
     return _nearest_stranger(peer, ",".join(forwarded_for)[-_LONGEST_CHAIN:], proxies)
 
 
+def is_proxy(peer: str, proxies: tuple[Network, ...]) -> bool:
+    address = _parsed(peer)
+    return address is not None and any(address in network for network in proxies)
+
+
 @lru_cache(maxsize=8192)
 def _nearest_stranger(peer: str, chain: str, proxies: tuple[Network, ...]) -> str:
     address = _parsed(peer)

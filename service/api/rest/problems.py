@@ -39,8 +39,8 @@ class HttpMistake(Refusal):
         self.headers = headers
 
 
-def problem_response(refusal: Refusal) -> Response:
-    status, headers = status_of(refusal), NOT_STORED | retry_header(refusal)
+def problem_response(refusal: Refusal, status: int | None = None) -> Response:
+    status, headers = status or status_of(refusal), NOT_STORED | retry_header(refusal)
     if isinstance(refusal, HttpMistake):
         status, headers = refusal.status, headers | refusal.headers
     if refusal.code is Code.UNAUTHENTICATED:
