@@ -20,7 +20,7 @@ class Pace:
         _DAY, count, "How long a match waits for its start, from its last entry, until abandoned."
     )
     idle_seconds: int = setting(
-        30 * _DAY, count, "How long a match without a clock waits for a move until abandoned."
+        30 * _DAY, count, "How long a match without a clock waits until its mover forfeits."
     )
     shortest_outage_seconds: float = setting(
         1.5, _outage, "A gap in service that is longer than this is given back to the clocks."

@@ -1,8 +1,11 @@
 """Ends the matches that nobody comes back to."""
 
-from domain.match.commands import Abandon, AbandonReason
+from domain.match.commands import Abandon, AbandonReason, Command, ForfeitIdle
+from domain.match.endings import idle_seats
+from domain.match.outline import Outline
 from projections.lists.agenda import Chore, chores
 from service.matches.writer import Order
+from service.store.upgrade import Upgrade
 from service.worker.duty import Duty, Workplace
 from service.worker.uptime import Uptime
 
@@ -28,8 +31,10 @@ class Abandoning(Duty):
         if due > self._uptime.known_until:
             await self.postpone(match_id, due)
         else:
-            command = Abandon(self.reason, seen_version=match.version)
-            await self.writer.submit(Order(match_id, command))
+            await self.writer.submit(Order(match_id, await self.ending(match.outline)))
+
+    async def ending(self, outline: Outline) -> Command:
+        return Abandon(self.reason, seen_version=outline.version)
 
 
 class AbandoningUnfilled(Abandoning):
@@ -44,5 +49,13 @@ class AbandoningIdle(Abandoning):
     chore = Chore.IDLE
     reason = AbandonReason.IDLE
 
-    def __init__(self, workplace: Workplace, uptime: Uptime) -> None:
+    def __init__(self, workplace: Workplace, uptime: Uptime, upgrade: Upgrade) -> None:
         super().__init__(workplace, uptime, workplace.pace.idle_seconds)
+        self._seconds = workplace.pace.idle_seconds
+        self._upgrade = upgrade
+
+    async def ending(self, outline: Outline) -> Command:
+        """Whoever keeps another player waiting forfeits."""
+        if idle_seats(outline) and await self._upgrade.is_finished():
+            return ForfeitIdle(self._seconds, seen_version=outline.version)
+        return await super().ending(outline)

@@ -119,8 +119,8 @@ def test_with_several_workers_and_racing_players_each_decision_is_made_once(clus
     ]
 
 
-def test_matches_that_never_fill_or_stand_idle_without_a_clock_are_abandoned(server):
-    unfilled, idle, lively = Party(server, present=1), Party(server), Party(server)
+def test_matches_that_never_fill_or_in_which_nobody_moves_are_abandoned(server):
+    unfilled, idle, lively = Party(server, present=1), Party(server, "bids"), Party(server)
     slow = Party(server, clockSeconds=86400)
     server.time.jump(3601)
     assert abandon_reason(unfilled) == "NEVER_FILLED"
