@@ -40,6 +40,8 @@ class Match(msgspec.Struct, frozen=True):
     outline: Outline
     setup: Setup[Any]
     state: Any = None
+    is_damaged: bool = False
+    """Whether the log goes on with an entry that can't be read."""
 
     @classmethod
     def of(cls, game: AnyGame, edition: Edition, outline: Outline, state: Any = None) -> "Match":

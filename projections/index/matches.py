@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from domain.match.outline import Outline
-from domain.match.rating import Result
 from projections.index.changes import Change
 from projections.index.sql import Execute, Row, among, microseconds, upsert
 from projections.index.summaries import read_summary, summary_of
+from projections.redis.marks import Mark
 
 TABLES: tuple[str, ...] = ("index_matches", "index_seats")
 
@@ -50,15 +50,30 @@ def summaries(execute: Execute, match_ids: Iterable[str]) -> dict[str, Outline]:
     return {match_id: read_summary(summary) for match_id, summary in found}
 
 
+def unfinished(execute: Execute) -> tuple[Mark, list[str]]:
+    """The index's mark, and the summaries of the sound matches that were not over by then."""
+    mark, found = Mark(), []
+    for position, text in execute(
+        """SELECT position, fingerprint FROM index_progress UNION ALL
+        SELECT NULL, summary FROM index_matches WHERE status IN ('WAITING', 'PLAYING')
+        AND NOT EXISTS (SELECT 1 FROM index_damage WHERE stream = 'match:' || match_id)"""
+    ):
+        if position is None:
+            found.append(text)
+        else:
+            mark = Mark(position, text)
+    return mark, found
+
+
 def _row(outline: Outline, created: int) -> Row:
     return (
         outline.id,
         created,
         microseconds(outline.created_at),
         outline.opened.game_id,
-        getattr(outline, "group", None),
-        getattr(outline, "reference", None),
-        int(Result.of(outline).is_rated),
+        outline.group,
+        outline.reference,
+        int(outline.is_for_rating),
         outline.status.value,
         summary_of(outline),
     )

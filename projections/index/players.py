@@ -55,6 +55,14 @@ def hidden_until(event: Event) -> int | None:
     return None
 
 
+def half_erased(execute: Execute) -> set[str]:
+    """The erased players who still have words, as when a crash cut the erasure short."""
+    select = "SELECT player FROM index_players WHERE hidden_until_us > 0 AND hidden_until_us > ?"
+    erased = [player for (player,) in execute(select, [_FOR_EVER])]
+    owners = among(execute, "SELECT owner FROM personal_texts WHERE owner IN", erased)
+    return {owner for (owner,) in owners}
+
+
 def folded(name: str) -> str:
     """A name as it is compared: without case, accents, or spaces to spare."""
     letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())

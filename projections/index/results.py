@@ -37,7 +37,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
             result = Result.since_upgrade(outline, entries_of(execute, outline))
         else:
             result = Result.of(outline)
-        group = getattr(outline, "group", None) if result.is_rated else None
+        group = outline.group if result.is_rated else None
         for name in {OVERALL, group or OVERALL}:
             by_board.setdefault(Board(result.game_id, name), []).append((change.position, result))
         is_public = int(result.is_public)
@@ -54,16 +54,22 @@ def voided_among(execute: Execute, match_ids: Iterable[str]) -> set[str]:
 
 
 def history(
-    execute: Execute, player: str, below: int | None, count: int, *, public_only: bool
+    execute: Execute, player: str, below: int | None, count: int, private_in: tuple[str, ...] | None
 ) -> list[tuple[Result, int]]:
-    """The latest first, each with the position that serves as its cursor."""
+    """The latest first, each with the position that serves as its cursor.
+
+    It has the public matches, and the private ones of those groups; or all, without any limit.
+    """
+    allowed = "TRUE" if private_in is None else "is_public = 1"
+    if private_in:
+        group = "SELECT group_name FROM index_matches WHERE match_id = f.match_id"
+        allowed += f" OR ({group}) IN ({', '.join('?' * len(private_in))})"
     found = execute(
         f"""SELECT (
             SELECT result FROM index_results WHERE match_id = f.match_id AND group_name = ?
         ), position FROM index_finishes f
-        WHERE player = ? AND position < ? {"AND is_public = 1" if public_only else ""}
-        ORDER BY position DESC LIMIT ?""",
-        [OVERALL, player, 2**62 if below is None else below, count],
+        WHERE player = ? AND position < ? AND ({allowed}) ORDER BY position DESC LIMIT ?""",
+        [OVERALL, player, 2**62 if below is None else below, *(private_in or ()), count],
     )
     return [(ratings.read_result(result), position) for result, position in found]
 

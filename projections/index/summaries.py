@@ -1,12 +1,22 @@
-"""A match's summary is its outline, without the secret counts of its draws."""
+"""A match's summary is its outline, without the secret counts of its draws.
+
+While a signed match runs, its summary lacks the signers too, since every move changes them.
+"""
 
 import msgspec
 from msgspec.structs import replace
 
-from domain.match.outline import Outline
+from domain.match.outline import MatchStatus, Outline
+from domain.match.signed.state import Signing
 
 read_summary = msgspec.json.Decoder(Outline).decode
 
 
+def lacks_signers(summary: Outline) -> bool:
+    return summary.signing is not None and summary.status is MatchStatus.PLAYING
+
+
 def summary_of(outline: Outline) -> str:
+    if lacks_signers(outline):
+        outline = replace(outline, signing=Signing((None,) * len(outline.seats)))
     return msgspec.json.encode(replace(outline, main_draws=0, optional_draws=0)).decode()

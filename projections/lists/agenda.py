@@ -13,7 +13,9 @@ from domain.match.chain import Link
 from domain.match.commands import Actor
 from domain.match.entry import read_outline_entry
 from domain.match.outline import MatchStatus, Outline
-from projections.lists.store import Change, Command, ListStore
+from domain.values.events import Event
+from projections.index.changes import Change
+from projections.lists.store import Command, ListStore
 from projections.redis.keyspace import Keyspace, Script
 
 BOTS_CHANNEL = "bots"
@@ -72,21 +74,25 @@ def chores(outline: Outline) -> dict[Chore, int]:
 
 async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
     first: dict[str, Outline] = {}
-    last: dict[str, tuple[Link, Outline]] = {}
-    for _, event, before, after in changes:
-        if isinstance(event, Link) and before is not None and after is not None:
+    last: dict[str, tuple[Event, Outline]] = {}
+    for _, event, before, after, _ in changes:
+        if before is not None and after is not None:
             first.setdefault(before.id, before)
             last[after.id] = event, after
     commands: list[Command] = []
-    for match_id, (link, outline) in last.items():
+    for match_id, (event, outline) in last.items():
         were, are = chores(first[match_id]), chores(outline)
-        if Chore.BOT in are and read_outline_entry(link).body.by is not Actor.PLAYER:
+        if Chore.BOT in are and not _is_by_a_player(event):
             are[Chore.BOT] += _HEAD_START_MILLISECONDS
         commands += [("ZREM", chore.value, match_id) for chore in were if chore not in are]
         commands += [("ZADD", chore.value, time, match_id) for chore, time in are.items()]
     if any(awaited_bot(outline) is not None for _, outline in last.values()):
         commands.append(("PUBLISH", BOTS_CHANNEL, ""))
     return commands
+
+
+def _is_by_a_player(event: Event) -> bool:
+    return isinstance(event, Link) and read_outline_entry(event).body.by is Actor.PLAYER
 
 
 async def claim(

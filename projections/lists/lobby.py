@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from domain.match.commands import Visibility
 from domain.match.outline import MatchStatus, Outline
-from projections.lists.pages import Listed, newest
-from projections.lists.store import Change, Command, ListStore
+from projections.index.changes import Change
+from projections.index.search import Listed
+from projections.lists.pages import newest
+from projections.lists.store import Command, ListStore
 
 
 def channel(game_id: str | None) -> str:
@@ -24,7 +26,7 @@ def is_listed(outline: Outline) -> bool:
 async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
     commands: list[Command] = []
     last_changes: dict[str, int] = {}
-    for position, _, before, after in changes:
+    for position, _, before, after, _ in changes:
         if before is None or after is None or not (is_listed(before) or is_listed(after)):
             continue
         for key in (channel(None), channel(after.opened.game_id)):

@@ -1,10 +1,11 @@
 """The disputes that await a ruling, the oldest first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from domain.streams.disputes import DisputeOpened, DisputeResolved
-from projections.lists.store import Change, Command, ListStore
+from projections.index.changes import Change
+from projections.lists.store import Command, ListStore
 
 _KEY = "open-disputes"
 
@@ -24,6 +25,10 @@ async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
         elif isinstance(event, DisputeResolved):
             commands.append(("ZREM", _KEY, _member(event)))
     return commands
+
+
+def refill(disputes: Iterable[tuple[str, str, int]]) -> list[Command]:
+    return [("ZADD", _KEY, at, f"{match_id} {dispute_id}") for match_id, dispute_id, at in disputes]
 
 
 async def read(lists: ListStore, above: int | None, count: int) -> list[Listed]:

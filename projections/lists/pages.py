@@ -1,9 +1,7 @@
 """Sorted sets of match ids, scored by a position in the log and read from the newest down."""
 
+from projections.index.search import Listed
 from projections.lists.store import ListStore
-
-Listed = list[tuple[str, int]]
-"""Match ids, each with the position that serves as its cursor."""
 
 
 async def newest(lists: ListStore, key: str, below: int | None, count: int) -> Listed:

@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from domain.match.outline import Outline
 from domain.values.errors import Code, Refusal
-from domain.values.events import Event
+from domain.values.formats import FIRST_FORMAT
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Argument, Keyspace, Script
 from projections.redis.marks import Mark
@@ -15,18 +14,10 @@ FOLLOWER_CHANNEL = "follower"
 _LEASE_MILLISECONDS = 2000
 _WAIT_FOR_FOLLOWER_SECONDS = 3.0
 _LONGEST_PAUSE_SECONDS = 0.1
+_FIELDS_PER_COMMAND = 500
 
 Command = Sequence[Argument]
 """A Redis command on one key, named without its prefix. For PUBLISH, the key is a channel."""
-
-
-class Change(NamedTuple):
-    """One event in the log. A match's entry comes with the outlines around it."""
-
-    position: int
-    event: Event
-    before: Outline | None = None
-    after: Outline | None = None
 
 
 class Progress(NamedTuple):
@@ -84,36 +75,41 @@ _RUN = Script(f"""{_RUN_COMMANDS}
 
 class ListStore:
     def __init__(self, keyspace: Keyspace) -> None:
-        self._keyspace = keyspace
+        self.keyspace = keyspace
+
+    @property
+    def is_first_format(self) -> bool:
+        """Whether these are the lists that release 1.0 shares."""
+        return self.keyspace.format == FIRST_FORMAT
 
     async def lead(self, follower: str) -> Progress | None:
         """Takes the lease, or gives None while another follower has it.
 
         The lease only avoids double work: `advance` is what keeps the lists correct.
         """
-        found = await self._keyspace.run(_LEAD, follower, _LEASE_MILLISECONDS)
+        found = await self.keyspace.run(_LEAD, follower, _LEASE_MILLISECONDS)
         return None if found is None else _progress(found)
 
     async def step_down(self, follower: str) -> None:
-        await self._keyspace.run(_STEP_DOWN, follower)
+        await self.keyspace.run(_STEP_DOWN, follower)
 
     async def advance(
         self, start: Progress, end: Mark, at_log_end: bool, commands: Iterable[Command]
     ) -> bool:
         """Runs all of `commands`, or none if the lists are no longer at `start`."""
         marks = (start.generation, str(start.followed), str(end), int(at_log_end))
-        return bool(await self._keyspace.run(_ADVANCE, *marks, *_flat(commands)))
+        return bool(await self.keyspace.run(_ADVANCE, *marks, *_flat(commands)))
 
     async def run(self, *commands: Command) -> tuple[Progress, list[Any]]:
         """Runs `commands` atomically on the lists as they are, however far behind."""
-        found = await self._keyspace.run(_RUN, *_flat(commands))
+        found = await self.keyspace.run(_RUN, *_flat(commands))
         return _progress(found), found[4]
 
     async def read(self, *commands: Command) -> list[Any]:
         """Waits until the lists include every acknowledged commit, or raises UNAVAILABLE."""
         try:
             async with asyncio.timeout(_WAIT_FOR_FOLLOWER_SECONDS):
-                while self._keyspace.is_up and self._keyspace.is_behind:  # noqa: ASYNC110
+                while self.keyspace.is_up and self.keyspace.is_behind:  # noqa: ASYNC110
                     await asyncio.sleep(_LONGEST_PAUSE_SECONDS)
                 progress, replies = await self.run(*commands)
                 asked, pause = progress, 0.005
@@ -128,6 +124,14 @@ class ListStore:
         except (TimeoutError, RedisAway):
             message = "This list is being rebuilt. Try again shortly."
             raise Refusal(Code.UNAVAILABLE, message, retry_after=1) from None
+
+    async def fields(self, key: str, names: Sequence[str]) -> list[bytes | None]:
+        """Reads any number of a hash's fields."""
+        starts = range(0, len(names), _FIELDS_PER_COMMAND)
+        replies = await self.read(
+            *(("HMGET", key, *names[start : start + _FIELDS_PER_COMMAND]) for start in starts)
+        )
+        return [value for reply in replies for value in reply]
 
 
 def _progress(found: Sequence[Any]) -> Progress:

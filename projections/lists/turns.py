@@ -3,8 +3,10 @@
 from collections.abc import Hashable, Sequence
 
 from domain.match.outline import MatchStatus, Outline
-from projections.lists.pages import Listed, newest
-from projections.lists.store import Change, Command, ListStore
+from projections.index.changes import Change
+from projections.index.search import Listed
+from projections.lists.pages import newest
+from projections.lists.store import Command, ListStore
 
 
 def channel(player: str) -> str:
@@ -28,7 +30,7 @@ def calls(outline: Outline) -> dict[str, Hashable]:
 
 async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
     latest: dict[tuple[str, str], int | None] = {}
-    for position, _, before, after in changes:
+    for position, _, before, after, _ in changes:
         if before is None or after is None:
             continue
         were, are = calls(before), calls(after)

@@ -12,7 +12,7 @@ from projections.redis.keyspace import Keyspace
 # Each is tried on a string that holds nothing of value, so most end in a harmless WRONGTYPE.
 _TRIALS = """
     SET KEY 1 EX 10, GET KEY, MGET KEY, EXISTS KEY, EXPIRE KEY 10, PTTL KEY,
-    HSET KEY a 1, HGET KEY a, HMGET KEY a, HEXISTS KEY a,
+    HSET KEY a 1, HGET KEY a, HMGET KEY a, HEXISTS KEY a, HSETNX KEY a 1, HDEL KEY a,
     SADD KEY a, SREM KEY a, SMEMBERS KEY, SISMEMBER KEY a,
     ZADD KEY 1 a, ZREM KEY a, ZRANK KEY a, ZCOUNT KEY 0 0, ZRANGE KEY 0 0, ZREVRANGE KEY 0 0,
     ZRANGEBYSCORE KEY 0 0, ZREVRANGEBYSCORE KEY 0 0,

@@ -26,3 +26,5 @@ EARLIER_VERSION = Cost(points=1000)
 NEW_GUEST = Cost(points=500, guests=1)
 INVITE_TRY = Cost(points=100, invite_tries=1)
 AUDIT = Cost(points=5000, audits=1)
+FOLDED_ENTRY = Cost(points=25)
+"""Charged afterwards, for each entry that a request needed folded."""

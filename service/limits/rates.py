@@ -96,6 +96,22 @@ class Rates:
         self._charge(charges + scarce)
         await self._settle(debts)
 
+    def charge_afterwards(self, caller: Spender, points: int) -> None:
+        """Counts work that is done already, so the caller's next requests may have to wait."""
+        limits, weight = self._limits, points // POINTS_PER_REQUEST
+        if not weight or not limits.rate_limits:
+            return
+        budgets = [
+            ("requests from your address", caller.address, limits.address_requests_per_minute)
+        ]
+        if caller.player_id is not None:
+            budgets.append(("requests by you", caller.player_id, limits.player_requests_per_minute))
+        for what, whose, per_minute in budgets:
+            debt, seconds = self._debt(what, whose), _MINUTE * min(weight / per_minute, 1)
+            debt.paid_at = max(debt.paid_at, time.monotonic()) + seconds
+            debt.unsettled += seconds
+            self._unsettled.add(debt)
+
     async def pace(self, caller: Spender, cost: Cost) -> None:
         """Waits until the rate allows the cost. A stream is slowed down rather than broken off."""
         while True:

@@ -1,9 +1,11 @@
 """Reads matches from Redis, and from the log on a miss or while Redis is away."""
 
 import logging
-from collections.abc import Awaitable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import suppress
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from domain.match.aggregate import DamagedLog, Match, Step
 from domain.match.chain import match_stream
@@ -13,7 +15,9 @@ from projections.copies.snapshots import read_snapshot, snapshot_of
 from projections.copies.streams import StreamCopies
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
+from service.limits import costs
 from service.limits.inputs import checked_id, not_found
+from service.limits.pacing import current_work, pause_if_due
 from service.matches.loader import Loader, damaged, read_links, rewound, steps_from
 from service.store.log import Log
 from service.store.streams import Streams
@@ -57,16 +61,17 @@ class Reader:
             raise not_found("match")
         return match
 
-    async def find(self, match_id: str) -> Match | None:
+    async def find(self, match_id: str, *, in_passing: bool = False) -> Match | None:
+        """`in_passing` is for lists: a match that is over is not worth a copy in Redis."""
         with suppress(RedisAway):
             try:
                 if match := await self._from_redis(match_id):
                     return match
             except (DamagedLog, ValueError):
                 await self._copies.drop(match_stream(match_id))
-        return await self.from_log(match_id)
+        return await self.from_log(match_id, in_passing=in_passing)
 
-    async def from_log(self, match_id: str) -> Match | None:
+    async def from_log(self, match_id: str, *, in_passing: bool = False) -> Match | None:
         """Reads from the log.
 
         A damaged match is given up to the damage, so it can still be audited.
@@ -77,14 +82,14 @@ class Reader:
             return None
         match = None
         try:
-            for step in steps_from(await self._loader.blank(states[0]), states):
+            async for step in _paced(await self._loader.blank(states[0]), states):
                 match = step.match
         except DamagedLog as damage:
             logger.error("The log of match %s is damaged: %s.", match_id, damage)
             if match is None:
                 raise damaged(damage) from None
-            return match
-        if match is not None:
+            return replace(match, is_damaged=True)
+        if match is not None and not (in_passing and match.outline.is_over):
             await self._streams.fill(stream, generation, states, snapshot_of(match))
         return match
 
@@ -95,14 +100,14 @@ class Reader:
         blank = rewound(later)
         if version == 0:
             return blank
-        return _fold(blank, await self._states(blank, 0, version))[-1].match
+        return (await _last(blank, await self._states(blank, 0, version))).match
 
     async def logged_step(self, later: Match, version: int) -> Step:
         """Reads one step from the log itself, for an answer that must not rest on a copy."""
         stored = await self._log.stored(match_stream(later.id), until=version)
         if len(stored) < version:
             raise history_changed()
-        return _fold(rewound(later), [event.state for event in stored])[-1]
+        return await _last(rewound(later), [event.state for event in stored])
 
     async def require_logged(self, match: Match) -> None:
         """Raises HISTORY_CHANGED unless the log itself holds this version."""
@@ -116,6 +121,7 @@ class Reader:
         try:
             for link in read_links(await self._states(match, after, until), after):
                 found.append(read_entry(match.game, link))
+                await pause_if_due()
         except (DamagedLog, ValueError):
             raise damaged(DamagedLog(after + len(found) + 1, "can't be read")) from None
         return found
@@ -126,7 +132,7 @@ class Reader:
         Raises HISTORY_CHANGED if the log no longer holds `match`, or that version.
         """
         if match.version == 0:
-            return _fold(match, await self._states(match, 0, until or 1))
+            return await _fold(match, await self._states(match, 0, until or 1))
         stream, after = match_stream(match.id), match.version - 1
         fewest = 1 if until is None else until - after
         with suppress(RedisAway, DamagedLog):
@@ -134,12 +140,12 @@ class Reader:
             if states is None:
                 await self.from_log(match.id)  # This copies it into Redis for the next read.
             elif len(states) >= fewest and _starts_at(match, states):
-                return list(steps_from(match, states[1:]))
+                return [step async for step in _paced(match, states[1:])]
         states = [event.state for event in await self._log.stored(stream, after, until)]
         _require_start_at(match, states)
         if len(states) < fewest:
             raise history_changed()
-        return _fold(match, states[1:])
+        return await _fold(match, states[1:])
 
     async def _states(self, match: Match, after: int, until: int) -> Sequence[bytes]:
         """Reads entries that are known to exist, from Redis or else from the log."""
@@ -162,16 +168,36 @@ class Reader:
         else:
             snapshot = read_snapshot(copy.snapshot)
             match = snapshot.match(*await self._loader.game_and_edition(snapshot.outline))
-        for step in steps_from(match, copy.states):
+        async for step in _paced(match, copy.states):
             match = step.match
         return match
 
 
-def _fold(match: Match, states: Sequence[bytes]) -> list[Step]:
+async def _paced(match: Match, states: Sequence[bytes]) -> AsyncIterator[Step]:
+    """Folds without holding the event loop, at the request's expense."""
+    work = current_work()
+    for step in steps_from(match, states):
+        work.points += costs.FOLDED_ENTRY.points
+        yield step
+        if not work.has_time:
+            await work.wait_for_time()
+
+
+async def _fold(match: Match, states: Sequence[bytes]) -> list[Step]:
     try:
-        return list(steps_from(match, states))
+        return [step async for step in _paced(match, states)]
     except DamagedLog as damage:
         raise damaged(damage) from None
+
+
+async def _last(match: Match, states: Sequence[bytes]) -> Step:
+    """Keeps no earlier step, since many such folds may be under way at once."""
+    try:
+        async for step in _paced(match, states):
+            last = step
+    except DamagedLog as damage:
+        raise damaged(damage) from None
+    return last
 
 
 def _require_start_at(match: Match, logged: Sequence[bytes]) -> None:

@@ -9,8 +9,6 @@ from typing import NamedTuple
 from domain.match.commands import LeaveMatch
 from domain.match.outline import MatchStatus
 from domain.values.errors import Refusal
-from projections.lists import player_matches
-from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from service.limits.inputs import checked_id
 from service.matches.reader import Reader
@@ -18,9 +16,8 @@ from service.matches.writer import Order, Writer
 from service.players.blocks import Blocks
 from service.players.registry import Players
 from service.players.texts import Texts
+from service.store.history import History
 from service.store.sign_in_keys import SignInKeys
-
-_MATCHES_THAT_MAY_WAIT = 100
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +33,7 @@ class Erasing:
     texts: Texts
     sign_in_keys: SignInKeys
     blocks: Blocks
-    lists: ListStore
+    history: History
     reader: Reader
     writer: Writer
 
@@ -58,8 +55,10 @@ class Erasing:
 
     async def free_waiting_seats(self, player_id: str) -> None:
         """Takes her out of matches that have not started. One that is missed expires in time."""
-        recent = await player_matches.latest_ids(self.lists, player_id, _MATCHES_THAT_MAY_WAIT)
-        for match_id in recent:
+        unfinished: list[str] = []
+        with suppress(Refusal):  # The index may be being rebuilt, and the follower must go on.
+            unfinished = await self.history.unfinished_of(player_id)
+        for match_id in unfinished:
             with suppress(Refusal):
                 if (await self.reader.latest(match_id)).outline.status is MatchStatus.WAITING:
                     await self.writer.submit(Order(match_id, LeaveMatch(), player_id))

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from domain.game.catalogue import Catalogue
 from domain.match.outline import Outline
 from domain.values.errors import Code, Refusal
+from projections.index.search import Listed
 from projections.lists import lobby as open_matches
-from projections.lists import player_matches, turns
-from projections.lists.pages import Listed
+from projections.lists import turns
 from projections.lists.store import ListStore
 from projections.redis.signals import Signals
 from service.limits.inputs import checked_key
@@ -19,6 +19,7 @@ from service.matches.reader import Reader, unless_spoiled
 from service.players.auth.caller import Caller
 from service.players.subscriptions import Subscriptions
 from service.settings.limits import Limits
+from service.store.history import History
 from service.views.lookups import Lookups
 from service.views.matches import MatchView
 
@@ -29,6 +30,7 @@ _LOBBY_REST_SECONDS = 0.25
 @dataclass(frozen=True)
 class Listing:
     lists: ListStore
+    history: History
     reader: Reader
     signals: Signals
     subscriptions: Subscriptions
@@ -52,7 +54,7 @@ class Listing:
         if awaiting_me:
             listed = await turns.read(self.lists, player, request.after, first + 1)
             return await self._page(player, request, listed, lambda o: player in turns.calls(o))
-        listed = await player_matches.read(self.lists, player, request.after, first + 1)
+        listed = await self.history.matches_of(player, request.after, first + 1)
         return await self._page(player, request, listed, lambda o: o.seat_of(player) is not None)
 
     async def lobby_updates(

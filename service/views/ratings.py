@@ -1,5 +1,5 @@
 from domain.match.rating import Result
-from projections.lists.results import Ranked
+from projections.index.leaderboards import Ranked
 from service.views.lookups import Lookups
 from service.views.players import PlayerView
 

@@ -1,40 +1,39 @@
 """Tails the log: repairs what a writer did not project, and keeps the lists."""
 
 import asyncio
-import logging
 import secrets
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 
 from eventsourcing.persistence import Notification
+from msgspec.structs import replace
 
-from domain.match.chain import Link
-from domain.match.entry import read_outline_entry
-from domain.match.outline import Outline
+from domain.match.outline import MatchStatus
 from domain.streams.player import PlayerErased
-from domain.streams.topics import decode_event
 from projections.copies.streams import Diverged, StreamCopies
-from projections.lists import PROJECTIONS
-from projections.lists.store import FOLLOWER_CHANNEL, Change, Command, ListStore, Progress
+from projections.index import open_disputes as indexed_disputes
+from projections.index.changes import Change, Unreadable
+from projections.index.players import half_erased
+from projections.lists import commands_for, open_disputes
+from projections.lists.store import FOLLOWER_CHANNEL, ListStore, Progress
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 from projections.redis.marks import Mark
 from projections.redis.signals import Signals
-from service.limits.caches import Recent
-from service.matches.loader import read_links
 from service.store.database import DatabaseUnavailable
+from service.store.index import Index
 from service.store.log import Log
 from service.store.streams import Streams
 from service.telemetry import metrics
 from service.usecases.erasing import Erasing
+from service.worker.refill import Refill
+from service.worker.tailing import Tail, holds, mark_of
 
 _BATCH = 500
 _BUSY_POLL_SECONDS = 0.1
 _IDLE_POLL_SECONDS = 0.3
-_REMEMBERED_OUTLINES = 20_000
-
-logger = logging.getLogger(__name__)
+_COMMANDS_AT_ONCE = 200
 
 
 class Follower:
@@ -47,6 +46,8 @@ class Follower:
         lists: ListStore,
         signals: Signals,
         erasing: Erasing,
+        index: Index,
+        refill: Refill,
     ) -> None:
         self._log = log
         self._streams = streams
@@ -56,13 +57,14 @@ class Follower:
         self._signals = signals
         self._erasing = erasing
         self._name = secrets.token_hex(8)
-        # Outlines have no time limit here, since all lists would wait while one is read again.
-        self._outlines: Recent[str, Outline] = Recent(_REMEMBERED_OUTLINES)
+        self._index = index
+        self._refill = refill
+        self._tail = Tail(log)
         self._swept = ""
         self._caught_up_at = time.monotonic()
 
     async def run(self) -> None:
-        """Runs for ever. A failure is tried again from the same position; nothing is skipped."""
+        """Runs for ever. A failure is tried again from the same position."""
         hurry = asyncio.Event()
         try:
             with self._signals.listening(FOLLOWER_CHANNEL, lambda _: hurry.set()):
@@ -92,6 +94,8 @@ class Follower:
         if progress is None:
             self._caught_up_at = time.monotonic()
             return 0
+        if not progress.followed.position and await self._refill_lists(progress):
+            return _BATCH
         batch = await self._read_batch(progress)
         if batch is None:
             await self._streams.disown_redis(progress.generation)
@@ -110,31 +114,50 @@ class Follower:
             self._swept = progress.generation
         return len(batch)
 
+    async def _refill_lists(self, start: Progress) -> bool:
+        """Puts empty lists where the index is. False if they must follow the log from its start."""
+        if start.followed.fingerprint:  # A refill was cut short, and what it wrote may be stale.
+            await self._keyspace.retire(start.generation)
+            return True
+        if self._lists.is_first_format or not (unfinished := await self._refill.unfinished()):
+            return False
+        commands = open_disputes.refill(await self._index.glance(indexed_disputes.everything))
+        async for changes in self._refill.changes(unfinished):
+            commands += await commands_for(changes, self._lists)
+            self._tail.remember(change.after for change in changes if change.after)
+            await self._lists.lead(self._name)
+        for player in await self._index.glance(half_erased):
+            await self._erasing.remove_words(player)
+        refilling = Mark(0, secrets.token_hex(8))
+        for at in range(0, len(commands), _COMMANDS_AT_ONCE):
+            some = commands[at : at + _COMMANDS_AT_ONCE]
+            if not await self._lists.advance(start, refilling, False, some):
+                return True
+            start = start._replace(followed=refilling)
+            await self._lists.lead(self._name)
+        await self._lists.advance(start, unfinished.mark, False, ())
+        return True
+
     async def _read_batch(self, progress: Progress) -> Sequence[Notification] | None:
         """None if the log no longer holds what Redis has seen of it."""
         followed, head = progress.followed, progress.head
-        overlap = 1 if followed.position else 0
-        page = await self._log.tail(followed.position, _BATCH + overlap)
-        if overlap and not _holds(page[:1], followed):
-            return None
-        if head.position > followed.position:
-            reaches_head = bool(page) and page[-1].id >= head.position
-            if not _holds(page if reaches_head else await self._log.tail(head.position, 1), head):
+        batch = await self._tail.after(followed, _BATCH)
+        if batch is not None and head.position > followed.position:
+            reaches_head = bool(batch) and batch[-1].id >= head.position
+            if not holds(batch if reaches_head else await self._log.tail(head.position, 1), head):
                 return None
-        return page[overlap:]
+        return batch
 
     async def _follow(
         self, progress: Progress, batch: Sequence[Notification], at_log_end: bool
     ) -> None:
-        changes = [await self._change(notification) for notification in batch]
+        changes = [*map(_ending_if_unreadable, await self._tail.changes(batch))]
         await self._repair(batch)
         erasures = [change.event for change in changes if isinstance(change.event, PlayerErased)]
         for erasure in erasures:
             await self._erasing.remove_words(erasure.player_id)
-        commands: list[Command] = []
-        for project in PROJECTIONS:
-            commands += await project(changes, self._lists)
-        end = Mark.at(batch[-1].id, batch[-1].state) if batch else progress.followed
+        end = mark_of(batch[-1]) if batch else progress.followed
+        commands = await commands_for(changes, self._lists)
         await self._lists.advance(progress, end, at_log_end, commands)
         if progress.is_built:  # A rebuild meets old erasures, and changes no match.
             for erasure in erasures:
@@ -152,44 +175,9 @@ class Follower:
             # `Streams` would hide a failure here, and then nobody would repair this copy.
             await self._copies.extend(stream, events[0].originator_version, states)
 
-    async def _change(self, notification: Notification) -> Change:
-        try:
-            return await self._read_change(notification)
-        except DatabaseUnavailable:
-            raise
-        except Exception:
-            logger.error("The follower is stuck at position %d of the log.", notification.id)
-            raise
 
-    async def _read_change(self, notification: Notification) -> Change:
-        event = decode_event(notification.state)
-        if not isinstance(event, Link):
-            return Change(notification.id, event)
-        entry = read_outline_entry(event)
-        before = Outline.before(entry) if event.version == 1 else await self._outline_before(event)
-        after = before.after(entry)
-        if after.is_over:
-            self._outlines.forget(event.stream)
-        else:
-            self._outlines.put(event.stream, after)
-        return Change(notification.id, event, before, after)
-
-    async def _outline_before(self, link: Link) -> Outline:
-        outline = self._outlines.get(link.stream)
-        if outline is None or outline.hash != link.previous:
-            stored = await self._log.stored(link.stream, until=link.version - 1)
-            entries = [
-                read_outline_entry(old) for old in read_links(event.state for event in stored)
-            ]
-            outline = Outline.before(entries[0])
-            for entry in entries:
-                outline = outline.after(entry)
-        return outline
-
-
-def _holds(page: Sequence[Notification], mark: Mark) -> bool:
-    return any(
-        Mark.at(notification.id, notification.state) == mark
-        for notification in page
-        if notification.id == mark.position
-    )
+def _ending_if_unreadable(change: Change) -> Change:
+    """A match that is set aside leaves the lists as an abandoned one does."""
+    if isinstance(change.event, Unreadable) and change.before:
+        return change._replace(after=replace(change.before, status=MatchStatus.ABANDONED, waits=()))
+    return change

@@ -18,7 +18,7 @@ from service.store.log import Log
 _REMEMBERED_OUTLINES = 20_000
 _REMEMBERED_DAMAGE = 1000
 _EVENTS_BETWEEN_PAUSES = 50
-_UNREADABLE = (ValueError, LookupError, TypeError, RecursionError)
+UNREADABLE = (ValueError, LookupError, TypeError, RecursionError)
 
 logger = logging.getLogger(__name__)
 
@@ -32,13 +32,15 @@ class Tail:
 
     async def after(self, mark: Mark, count: int) -> Sequence[Notification] | None:
         """The next events, or None if the log no longer holds the mark, as after a restore."""
-        if not mark.position:
-            self._damaged.clear()
-            return await self._log.tail(0, count)
-        page = await self._log.tail(mark.position, count + 1)
-        return page[1:] if holds(page[:1], mark) else None
+        if mark.position:
+            page = await self._log.tail(mark.position, count + 1)
+            if holds(page[:1], mark):
+                return page[1:]
+        self._damaged.clear()
+        return None if mark.position else await self._log.tail(0, count)
 
     def remember(self, outlines: Iterable[Outline]) -> None:
+        self._damaged.clear()
         for outline in outlines:
             self._outlines.put(match_stream(outline.id), outline)
 
@@ -55,7 +57,7 @@ class Tail:
         if not stream.startswith(match_stream("")):
             try:
                 return Change(notification.id, decode_event(notification.state))
-            except _UNREADABLE:
+            except UNREADABLE:
                 return unreadable(notification)
         before = None
         if version > (self._damaged.get(stream) or version):
@@ -66,7 +68,7 @@ class Tail:
                 before = None
                 before = await self._fold(stream, version - 1)
             change = await self._entry(notification, before)
-        except _UNREADABLE:
+        except UNREADABLE:
             self._damaged.put(stream, version)
             self._outlines.forget(stream)
             return unreadable(notification, before)

@@ -1,4 +1,6 @@
-"""Compares the Redis that the service uses with one that is built from the log just now."""
+"""Compares the Redis that the service uses with one that is refilled just now, and the index with
+one that is made again from the log.
+"""
 
 import asyncio
 from contextlib import closing
@@ -6,17 +8,20 @@ from contextlib import closing
 import redis
 
 from projections.copies.snapshots import snapshot_of
+from projections.index.registry import PROJECTIONS
 from projections.lists.store import ListStore
 from projections.redis.keyspace import Keyspace
 from service.bootstrap import bootstrap
 from service.matches.reader import Reader
 from service.settings import read_settings
+from service.store.index import Index
 from service.store.log import Log
 from service.store.text_rows import TextRows
 from service.worker.follower import Follower
+from service.worker.indexer import Indexer
 
 # The follower's lease lies outside any generation. These tell of traffic, not of the log.
-_NOT_FROM_THE_LOG = ("probe", "head")
+_NOT_FROM_THE_LOG = ("probe", "head", "rate:", "changed:", "first-page:")
 
 
 def differences_from_a_rebuild(rig):
@@ -33,6 +38,11 @@ def differences_from_a_rebuild(rig):
 
 async def _differences(settings, live, spare):
     async with bootstrap(settings) as app:
+        await app[Indexer].catch_up()
+        indexed = await app[Index].glance(_index_rows)
+        await app[Indexer].start_afresh()
+        await app[Indexer].catch_up()
+        remade = await app[Index].glance(_index_rows)
         follower = app[Follower]
         while not (await app[ListStore].run())[0].is_built:
             await follower.step()
@@ -41,8 +51,14 @@ async def _differences(settings, live, spare):
         copies = {name: held.pop(name) for name in [*held] if _is_copy(name, held[name])}
         built = {name: value for name, value in built.items() if not _is_copy(name, value)}
         wrong = [name for name in held.keys() | built.keys() if held.get(name) != built.get(name)]
+        wrong += [table for table in indexed if indexed[table] != remade[table]]
         flaws = {name: await _flaw(app, name, copy) for name, copy in copies.items()}
         return wrong + [f"{name} ({flaw})" for name, flaw in flaws.items() if flaw]
+
+
+def _index_rows(execute):
+    tables = (table for projection in PROJECTIONS for table in projection.TABLES)
+    return {table: set(execute(f"SELECT * FROM {table}")) for table in tables}
 
 
 def _contents(client, root):
@@ -50,7 +66,7 @@ def _contents(client, root):
     contents = {}
     for key in client.keys(prefix + "*"):
         name = key.decode().removeprefix(prefix)
-        if name not in _NOT_FROM_THE_LOG and not name.startswith("rate:"):
+        if not name.startswith(_NOT_FROM_THE_LOG):
             contents[name] = _value(client, key, name)
     return contents
 

@@ -1,44 +1,60 @@
 import asyncio
+from pathlib import Path
 
 import click
 from tqdm import tqdm
 
 from domain.values.errors import Code, Refusal
+from projections.index import damage
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from service.bootstrap import bootstrap
-from service.cli.options import settings_for
+from service.cli.options import data_dir_option, settings_for
+from service.cli.record_file import show
 from service.settings import Settings
+from service.store.index import Index
 from service.store.log import Log
+from service.store.sqlite import FILE_NAME
 from service.store.streams import Streams
 from service.worker.follower import Follower
+from service.worker.indexer import Indexer
 
 
-@click.command(short_help="Discard Redis and build it again from the log.")
-def command() -> None:
-    """Discard everything in Redis and build it again from the log.
+@click.command(short_help="Make the index and Redis again from the log.")
+@click.option("--keep-index", is_flag=True, help="Only start Redis afresh, which takes seconds.")
+@data_dir_option
+def command(keep_index: bool, data_dir: Path | None) -> None:
+    """Make the index again from the log, and then discard and refill Redis.
 
-    Play goes on meanwhile, and lists answer UNAVAILABLE until it is done. Matches come back into
-    Redis when they are asked for.
+    Play, the lobby, bots and clocks go on meanwhile. Lists of past matches, leaderboards and
+    searches may answer UNAVAILABLE until it is done.
     """
-    settings = settings_for(None)
-    if settings.embedded:
+    settings = settings_for(data_dir)
+    if settings.embedded and (keep_index or not (settings.data_dir / FILE_NAME).exists()):
         click.echo("Nothing to do: embedded mode builds its read models at every start.")
         return
     try:
-        asyncio.run(_rebuild(settings))
+        set_aside = asyncio.run(_rebuild(settings, keep_index))
     except RedisAway as away:
         raise Refusal(Code.UNAVAILABLE, "Can't reach Redis. Check FAIRTABLE_REDIS_URL.") from away
+    show(
+        f"{stream}: set aside, since event {at} can't be read." for stream, at in set_aside.items()
+    )
     click.echo("The read models are rebuilt.")
 
 
-async def _rebuild(settings: Settings) -> None:
+async def _rebuild(settings: Settings, keep_index: bool) -> dict[str, int]:
+    """Returns the streams that are set aside."""
     async with bootstrap(settings) as service:
-        await service[Streams].start_redis_afresh()
-        follower = service[Follower]
+        await service[ListStore].run()  # Fails at once if Redis is away.
+        if not keep_index:
+            await service[Indexer].start_afresh()
         with tqdm(total=await service[Log].last_position(), unit="event", disable=None) as bar:
-            while not (progress := (await service[ListStore].run())[0]).is_built:
-                bar.update(progress.followed.position - bar.n)
-                if not await follower.step():
+            await service[Indexer].catch_up(lambda position: bar.update(position - bar.n))
+        if not settings.embedded:
+            await service[Streams].start_redis_afresh()
+            while not (await service[ListStore].run())[0].is_built:
+                if not await service[Follower].step():
                     await asyncio.sleep(0.1)  # A worker leads, and does the work.
-        await follower.step_down()
+            await service[Follower].step_down()
+        return await service[Index].glance(damage.everything)

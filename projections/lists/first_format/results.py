@@ -1,27 +1,20 @@
 """Each player's results, and each game's leaderboard."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from domain.match.outline import MatchStatus
-from domain.match.rating import Rating, Result
+from domain.match.rating import Result
 from domain.streams.disputes import voided_match
-from projections.lists import ledger
+from projections.index.changes import Change
+from projections.index.leaderboards import Ranked
+from projections.lists.first_format import ledger
 from projections.lists.pages import newest
-from projections.lists.store import Change, Command, ListStore
-
-_FIELDS_PER_COMMAND = 500
-
-
-class Ranked(NamedTuple):
-    rank: int
-    player: str
-    rating: Rating
+from projections.lists.store import Command, ListStore
 
 
 async def project(changes: Sequence[Change], lists: ListStore) -> Iterable[Command]:
     book = ledger.Ledger(lists)
-    for position, event, before, after in changes:
+    for position, event, before, after, _ in changes:
         if before and after and not before.is_over and after.status is MatchStatus.FINISHED:
             await book.add(Result.of(after), position)
         elif match_id := voided_match(event):
@@ -35,7 +28,7 @@ async def history(
     """The latest first, each with the position that serves as its cursor."""
     key = ledger.history_key(player, public_only=public_only)
     listed = await newest(lists, key, below, count)
-    stored = await _fields(lists, ledger.RESULTS_KEY, [match_id for match_id, _ in listed])
+    stored = await lists.fields(ledger.RESULTS_KEY, [match_id for match_id, _ in listed])
     return [
         (ledger.read_result(result), position)
         for result, (_, position) in zip(stored, listed, strict=True)
@@ -48,17 +41,9 @@ async def leaders(lists: ListStore, game_id: str, skip: int, count: int) -> list
     key = ledger.leaderboard_key(game_id)
     (found,) = await lists.read(("ZREVRANGE", key, skip, skip + count - 1))
     players = [player.decode() for player in found]
-    stored = await _fields(lists, ledger.ratings_key(game_id), players)
+    stored = await lists.fields(ledger.ratings_key(game_id), players)
     ratings = {p: ledger.read_rating(r) for p, r in zip(players, stored, strict=True) if r}
     if not ratings:
         return []
     ahead = await lists.read(*(("ZCOUNT", key, f"({r.points!r}", "+inf") for r in ratings.values()))
     return [Ranked(more + 1, *rated) for more, rated in zip(ahead, ratings.items(), strict=True)]
-
-
-async def _fields(lists: ListStore, key: str, fields: Sequence[str]) -> list[bytes | None]:
-    starts = range(0, len(fields), _FIELDS_PER_COMMAND)
-    replies = await lists.read(
-        *(("HMGET", key, *fields[start : start + _FIELDS_PER_COMMAND]) for start in starts)
-    )
-    return [value for reply in replies for value in reply]

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from domain.match.outline import Outline
-from projections.lists.pages import Listed, newest
-from projections.lists.store import Change, Command, ListStore
+from projections.index.changes import Change
+from projections.index.search import Listed
+from projections.lists.pages import newest
+from projections.lists.store import Command, ListStore
 
 
 async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
     commands: list[Command] = []
-    for position, _, before, after in changes:
+    for position, _, before, after, _ in changes:
         if before is None or after is None or before.seats is after.seats:
             continue
         were, are = _people(before), _people(after)

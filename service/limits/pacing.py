@@ -1,0 +1,86 @@
+"""Keeps one request from holding the event loop, and counts the work that it causes.
+
+A request may work for one slice of time in each round of the loop, however many tasks it has. Long
+work calls `pause_if_due` as it goes, which costs a cheap request next to nothing.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_SLICE_SECONDS = 0.004
+_WOKEN_AT_ONCE = 32
+_AT_ONCE = 8
+
+
+class Work:
+    """One request's work, shared by all of its tasks."""
+
+    def __init__(self) -> None:
+        self.points = 0
+        """For what could not be priced before the request ran."""
+        self._slice_ends: float | None = None
+        self._is_watching = False
+        self._waiting: deque[asyncio.Future[None]] = deque()
+
+    @property
+    def has_time(self) -> bool:
+        now = time.perf_counter()
+        if self._slice_ends is None:
+            self._slice_ends = now + _SLICE_SECONDS
+            self._watch_for_next_round()
+        return now < self._slice_ends
+
+    async def wait_for_time(self) -> None:
+        is_new = True
+        while not self.has_time:
+            turn = asyncio.get_running_loop().create_future()
+            (self._waiting.append if is_new else self._waiting.appendleft)(turn)
+            is_new = False
+            await turn
+
+    def _watch_for_next_round(self) -> None:
+        if not self._is_watching:
+            self._is_watching = True
+            asyncio.get_running_loop().call_soon(self._next_round)
+
+    def _next_round(self) -> None:
+        self._slice_ends, self._is_watching = None, False
+        for _ in range(min(_WOKEN_AT_ONCE, len(self._waiting))):
+            if not (turn := self._waiting.popleft()).done():
+                turn.set_result(None)
+        if self._waiting:
+            self._watch_for_next_round()
+
+
+_work: ContextVar[Work | None] = ContextVar("work", default=None)
+
+
+def begin_work() -> Work:
+    """What this task does from now on, and the tasks that it starts, count as one request."""
+    work = Work()
+    _work.set(work)
+    return work
+
+
+def current_work() -> Work:
+    return _work.get() or begin_work()
+
+
+async def pause_if_due() -> None:
+    await current_work().wait_for_time()
+
+
+async def each_of(items: Sequence[T], do: Callable[[T], Awaitable[R]]) -> list[R]:
+    """Like `gather`, but a few at a time, so that one request can't take every connection."""
+    found: list[R] = []
+    for start in range(0, len(items), _AT_ONCE):
+        await pause_if_due()
+        found += await asyncio.gather(*map(do, items[start : start + _AT_ONCE]))
+    return found

@@ -1,0 +1,137 @@
+"""The lists that grow with history. The index answers, and Redis caches the first pages.
+
+Until the upgrade is finished, the lists that release 1.0 keeps in Redis answer where they can,
+since the index may still be being built.
+"""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import msgspec
+
+from domain.match.outline import MatchStatus
+from domain.match.rating import Result
+from projections.index import leaderboards, results, search
+from projections.index.leaderboards import Ranked
+from projections.index.ratings import OVERALL, Board
+from projections.index.search import Listed, MatchFilter
+from projections.index.sql import microseconds
+from projections.lists import first_pages
+from projections.lists.first_format import player_matches as first_matches
+from projections.lists.first_format import results as first_results
+from projections.lists.store import ListStore
+from projections.redis.connection import RedisAway
+from service.store.index import Index
+from service.store.time import Now
+
+T = TypeVar("T")
+
+_FIRST_PAGE = 101
+_MOST_UNFINISHED = 10_000
+
+
+class _Kept(msgspec.Struct, Generic[T], array_like=True):
+    items: list[T]
+    until: int | None = None
+
+
+_read_matches = msgspec.json.Decoder(_Kept[tuple[str, int]]).decode
+_read_leaders = msgspec.json.Decoder(_Kept[Ranked]).decode
+
+
+@dataclass(frozen=True)
+class History:
+    index: Index
+    lists: ListStore
+    now: Now
+
+    async def matches_of(
+        self, player: str, below: int | None, count: int, status: MatchStatus | None = None
+    ) -> Listed:
+        """The last one joined first."""
+        if status is None and self.lists.is_first_format:
+            listed = await first_matches.read(self.lists, player, below, count)
+            if self.lists.is_first_format:
+                return listed
+        wanted = MatchFilter(player, status=status)
+        if status or below is not None or count > _FIRST_PAGE:
+            return await self.index.read(search.matches, wanted, below, count)
+
+        async def fetch(position: int | None) -> _Kept[tuple[str, int]]:
+            await self.index.wait(position)
+            return _Kept(await self.index.glance(search.matches, wanted, None, _FIRST_PAGE))
+
+        key = first_pages.matches_key(player)
+        return (await self._first_page(key, "all", _read_matches, fetch))[:count]
+
+    async def unfinished_of(self, player: str) -> list[str]:
+        """The waiting and running matches in which she has a seat, and maybe some others."""
+        if self.lists.is_first_format:
+            return await first_matches.latest_ids(self.lists, player, _FIRST_PAGE)
+        await self.index.wait()
+        return [
+            match_id
+            for status in (MatchStatus.WAITING, MatchStatus.PLAYING)
+            for match_id, _ in await self.index.glance(
+                search.matches, MatchFilter(player, status=status), None, _MOST_UNFINISHED
+            )
+        ]
+
+    async def results_of(
+        self, player: str, below: int | None, count: int, private_in: tuple[str, ...] | None
+    ) -> list[tuple[Result, int]]:
+        """The latest first: the public ones, and the private ones of those groups, or of any."""
+        if not private_in and self.lists.is_first_format:
+            public_only = private_in is not None
+            found = await first_results.history(
+                self.lists, player, below, count, public_only=public_only
+            )
+            if self.lists.is_first_format:
+                return found
+        await self.index.wait(for_ratings=True)
+        return await self.index.glance(results.history, player, below, count, private_in)
+
+    async def leaders(self, board: Board, skip: int, count: int) -> list[Ranked]:
+        if board.group == OVERALL and self.lists.is_first_format:
+            found = await first_results.leaders(self.lists, board.game, skip, count)
+            if self.lists.is_first_format:
+                return found
+        now = self.now()
+        if skip + count > _FIRST_PAGE:
+            await self.index.wait(for_ratings=True)
+            return await self.index.glance(leaderboards.leaders, board, now, skip, count)
+
+        async def fetch(position: int | None) -> _Kept[Ranked]:
+            await self.index.wait(position, for_ratings=True)
+            top = await self.index.glance(leaderboards.leaders, board, now, 0, _FIRST_PAGE)
+            return _Kept(top, await self.index.glance(leaderboards.next_return, now))
+
+        key, name = first_pages.LEADERBOARDS_KEY, " ".join(board)
+        return (await self._first_page(key, name, _read_leaders, fetch))[skip : skip + count]
+
+    async def place_of(self, board: Board, player: str) -> Ranked | None:
+        await self.index.wait(for_ratings=True)
+        return await self.index.glance(leaderboards.place_of, board, self.now(), player)
+
+    async def _first_page(
+        self,
+        key: str,
+        name: str,
+        read: Callable[[bytes], _Kept[T]],
+        fetch: Callable[[int | None], Awaitable[_Kept[T]]],
+    ) -> list[T]:
+        miss = None
+        if self.lists.keyspace.is_up and not self.lists.is_first_format:
+            if stored := await first_pages.read(self.lists, key, name):
+                kept = read(stored)
+                if kept.until is None or microseconds(self.now()) < kept.until:
+                    return kept.items
+            with suppress(RedisAway):
+                miss = await first_pages.note_miss(self.lists, key, name)
+        kept = await fetch(miss.position if miss else None)
+        if miss and kept.items:  # Anyone can name a group, so empty pages would pile up.
+            with suppress(RedisAway):
+                await first_pages.store(self.lists, miss, msgspec.json.encode(kept))
+        return kept.items

@@ -1,0 +1,50 @@
+"""The last events of many streams in one query, as the log stood at a position."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from service.store.database import Database, DatabaseThreads, Row
+
+
+class Placed(NamedTuple):
+    position: int
+    version: int
+    state: bytes
+
+
+class StreamEnds:
+    def __init__(self, database: Database, threads: DatabaseThreads) -> None:
+        self._database = database
+        self._threads = threads
+        # Adding nothing keeps the database from searching by position instead of by stream.
+        self._position = "notification_id + 0" if database.dialect == "postgres" else "e.rowid + 0"
+
+    async def last(self, streams: Iterable[str], until: int) -> dict[str, Placed]:
+        latest = f"""= (
+            SELECT originator_version FROM stored_events e
+            WHERE originator_id = stream AND {self._position} <= {until:d}
+            ORDER BY originator_version DESC LIMIT 1
+        )"""
+        found = await self._select(dict.fromkeys(streams, 0), latest)
+        return {stream: events[0] for stream, events in found.items()}
+
+    async def since(self, versions: Mapping[str, int], until: int) -> dict[str, list[Placed]]:
+        """Each stream's events from that version on."""
+        return await self._select(versions, f">= since AND {self._position} <= {until:d}")
+
+    async def _select(self, versions: Mapping[str, int], test: str) -> dict[str, list[Placed]]:
+        found: dict[str, list[Placed]] = {}
+        sql = f"""WITH wanted (stream, since) AS (VALUES {", ".join(["(?, ?)"] * len(versions))})
+            SELECT stream, {self._position}, originator_version, state
+            FROM wanted CROSS JOIN stored_events e
+            WHERE originator_id = stream AND originator_version {test} ORDER BY 3"""
+        values = [part for pair in versions.items() for part in pair]
+        rows = await self._threads.run(partial(self._rows, sql, values)) if versions else []
+        for stream, *event in rows:
+            found.setdefault(stream, []).append(Placed(*event))
+        return found
+
+    def _rows(self, sql: str, values: Sequence[object]) -> list[Row]:
+        with self._database.transaction(writes=False) as execute:
+            return execute(sql, values)
