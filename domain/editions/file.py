@@ -70,6 +70,9 @@ def _imported(catalogue: Catalogue, file_name: str, content: bytes) -> tuple[Any
             faults += faulty.faults
         else:
             readings += [] if edition is None else [(game, edition)]
+    if len(readings) > 1:  # A game that had to guess gives way to one whose format this is.
+        sure = [each for each in readings if not each[0].import_remarks(file_name, content)]
+        readings = sure or readings
     if len(readings) > 1:
         games = " and ".join(game.id for game, _ in readings)
         _refuse(WHOLE_FILE, f"{games} can each read it; write it as JSON, which names its game")

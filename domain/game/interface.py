@@ -162,6 +162,10 @@ class Game(ABC, Generic[EditionT, StateT]):
         """Reads a format of the game's own, or raises `FaultyEdition`. None for other files."""
         return None
 
+    def import_remarks(self, file_name: str, content: bytes) -> Sequence[str]:
+        """What `import_edition` had to assume about a file that it read, for the operator."""
+        return ()
+
 
 def random_move(moves: Sequence[Move], rng: Random) -> Move:
     """A random move. One that needs words is chosen only if there is no other."""

@@ -8,10 +8,11 @@ from typing import cast
 from domain.game.audience import Audience, Viewer
 from domain.game.interface import Fault, Game, Objection
 from domain.game.vocabulary import Character, Effect, Move, Table
-from domain.games.wishes import bot, choices, deck_checks, deck_csv, rules
+from domain.games.wishes import bot, choices, deck_checks, rules
 from domain.games.wishes.cards import HAND_SIZE_BY_SEATS, WishesSetup
 from domain.games.wishes.edition import GAME_ID, PREFIX, WishesEdition
 from domain.games.wishes.effects import EFFECTS
+from domain.games.wishes.importing.deck import import_deck
 from domain.games.wishes.moves import MOVES
 from domain.games.wishes.options import WishesOptions, option_faults
 from domain.games.wishes.state import SeatState, WishesState, after
@@ -92,4 +93,9 @@ class Wishes(Game[WishesEdition, WishesState]):
         return deck_checks.summary(edition)
 
     def import_edition(self, file_name: str, content: bytes) -> WishesEdition | None:
-        return deck_csv.import_deck(file_name, content)
+        imported = import_deck(file_name, content)
+        return imported.deck if imported else None
+
+    def import_remarks(self, file_name: str, content: bytes) -> Sequence[str]:
+        imported = import_deck(file_name, content)
+        return imported.remarks if imported else ()

@@ -16,9 +16,9 @@ from service.matches.editions import fault_lines, read_offer
 def command(file: Path) -> None:
     """Check a board or deck before offering it.
 
-    FILE is an edition of any installed game as JSON, or a deck for 300 Wishes as CSV with the
-    columns `text` and `category`. Prints what was read, or each fault with its place, and then
-    exits with 1. The server offers the files in FAIRTABLE_EDITIONS_DIR.
+    FILE is an edition of any installed game as JSON, or a deck for 300 Wishes as an Excel
+    workbook, CSV or a plain list. Prints what was read and assumed, or each fault with its place,
+    and then exits with 1. The server offers the files in FAIRTABLE_EDITIONS_DIR.
     """
     catalogue = installed_games()
     try:
@@ -34,6 +34,7 @@ def command(file: Path) -> None:
         f"Key:  {offer.key}{taken}",
         f"Hash: {offer.hash}",
         *game.edition_summary(offer.content),
+        *game.import_remarks(file.name, file.read_bytes()),
         "No faults.",
     )
     click.echo("\n".join(map(printable, lines)))

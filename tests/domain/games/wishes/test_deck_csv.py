@@ -155,10 +155,10 @@ def test_a_deck_has_from_48_to_5000_wishes():
 @pytest.mark.parametrize(
     ("content", "fault"),
     [
-        (sheet(ROWS), "the file: no header names the columns `text` and `category`"),
-        (sheet([["wish", "category"], *ROWS]), "line 1: the header has no column `text`"),
+        (sheet([["Ann", *row] for row in ROWS]), "the file: several columns hold words"),
+        ("1,2\n3,4\n", "the file: it holds no wishes"),
         (sheet([[*HEADER, "Text"], *ROWS]), "line 1: more than one column is called `text`"),
-        (b"PK\x03\x04\x14\0", "the file: it is a workbook; save its sheet as CSV"),
+        (b"PK\x03\x04\x14\0", "the file: it can't be read as an Excel workbook"),
         (sheet().encode() + b"Caf\xe9,pink", "the file: line 2 is UTF-8 and others are not"),
         (codecs.BOM_UTF8 + sheet().encode("cp1252"), "the file: line 2 is not UTF-8 text"),
         (sheet().encode("mac_roman"), "the file: line 2 is neither UTF-8 nor Windows-1252"),

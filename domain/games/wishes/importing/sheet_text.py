@@ -25,9 +25,12 @@ def sheet_text(content: bytes) -> str:
         if not _may_be_8_bit(content):
             raise
         text = _windows_1252(content)
-    text = _SPACE.sub(" ", _INVISIBLE.sub("", _one_line_end(text)))
     # DOS programs end a file with Ctrl-Z.
-    return unicodedata.normalize("NFC", text.rstrip("\x1a"))
+    return tidy(_one_line_end(text)).rstrip("\x1a")
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", _SPACE.sub(" ", _INVISIBLE.sub("", text)))
 
 
 def _may_be_8_bit(content: bytes) -> bool:

@@ -1,0 +1,1 @@
+"""Decks from the spreadsheets and lists that people keep them in."""
