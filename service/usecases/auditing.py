@@ -8,6 +8,7 @@ from functools import partial
 from domain.audit import Audit, audit_match
 from domain.game.catalogue import Catalogue
 from service.matches.archive import Archive, Evidence
+from service.matches.forfeit_grounds import ForfeitGrounds
 from service.telemetry import metrics
 
 logger = logging.getLogger(__name__)
@@ -16,6 +17,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Auditing:
     archive: Archive
+    grounds: ForfeitGrounds
     catalogue: Catalogue
 
     async def audit(self, match_id: str, *, reaches: int = 0) -> Audit:
@@ -31,4 +33,8 @@ class Auditing:
         """Until the log says that the match is over, findings give no secret away."""
         links, seed, editions = evidence
         check = partial(audit_match, match_id, links, seed, self.catalogue, editions.get)
-        return await asyncio.to_thread(check, reaches=reaches, discreet=not evidence.is_over)
+        audit = await asyncio.to_thread(check, reaches=reaches, discreet=not evidence.is_over)
+        if not audit.ok:
+            return audit
+        findings = tuple([finding async for finding in self.grounds.missing_in(links)])
+        return Audit(not findings, audit.entries_checked, findings)
