@@ -15,36 +15,60 @@ def channel(player: str) -> str:
 
 
 def calls(outline: Outline) -> dict[str, Hashable]:
-    """The players that the match awaits, each with a value that changes with each new decision."""
+    """The players that the match awaits, each with a value that changes with each new decision.
+
+    Those who are only invited are not among them: 1.0's clients take such a row for a rematch.
+    """
     if outline.status is not MatchStatus.WAITING:
         waits = ((outline.seats[wait.seat], wait) for wait in outline.waits)
         return {seat.player: wait for seat, wait in waits if seat.player and not seat.played_by_bot}
     found: dict[str, Hashable] = {}
     for seat in outline.seats:
-        if seat.reserved_for is not None:
+        if seat.reserved_for is not None and not seat.invited:
             found[seat.reserved_for] = "rematch"
         elif seat.player and outline.opened.await_entropy and not seat.is_bot:
             found |= {} if seat.added_entropy else {seat.player: "entropy"}
     return found
 
 
+def invitees(outline: Outline) -> dict[str, Hashable]:
+    if outline.status is not MatchStatus.WAITING:
+        return {}
+    return {seat.reserved_for: True for seat in outline.seats if seat.reserved_for and seat.invited}
+
+
+def awaits(outline: Outline, player: str, invitations: bool) -> bool:
+    return player in calls(outline) or (invitations and player in invitees(outline))
+
+
 async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
     latest: dict[tuple[str, str], int | None] = {}
-    for position, _, before, after, _ in changes:
+    players: set[str] = set()
+    for position, _, before, after, *_ in changes:
         if before is None or after is None:
             continue
-        were, are = calls(before), calls(after)
-        for player in were.keys() | are.keys():
-            if were.get(player) != are.get(player):
-                latest[player, after.id] = position if player in are else None
+        for awaited, key_of in ((calls, channel), (invitees, _invitations_key)):
+            were, are = awaited(before), awaited(after)
+            for player in were.keys() | are.keys():
+                if were.get(player) != are.get(player):
+                    latest[key_of(player), after.id] = position if player in are else None
+                    players.add(player)
     commands: list[Command] = [
-        ("ZADD", channel(player), called, match_id)
-        if called is not None
-        else ("ZREM", channel(player), match_id)
-        for (player, match_id), called in latest.items()
+        ("ZREM", key, match_id) if called is None else ("ZADD", key, called, match_id)
+        for (key, match_id), called in latest.items()
     ]
-    return commands + [("PUBLISH", channel(player), "") for player in {key[0] for key in latest}]
+    return commands + [("PUBLISH", channel(player), "") for player in players]
 
 
-async def read(lists: ListStore, player: str, below: int | None, count: int) -> Listed:
-    return await newest(lists, channel(player), below, count)
+async def read(
+    lists: ListStore, player: str, below: int | None, count: int, invitations: bool = False
+) -> Listed:
+    listed = await newest(lists, channel(player), below, count)
+    if invitations:
+        listed += await newest(lists, _invitations_key(player), below, count)
+    # She may have accepted between the two readings, so a match could be in both.
+    return sorted(dict(listed).items(), key=lambda row: -row[1])[:count]
+
+
+def _invitations_key(player: str) -> str:
+    return f"invitations-of:{player}"

@@ -1,6 +1,6 @@
 """Opens a match whose seats are all filled by a service or by the server."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain.game.catalogue import Catalogue
@@ -11,13 +11,7 @@ from service.matches.editions import Editions
 from service.matches.feeds import Moment
 from service.matches.hot import HotMatch
 from service.matches.new_matches import NewMatches
-from service.matches.writer import Order, Writer
-
-Approval = Callable[[], Awaitable[Sequence[Event]]]
-"""Raises a `Refusal`, or gives events that must commit together with the match's first entry.
-
-It is asked again after a conflict, and not at all if the match exists already.
-"""
+from service.matches.writer import Approval, Order, Writer
 
 
 @dataclass(frozen=True)
@@ -27,17 +21,15 @@ class ArrangedMatches:
     catalogue: Catalogue
     editions: Editions
 
-    async def open(self, match_id: str, command: ArrangeMatch, approve: Approval) -> Moment:
+    async def open(self, match_id: str, command: ArrangeMatch, approval: Approval) -> Moment:
         """Safe to repeat. Another command for the same match gets COMMAND_ID_REUSED."""
 
         async def opener(request: Request) -> tuple[HotMatch, Sequence[Event]]:
             game = self.catalogue.latest(command.game)
             edition = self.editions.choose(game, command.edition)
-            blank, companions = await self.new_matches.open(
+            return await self.new_matches.open(
                 match_id, game, edition.content, edition.hash, request
             )
-            return blank, [*companions, *await approve()]
 
-        return await self.writer.submit(
-            Order(match_id, command, command_id=match_id, opener=opener)
-        )
+        order = Order(match_id, command, command_id=match_id, opener=opener, approval=approval)
+        return await self.writer.submit(order)

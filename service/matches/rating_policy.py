@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from domain.match.commands import CreateMatch, Visibility
+from domain.match.commands import ArrangeMatch, CreateMatch, Visibility
 from domain.values.errors import Code, Refusal
 from service.settings.rating import RatingSettings
 from service.store.upgrade import Upgrade
@@ -21,10 +21,17 @@ class RatingPolicy:
 
     async def applied(self, command: CreateT, rated: bool | None) -> CreateT:
         """None leaves it to the policy. Only an unrated match says so in its log."""
-        is_allowed = self.settings.rated_matches == "any" or command.visibility is Visibility.PUBLIC
-        if rated and not is_allowed:
-            message = "This server rates only public matches. Make it PUBLIC, or leave `rated` out."
-            raise Refusal(Code.FORBIDDEN, message, field="rated")
+        objection = self._objection_to_rating(command)
+        if rated and objection:
+            raise Refusal(Code.FORBIDDEN, objection, field="rated")
         if rated is None:
-            rated = is_allowed or not await self.upgrade.is_finished()
+            rated = not objection or not await self.upgrade.is_finished()
         return replace(command, rated=UNSET if rated else False)
+
+    def _objection_to_rating(self, command: CreateMatch) -> str | None:
+        policy = self.settings.rated_matches
+        if policy == "public" and command.visibility is not Visibility.PUBLIC:
+            return "This server rates only public matches. Make it PUBLIC, or leave `rated` out."
+        if policy == "arranged" and not isinstance(command, ArrangeMatch):
+            return "This server rates only arranged matches. Leave `rated` out."
+        return None

@@ -47,13 +47,21 @@ class Listing:
         return await self._page(player, request, listed, open_matches.is_listed)
 
     async def my_matches(
-        self, caller: Caller, after: str | None, first: int, *, awaiting_me: bool = False
+        self,
+        caller: Caller,
+        after: str | None,
+        first: int,
+        *,
+        awaiting_me: bool = False,
+        invitations: bool = False,
     ) -> Page[MatchView]:
         player = caller.require_player()
         request = PageRequest.checked(after, first, self.limits)
         if awaiting_me:
-            listed = await turns.read(self.lists, player, request.after, first + 1)
-            return await self._page(player, request, listed, lambda o: player in turns.calls(o))
+            listed = await turns.read(self.lists, player, request.after, first + 1, invitations)
+            return await self._page(
+                player, request, listed, lambda o: turns.awaits(o, player, invitations)
+            )
         listed = await self.history.matches_of(player, request.after, first + 1)
         return await self._page(player, request, listed, lambda o: o.seat_of(player) is not None)
 
@@ -71,15 +79,19 @@ class Listing:
             rest_seconds=_LOBBY_REST_SECONDS,
         )
 
-    async def my_turns(self, caller: Caller, first: int) -> AsyncGenerator[Page[MatchView], None]:
+    async def my_turns(
+        self, caller: Caller, first: int, *, invitations: bool = False
+    ) -> AsyncGenerator[Page[MatchView], None]:
         """The matches that await her: now, and after each change. Raises at once for bad input."""
         player = caller.require_player()
         PageRequest.checked(None, first, self.limits)
         return self._live(
             caller,
             turns.channel(player),
-            glance=lambda: turns.read(self.lists, player, None, first + 1),
-            read=lambda: self.my_matches(caller, None, first, awaiting_me=True),
+            glance=lambda: turns.read(self.lists, player, None, first + 1, invitations),
+            read=lambda: self.my_matches(
+                caller, None, first, awaiting_me=True, invitations=invitations
+            ),
         )
 
     async def _live(

@@ -10,6 +10,7 @@ from service.worker.bots import Bots
 from service.worker.clocks import Clocks
 from service.worker.follower import Follower
 from service.worker.indexer import Indexer
+from service.worker.matchmaker import Matchmaker
 from service.worker.thinking import Thinking
 from service.worker.uptime import Uptime
 
@@ -22,6 +23,7 @@ class Worker:
     thinking: Thinking
     bots: Bots
     clocks: Clocks
+    matchmaker: Matchmaker
     unfilled: AbandoningUnfilled
     idle: AbandoningIdle
 
@@ -36,6 +38,7 @@ class Worker:
                 self.bots.run,
                 self.clocks.run,
                 self.clocks.give_back_after_outages,
+                self.matchmaker.run,
                 self.unfilled.run,
                 self.idle.run,
             ):

@@ -15,6 +15,9 @@ from service.usecases.listing import Listing
 from service.usecases.ratings import Ratings
 
 _AnyGame = Annotated[Id | None, doc("The id of one of `games`. Default: all.")]
+_Invitations = Annotated[
+    bool, doc("Count the matches that she is invited to among those that wait for her.")
+]
 
 
 @query(Page[Match], Get("/lobby", "listLobby"))
@@ -51,21 +54,29 @@ async def my_matches(
             "entropy, or to take her seat in a rematch."
         ),
     ] = False,
+    invitations: _Invitations = False,
     after: After = None,
     first: First = DEFAULT_PAGE_SIZE,
 ) -> object:
     """The matches in which the caller has a seat, the last joined first."""
-    return await listing.my_matches(caller, after, first, awaiting_me=awaiting_me)
+    return await listing.my_matches(
+        caller, after, first, awaiting_me=awaiting_me, invitations=invitations
+    )
 
 
 @subscription(Page[Match], Get("/me/turns/events", "followMyTurns"))
-async def my_turns(listing: Listing, caller: Caller, first: First = DEFAULT_PAGE_SIZE) -> object:
+async def my_turns(
+    listing: Listing,
+    caller: Caller,
+    invitations: _Invitations = False,
+    first: First = DEFAULT_PAGE_SIZE,
+) -> object:
     """Follows the matches that wait for the caller.
 
     Each update is the whole first page of her matches with `awaitingMe`: at once, and again
     whenever a match starts or stops awaiting her, or has a new decision or deadline for her.
     """
-    return await listing.my_turns(caller, first)
+    return await listing.my_turns(caller, first, invitations=invitations)
 
 
 @query(Page[Result], Get("/me/results", "listMyResults"))

@@ -1,0 +1,162 @@
+"""Quick match, as a player sees it: seeking, waiting and cancelling."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import uuid4
+
+from msgspec import UNSET
+
+from domain.game.catalogue import Catalogue
+from domain.game.options import checked_options
+from domain.match.rating import Rating
+from domain.match.seating import require_seats_and_clock
+from domain.streams.seeks import Seek, SeekOpened, SeekStatus, Terms, seek_stream
+from domain.streams.server_secret import ServerSecret
+from domain.values.errors import Code, Refusal
+from projections.index import ratings
+from projections.redis.connection import RedisAway
+from projections.redis.presence import Presence
+from projections.redis.signals import Signals
+from service.limits.inputs import checked_id, checked_key, command_id_reused, not_found
+from service.matches.editions import Editions
+from service.players.auth.caller import Caller
+from service.players.seeks import Seeks
+from service.players.subscriptions import Subscriptions
+from service.settings.seating import Seating
+from service.store.index import Index
+from service.store.time import Now
+from service.store.upgrade import Upgrade
+from service.views.seeks import SeekView
+
+PRESENCE_SECONDS = 5.0
+"""How long a player counts as there after a sign of life."""
+_RENEW_SECONDS = 2.0
+_MET_SEEKS_SHOW_FOR = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Seeking:
+    seeks: Seeks
+    presence: Presence
+    signals: Signals
+    subscriptions: Subscriptions
+    index: Index
+    catalogue: Catalogue
+    editions: Editions
+    secret: ServerSecret
+    upgrade: Upgrade
+    seating: Seating
+    now: Now
+
+    async def seek_match(
+        self,
+        caller: Caller,
+        *,
+        game: str,
+        seats: int,
+        clock_seconds: int | None,
+        options: object,
+        signed: bool,
+        bots_after_seconds: int | None,
+        command_id: str | None,
+    ) -> SeekView:
+        player = caller.require_seat_taker()
+        self.seating.require_players_may_seek()
+        await self.upgrade.require_finished()
+        terms = self._checked_terms(game, seats, clock_seconds, options, signed)
+        lasts = self.seating.fast_seek_seconds if terms.is_fast else self.seating.slow_seek_seconds
+        if bots_after_seconds is not None and not 0 <= bots_after_seconds < lasts:
+            problem = f"This seek lasts {lasts} s. Give `botsAfterSeconds` below that, from 0."
+            raise Refusal(Code.BAD_INPUT, problem, field="botsAfterSeconds")
+        seek_id = str(uuid4())
+        if command_id is not None:
+            seek_id = self.secret.derive_id("seek", player, checked_key("commandId", command_id))
+        rated = await self.index.glance(ratings.current, ratings.Board(terms.game), [player])
+        at = self.now()
+        opened = SeekOpened(
+            stream=seek_stream(seek_id),
+            version=1,
+            at=at,
+            expires_at=at + timedelta(seconds=lasts),
+            player=player,
+            terms=terms,
+            bots_after_seconds=bots_after_seconds,
+            skill_thousandths=round(rated.get(player, Rating()).mu * 1000),
+        )
+        seek = await self.seeks.open(opened)
+        if (seek.opened.terms, seek.opened.bots_after_seconds) != (terms, bots_after_seconds):
+            raise command_id_reused()
+        return await self._seen_by_her(seek)
+
+    async def cancel_seek(self, caller: Caller, seek_id: str) -> SeekView:
+        await self._own(caller, seek_id)
+        return SeekView(await self.seeks.close(seek_id, SeekStatus.CANCELLED))
+
+    async def my_seeks(self, caller: Caller) -> list[SeekView]:
+        since = self.now() - _MET_SEEKS_SHOW_FOR
+        return [
+            await self._seen_by_her(seek)
+            for seek in await self.seeks.latest_of(caller.require_player())
+            if seek.closed is None or (seek.match_id and seek.closed.at > since)
+        ]
+
+    async def seek_updates(self, caller: Caller, seek_id: str) -> AsyncGenerator[SeekView, None]:
+        """The seek now, and once more when it closes. Raises at once if it is not hers."""
+        return self._updates(caller, await self._own(caller, seek_id))
+
+    async def _updates(self, caller: Caller, seek: Seek) -> AsyncGenerator[SeekView, None]:
+        with (
+            self.subscriptions.open(caller) as subscription,
+            self.signals.listening(seek_stream(seek.id), subscription.wake),
+        ):
+            try:
+                yield await self._seen_by_her(seek)
+                while seek.closed is None:
+                    timer = asyncio.get_running_loop().call_later(_RENEW_SECONDS, subscription.wake)
+                    try:
+                        await subscription.wait()
+                    finally:
+                        timer.cancel()
+                    seek = await self._afresh(seek)
+                    view = await self._seen_by_her(seek)
+                    if seek.closed is not None:
+                        yield view
+            finally:
+                with suppress(RedisAway):
+                    await self.presence.end(seek.id)
+
+    async def _afresh(self, seek: Seek) -> Seek:
+        """An outage is waited out."""
+        try:
+            return await self.seeks.find(seek.id) or seek
+        except Refusal as refusal:
+            if refusal.code is not Code.UNAVAILABLE:
+                raise
+            return seek
+
+    async def _seen_by_her(self, seek: Seek) -> SeekView:
+        """Looking at a seek shows that she is still there."""
+        if seek.closed is None and seek.opened.terms.is_fast:
+            with suppress(RedisAway):
+                await self.presence.renew(seek.id, self.now().timestamp() + PRESENCE_SECONDS)
+        return SeekView(seek)
+
+    async def _own(self, caller: Caller, seek_id: str) -> Seek:
+        player = caller.require_player()
+        seek = await self.seeks.find(checked_id("seek", seek_id))
+        if seek is None:
+            raise not_found("seek")
+        if seek.opened.player != player:
+            raise Refusal(Code.FORBIDDEN, "That seek is another player's. Use one of `mySeeks`.")
+        return seek
+
+    def _checked_terms(
+        self, game_id: str, seats: int, clock_seconds: int | None, options: object, signed: bool
+    ) -> Terms:
+        game = self.catalogue.latest(checked_key("game", game_id))
+        require_seats_and_clock(game, seats, clock_seconds)
+        text = checked_options(game, self.editions.choose(game, None).content, seats, options)
+        return Terms(game.id, seats, clock_seconds, None if text is UNSET else text, signed)

@@ -1,0 +1,132 @@
+"""Pairs the open seeks, and ends those that are over. Any number of workers may do so at once."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from domain.match.pairing import Seeker, companies
+from domain.streams.seeks import SeekOpened, SeekStatus, Terms
+from domain.values.errors import Code, Refusal
+from projections.index import seeks as open_seeks
+from projections.redis.connection import RedisAway
+from projections.redis.presence import Presence
+from service.limits.caches import Recent
+from service.players.seeks import Seeks
+from service.settings.seating import Seating
+from service.store.index import Index
+from service.store.time import Now
+from service.usecases.meeting_seeks import MeetingSeeks
+
+LONGEST_ABSENCE = timedelta(minutes=1)
+"""How long a seek for a fast game waits for its player to reconnect."""
+_ROUND_SECONDS = 0.25
+_AT_ONCE = 32
+_SET_ASIDE_SECONDS = 15.0
+_REMEMBERED = 50_000
+
+logger = logging.getLogger(__name__)
+
+
+class Matchmaker:
+    def __init__(
+        self,
+        index: Index,
+        seeks: Seeks,
+        meeting: MeetingSeeks,
+        presence: Presence,
+        seating: Seating,
+        now: Now,
+    ) -> None:
+        self._index = index
+        self._seeks = seeks
+        self._meeting = meeting
+        self._presence = presence
+        self._seating = seating
+        self._now = now
+        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._absent_since: dict[str, datetime] = {}
+        # Those that have failed, and those that have closed but are still in the index.
+        self._set_aside: Recent[str, bool] = Recent(_REMEMBERED, _SET_ASIDE_SECONDS)
+        self._kept_apart: Recent[frozenset[str], bool] = Recent(_REMEMBERED, _SET_ASIDE_SECONDS)
+
+    async def run(self) -> None:
+        """Runs for ever."""
+        while True:
+            began = time.monotonic()
+            try:
+                await self.step()
+            except Refusal as refusal:
+                if refusal.code is not Code.UNAVAILABLE:
+                    raise
+            await asyncio.sleep(max(began + _ROUND_SECONDS - time.monotonic(), _ROUND_SECONDS / 2))
+
+    async def step(self) -> None:
+        listed = await self._index.glance(open_seeks.everything)
+        seeks = [seek for seek in listed if not self._set_aside.get(seek.seek_id)]
+        now = self._now()
+        present = await self._note_absences(seeks, now)
+        over, pools = [], defaultdict[Terms, list[SeekOpened]](list)
+        for seek in seeks:
+            absence = now - self._absent_since.get(seek.seek_id, now)
+            if seek.expires_at <= now or absence >= LONGEST_ABSENCE:
+                over.append(seek)
+            elif seek.seek_id in present or not seek.terms.is_fast:
+                pools[seek.terms].append(seek)
+        seated = [company for pool in pools.values() for company in self._companies(pool, now)]
+        await asyncio.gather(
+            *(self._sparing_others(company, self._seat(company)) for company in seated),
+            *(self._sparing_others([seek], self._expire(seek)) for seek in over),
+        )
+
+    async def _note_absences(self, seeks: Iterable[SeekOpened], now: datetime) -> set[str]:
+        """Gives the fast seeks whose players are there. Without Redis, nobody is there or gone."""
+        fast = {seek.seek_id for seek in seeks if seek.terms.is_fast}
+        earlier, self._absent_since = self._absent_since, {}
+        with suppress(RedisAway):
+            present = await self._presence.seek_ids(now.timestamp()) if fast else set()
+            self._absent_since = {seek_id: earlier.get(seek_id, now) for seek_id in fast - present}
+            return present
+        return set()
+
+    def _companies(self, pool: list[SeekOpened], now: datetime) -> Iterator[list[SeekOpened]]:
+        by_player = {seek.player: seek for seek in pool}
+        seekers = (
+            Seeker(
+                seek.player,
+                seek.skill_thousandths / 1000,
+                max((now - seek.at).total_seconds(), 0),
+                seek.bots_after_seconds,
+            )
+            for seek in by_player.values()
+        )
+        seats, widening = pool[0].terms.seats, self._seating.seek_widening
+        for company in companies(seekers, seats, widening, self._may_sit):
+            yield [by_player[seeker.player] for seeker in company]
+
+    def _may_sit(self, one: str, other: str) -> bool:
+        return not self._kept_apart.get(frozenset((one, other)))
+
+    async def _seat(self, company: list[SeekOpened]) -> None:
+        outcome = await self._meeting.seat(company)
+        for seek_id in outcome.closed:
+            self._set_aside.put(seek_id, True)
+        for pair in outcome.kept_apart:
+            self._kept_apart.put(pair, True)
+
+    async def _expire(self, seek: SeekOpened) -> None:
+        await self._seeks.close(seek.seek_id, SeekStatus.EXPIRED)
+        self._set_aside.put(seek.seek_id, True)
+
+    async def _sparing_others(self, seeks: list[SeekOpened], work: Awaitable[None]) -> None:
+        try:
+            async with self._turns:
+                await work
+        except Exception as error:
+            if not isinstance(error, Refusal) or error.code is not Code.UNAVAILABLE:
+                logger.exception("The worker failed at seek %s, and will retry.", seeks[0].seek_id)
+                for seek in seeks:
+                    self._set_aside.put(seek.seek_id, True)
