@@ -1,16 +1,17 @@
 """The example partnership game, and every game's options, through the API."""
 
 import re
-import runpy
+from random import Random
 
 import pytest
 from click.testing import CliRunner
 
 from domain.game.catalogue import Catalogue, installed_games
+from domain.testing.local_match import LocalMatch, numbered_seed
 from service.cli import main
 from service.cli.commands import simulate
 from tests import ROOT
-from tests.examples.tandem import FOLDER, TANDEM
+from tests.examples.tandem import TANDEM
 from tests.harness import Deployment, Party, eventually, refused
 from tests.harness.client import ApiError
 from tests.harness.desk import record
@@ -37,12 +38,24 @@ def gain(result):
     return result["pointsAfter"] - result["pointsBefore"]
 
 
-def test_the_examples_own_tests_pass():
-    module = runpy.run_path(str(FOLDER / "tests" / "test_tandem.py"))
-    tests = [test for name, test in module.items() if name.startswith("test_")]
-    assert len(tests) == 3
-    for test in tests:
-        test()
+def test_seats_follow_suit_and_the_highest_card_of_the_suit_led_takes_the_trick():
+    local, rng = LocalMatch(TANDEM, 4, numbered_seed(1)).fill(), Random(1)
+    tricks = [0, 0]
+    while max(tricks) < 5:
+        laid = []
+        for _ in range(4):
+            seat = local.match.outline.waits[0].seat
+            move = rng.choice(local.match.legal_moves(seat))
+            laid.append((move.card, seat))
+            led = laid[0][0].suit
+            assert move.card.suit is led or led not in {
+                c.suit for c in local.match.state.hands[seat]
+            }
+            local.make(seat, move)
+        _, taker = max((card.rank, seat) for card, seat in laid if card.suit is led)
+        tricks[taker % 2] += 1
+        assert TANDEM.scores(local.match.setup, local.match.state) == tricks * 2
+    assert local.match.outline.is_over
 
 
 def test_friends_choose_to_sit_as_partners_against_bots(tandem_server):

@@ -30,11 +30,13 @@ def unindented(text):
     return "\n".join(line.strip() for line in text.splitlines())
 
 
-def test_the_examples_own_tests_pass(monkeypatch):
-    monkeypatch.syspath_prepend(EXAMPLE)
-    module = runpy.run_path(str(EXAMPLE / "tests" / "test_cups.py"))
+@pytest.mark.parametrize("folder", EXAMPLES.values(), ids=EXAMPLES)
+def test_an_examples_own_tests_pass(monkeypatch, folder):
+    monkeypatch.syspath_prepend(folder)
+    (file,) = folder.glob("tests/test_*.py")
+    module = runpy.run_path(str(file))
     tests = [test for name, test in module.items() if name.startswith("test_")]
-    assert len(tests) == 2
+    assert len(tests) >= 2
     for test in tests:
         test()
 

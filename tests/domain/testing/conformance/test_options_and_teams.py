@@ -8,7 +8,7 @@ import pytest
 
 import fairtable as ft
 from domain.editions.content import standard_edition
-from domain.match.effects import MATCH_EFFECTS
+from domain.match.entry import MATCH_EFFECTS
 from domain.testing.conformance import api_types
 from domain.testing.conformance.options import extremes
 from domain.values.formats import is_addition
