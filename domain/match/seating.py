@@ -214,11 +214,15 @@ def _sit_down(
     return seat
 
 
+def match_full() -> Refusal:
+    return Refusal(Code.MATCH_FULL, "Every seat in this match is taken. Join or create another.")
+
+
 def free_seat(draft: Draft, wanted: int | UnsetType = UNSET) -> int:
     seats = enumerate(draft.outline.seats)
     free = [index for index, seat in seats if seat.player is None and seat.reserved_for is None]
     if not free:
-        raise Refusal(Code.MATCH_FULL, "Every seat in this match is taken. Join or create another.")
+        raise match_full()
     _require_short_log(draft)
     if wanted is UNSET:
         return free[0]

@@ -11,6 +11,9 @@ class Reason(StrEnum):
     def _generate_next_value_(name: str, *_: object, **__: object) -> str:
         return name
 
+    ALREADY_A_PLAYER = auto()
+    ALREADY_LINKED = auto()
+    BANNED = auto()
     PERSISTED_QUERY_NOT_SUPPORTED = auto()
     PROOF_MISSING = auto()
     REQUEST_TOO_SLOW = auto()
@@ -21,4 +24,5 @@ class Reason(StrEnum):
     SHUTTING_DOWN = auto()
     SIGNATURE_WRONG = auto()
     TOO_MANY_CONNECTIONS = auto()
+    SIGNED_OUT = auto()
     UPGRADE_UNFINISHED = auto()

@@ -41,3 +41,10 @@ class Limits:
     guests_per_minute: int = setting(300, count, "New guests from one address.")
     invite_tries_per_minute: int = setting(600, count, "Invite codes tried from one address.")
     audits_per_minute: int = setting(120, count, "Audits and records for one player.")
+    secret_tries_per_minute: int = setting(
+        60, count, "Recovery secrets set or tried from one address."
+    )
+    phrases_per_minute: int = setting(10, count, "Phrases of table talk by one player.")
+    service_requests_per_minute: int = setting(
+        600_000, count, "Requests by one service, weighted. No other rate applies to it."
+    )

@@ -29,6 +29,7 @@ from service.matches.writer import Order
 from service.players.auth.caller import Caller
 from service.settings.seating import Seating
 from service.store.streams import Streams
+from service.usecases.blocking import Blocking
 from service.usecases.playing import Playing
 from service.views.lookups import Lookups
 from service.views.matches import InvitationView, UpdateView
@@ -39,6 +40,7 @@ class Opening:
     reader: Reader
     streams: Streams
     playing: Playing
+    blocking: Blocking
     new_matches: NewMatches
     catalogue: Catalogue
     editions: Editions
@@ -112,7 +114,9 @@ class Opening:
             outline = (await self.reader.latest(match_id)).outline
             if outline.seat_of(player) is None:
                 require_open_to(outline, player)
-        signs = signs and (await self.reader.latest(match_id)).outline.signing is not None
+        outline = (await self.reader.latest(match_id)).outline
+        await self.blocking.require_welcome(player, outline)
+        signs = signs and outline.signing is not None
         command = cmd.JoinMatch(
             None if character is None else checked_key("character", character),
             None if entropy is None else entropy_digest(checked_key("entropy", entropy)),

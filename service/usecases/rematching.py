@@ -23,6 +23,7 @@ from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
 from service.store.streams import Streams
 from service.store.upgrade import Upgrade
+from service.usecases.blocking import Blocking
 from service.usecases.playing import Playing
 from service.views.lookups import Lookups
 from service.views.matches import MatchView, UpdateView
@@ -36,6 +37,7 @@ class Rematching:
     writer: Writer
     streams: Streams
     playing: Playing
+    blocking: Blocking
     new_matches: NewMatches
     terms: RematchTerms
     upgrade: Upgrade
@@ -54,6 +56,7 @@ class Rematching:
         if not old.outline.is_over:  # Redis may be behind the log.
             old = await self.reader.from_log(match_id) or old
         _require_rematchable(old, player)
+        await self.blocking.require_rematch_welcome(old.outline)
         terms = await self.terms.same_again(old)
         join = cmd.JoinMatch()
         if terms.signed:

@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
+from domain.streams.player_tag import tag_of
 from service.views.lookups import Lookups
 
 
@@ -11,6 +12,10 @@ class PlayerView:
         self._lookups = lookups
         self.id = player_id
         self.is_bot = is_bot
+
+    @property
+    def tag(self) -> str:
+        return tag_of(self.id)
 
     async def name(self) -> str | None:
         return "Bot" if self.is_bot else await self._lookups.players.name(self.id)

@@ -4,6 +4,8 @@ from types import ModuleType
 
 from service.api.declaring import Operation
 from service.api.operations import (
+    accounts,
+    conduct,
     disputes,
     games,
     lists,
@@ -23,6 +25,7 @@ SECTIONS: dict[ModuleType, list[Operation]] = {
     ]
     for module in (
         players,
+        accounts,
         games,
         seating,
         signing,
@@ -31,6 +34,7 @@ SECTIONS: dict[ModuleType, list[Operation]] = {
         lists,
         disputes,
         refereeing,
+        conduct,
     )
 }
 OPERATIONS = [operation for section in SECTIONS.values() for operation in section]

@@ -20,6 +20,9 @@ async def _name(root: PlayerView) -> str | None:
 class Player:
     id: strawberry.ID = field("Our own id for the player.")
     name: str | None = resolved(_name, "The name that she gave. Null once she is erased.")
+    tag: str = field(
+        "Six symbols that tell namesakes apart. It never changes, and is safe to show."
+    )
     is_bot: bool = field("Whether the server plays for this player.")
 
 

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from domain.streams.player import Player
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.players.auth.caller import Caller
 from service.players.auth.tokens import invalid_token
 
@@ -13,7 +14,8 @@ def require_good_standing(caller: Caller, player: Player | None, now: datetime) 
         raise invalid_token("belongs to a player who was erased or is unknown here")
     session = caller.session
     if session.id in player.ended_sessions or session.began_before(player.signed_out_everywhere):
-        raise invalid_token("was signed out")
+        problem = "Your token was signed out. Sign in again."
+        raise Refusal(Code.UNAUTHENTICATED, problem, reason=Reason.SIGNED_OUT)
     require_not_banned(player, now)
     # A guest's token counts again after a ban, since she may have no other way back.
     if session.began_before(player.last_ban) and not caller.is_guest:
@@ -24,4 +26,4 @@ def require_not_banned(player: Player, now: datetime) -> None:
     if ban := player.ban(now):
         until = f" until {ban.until:%Y-%m-%d %H:%M} UTC" if ban.until else ""
         problem = f"This player is banned{until}. Ask the operator's support desk."
-        raise Refusal(Code.FORBIDDEN, problem)
+        raise Refusal(Code.FORBIDDEN, problem, reason=Reason.BANNED)

@@ -1,6 +1,7 @@
 """Everything that a caller can ask for, with who may. Both APIs are tried from this one table."""
 
 from collections.abc import Callable
+from secrets import token_urlsafe
 from typing import NamedTuple
 
 import msgspec
@@ -97,6 +98,33 @@ class Cast:
     def player(self):
         return {"playerId": self.owner.id}
 
+    def bystander(self):
+        return {"playerId": self.nobody.server.guest().id}
+
+    def banned(self):
+        scene = self.bystander()
+        self.admin.ask(
+            'mutation($playerId: ID!) { banPlayer(id: $playerId, reason: "Rude") { id } }', **scene
+        )
+        return scene
+
+    def secret(self):
+        return {"secret": token_urlsafe(24)}
+
+    def recoverable(self):
+        scene = self.secret()
+        self.third.ask(
+            "mutation($secret: String!) { setRecoverySecret(secret: $secret) { id } }", **scene
+        )
+        return scene
+
+    def talking(self):
+        scene = self.waiting()
+        self.owner.ask(
+            'mutation($matchId: ID!) { say(matchId: $matchId, phrase: "hello") { seat } }', **scene
+        )
+        return scene
+
     def _dispute(self, scene):
         complaint = {**scene, "version": 3, "reason": "Odd cards"}
         return self.owner.command("openDispute", "id", "OpenDisputeInput", **complaint)["id"]
@@ -134,6 +162,8 @@ ANY_REFEREE = only("referee", "teacher")
 ADMINS = only("admin")
 OFFICIALS = only("referee", "service")
 SERVICES = only("service")
+SUPPORT = only("admin", "service")
+GUESTS_WITHOUT_OIDC = only(stranger=BAD, rival=BAD, owner=BAD)
 UNSEATED = only(*ROLES[1:], rival=BAD, owner=BAD, service=NO)
 NO_NEWCOMER = only(rival=BAD, owner=BAD)
 SIGNER = only("owner", rival=EARLY)
@@ -152,6 +182,23 @@ _ROWS = [
     ("Query.myRoles", "listMyRoles", Cast.nothing, SIGNED_IN),
     ("Mutation.deleteMe", "deleteMe", Cast.nothing, SIGNED_IN),
     ("Mutation.erasePlayer", "erasePlayer", Cast.player, ADMINS),
+    ("Query.guestsAllowed", "getGuestsAllowed", Cast.nothing, ANYONE),
+    ("Mutation.signInPlayer", "signInPlayer", Cast.nothing, SERVICES, {"externalId": "u-1"}),
+    ("Mutation.setRecoverySecret", "setRecoverySecret", Cast.secret, GUESTS),
+    ("Mutation.recover", "recover", Cast.recoverable, ANYONE),
+    ("Mutation.linkAccount", "linkAccount", Cast.nothing, GUESTS_WITHOUT_OIDC, {"oidcToken": "x"}),
+    ("Mutation.signOut", "signOut", Cast.nothing, SIGNED_IN, {"everywhere": True}),
+    ("Mutation.renameMe", "renameMe", Cast.nothing, SIGNED_IN, {"name": "Ada"}),
+    ("Mutation.resetName", "resetName", Cast.player, ADMINS),
+    ("Query.phrases", "listPhrases", Cast.nothing, ANYONE),
+    ("Mutation.say", "say", Cast.waiting, PLAYERS, {"phrase": "good-luck"}),
+    ("Subscription.tableTalk", "followTableTalk", Cast.talking, WATCHERS),
+    ("Mutation.blockPlayer", "blockPlayer", Cast.bystander, SIGNED_IN),
+    ("Mutation.unblockPlayer", "unblockPlayer", Cast.bystander, SIGNED_IN),
+    ("Query.myBlocks", "listMyBlocks", Cast.nothing, SIGNED_IN, {"first": 2}),
+    ("Mutation.banPlayer", "banPlayer", Cast.bystander, SUPPORT, {"reason": "Rude"}),
+    ("Mutation.unbanPlayer", "unbanPlayer", Cast.banned, SUPPORT),
+    ("Query.ban", "getBan", Cast.banned, SUPPORT),
     ("Query.games", "listGames", Cast.nothing, ANYONE),
     ("Game.editions", "listEditions", Cast.nothing, ANYONE, {"gameId": "glamour"}),
     ("Mutation.createMatch", "createMatch", Cast.nothing, SEAT_TAKERS, NEW_MATCH),

@@ -42,7 +42,7 @@ def configured(examples, mode):
 # The live lists never end, and Schemathesis reads a reply to its end.
 rest = schemathesis.openapi.from_dict(
     json.decode(json.encode(openapi_document(installed_games()))), config=configured(6, "all")
-).exclude(operation_id=["followLobby", "followMyTurns"])
+).exclude(operation_id=["followLobby", "followMyTurns", "followTableTalk"])
 graphql = schemathesis.graphql.from_dict(INTROSPECTION, config=configured(8, "positive"))
 graphql.location = "/graphql"
 
@@ -59,7 +59,7 @@ class Trial:
             self.operation = next(filter(is_wanted, OPERATIONS))
         else:
             self.is_first = False
-        if self.is_first or self.operation.route == "deleteMe":
+        if self.is_first or self.operation.route in ("deleteMe", "signOut"):
             self.cast = Cast(self.server)
             # Only the stream of a match that is over comes to an end.
             scene = Cast.over if self.operation.route == "followMatch" else self.operation.scene

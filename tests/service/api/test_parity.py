@@ -8,10 +8,10 @@ from graphql import is_object_type
 from service.api.rest.endpoints import ENDPOINTS
 from tests.harness import ApiError, Party, eventually
 from tests.service.api.asking import SCHEMA, over_graphql, over_rest
-from tests.service.api.operations import ADMINS, OPERATIONS, Cast
+from tests.service.api.operations import ADMINS, OPERATIONS, SERVICES, Cast
 
 # Each call makes or ends a token, so there is no asking twice.
-UNREPEATABLE = ("createGuest", "renewToken", "deleteMe")
+UNREPEATABLE = ("createGuest", "renewToken", "deleteMe", "signOut", "recover", "signInPlayer")
 
 
 def test_every_root_field_and_every_field_with_arguments_has_an_endpoint():
@@ -51,6 +51,8 @@ def answer_of(client, operation, arguments, ask):
         return None if error.code == "NOT_FOUND" else (error.code, error.rule, error.message)
     if operation.route == "getRecord":
         del data["exportedAt"], data["signature"]
+    if operation.route == "say":
+        del data["at"]
     return data
 
 
@@ -86,5 +88,10 @@ def test_both_apis_give_the_same_data_or_the_same_refusal(api, rated_player, ope
     "operation", [each for each in OPERATIONS if each.route in UNREPEATABLE], ids=str
 )
 def test_what_cannot_be_asked_twice_has_the_same_fields(api, operation):
-    by_rest = over_rest(api.guest(), operation, operation.given)
-    assert list(by_rest) == list(over_graphql(api.guest(), operation, operation.given))
+    answers = []
+    for ask in (over_rest, over_graphql):
+        cast = Cast(api)
+        client = cast.service if operation.outcomes is SERVICES else cast.owner
+        data = ask(client, operation, operation.scene(cast) | operation.given)
+        answers.append(list(data) if isinstance(data, dict) else data)
+    assert answers[0] == answers[1]

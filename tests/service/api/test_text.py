@@ -5,6 +5,7 @@ from graphql import get_named_type, is_input_object_type, is_leaf_type, is_non_n
 
 from tests.harness import ApiError, Party, refused
 from tests.harness.wire import SCHEMA, code_of
+from tests.service.api.operations import GUESTS, GUESTS_WITHOUT_OIDC, OPERATIONS, SERVICES
 
 ROOTS = {"query": "Query", "mutation": "Mutation", "subscription": "Subscription"}
 
@@ -65,9 +66,18 @@ def sound(api):
     }
 
 
+def caller_of(api, field):
+    """For an operation that the official may not ask for."""
+    outcomes = next(each.outcomes for each in OPERATIONS if each.field == field)
+    if outcomes is SERVICES:
+        return api.with_role("service")
+    return api.guest() if outcomes in (GUESTS, GUESTS_WITHOUT_OIDC) else None
+
+
 @pytest.mark.parametrize(("operation", "name", "path"), list(text_inputs()))
-def test_every_text_input_refuses_what_is_not_text(sound, operation, name, path):
+def test_every_text_input_refuses_what_is_not_text(api, sound, operation, name, path):
     client, values = sound
+    client = caller_of(api, f"{ROOTS[operation]}.{name}") or client
     field = SCHEMA.get_type(ROOTS[operation]).fields[name]
     given = {
         (*where,): values.get(where[-1], "word")

@@ -1,0 +1,108 @@
+"""Keeping an account, naming it, and signing out."""
+
+from typing import Annotated
+
+from domain.values import doc
+from service.api.arguments import PlayerId
+from service.api.declaring import mutation, query
+from service.api.routes import Get, Post
+from service.api.types.players import Credentials, Player
+from service.players.auth.caller import Caller, Role
+from service.settings.sign_in import SignIn
+from service.usecases.accounts import Accounts
+from service.usecases.naming import Naming
+from service.usecases.signing_in import SigningIn
+
+
+@query(bool, Get("/guests/allowed", "getGuestsAllowed"), needs_token=False)
+def guests_allowed(sign_in: SignIn) -> object:
+    """Whether `createGuest` and `recover` work here.
+
+    It needs no token.
+    """
+    return sign_in.guests
+
+
+@mutation(Credentials, Post("/player-tokens"), roles=(Role.SERVICE,))
+async def sign_in_player(
+    signing_in: SigningIn,
+    external_id: Annotated[str, doc("The studio's own id for her, of up to 256 characters.")],
+    name: Annotated[str | None, doc("What other players see, unless she chose a name.")] = None,
+) -> object:
+    """For a service: a token for its own user.
+
+    She becomes a player the first time. The token can't be renewed, so ask for another.
+    """
+    return await signing_in.sign_in_player(external_id, name)
+
+
+@mutation(Player, Post("/me/recovery-secret"))
+async def set_recovery_secret(
+    accounts: Accounts,
+    caller: Caller,
+    secret: Annotated[str, doc("From 22 to 256 characters, which the client draws at random.")],
+) -> object:
+    """For a guest: sets the secret that signs her in on any device.
+
+    Only a digest is kept, and a new secret replaces the old one.
+    """
+    return await accounts.set_recovery_secret(caller, secret)
+
+
+@mutation(Credentials, Post("/guests/recover"), needs_token=False)
+async def recover(
+    accounts: Accounts, secret: Annotated[str, doc("Her recovery secret.")]
+) -> object:
+    """Signs a guest in by her recovery secret.
+
+    It needs no token, and the secret goes on working.
+    """
+    return await accounts.recover(secret)
+
+
+@mutation(Player, Post("/me/link"))
+async def link_account(
+    accounts: Accounts,
+    caller: Caller,
+    oidc_token: Annotated[str, doc("The user's token, which has not been used here yet.")],
+) -> object:
+    """For a guest: from now on, that OIDC user is she, with her name, matches and ratings.
+
+    If the user is a player already, it is refused and nothing changes.
+    """
+    return await accounts.link_account(caller, oidc_token)
+
+
+@mutation(bool, Post("/me/sign-out"))
+async def sign_out(
+    accounts: Accounts,
+    caller: Caller,
+    everywhere: Annotated[bool, doc("Ends every token that she has had so far.")] = False,
+) -> object:
+    """Ends the caller's token, with its renewals and their subscriptions.
+
+    A guest without a recovery secret or a link can't sign in again by herself.
+    """
+    return await accounts.sign_out(caller, everywhere)
+
+
+@mutation(Player, Post("/me/name"))
+async def rename_me(
+    naming: Naming, caller: Caller, name: Annotated[str, doc("What other players will see.")]
+) -> object:
+    """Renames the caller, in her old matches too."""
+    return await naming.rename_me(caller, name)
+
+
+@mutation(Player, Post("/players/{playerId=id}/name"), roles=(Role.ADMIN,))
+async def reset_name(
+    naming: Naming,
+    caller: Caller,
+    id: PlayerId,
+    name: Annotated[str | None, doc("The name to give her. Default: Player.")] = None,
+) -> object:
+    """For admins: replaces a player's name.
+
+    Her provider's name for her no longer replaces it.
+    """
+    return await naming.reset_name(caller, id, name)

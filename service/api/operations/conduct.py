@@ -1,0 +1,107 @@
+"""Table talk, blocks and bans."""
+
+from datetime import datetime
+from typing import Annotated
+
+from domain.values import doc
+from domain.values.errors import Code
+from service.api.arguments import After, First, MatchId, PlayerId
+from service.api.declaring import mutation, query, subscription
+from service.api.routes import Delete, Get, Post
+from service.api.types.bans import Ban
+from service.api.types.paging import Page
+from service.api.types.players import Player
+from service.api.types.talk import Phrase, Said
+from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.players.auth.caller import Caller, Role
+from service.usecases.banning import Banning
+from service.usecases.blocking import Blocking
+from service.usecases.talking import Talking
+
+_SUPPORT = (Role.ADMIN, Role.SERVICE)
+_BAN = "/players/{playerId=id}/ban"
+_BLOCK = "/me/blocks/{playerId=id}"
+
+
+@query(list[Phrase], Get("/phrases", "listPhrases"), needs_token=False)
+def phrases(talking: Talking) -> object:
+    """All that can be said in a match."""
+    return talking.phrases()
+
+
+@mutation(Said, Post("/matches/{matchId}/talk"))
+async def say(
+    talking: Talking,
+    caller: Caller,
+    match_id: MatchId,
+    phrase: Annotated[str, doc("The `key` of one of `phrases`.")],
+) -> object:
+    """For a player of the match: says a set phrase, before, during or after play.
+
+    It is no part of the log or the record.
+    """
+    return await talking.say(caller, match_id, phrase)
+
+
+@subscription(Said, Get("/matches/{matchId}/talk/events", "followTableTalk"))
+async def table_talk(talking: Talking, caller: Caller, match_id: MatchId) -> object:
+    """Follows what is said in a match, starting with the last minute.
+
+    It leaves out those whom the caller has blocked, and goes on after the match has ended.
+    """
+    return await talking.table_talk(caller, match_id)
+
+
+@mutation(Player, Post(_BLOCK))
+async def block_player(blocking: Blocking, caller: Caller, id: PlayerId) -> object:
+    """Keeps a player away from the caller.
+
+    That player can't join her matches, be paired with her, invite her or be heard by her, and is
+    not told.
+    """
+    return await blocking.block(caller, id)
+
+
+@mutation(Player, Delete(_BLOCK))
+async def unblock_player(blocking: Blocking, caller: Caller, id: PlayerId) -> object:
+    """Lifts the caller's block, if there is one."""
+    return await blocking.unblock(caller, id)
+
+
+@query(Page[Player], Get("/me/blocks", "listMyBlocks"))
+async def my_blocks(
+    blocking: Blocking, caller: Caller, after: After = None, first: First = DEFAULT_PAGE_SIZE
+) -> object:
+    """Those whom the caller has blocked, the latest first."""
+    return await blocking.my_blocks(caller, after, first)
+
+
+@mutation(Player, Post(_BAN), roles=_SUPPORT)
+async def ban_player(
+    banning: Banning,
+    caller: Caller,
+    id: PlayerId,
+    reason: Annotated[str, doc("Why. It is part of her data, and is erased with her.")],
+    until: Annotated[datetime | None, doc("When the ban runs out. Default: never.")] = None,
+) -> object:
+    """For an admin or a service: bans a player, in place of any earlier ban.
+
+    Her tokens and subscriptions end, she forfeits her seats, and no new token lets her in.
+    """
+    return await banning.ban(caller, id, reason, until)
+
+
+@mutation(Player, Delete(_BAN), roles=_SUPPORT)
+async def unban_player(banning: Banning, caller: Caller, id: PlayerId) -> object:
+    """For an admin or a service: lifts a player's ban, if there is one."""
+    return await banning.unban(caller, id)
+
+
+@query(
+    Ban | None,
+    Get(_BAN, "getBan", if_null=(Code.NOT_FOUND, "That player is not banned.")),
+    roles=_SUPPORT,
+)
+async def ban(banning: Banning, id: PlayerId) -> object:
+    """For an admin or a service: the ban that is in force on a player."""
+    return await banning.ban_of(id)

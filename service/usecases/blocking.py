@@ -1,0 +1,59 @@
+"""Blocking. The blocked player is never told: she meets only refusals that name no cause."""
+
+from dataclasses import dataclass
+
+from domain.match.outline import MatchStatus, Outline
+from domain.match.seating import match_full
+from domain.values.errors import Code, Refusal
+from service.limits.inputs import checked_id, not_found
+from service.limits.pages import Page, PageRequest
+from service.players.auth.caller import Caller
+from service.players.blocks import Blocks
+from service.players.registry import Players
+from service.settings.limits import Limits
+from service.store.upgrade import Upgrade
+from service.views.lookups import Lookups
+from service.views.players import PlayerView
+
+
+@dataclass(frozen=True)
+class Blocking:
+    blocks: Blocks
+    players: Players
+    upgrade: Upgrade
+    lookups: Lookups
+    limits: Limits
+
+    async def block(self, caller: Caller, player_id: str) -> PlayerView:
+        if (await self.players.require(player_id)).id == caller.require_player():
+            raise Refusal(Code.BAD_INPUT, "That is you. Block another player.", field="id")
+        await self.upgrade.require_finished()  # Release 1.0 would let the blocked player in.
+        await self.blocks.add(caller.require_player(), player_id)
+        return PlayerView(self.lookups, player_id)
+
+    async def unblock(self, caller: Caller, player_id: str) -> PlayerView:
+        if await self.players.find(checked_id("player", player_id)) is None:
+            raise not_found("player")
+        await self.blocks.remove(caller.require_player(), player_id)
+        return PlayerView(self.lookups, player_id)
+
+    async def my_blocks(self, caller: Caller, after: str | None, first: int) -> Page[PlayerView]:
+        request = PageRequest.checked(after, first, self.limits)
+        found = await self.blocks.made_by(caller.require_player(), request.after, first + 1)
+        return request.page([(PlayerView(self.lookups, one), cursor) for one, cursor in found])
+
+    async def require_welcome(self, player_id: str, outline: Outline) -> None:
+        """A match looks full to one whom any of its players has blocked."""
+        is_asking = outline.status is MatchStatus.WAITING and outline.seat_of(player_id) is None
+        if is_asking and await self.blocks.is_blocked(player_id, by=_people_in(outline)):
+            raise match_full()
+
+    async def require_rematch_welcome(self, old: Outline) -> None:
+        """A rematch is refused to all its players alike if any of them has blocked another."""
+        if await self.blocks.among(_people_in(old)):
+            problem = "Not all of its players are free for a rematch. Create a new match instead."
+            raise Refusal(Code.WRONG_STATUS, problem)
+
+
+def _people_in(outline: Outline) -> list[str]:
+    return [seat.player for seat in outline.seats if seat.player and not seat.is_bot]
