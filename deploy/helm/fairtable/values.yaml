@@ -51,6 +51,8 @@ redis:
 settings:
   # Whether anyone may take a guest token. `helm test` plays its match as guests.
   guests: true
+  # Whether players may rename themselves.
+  renaming: true
   # Whether the web page is served.
   web: true
   # Origins whose pages may call the API, as in https://play.example.org.
@@ -64,6 +66,10 @@ settings:
     jwksUrl: ""
     rolesClaim: ""
     nameClaim: ""
+    # The value in the roles claim that makes a caller a service. Empty: none does.
+    serviceRole: ""
+    # The claim that lists a referee's groups. Empty: she referees all.
+    groupsClaim: ""
   logFormat: json
   logLevel: info
   # How long a stopping pod has to finish what it has begun.

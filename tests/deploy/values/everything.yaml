@@ -6,6 +6,7 @@ imagePullSecrets: [{name: registry}]
 postgres: {trial: {storageClass: fast}}
 settings:
   guests: false
+  renaming: false
   web: false
   corsOrigins: [https://play.example.org, https://other.example.org]
   trustedProxies: [127.0.0.0/8, "::1"]
@@ -15,6 +16,8 @@ settings:
     jwksUrl: https://id.example.org/jwks
     rolesClaim: groups
     nameClaim: nickname
+    serviceRole: back-end
+    groupsClaim: classes
   logFormat: text
   logLevel: debug
   drainSeconds: 3

@@ -46,6 +46,7 @@
   "METRICS_PORT" "9090"
   "DRAIN_SECONDS" ($settings.drainSeconds | int | toString)
   "GUESTS" ($settings.guests | ternary "on" "off")
+  "RENAMING" (eq (toString $settings.renaming) "false" | ternary "off" "")
   "WEB" ($settings.web | ternary "on" "off")
   "CORS_ORIGINS" (join "," $settings.corsOrigins)
   "TRUSTED_PROXIES" (join "," $settings.trustedProxies)
@@ -54,6 +55,8 @@
   "OIDC_JWKS_URL" $settings.oidc.jwksUrl
   "OIDC_ROLES_CLAIM" $settings.oidc.rolesClaim
   "OIDC_NAME_CLAIM" $settings.oidc.nameClaim
+  "OIDC_SERVICE_ROLE" $settings.oidc.serviceRole
+  "OIDC_GROUPS_CLAIM" $settings.oidc.groupsClaim
 }}
 {{- if $value }}
 - name: FAIRTABLE_{{ $name }}
