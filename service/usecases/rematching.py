@@ -21,6 +21,7 @@ from service.matches.reader import Reader
 from service.matches.rematch_terms import RematchTerms
 from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
+from service.settings.seating import Seating
 from service.store.streams import Streams
 from service.store.upgrade import Upgrade
 from service.usecases.blocking import Blocking
@@ -42,6 +43,7 @@ class Rematching:
     terms: RematchTerms
     upgrade: Upgrade
     secret: ServerSecret
+    seating: Seating
     lookups: Lookups
 
     async def rematch(
@@ -88,7 +90,7 @@ class Rematching:
         player = view.access.player or view.access.referee
         if match.outline.seat_of(player) is not None:
             return MatchView(self.lookups, match, Access(player=player))
-        if view.access.referee:
+        if view.access.referee and not view.access.groups:  # A rematch is in no group.
             return MatchView(self.lookups, match, Access(referee=player))
         if view.access.is_service:
             return MatchView(self.lookups, match, Access(is_service=True))
@@ -112,6 +114,7 @@ class Rematching:
 
     async def _open_or_join(self, old: Match, create: Order, join: cmd.JoinMatch) -> Moment:
         async def opener(request: Request) -> tuple[HotMatch, Sequence[Event]]:
+            self.seating.require_players_may_create()
             edition_hash = old.outline.opened.edition_hash
             return await self.new_matches.open(
                 create.match_id, old.game, old.setup.edition, edition_hash, request

@@ -5,6 +5,7 @@ from types import ModuleType
 from service.api.declaring import Operation
 from service.api.operations import (
     accounts,
+    arranging,
     conduct,
     disputes,
     games,
@@ -14,6 +15,7 @@ from service.api.operations import (
     playing,
     refereeing,
     seating,
+    seeking,
     signing,
 )
 
@@ -28,6 +30,8 @@ SECTIONS: dict[ModuleType, list[Operation]] = {
         accounts,
         games,
         seating,
+        arranging,
+        seeking,
         signing,
         playing,
         matches,

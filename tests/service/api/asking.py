@@ -12,7 +12,7 @@ from tests.service.api.rest.client import Rest, contract_of, data_of
 SCHEMA = build_schema(installed_games())
 _APART = {operation.field for operation in OPERATIONS}
 _REST_NAMES = {
-    "id": ("matchId", "disputeId", "playerId"),
+    "id": ("matchId", "disputeId", "playerId", "seekId"),
     "game": ("gameId",),
     "inviteCode": ("code",),
 }

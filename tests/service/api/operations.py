@@ -125,6 +125,32 @@ class Cast:
         )
         return scene
 
+    def company(self):
+        return {"game": "wishes", "players": [self.owner.id, self.rival.id, self.third.id]}
+
+    def grouped(self):
+        terms = self.company() | {"group": TEACHERS_GROUP}
+        return self.service.command(
+            "arrangeMatch", "match { matchId }", "ArrangeMatchInput", **terms
+        )["match"]
+
+    def group_dispute(self):
+        scene = self.grouped()
+        for player in (self.owner, self.rival):
+            player.command("play", **scene, move="write", text="A secret wish")
+        return {"disputeId": self._dispute(scene)}
+
+    def invitable(self):
+        return self.waiting() | {"playerId": self.nobody.server.guest().id}
+
+    def seek(self):
+        return {"seekId": self.owner.command("seekMatch", "id", "SeekMatchInput", **SOUGHT)["id"]}
+
+    def closed_seek(self):
+        scene = self.seek()
+        self.owner.ask("mutation($seekId: ID!) { cancelSeek(id: $seekId) { id } }", **scene)
+        return scene
+
     def _dispute(self, scene):
         complaint = {**scene, "version": 3, "reason": "Odd cards"}
         return self.owner.command("openDispute", "id", "OpenDisputeInput", **complaint)["id"]
@@ -174,6 +200,7 @@ COMPLAINT = {"version": 3, "reason": "Odd cards"}
 RULING = {"verdict": "UPHELD", "reason": "So they are"}
 REASON = {"reason": "A no-show"}
 NEW_MATCH = {"game": "glamour", "seats": 3, "character": "rapunzel", "clockSeconds": 600}
+SOUGHT = {"game": "wishes", "seats": 6, "clockSeconds": 600}
 
 _ROWS = [
     ("Mutation.createGuest", "createGuest", Cast.nothing, ANYONE, {"name": "Ada"}),
@@ -217,6 +244,12 @@ _ROWS = [
     ("Mutation.rematch", "rematch", Cast.over, PLAYERS),
     ("Mutation.commitSeat", "commitSeat", Cast.signed, SIGNER),
     ("Mutation.addShare", "addShare", Cast.frozen, SIGNER),
+    ("Mutation.arrangeMatch", "arrangeMatch", Cast.company, SERVICES, {"reference": "final"}),
+    ("Mutation.invitePlayer", "invitePlayer", Cast.invitable, HOST),
+    ("Mutation.seekMatch", "seekMatch", Cast.nothing, SEAT_TAKERS, SOUGHT),
+    ("Mutation.cancelSeek", "cancelSeek", Cast.seek, only("owner")),
+    ("Query.mySeeks", "listMySeeks", Cast.seek, SIGNED_IN),
+    ("Subscription.seekUpdates", "followSeek", Cast.closed_seek, only("owner")),
     ("Mutation.play", "play", Cast.playing, PLAYERS, {"move": "write", "text": "A pony"}),
     ("Mutation.resign", "resign", Cast.playing, PLAYERS),
     ("Mutation.returnToSeat", "returnToSeat", Cast.playing, NOT_AWAY),
@@ -254,5 +287,7 @@ _ROWS = [
     ("Mutation.abandonMatch", "abandonMatch", Cast.playing, OFFICIALS, REASON),
     ("Mutation.voidResult", "voidResult", Cast.over, OFFICIALS, REASON),
     ("Match.voiding", "getVoiding", Cast.voided, WATCHERS),
+    ("Query.match", "getMatch", Cast.grouped, ANY_REFEREE, WHOLE_TRUTH),
+    ("Mutation.resolveDispute", "resolveDispute", Cast.group_dispute, ANY_REFEREE, RULING),
 ]
 OPERATIONS = [Operation(*row) for row in _ROWS]
