@@ -1,5 +1,10 @@
-"""The public matches that have a free seat, the last one opened first."""
+"""The public matches that have a free seat, the last one opened first.
 
+So that no host buries the others, all but her latest few come after everyone else's. The lists that
+release 1.0 shares know no hosts.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
 
 from domain.match.commands import Visibility
@@ -8,6 +13,11 @@ from projections.index.changes import Change
 from projections.index.search import Listed
 from projections.lists.pages import newest
 from projections.lists.store import Command, ListStore
+
+FRONT_ROWS_PER_HOST = 3
+_BACK = 10**14
+"""Added to the cursor of a match that comes after everyone else's."""
+_ROWS_AT_ONCE = 250
 
 
 def channel(game_id: str | None) -> str:
@@ -31,19 +41,74 @@ async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
             continue
         for key in (channel(None), channel(after.opened.game_id)):
             last_changes[key] = position
+            commands += _relisting(key, position, _row(before, lists), _row(after, lists))
+        if not lists.is_first_format:
+            commands.append(("ZREM", _hosted_key(_host(before)), after.id))
             if is_listed(after):
-                commands.append(("ZADD", key, "NX", position, after.id))
-            else:
-                commands.append(("ZREM", key, after.id))
+                commands.append(("ZADD", _hosted_key(_host(after)), position, after.id))
     for key, position in last_changes.items():
         commands += [("SET", f"changed:{key}", position), ("PUBLISH", key, "")]
     return commands
 
 
 async def read(lists: ListStore, game_id: str | None, below: int | None, count: int) -> Listed:
-    return await newest(lists, channel(game_id), below, count)
+    if lists.is_first_format:
+        listed = await newest(lists, channel(game_id), below, count)
+        return [(row.partition(" ")[0], position) for row, position in listed]
+    front, back = await _in_two_parts(lists, channel(game_id), below, count)
+    if below is not None and below >= _BACK:
+        return [row for row in back if row[1] < below][:count]
+    return (front + back)[:count]
+
+
+async def count_hosted(lists: ListStore, host: str) -> int:
+    """Reads without waiting for the follower."""
+    _, (count,) = await lists.run(("ZCOUNT", _hosted_key(host), "-inf", "+inf"))
+    return int(count)
 
 
 async def last_change(lists: ListStore, game_id: str | None) -> object:
     """A value that changes with every entry in a listed match."""
     return await lists.read(("GET", f"changed:{channel(game_id)}"))
+
+
+async def _in_two_parts(
+    lists: ListStore, key: str, below: int | None, count: int
+) -> tuple[Listed, Listed]:
+    """Reads from the top, to count each host's rows, until the front alone fills the page."""
+    front: Listed = []
+    back: Listed = []
+    hosted: Counter[str] = Counter()
+    reached = None
+    while len(front) < count or (below or 0) >= _BACK:
+        rows = await newest(lists, key, reached, _ROWS_AT_ONCE)
+        for row, reached in rows:
+            match_id, _, host = row.partition(" ")
+            hosted[host] += 1
+            if hosted[host] > FRONT_ROWS_PER_HOST:
+                back.append((match_id, reached + _BACK))
+            elif below is None or reached < below:
+                front.append((match_id, reached))
+        if len(rows) < _ROWS_AT_ONCE:
+            break
+    return front, back
+
+
+def _relisting(key: str, position: int, old: str | None, new: str | None) -> list[Command]:
+    removal: list[Command] = [("ZREM", key, old)] if old and old != new else []
+    return removal if new is None else [*removal, ("ZADD", key, "NX", position, new)]
+
+
+def _row(outline: Outline, lists: ListStore) -> str | None:
+    if not is_listed(outline):
+        return None
+    return outline.id if lists.is_first_format else f"{outline.id} {_host(outline)}"
+
+
+def _host(outline: Outline) -> str:
+    """Empty before the first entry."""
+    return outline.seats[outline.host].player or ""
+
+
+def _hosted_key(host: str) -> str:
+    return f"hosted-by:{host}"

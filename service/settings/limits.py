@@ -25,6 +25,7 @@ class Limits:
     max_name_length: int = setting(60, count, "The most characters in a player's name.")
     max_text_length: int = setting(1000, count, "The most characters in any other text.")
     max_subscriptions: int = setting(100, count, "Open subscriptions for one player, per process.")
+    max_lobby_matches: int = setting(50, count, "Matches in the lobby with one player as host.")
     max_socket_operations: int = setting(200, count, "Running operations on one WebSocket.")
     max_commands_in_flight: int = setting(128, count, "Commands that one process runs at a time.")
     slow_reader_seconds: float = setting(

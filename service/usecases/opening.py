@@ -22,6 +22,7 @@ from service.limits.inputs import checked_key
 from service.matches.access import may_see, require_open_to
 from service.matches.editions import Editions
 from service.matches.hot import HotMatch
+from service.matches.lobby_limit import LobbyLimit
 from service.matches.new_matches import NewMatches
 from service.matches.rating_policy import RatingPolicy
 from service.matches.reader import Reader
@@ -45,6 +46,7 @@ class Opening:
     catalogue: Catalogue
     editions: Editions
     rating_policy: RatingPolicy
+    lobby_limit: LobbyLimit
     secret: ServerSecret
     seating: Seating
     lookups: Lookups
@@ -73,6 +75,8 @@ class Opening:
 
         async def opener(request: Request) -> tuple[HotMatch, Sequence[Event]]:
             self.seating.require_players_may_create()
+            if command.visibility is cmd.Visibility.PUBLIC:
+                await self.lobby_limit.require_room(player)
             game = self.catalogue.latest(command.game)
             edition = self.editions.choose(game, command.edition)
             return await self.new_matches.open(

@@ -28,6 +28,7 @@ class ResultView:
         self.place = finish.place
         self.score = finish.score
         self.resigned = finish.resigned
+        self.forfeited = finish.forfeited
         self.rated = result.is_rated
         self.points_before = finish.before.points if finish.before else None
         self.points_after = finish.after.points if finish.after else None

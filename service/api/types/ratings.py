@@ -2,6 +2,7 @@ from datetime import datetime
 
 import strawberry
 
+from domain.match.commands import ForfeitReason
 from service.api.fields import field
 from service.api.types.players import Player
 
@@ -26,7 +27,8 @@ class Result:
     seat: int = field("Her seat.")
     place: int = field("1 for the winner. Seats may share a place.")
     score: int = field("Her seat's final score.")
-    resigned: bool = field("Whether she gave up.")
+    resigned: bool = field("Whether she resigned.")
+    forfeited: ForfeitReason | None = field("Why she lost her seat, if she did.")
     rated: bool = field("Whether the match counts for the leaderboard. One with a bot does not.")
     points_before: float | None = field("Her `points` before the match; null if it is not rated.")
     points_after: float | None = field("Her `points` after the match; null if it is not rated.")

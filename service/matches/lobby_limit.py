@@ -1,0 +1,26 @@
+"""How many tables one host may have in the lobby."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from domain.values.errors import Code, Refusal
+from projections.lists import lobby
+from projections.lists.store import ListStore
+from projections.redis.connection import RedisAway
+from service.settings.limits import Limits
+
+
+@dataclass(frozen=True)
+class LobbyLimit:
+    lists: ListStore
+    limits: Limits
+
+    async def require_room(self, host: str) -> None:
+        """It may let a few too many through, since creating a match must not depend on a list."""
+        most = self.limits.max_lobby_matches
+        with suppress(RedisAway):
+            if await lobby.count_hosted(self.lists, host) >= most:
+                raise Refusal(
+                    Code.TOO_LARGE,
+                    f"You have {most} public matches waiting for players. Cancel one first.",
+                )
