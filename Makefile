@@ -12,10 +12,10 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command 'make lock'
 
-.PHONY: help run demo test lint format lock bench chaos contracts graphiql install
+.PHONY: help run demo test lint format lock bench chaos image-check contracts graphiql install
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
 	@echo 'Pass options with ARGS, as in: make run ARGS="--port 9000"'
 
 run: .venv/.run ## Serve on this machine, with no stores to set up
@@ -44,6 +44,9 @@ bench: .venv/.dev ## Measure speed and memory
 
 chaos: .venv/.dev ## Break the service and its stores while clients play
 	$(BIN)/python -m tests.faults $(ARGS)
+
+image-check: .venv/.dev ## Build the image with buildah, and play a match in it
+	$(BIN)/python -m tests.deploy.image_check
 
 contracts: .venv/.dev ## Regenerate the published contracts in openapi/
 	$(BIN)/python -m service.api.contracts $(ARGS)

@@ -1,5 +1,5 @@
 # Build from the project's root: docker build -f deploy/Dockerfile -t fairtable:1.1.0 .
-ARG BASE=python:3.11-slim
+ARG BASE=python:3.14-slim
 
 FROM ${BASE} AS build
 ENV PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_NO_CACHE_DIR=1
