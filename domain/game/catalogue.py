@@ -6,6 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 
 from domain.game.interface import AnyGame, Game
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 
 ENTRY_POINT_GROUP = "fairtable.games"
 
@@ -32,7 +33,12 @@ class Catalogue:
     def latest(self, game_id: str) -> AnyGame:
         if game_id not in self._latest:
             choices = ", ".join(self._latest)
-            raise Refusal(Code.BAD_INPUT, f"There is no such game. Choose one of: {choices}.")
+            raise Refusal(
+                Code.BAD_INPUT,
+                f"There is no such game. Choose one of: {choices}.",
+                reason=Reason.NO_SUCH_CHOICE,
+                field="game",
+            )
         return self._latest[game_id]
 
     def at_version(self, game_id: str, rules_version: int) -> AnyGame:

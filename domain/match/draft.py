@@ -14,6 +14,7 @@ from domain.match.entry import Body, Request
 from domain.match.outline import MatchStatus, Outline
 from domain.values.errors import Code, Refusal
 from domain.values.personal_text import PersonalText
+from domain.values.reasons import Reason
 
 _STATUS_IN_WORDS = {
     MatchStatus.WAITING: "has not started yet",
@@ -53,7 +54,11 @@ class Draft:
 
     def require_seat(self) -> int:
         if self.seat is None:
-            raise Refusal(Code.FORBIDDEN, "You have no seat in this match. Join one to play.")
+            raise Refusal(
+                Code.FORBIDDEN,
+                "You have no seat in this match. Join one to play.",
+                reason=Reason.NOT_SEATED,
+            )
         return self.seat
 
     def require_active_seat(self, action: str) -> int:
@@ -62,7 +67,11 @@ class Draft:
         seat = self.outline.seats[index]
         if seat.gave_up:
             how = "resigned" if seat.resigned else "forfeited"
-            raise Refusal(Code.FORBIDDEN, f"You {how}, and a bot plays your seat. You can watch.")
+            raise Refusal(
+                Code.FORBIDDEN,
+                f"You {how}, and a bot plays your seat. You can watch.",
+                reason=Reason.SEAT_GIVEN_UP,
+            )
         return index
 
     def require_unmoved(self, seen_version: int | None) -> None:
@@ -72,7 +81,12 @@ class Draft:
     def existing_seat(self, seat: int) -> int:
         count = len(self.outline.seats)
         if not 0 <= seat < count:
-            raise Refusal(Code.BAD_INPUT, f"There is no seat {seat}. Choose from 0 to {count - 1}.")
+            raise Refusal(
+                Code.BAD_INPUT,
+                f"There is no seat {seat}. Choose from 0 to {count - 1}.",
+                reason=Reason.OUT_OF_RANGE,
+                field="seat",
+            )
         return seat
 
     def begin_turn(self, text: PersonalText | None = None) -> Turn[Any, Any]:

@@ -14,6 +14,7 @@ from domain.match.endings import finish
 from domain.match.outline import MatchStatus
 from domain.match.signed.proofs import prove_move, skip_overtaken_shares, skip_share
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 
 MISSED_DEADLINES_UNTIL_AWAY = 3
 _MOVES_NAMED_IN_A_REFUSAL = 8
@@ -104,7 +105,7 @@ def _legal_move(match: Match, seat: int, command: cmd.MoveCommand) -> Move:
     named = ", ".join(f"`{move.notation}`" for move in moves[:_MOVES_NAMED_IN_A_REFUSAL])
     more = ", or another of `legalMoves`" if len(moves) > _MOVES_NAMED_IN_A_REFUSAL else ""
     message = f"{objection.reason} You may play: {named}{more}."
-    raise Refusal(Code.ILLEGAL_MOVE, message, rule=objection.rule)
+    raise Refusal(Code.ILLEGAL_MOVE, message, field="move", rule=objection.rule)
 
 
 def _require_same_decision(match: Match, seat: int, seen_version: int | None) -> None:
@@ -121,9 +122,19 @@ def _require_same_decision(match: Match, seat: int, seen_version: int | None) ->
 
 def _require_fitting_text(move: Move, command: cmd.MoveCommand) -> None:
     if move.text_use is TextUse.REQUIRED and command.text is None:
-        raise Refusal(Code.BAD_INPUT, f"`{move.notation}` needs some words. Send them as `text`.")
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"`{move.notation}` needs some words. Send them as `text`.",
+            reason=Reason.VALUE_MISSING,
+            field="text",
+        )
     if move.text_use is TextUse.NONE and command.text is not None:
-        raise Refusal(Code.BAD_INPUT, f"`{move.notation}` takes no words. Leave `text` out.")
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"`{move.notation}` takes no words. Leave `text` out.",
+            reason=Reason.VALUE_UNWANTED,
+            field="text",
+        )
 
 
 def _make(draft: Draft, seat: int, move: Move, command: cmd.MoveCommand) -> None:

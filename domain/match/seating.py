@@ -11,6 +11,7 @@ from domain.match.playing import start
 from domain.match.signed.opening import declare_signed, expect_signer, freeze_if_ready
 from domain.match.terms import declare_terms
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 
 SHORTEST_CLOCK = 1
 LONGEST_CLOCK = 14 * 24 * 60 * 60
@@ -23,11 +24,15 @@ def require_seats_and_clock(game: AnyGame, seats: int, clock: int | None) -> Non
         raise Refusal(
             Code.BAD_INPUT,
             f"{game.name} takes {game.min_seats} to {game.max_seats} seats, not {seats}.",
+            reason=Reason.OUT_OF_RANGE,
+            field="seats",
         )
     if clock is not None and not SHORTEST_CLOCK <= clock <= LONGEST_CLOCK:
         raise Refusal(
             Code.BAD_INPUT,
             f"Give `clockSeconds` from {SHORTEST_CLOCK} to {LONGEST_CLOCK} (14 days), or none.",
+            reason=Reason.OUT_OF_RANGE,
+            field="clockSeconds",
         )
 
 
@@ -80,12 +85,18 @@ def create(draft: Draft, command: cmd.CreateMatch) -> None:
 def join(draft: Draft, command: cmd.JoinMatch) -> None:
     if draft.seat is not None:
         raise Refusal(
-            Code.BAD_INPUT, f"You have seat {draft.seat} in this match already. Open it to play."
+            Code.BAD_INPUT,
+            f"You have seat {draft.seat} in this match already. Open it to play.",
+            reason=Reason.ALREADY_SEATED,
         )
     if draft.outline.is_over:
         draft.require_status(MatchStatus.WAITING, "join")
     if draft.request.player in draft.outline.removed:
-        raise Refusal(Code.FORBIDDEN, "The host removed you from this match. Join another.")
+        raise Refusal(
+            Code.FORBIDDEN,
+            "The host removed you from this match. Join another.",
+            reason=Reason.REMOVED_BY_HOST,
+        )
     seat = _sit_down(draft, command.character, command.seat)
     if command.signs:
         expect_signer(draft, seat)
@@ -98,7 +109,11 @@ def add_entropy(draft: Draft, command: cmd.AddEntropy) -> None:
     seat = draft.require_seat()
     draft.require_status(MatchStatus.WAITING, "add entropy")
     if draft.outline.seats[seat].added_entropy:
-        raise Refusal(Code.WRONG_STATUS, "You have added your entropy already. Wait for the start.")
+        raise Refusal(
+            Code.WRONG_STATUS,
+            "You have added your entropy already. Wait for the start.",
+            reason=Reason.ALREADY_CONTRIBUTED,
+        )
     draft.emit(fx.EntropyAdded(seat, command.entropy_digest))
     start_if_ready(draft)
 
@@ -116,7 +131,11 @@ def add_bot(draft: Draft, command: cmd.AddBot) -> None:
 def leave(draft: Draft, command: cmd.LeaveMatch) -> None:
     seat = draft.require_seat()
     if draft.outline.status is MatchStatus.PLAYING:
-        raise Refusal(Code.WRONG_STATUS, "This match has already started. Resign instead.")
+        raise Refusal(
+            Code.WRONG_STATUS,
+            "This match has already started. Resign instead.",
+            reason=Reason.ALREADY_STARTED,
+        )
     draft.require_status(MatchStatus.WAITING, "leave")
     draft.emit(fx.SeatFreed(seat, by_host=False))
     if command.clears_first_seat:
@@ -133,7 +152,9 @@ def leave(draft: Draft, command: cmd.LeaveMatch) -> None:
 def decline_seat(draft: Draft, command: cmd.DeclineSeat) -> None:
     seat = draft.outline.seat_kept_for(draft.request.player)
     if seat is None:
-        raise Refusal(Code.FORBIDDEN, "No seat in this match is kept for you.")
+        raise Refusal(
+            Code.FORBIDDEN, "No seat in this match is kept for you.", reason=Reason.NOT_SEATED
+        )
     draft.require_status(MatchStatus.WAITING, "decline a seat")
     draft.seat = seat
     draft.emit(fx.SeatDeclined(seat))
@@ -149,9 +170,15 @@ def remove_player(draft: Draft, command: cmd.RemovePlayer) -> None:
     require_host(draft, "remove a player")
     seat = draft.outline.seats[draft.existing_seat(command.seat)]
     if command.seat == draft.seat:
-        raise Refusal(Code.BAD_INPUT, "That seat is your own. Leave or cancel the match instead.")
+        raise Refusal(
+            Code.BAD_INPUT,
+            "That seat is your own. Leave or cancel the match instead.",
+            field="seat",
+        )
     if seat.player is None and seat.reserved_for is None:
-        raise Refusal(Code.BAD_INPUT, f"Seat {command.seat} is free already. Name a taken seat.")
+        raise Refusal(
+            Code.BAD_INPUT, f"Seat {command.seat} is free already. Name a taken seat.", field="seat"
+        )
     draft.emit(fx.SeatFreed(command.seat, by_host=True))
     if command.clears_first_seat:
         _clear_first_seat_if(draft, command.seat)
@@ -178,9 +205,15 @@ def _clear_first_seat_if(draft: Draft, freed: int) -> None:
 
 def require_host(draft: Draft, action: str) -> None:
     if draft.outline.is_arranged:
-        raise Refusal(Code.FORBIDDEN, f"This match was arranged, so it has no host to {action}.")
+        raise Refusal(
+            Code.FORBIDDEN,
+            f"This match was arranged, so it has no host to {action}.",
+            reason=Reason.NOT_HOST,
+        )
     if draft.seat != draft.outline.host:
-        raise Refusal(Code.FORBIDDEN, f"Only the host may {action}. Ask her to.")
+        raise Refusal(
+            Code.FORBIDDEN, f"Only the host may {action}. Ask her to.", reason=Reason.NOT_HOST
+        )
     draft.require_status(MatchStatus.WAITING, action)
 
 
@@ -202,10 +235,15 @@ def _sit_down(
         if draft.outline.seats[seat].invited:
             character = free_character(draft, wanted_character)
         elif wanted_character not in (None, character):
-            raise Refusal(Code.BAD_INPUT, "A rematch keeps its characters. Leave `character` out.")
+            raise Refusal(
+                Code.BAD_INPUT,
+                "A rematch keeps its characters. Leave `character` out.",
+                reason=Reason.VALUE_UNWANTED,
+                field="character",
+            )
         if wanted_seat not in (UNSET, seat):
             problem = f"Seat {seat} is kept for you. Leave `seat` out."
-            raise Refusal(Code.BAD_INPUT, problem, field="seat")
+            raise Refusal(Code.BAD_INPUT, problem, reason=Reason.VALUE_UNWANTED, field="seat")
     else:
         seat = free_seat(draft, wanted_seat)
         character = free_character(draft, wanted_character)
@@ -228,7 +266,7 @@ def free_seat(draft: Draft, wanted: int | UnsetType = UNSET) -> int:
         return free[0]
     if draft.existing_seat(wanted) not in free:
         problem = f"Seat {wanted} is taken. Choose one of: {', '.join(map(str, free))}."
-        raise Refusal(Code.BAD_INPUT, problem, field="seat")
+        raise Refusal(Code.BAD_INPUT, problem, reason=Reason.SEAT_TAKEN, field="seat")
     return wanted
 
 
@@ -239,10 +277,20 @@ def free_character(draft: Draft, wanted: str | None) -> str | None:
     if wanted is None:
         return free[0] if free else None
     if not game.characters:
-        raise Refusal(Code.BAD_INPUT, f"{game.name} has no characters. Leave `character` out.")
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"{game.name} has no characters. Leave `character` out.",
+            reason=Reason.VALUE_UNWANTED,
+            field="character",
+        )
     if wanted not in free:
         problem = "That character is taken" if wanted in taken else "There is no such character"
-        raise Refusal(Code.BAD_INPUT, f"{problem}. Choose one of: {', '.join(free)}.")
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"{problem}. Choose one of: {', '.join(free)}.",
+            reason=Reason.CHARACTER_UNAVAILABLE,
+            field="character",
+        )
     return wanted
 
 

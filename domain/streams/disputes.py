@@ -13,6 +13,7 @@ from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.formats import new_in_format_2
 from domain.values.personal_text import PersonalText
+from domain.values.reasons import Reason
 
 MOST_DISPUTES = 5
 """For one player in one match."""
@@ -124,18 +125,27 @@ class Docket(NamedTuple):
         """Returns her seat. Seats no longer change hands once a dispute is possible."""
         seat = outline.seat_of(player)
         if seat is None:
-            raise Refusal(Code.FORBIDDEN, "Only a match's players can dispute it.")
+            raise Refusal(
+                Code.FORBIDDEN, "Only a match's players can dispute it.", reason=Reason.NOT_SEATED
+            )
         if outline.status is MatchStatus.WAITING:
-            raise Refusal(Code.WRONG_STATUS, "This match has not started. You can still leave it.")
+            raise Refusal(
+                Code.WRONG_STATUS,
+                "This match has not started. You can still leave it.",
+                reason=Reason.NOT_STARTED,
+            )
         if not 1 <= version <= outline.version:
             raise Refusal(
                 Code.BAD_INPUT,
                 f"There is no version {version}. Choose from 1 to {outline.version}.",
+                reason=Reason.OUT_OF_RANGE,
+                field="version",
             )
         if sum(dispute.seat == seat for dispute in self.disputes.values()) >= MOST_DISPUTES:
             raise Refusal(
                 Code.FORBIDDEN,
                 f"You have disputed this match {MOST_DISPUTES} times, which is the most.",
+                reason=Reason.DISPUTES_USED_UP,
             )
         return seat
 

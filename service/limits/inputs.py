@@ -5,6 +5,7 @@ import unicodedata
 
 from domain.match.entry import command_digest
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.settings.limits import Limits
 
 LONGEST_KEY = 256
@@ -20,7 +21,12 @@ def checked_key(field: str, text: str) -> str:
     """Checks text that a program sends, such as a notation or a command id. It is not trimmed."""
     _require_plain(field, text, _CONTROLS, LONGEST_KEY)
     if not text:
-        raise Refusal(Code.BAD_INPUT, f"`{field}` is empty. Give it a value.")
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"`{field}` is empty. Give it a value.",
+            reason=Reason.VALUE_MISSING,
+            field=field,
+        )
     return text
 
 
@@ -36,7 +42,12 @@ def checked_words(field: str, text: str | None, limits: Limits) -> str | None:
 def checked_reason(reason: str, limits: Limits) -> str:
     words = checked_words("reason", reason, limits)
     if words is None:
-        raise Refusal(Code.BAD_INPUT, "`reason` is blank. Say why, for the players and referees.")
+        raise Refusal(
+            Code.BAD_INPUT,
+            "`reason` is blank. Say why, for the players and referees.",
+            reason=Reason.VALUE_MISSING,
+            field="reason",
+        )
     return words
 
 
@@ -57,7 +68,7 @@ def checked_command_digest(player: str | None, command_id: str | None) -> str | 
 
 def command_id_reused() -> Refusal:
     problem = "You used this commandId for another command. Give each command an id of its own."
-    return Refusal(Code.COMMAND_ID_REUSED, problem)
+    return Refusal(Code.COMMAND_ID_REUSED, problem, field="commandId")
 
 
 def not_found(kind: str) -> Refusal:
@@ -74,7 +85,10 @@ def is_blank(text: str) -> bool:
 def require_short(field: str, text: str, longest: int) -> None:
     if len(text) > longest:
         raise Refusal(
-            Code.TOO_LARGE, f"`{field}` has {len(text)} characters. Use at most {longest}."
+            Code.TOO_LARGE,
+            f"`{field}` has {len(text)} characters. Use at most {longest}.",
+            reason=Reason.TEXT_TOO_LONG,
+            field=field,
         )
 
 
@@ -82,5 +96,8 @@ def _require_plain(field: str, text: str, forbidden: re.Pattern[str], longest: i
     require_short(field, text, longest)
     if found := forbidden.search(text):
         raise Refusal(
-            Code.BAD_INPUT, f"`{field}` holds U+{ord(found[0]):04X}, which is not text. Remove it."
+            Code.BAD_INPUT,
+            f"`{field}` holds U+{ord(found[0]):04X}, which is not text. Remove it.",
+            reason=Reason.TEXT_INVALID,
+            field=field,
         )

@@ -4,6 +4,7 @@ import re
 from typing import Generic, NamedTuple, TypeVar
 
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.settings.limits import Limits
 
 T = TypeVar("T")
@@ -35,13 +36,22 @@ class PageRequest(NamedTuple):
     @classmethod
     def checked(cls, after: str | None, first: int, limits: Limits) -> "PageRequest":
         if first < 1:
-            raise Refusal(Code.BAD_INPUT, f"`first` is {first}. Ask for 1 or more.")
+            raise Refusal(
+                Code.BAD_INPUT,
+                f"`first` is {first}. Ask for 1 or more.",
+                reason=Reason.OUT_OF_RANGE,
+                field="first",
+            )
         if first > limits.max_page_size:
             raise Refusal(
-                Code.TOO_LARGE, f"`first` is {first}. Ask for at most {limits.max_page_size}."
+                Code.TOO_LARGE,
+                f"`first` is {first}. Ask for at most {limits.max_page_size}.",
+                field="first",
             )
         if after is not None and not _CURSOR.fullmatch(after):
-            raise Refusal(Code.BAD_INPUT, "`after` is not a cursor. Use a page's `endCursor`.")
+            raise Refusal(
+                Code.BAD_INPUT, "`after` is not a cursor. Use a page's `endCursor`.", field="after"
+            )
         return cls(None if after is None else int(after), first)
 
     def page(self, found: list[tuple[T, int]]) -> Page[T]:

@@ -1,6 +1,7 @@
 """Load shedding: an overloaded process refuses further commands at once, so the rest stay quick."""
 
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.settings.limits import Limits
 
 
@@ -26,4 +27,4 @@ class CommandsInFlight:
 
 def too_busy() -> Refusal:
     problem = "The server is too busy, and has not run your command. Send it again shortly."
-    return Refusal(Code.RATE_LIMITED, problem, retry_after=1)
+    return Refusal(Code.RATE_LIMITED, problem, reason=Reason.SERVER_BUSY, retry_after=1)

@@ -9,6 +9,7 @@ from domain.match.outline import Outline
 from domain.match.visible import withheld_texts
 from domain.values.errors import Code, Refusal
 from domain.values.personal_text import PersonalText
+from domain.values.reasons import Reason
 from service.players.auth.caller import Caller
 
 
@@ -73,24 +74,44 @@ def require_open_to(outline: Outline, player: str) -> None:
     if is_open_to(outline, player):
         return
     if player in outline.removed:
-        raise Refusal(Code.FORBIDDEN, "The host removed you from this match. Join another.")
-    raise Refusal(Code.FORBIDDEN, "This match is private. Join it with its invite code.")
+        raise Refusal(
+            Code.FORBIDDEN,
+            "The host removed you from this match. Join another.",
+            reason=Reason.REMOVED_BY_HOST,
+        )
+    raise Refusal(
+        Code.FORBIDDEN,
+        "This match is private. Join it with its invite code.",
+        reason=Reason.MATCH_PRIVATE,
+    )
 
 
 def borrowed_access(latest: Match, own: Access, as_seat: int | None, whole_truth: bool) -> Access:
     """Access as another viewer. Only a referee may have it before the match is over."""
     outline = latest.outline
     if as_seat is not None and whole_truth:
-        raise Refusal(Code.BAD_INPUT, "Give `asSeat` or `wholeTruth`, not both.")
+        raise Refusal(
+            Code.BAD_INPUT,
+            "Give `asSeat` or `wholeTruth`, not both.",
+            reason=Reason.VALUE_UNWANTED,
+            field="wholeTruth",
+        )
     if as_seat is not None and as_seat not in latest.setup.seats:
         last = len(outline.seats) - 1
-        raise Refusal(Code.BAD_INPUT, f"There is no seat {as_seat}. Choose from 0 to {last}.")
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"There is no seat {as_seat}. Choose from 0 to {last}.",
+            reason=Reason.OUT_OF_RANGE,
+            field="asSeat",
+        )
     own_viewer = own.viewer(outline)
     if not whole_truth and as_seat in (None, own_viewer.seat):
         return own
     if not outline.is_over and own.referee is None:
         raise Refusal(
-            Code.FORBIDDEN, "Other seats' views open when the match is over. Use your own for now."
+            Code.FORBIDDEN,
+            "Other seats' views open when the match is over. Use your own for now.",
+            reason=Reason.VIEW_SECRET,
         )
     withheld = withheld_texts(latest, WHOLE_TRUTH if own.referee else own_viewer)
     viewer = WHOLE_TRUTH if whole_truth else Viewer(as_seat)

@@ -13,6 +13,7 @@ from domain.game.catalogue import Catalogue
 from domain.game.interface import AnyGame, Fault, FaultyEdition
 from domain.game.vocabulary import Edition
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from domain.values.terminal import printable
 
 # What editors, spreadsheets, file browsers and volume mounts leave in a folder.
@@ -53,7 +54,7 @@ class Editions:
         offer = offers.get(STANDARD if key is None else key)
         if offer is None:
             message = f"{game.name} has no such edition. Choose one of: {', '.join(offers)}."
-            raise Refusal(Code.BAD_INPUT, message)
+            raise Refusal(Code.BAD_INPUT, message, reason=Reason.NO_SUCH_CHOICE, field="edition")
         return offer
 
 

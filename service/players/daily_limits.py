@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from math import ceil
 
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 
 RENAMES_A_DAY = 10
 SIGN_OUTS_A_DAY = 50
@@ -18,5 +19,6 @@ def require_fewer_than(most: int, what: str, earlier: Sequence[datetime], now: d
         raise Refusal(
             Code.RATE_LIMITED,
             f"Too many {what}: a day allows {most}. Try again later.",
+            reason=Reason.DAILY_LIMIT,
             retry_after=ceil(wait.total_seconds()),
         )

@@ -7,6 +7,7 @@ import re
 import unicodedata
 
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.limits.inputs import is_blank, require_short
 from service.settings.limits import Limits
 
@@ -52,13 +53,13 @@ def checked_name(name: str, limits: Limits) -> str:
     require_short("name", name, limits.max_name_length)
     if is_blank(name):
         problem = "`name` is blank. Give a name that others will see."
-        raise Refusal(Code.BAD_INPUT, problem, field="name")
+        raise Refusal(Code.BAD_INPUT, problem, reason=Reason.VALUE_MISSING, field="name")
     if unsafe := _unsafe_positions(name):
         problem = (
             f"`name` holds U+{ord(name[min(unsafe)]):04X}, which is invisible or disturbs the "
             "text around it. Remove it."
         )
-        raise Refusal(Code.BAD_INPUT, problem, field="name")
+        raise Refusal(Code.BAD_INPUT, problem, reason=Reason.TEXT_INVALID, field="name")
     return name.strip()
 
 

@@ -112,7 +112,10 @@ class Subscriptions:
         most = self._limits.max_subscriptions
         if len(self._by_player.get(player_id, ())) >= most:
             raise Refusal(
-                Code.RATE_LIMITED, f"You have {most} subscriptions open. Close one.", retry_after=1
+                Code.RATE_LIMITED,
+                f"You have {most} subscriptions open. Close one.",
+                reason=Reason.TOO_MANY_SUBSCRIPTIONS,
+                retry_after=1,
             )
         subscription = Subscription(caller, self._authenticator)
         expiry = None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from domain.match.aggregate import Match, Step
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.limits.inputs import checked_key
 from service.matches.access import own_access
 from service.matches.feeds import Feed, Feeds, Moment
@@ -36,12 +37,18 @@ class Following:
         if after_version is None:
             if after_hash is not None:
                 raise Refusal(
-                    Code.BAD_INPUT, "`afterHash` needs the `afterVersion` that it is for."
+                    Code.BAD_INPUT,
+                    "`afterHash` needs the `afterVersion` that it is for.",
+                    reason=Reason.VALUE_MISSING,
+                    field="afterVersion",
                 )
             after_version = latest.version
         if after_version < 0:
             raise Refusal(
-                Code.BAD_INPUT, "`afterVersion` is negative. Use 0 to start from entry 1."
+                Code.BAD_INPUT,
+                "`afterVersion` is negative. Use 0 to start from entry 1.",
+                reason=Reason.OUT_OF_RANGE,
+                field="afterVersion",
             )
         if after_version > latest.version:  # Redis may be behind the log.
             latest = await self.reader.from_log(match_id) or latest

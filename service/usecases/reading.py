@@ -55,7 +55,9 @@ class Reading:
         if not 1 <= version <= latest.version:
             code = Code.BAD_INPUT if version < 1 else Code.NOT_FOUND
             raise Refusal(
-                code, f"There is no version {version}. Choose from 1 to {latest.version}."
+                code,
+                f"There is no version {version}. Choose from 1 to {latest.version}.",
+                field="version",
             )
         await self.looking.log(latest.outline, access)
         return MatchView(self.lookups, await self.reader.at(latest, version), access)

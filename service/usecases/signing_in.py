@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from domain.streams.player import Player, TokenIssued
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.limits.inputs import checked_key
 from service.players.auth.caller import Caller, Role
 from service.players.auth.issuing import Issued, Issuing
@@ -45,7 +46,11 @@ class SigningIn:
 
     def require_guests_allowed(self) -> None:
         if not self.sign_in.guests:
-            raise Refusal(Code.FORBIDDEN, "This server takes no guests. Use its own sign-in.")
+            raise Refusal(
+                Code.FORBIDDEN,
+                "This server takes no guests. Use its own sign-in.",
+                reason=Reason.GUESTS_OFF,
+            )
 
     def renew_token(self, caller: Caller) -> Credentials:
         """Only guests may renew, so that a role ends with the token that the operator issued."""

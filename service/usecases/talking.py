@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from projections.copies.talk import KEPT_FOR, RecentTalk, Remark, talk_channel
 from projections.redis.connection import RedisAway
 from projections.redis.signals import Signals
@@ -37,10 +38,14 @@ class Talking:
         outline = (await self.reader.latest(match_id)).outline
         if phrase not in PHRASES:
             problem = "There is no such `phrase`. Use the `key` of one of `phrases`."
-            raise Refusal(Code.BAD_INPUT, problem, field="phrase")
+            raise Refusal(Code.BAD_INPUT, problem, reason=Reason.NO_SUCH_CHOICE, field="phrase")
         seat = outline.seat_of(player_id)
         if seat is None:
-            raise Refusal(Code.FORBIDDEN, "Only the players of a match talk in it. Take a seat.")
+            raise Refusal(
+                Code.FORBIDDEN,
+                "Only the players of a match talk in it. Take a seat.",
+                reason=Reason.NOT_SEATED,
+            )
         await self.upgrade.require_finished()  # Until then, Redis holds only what 1.0 knows.
         remark = Remark(secrets.token_hex(8), player_id, seat, phrase, self.now())
         try:

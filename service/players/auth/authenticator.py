@@ -5,6 +5,7 @@ from datetime import datetime
 from hashlib import sha256
 
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.players.auth.caller import Caller
 from service.players.auth.issuer_keys import MAX_AGE
@@ -91,7 +92,11 @@ class Authenticator:
     async def _verify(self, authorization: str) -> tuple[Caller, datetime | None]:
         scheme, _, token = authorization.strip().partition(" ")
         if scheme.lower() != "bearer":
-            raise Refusal(Code.UNAUTHENTICATED, "Send the token as `Bearer <token>`.")
+            raise Refusal(
+                Code.UNAUTHENTICATED,
+                "Send the token as `Bearer <token>`.",
+                reason=Reason.TOKEN_INVALID,
+            )
         token = token.strip()
         if len(authorization) > _LONGEST_TOKEN:
             raise invalid_token("is too long")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from domain.streams.player import PlayerBanned, SignedOut
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 
 _SIGN_IN = "Sign in first: send `Authorization: Bearer <token>`. `createGuest` gives you a token."
 
@@ -68,7 +69,9 @@ class Caller:
 
     def require_player(self) -> str:
         if self.player_id is None:
-            raise self.rejection or Refusal(Code.UNAUTHENTICATED, _SIGN_IN)
+            raise self.rejection or Refusal(
+                Code.UNAUTHENTICATED, _SIGN_IN, reason=Reason.NOT_SIGNED_IN
+            )
         return self.player_id
 
     def require_seat_taker(self) -> str:
@@ -82,5 +85,9 @@ class Caller:
         player_id = self.require_player()
         if self.roles.isdisjoint(roles):
             wanted = " or ".join(roles)
-            raise Refusal(Code.FORBIDDEN, f"This needs the {wanted} role. Ask the operator for it.")
+            raise Refusal(
+                Code.FORBIDDEN,
+                f"This needs the {wanted} role. Ask the operator for it.",
+                reason=Reason.ROLE_MISSING,
+            )
         return player_id

@@ -7,6 +7,7 @@ import jwt
 
 from domain.values import sha256_hex
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from domain.values.signing import ALGORITHM
 from service.players.auth.caller import Caller, Role, Session
 from service.players.keys import Keys
@@ -17,7 +18,9 @@ _REFEREE_OF = "referee_of"
 
 
 def invalid_token(problem: str = "is not valid") -> Refusal:
-    return Refusal(Code.UNAUTHENTICATED, f"Your token {problem}. Sign in again.")
+    return Refusal(
+        Code.UNAUTHENTICATED, f"Your token {problem}. Sign in again.", reason=Reason.TOKEN_INVALID
+    )
 
 
 def issue_token(keys: Keys, bearer: Caller, expires_at: datetime) -> str:

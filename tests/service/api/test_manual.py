@@ -29,8 +29,8 @@ def rows(page, first_cell):
 def test_every_code_is_listed_with_its_status_and_every_reason_with_its_code():
     listed = rows("errors.md", "[A-Z_]+")
     assert {code: listed.pop(code) for code in Code} == {c: str(STATUSES[c]) for c in Code}
-    raised = {(reason, f"`{code}`") for reason, code in reasons_in_the_source()}
-    assert set(listed.items()) == raised
+    pairs = {(reason, code) for reason in listed for code in re.findall(r"\w+", listed[reason])}
+    assert pairs == set(reasons_in_the_source())
     assert set(listed) == set(Reason)
 
 
