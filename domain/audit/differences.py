@@ -12,14 +12,27 @@ from domain.match.effects import MatchFinished
 from domain.match.entry import Body
 from domain.values import canonical_json
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 
 _WITHHELD = "The details stay secret until the match is over."
 # These refusals speak only of seats, clocks and the match's status.
 _PUBLIC_REFUSALS = (Code.FORBIDDEN, Code.WRONG_STATUS, Code.MATCH_FULL)
+_FALSE_PROOFS: dict[Reason | Code, tuple[Flaw, str]] = {
+    Reason.PROOF_MISSING: (Flaw.BAD_PLAYER_SIGNATURE, "is a signer's move without a signature"),
+    Reason.SIGNATURE_WRONG: (
+        Flaw.BAD_PLAYER_SIGNATURE,
+        "is not what its player signed: the command, or an entry before it, was changed",
+    ),
+    Reason.SHARE_MISSING: (Flaw.WRONG_SHARE, "lacks the share that was due"),
+    Reason.SHARE_WRONG: (Flaw.WRONG_SHARE, "has a share that is not its seat's next"),
+}
 
 
 def refused(match: Match, body: Body[Move, Effect], refusal: Refusal, discreet: bool) -> Finding:
     version, command = match.version + 1, body.command
+    if refusal.reason in _FALSE_PROOFS:
+        flaw, problem = _FALSE_PROOFS[refusal.reason]
+        return flaw.at(version, f"Entry {version} {problem}.")
     if isinstance(command, cmd.ClockPlay):
         wait = match.outline.wait_of(command.seat)
         if wait and wait.deadline and body.at < wait.deadline:
@@ -75,7 +88,7 @@ def difference(
             return finding(Flaw.WRONG_STANDINGS, "has a false result", results, secret=True)
         effects = _effects(match.setup, told, caused)
         return finding(Flaw.WRONG_EFFECT, "has a false effect", effects, secret=True)
-    form = "Expected canonical JSON with every field, and no player's signature."
+    form = "Expected canonical JSON with every field, and a null `playerSignature`."
     return finding(Flaw.ENTRY_CHANGED, "is not written as the server writes entries", form)
 
 

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Annotated
 
+from msgspec import UNSET, UnsetType
+
 from domain.values import Value, canonical_json, doc
 
 MOST_FINDINGS = 20
@@ -28,6 +30,8 @@ class Audit(Value, frozen=True):
         doc("How many entries were decided again. Those that build on a false one are not."),
     ]
     findings: Annotated[tuple[Finding, ...], doc("What is wrong, in the order of the log.")]
+    proves: tuple[str, ...] | UnsetType = UNSET
+    """What the players' signatures and shares prove. Only a sound, signed match has it."""
 
 
 class Flaw(StrEnum):
@@ -53,7 +57,10 @@ class Flaw(StrEnum):
     WRONG_DRAW = "WRONG_DRAW"
     WRONG_EFFECT = "WRONG_EFFECT"
     WRONG_STANDINGS = "WRONG_STANDINGS"
+    BAD_PLAYER_SIGNATURE = "BAD_PLAYER_SIGNATURE"
+    WRONG_SHARE = "WRONG_SHARE"
     # Only a record can have these.
+    WRONG_SEAT_KEY = "WRONG_SEAT_KEY"
     WRONG_SUMMARY = "WRONG_SUMMARY"
     BAD_SIGNATURE = "BAD_SIGNATURE"
     UNTRUSTED_KEY = "UNTRUSTED_KEY"

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec import UNSET, UnsetType
+
+from domain.audit.attribution import attribute
 from domain.audit.differences import difference, refused
 from domain.audit.findings import MOST_FINDINGS, Audit, Finding, Flaw, clipped, quoted
 from domain.audit.links import by_version, check_chain
 from domain.audit.opening import Impasse, committed_seed, opened_match, read_opening
+from domain.game.audience import WHOLE_TRUTH
 from domain.game.catalogue import Catalogue
 from domain.game.chance import Seed
 from domain.game.vocabulary import Effect, Move
@@ -14,6 +18,7 @@ from domain.match.aggregate import DamagedLog, Match
 from domain.match.chain import Link, body_digest
 from domain.match.deciding import blank_match, decide
 from domain.match.entry import Body, Entry, read_entry
+from domain.match.visible import see_entry
 from domain.values import canonical_json
 from domain.values.errors import Refusal
 from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
@@ -45,7 +50,7 @@ def audit_match(
         findings.append(Flaw.ENTRY_UNREADABLE.at(damage.version, message))
         reaches = 0
     chain = by_version(stored)
-    trusted_seed, checked = None, 0
+    trusted_seed, retrial, checked = None, None, 0
     try:
         if 1 in chain:
             outline = read_opening(chain[1])
@@ -60,7 +65,8 @@ def audit_match(
     if stored or not findings:
         findings = check_chain(match_id, stored, trusted_seed, reaches) + findings
     findings.sort(key=lambda finding: finding.version or 0)
-    return Audit(not findings, checked, tuple(findings))
+    proves = retrial.proves() if retrial and not findings else UNSET
+    return Audit(not findings, checked, tuple(findings), proves)
 
 
 class _Retrial:
@@ -72,12 +78,21 @@ class _Retrial:
         self._discreet = discreet
         self._findings = findings
         self._version_of_command: dict[str, int] = {}
+        self._entries: list[Entry] = []
+
+    def proves(self) -> tuple[str, ...] | UnsetType:
+        """The sentences name no move, so they give no secret away."""
+        if self._match.outline.signing is None:
+            return UNSET
+        seen = [see_entry(entry, WHOLE_TRUTH) for entry in self._entries]
+        return attribute(self._match.outline, seen).sentences
 
     def decide_again(self, link: Link) -> None:
         body = self._read(link)
         self._check_asker(link.version, body)
         try:
-            self._match = self._match.after(Entry(link, self._true_body(link, body)))
+            self._entries.append(Entry(link, self._true_body(link, body)))
+            self._match = self._match.after(self._entries[-1])
         except Impasse:
             raise
         except Refusal as refusal:

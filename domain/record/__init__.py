@@ -3,7 +3,7 @@
 from domain.record.annexes import Dispute, Look, Restore, Ruling, Verdict
 from domain.record.building import build_record
 from domain.record.document import Record
-from domain.record.reading import read_keys, read_receipt, read_receipts, read_record
+from domain.record.reading import read_copy, read_keys, read_receipt, read_receipts, read_record
 from domain.record.schema import record_schema
 from domain.record.strict_json import Unreadable
 from domain.record.verifying import Verification, verify_record
@@ -18,6 +18,7 @@ __all__ = [
     "Verdict",
     "Verification",
     "build_record",
+    "read_copy",
     "read_keys",
     "read_receipt",
     "read_receipts",

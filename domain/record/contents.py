@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from domain.audit import Finding, Flaw, audit_match
@@ -14,6 +15,7 @@ from domain.match.aggregate import DamagedLog, blank_outline
 from domain.match.outline import Outline
 from domain.record.building import ended, lowest_format
 from domain.record.document import Record
+from domain.record.players_proofs import check_seen_proofs
 from domain.record.scenes import own_viewer, scenes
 from domain.values import canonical_json, sha256_hex
 
@@ -58,18 +60,24 @@ def check_seen_log(record: Record, game: AnyGame | None) -> Contents:
     if game is None or findings:
         return Contents(findings, 0, None)
     try:
-        for scene in scenes(record, game, own_viewer(record)):
-            outline = scene.match.outline
+        shown = list(scenes(record, game, own_viewer(record)))
     except DamagedLog as damage:
         message = f"Entry {damage.version} {damage.problem}."
         return Contents([Flaw.ENTRY_UNREADABLE.at(damage.version, message)], 0, None)
+    outline = shown[-1].match.outline
     findings += _false_summaries(record, outline)
+    findings += islice(check_seen_proofs(shown, shown_seats(record, outline)), 1)
     if sha256_hex(canonical_json(record.edition)) != outline.opened.edition_hash:
         findings.append(Flaw.WRONG_EDITION.at(1, "The edition is not the one that entry 1 names."))
     if record.is_over or record.seed is not None:
         message = "The record has the match as over, yet it shows only what one viewer saw."
         findings.append(Flaw.WRONG_SUMMARY.at(None, message))
     return Contents(findings, 0, outline)
+
+
+def shown_seats(record: Record, outline: Outline) -> list[int]:
+    """The seats whose signatures the record holds."""
+    return list(filter(own_viewer(record).sees_secrets_of, range(len(outline.seats))))
 
 
 def _false_summaries(record: Record, outline: Outline) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ import msgspec
 from domain.audit.findings import clipped
 from domain.match.receipt import RECEIPT_TYPE, ReceiptClaims
 from domain.record.document import Record
+from domain.record.mending import mended
 from domain.record.strict_json import Unreadable, read_json, read_text
 from domain.values import canonical_json, sha256_hex
 from domain.values.formats import NEWEST_FORMAT
@@ -21,7 +22,19 @@ class Receipt(NamedTuple):
     claims: ReceiptClaims
 
 
+class Copy(NamedTuple):
+    """A record as the server signed it, from a file that a tool may have rewritten."""
+
+    record: Record
+    mended: str | None
+    """What that tool did, such as "rewrote its times"."""
+
+
 def read_record(content: bytes) -> Record:
+    return read_copy(content).record
+
+
+def read_copy(content: bytes) -> Copy:
     document = read_json(content)
     if not isinstance(document, dict) or document.get("type") != Record.__struct_config__.tag:
         raise Unreadable("it is JSON, but no record; save the answer to /v1/matches/ID/record")
@@ -29,6 +42,7 @@ def read_record(content: bytes) -> Record:
     if isinstance(layout, int) and layout > NEWEST_FORMAT:
         raise Unreadable(f"it is a record of the newer format {layout}; upgrade Fairtable")
     try:
+        document, damage = mended(document)
         record = msgspec.convert(document, Record)
         # A difference that parsing hides, such as a missing field, would escape the signature.
         faithful = sha256_hex(canonical_json(record)) == sha256_hex(canonical_json(document))
@@ -37,8 +51,8 @@ def read_record(content: bytes) -> Record:
     except msgspec.ValidationError as error:
         raise Unreadable(f"it is not laid out as a record ({clipped(str(error))})") from None
     if not faithful:
-        raise Unreadable("a field was left out or a time was rewritten; fetch the record again")
-    return record
+        raise Unreadable("a field was left out or respelled; fetch the record again")
+    return Copy(record, damage)
 
 
 def read_keys(content: bytes) -> tuple[PublicKey, ...]:

@@ -4,16 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from domain.audit import Finding, Flaw
+from domain.audit.attribution import Attribution, SeatAccount, attribute
 from domain.audit.findings import quoted
 from domain.game.catalogue import Catalogue
+from domain.game.interface import AnyGame
 from domain.match.effects import Standing
-from domain.match.outline import MatchStatus
+from domain.match.outline import MatchStatus, Outline
 from domain.record.annexes import Dispute, Look, Restore
-from domain.record.contents import check_seen_log, check_whole_log
+from domain.record.contents import check_seen_log, check_whole_log, shown_seats
 from domain.record.document import SIGNATURE_TYPE, Record
+from domain.record.players_proofs import SeatKey, check_seat_keys
 from domain.record.reading import Receipt
 from domain.record.receipts import FLAW_OF_OUTCOME, ReceiptCheck, ReceiptDesk, ReceiptOutcome
-from domain.record.scenes import game_of
+from domain.record.scenes import game_of, own_viewer, scenes
 from domain.record.strict_json import Unreadable
 from domain.values import Value, canonical_json
 from domain.values.signing import Jws, PublicKey
@@ -35,6 +38,8 @@ class Verification(Value, frozen=True, kw_only=True):
     voided: bool
     findings: tuple[Finding, ...]
     receipts: tuple[ReceiptCheck, ...]
+    proves: tuple[str, ...]
+    seats: tuple[SeatAccount, ...]
     not_checked: tuple[str, ...]
     disputes: tuple[Dispute, ...]
     looks: tuple[Look, ...]
@@ -46,6 +51,7 @@ def verify_record(
     catalogue: Catalogue,
     receipts: Sequence[Receipt] = (),
     pinned_keys: Sequence[PublicKey] | None = None,
+    seat_keys: Sequence[SeatKey] = (),
 ) -> Verification:
     """Raises `Unreadable` if nothing is found, but the record's game is not installed."""
     keys = _by_thumbprint(record.keys if pinned_keys is None else pinned_keys)
@@ -56,6 +62,11 @@ def verify_record(
     whole = record.view is None
     contents = check_whole_log(record, catalogue) if whole else check_seen_log(record, game)
     findings += contents.findings
+    attribution, unpinned = Attribution((), ()), []
+    if game is not None and not contents.findings:
+        outline, attribution = _attributed(record, game)
+        findings += check_seat_keys(outline, seat_keys)
+        unpinned = _unpinned_seats(outline, seat_keys)
 
     desk = ReceiptDesk(record, keys, game, contents.outline)
     checks = sorted(map(desk.check, dict.fromkeys(receipts)), key=lambda check: check.version)
@@ -76,13 +87,32 @@ def verify_record(
         voided=record.is_voided,
         findings=tuple(findings),
         receipts=tuple(checks),
+        proves=() if findings else attribution.sentences,
+        seats=() if findings else attribution.seats,
         not_checked=tuple(
-            _not_checked(record, contents.entries_decided, checks, pinned_keys is not None)
+            _not_checked(
+                record, contents.entries_decided, checks, pinned_keys is not None, unpinned
+            )
         ),
         disputes=record.disputes,
         looks=record.looks,
         restores=record.restores,
     )
+
+
+def _attributed(record: Record, game: AnyGame) -> tuple[Outline, Attribution]:
+    """For a log without findings."""
+    entries = []
+    for scene in scenes(record, game, own_viewer(record)):
+        entries.append(scene.seen)
+    outline = scene.match.outline
+    return outline, attribute(outline, entries, shown_seats(record, outline))
+
+
+def _unpinned_seats(outline: Outline, seat_keys: Sequence[SeatKey]) -> list[int]:
+    pinned = {seat for key in seat_keys for seat in key.seats_in(outline)}
+    signers = outline.signing.signers if outline.signing else {}
+    return [seat for seat, signer in signers.items() if signer.public_key and seat not in pinned]
 
 
 def _by_thumbprint(keys: Sequence[PublicKey]) -> dict[str, PublicKey]:
@@ -124,12 +154,21 @@ def _receipt_findings(checks: Sequence[ReceiptCheck]) -> Iterator[Finding]:
 
 
 def _not_checked(
-    record: Record, decided: int, checks: Sequence[ReceiptCheck], pinned: bool
+    record: Record,
+    decided: int,
+    checks: Sequence[ReceiptCheck],
+    pinned: bool,
+    unpinned_seats: Sequence[int],
 ) -> Iterator[str]:
     if not pinned:
         yield (
             "Whose key it is: the key came from the record itself. "
             "Pin the server's keys with --jwks."
+        )
+    if unpinned_seats:
+        yield (
+            f"Who holds the key of seat {' and seat '.join(map(str, unpinned_seats))}: it came "
+            "from the record itself. Get it from the player, and pin it with --seat-key."
         )
     if record.view is not None:
         yield (

@@ -1,6 +1,7 @@
 """A signed match played in memory, with the reference signer in each signing seat."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from copy import copy
 from typing import Any
 
 from msgspec import UNSET
@@ -25,18 +26,33 @@ def made_up_secret(name: str) -> Secret:
 class SignedMatch(LocalMatch):
     """`ask` signs a signer's moves and resignations, unless they come with a proof."""
 
-    def __init__(self, game: AnyGame, seats: int, seed: Seed, **options: Any) -> None:
+    def __init__(
+        self,
+        game: AnyGame,
+        seats: int,
+        seed: Seed,
+        secrets: Mapping[str, Secret] | None = None,
+        **options: Any,
+    ) -> None:
+        self._secrets = secrets or {}
         self._signers: dict[str, Signer] = {}
         super().__init__(game, seats, seed, signed=True, **options)
 
     def signer(self, player: str) -> Signer:
         """Her client, which has seen every entry."""
         if player not in self._signers:
-            self._signers[player] = Signer(made_up_secret(player), self.match.id, player)
+            secret = self._secrets.get(player) or made_up_secret(player)
+            self._signers[player] = Signer(secret, self.match.id, player)
         signer = self._signers[player]
         for entry, _ in self.steps[signer.version :]:
             signer.witness(entry.version, entry.link.hash, public_effects(entry.body.effects))
         return signer
+
+    def forked(self, version: int | None = None) -> "SignedMatch":
+        """A copy that goes on from that version, with clients that have seen nothing later."""
+        fork = copy(self)
+        fork.steps, fork._signers = self.steps[:version], {}
+        return fork
 
     def ask(self, command: cmd.Command, player: str | None = None) -> Step:
         seat = self.match.outline.seat_of(player)
@@ -57,9 +73,9 @@ class SignedMatch(LocalMatch):
                 self.ask(cmd.JoinMatch(signs=signs), player_in(index))
         return self
 
-    def commit(self) -> "SignedMatch":
+    def commit(self, nonce: int = 0) -> "SignedMatch":
         for player in self._asked_to(OpeningStep.COMMIT):
-            self.ask(self.signer(player).commit("00" * NONCE_BYTES), player)
+            self.ask(self.signer(player).commit(nonce.to_bytes(NONCE_BYTES).hex()), player)
         return self
 
     def reveal(self) -> "SignedMatch":

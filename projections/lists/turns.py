@@ -23,9 +23,11 @@ def calls(outline: Outline) -> dict[str, Hashable]:
         waits = ((outline.seats[wait.seat], wait) for wait in outline.waits)
         return {seat.player: wait for seat, wait in waits if seat.player and not seat.played_by_bot}
     found: dict[str, Hashable] = {}
-    for seat in outline.seats:
+    for index, seat in enumerate(outline.seats):
         if seat.reserved_for is not None and not seat.invited:
             found[seat.reserved_for] = "rematch"
+        elif seat.player and (step := outline.opening_step(index)):
+            found[seat.player] = step
         elif seat.player and outline.opened.await_entropy and not seat.is_bot:
             found |= {} if seat.added_entropy else {seat.player: "entropy"}
     return found

@@ -60,7 +60,8 @@ def _object_type(
     inherited = field_names(interface) if interface else []
     namespace: dict[str, Any] = {"__annotations__": {}, "is_type_of": staticmethod(_always)}
     for member in msgspec.structs.fields(kind):
-        if member.name not in inherited:
+        # A field that can be UNSET has no GraphQL type. Declare it with `field_of`.
+        if member.name not in inherited and member.default is not msgspec.UNSET:
             namespace["__annotations__"][member.name] = graphql_type(member.type, prefix)
             namespace[member.name] = field(description_of(member.type) or member.encode_name)
             namespace[member.name].graphql_name = member.encode_name

@@ -3,33 +3,33 @@
 import random
 import secrets
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
 
 import httpx
+from msgspec import to_builtins
 
+from domain.match.signed.keys import Secret
+from domain.match.signed.signer import Signer
 from domain.values.errors import Code, Refusal
 from domain.values.terminal import printable
 from service.cli.narration import narrate
 
-_UPDATE = """{
-    entry { version by seat move { label } effects { text rule } }
-    match { matchId inviteCode waitingFor seats { character { name } } }
-}"""
-_CREATE = f"mutation($input: CreateMatchInput!) {{ update: createMatch(input: $input) {_UPDATE} }}"
-_JOIN = f"mutation($input: JoinMatchInput!) {{ update: joinMatch(input: $input) {_UPDATE} }}"
-_PLAY = f"mutation($input: PlayInput!) {{ update: play(input: $input) {_UPDATE} }}"
-_GUEST = "mutation($name: String!) { createGuest(name: $name) { token } }"
+_GUEST = "mutation($name: String!) { createGuest(name: $name) { token player { id } } }"
 _MOVES = "query($id: ID!) { match(id: $id) { version legalMoves { notation textUse } } }"
 _RESULT = """query($id: ID!) { match(id: $id) {
     standings { seat place score } seedCommitment seed
     audit { ok entriesChecked findings { message } }
 } }"""
+_PROVES = "query($id: ID!) { match(id: $id) { audit { proves } } }"
 
 Say = Callable[[str], None]
 
 
-async def play_demo(http: httpx.AsyncClient, game_id: str, seats: int | None, say: Say) -> bool:
+async def play_demo(
+    http: httpx.AsyncClient, game_id: str, seats: int | None, say: Say, *, signed: bool = False
+) -> bool:
     """Narrates each entry as its mover sees it. Returns whether the audit is clean."""
     games = (await _ask(http, None, "{ games { id name minSeats maxSeats } }"))["games"]
     game = next((game for game in games if game["id"] == game_id), None)
@@ -38,36 +38,95 @@ async def play_demo(http: httpx.AsyncClient, game_id: str, seats: int | None, sa
         raise Refusal(Code.BAD_INPUT, f"There is no such game. Choose one of: {choices}.")
     if seats is None:
         seats = max(game["minSeats"], min(3, game["maxSeats"]))
-
-    async def guest(number: int) -> str:
-        created = await _ask(http, None, _GUEST, name=f"Demo {number}")
-        return str(created["createGuest"]["token"])
-
-    async def command(token: str, mutation: str, **given: object) -> Any:
-        update = await _ask(http, token, mutation, input={**given, "commandId": str(uuid4())})
-        _tell(update["update"], say)
-        return update["update"]["match"]
-
     say(printable(f"{game['name']}, for {seats} guests who play at random.") + "\n")
-    tokens = [await guest(0)]
-    match = await command(tokens[0], _CREATE, game=game_id, seats=seats)
-    for number in range(1, seats):
-        tokens.append(await guest(number))
-        entropy = secrets.token_hex()
-        match = await command(tokens[-1], _JOIN, inviteCode=match["inviteCode"], entropy=entropy)
-    while match["waitingFor"]:
-        token = tokens[match["waitingFor"][0]]
-        view = (await _ask(http, token, _MOVES, id=match["matchId"]))["match"]
+    party = _Party(http, say, signed)
+    await party.sit_down(game_id, seats)
+    if signed:
+        await party.commit_and_reveal()
+    while party.match["waitingFor"]:
+        await party.move(party.match["waitingFor"][0])
+    is_clean = _report(party.match, await party.read(0, _RESULT), say)
+    for sentence in (await party.read(0, _PROVES))["audit"]["proves"] if signed else ():
+        say(printable(f"  {sentence}"))
+    return is_clean
+
+
+@dataclass
+class _Party:
+    """Guests in the order of their seats. Unsigned, they ask only what release 1.0 offers."""
+
+    http: httpx.AsyncClient
+    say: Say
+    signed: bool
+    match: Any = None
+    guests: list[Any] = field(default_factory=list)
+    signers: list[Signer] = field(default_factory=list)
+    entries: list[Any] = field(default_factory=list)
+
+    async def sit_down(self, game_id: str, seats: int) -> None:
+        await self._add_guest()
+        terms = {"game": game_id, "seats": seats} | ({"signed": True} if self.signed else {})
+        await self._command(0, "createMatch", terms)
+        for seat in range(1, seats):
+            await self._add_guest()
+            brought = {"signs": True} if self.signed else {"entropy": secrets.token_hex()}
+            await self._command(
+                seat, "joinMatch", {"inviteCode": self.match["inviteCode"], **brought}
+            )
+
+    async def commit_and_reveal(self) -> None:
+        match_id = self.match["matchId"]
+        self.signers = [Signer(Secret.generate(), match_id, g["player"]["id"]) for g in self.guests]
+        for seat in range(len(self.guests)):
+            made = self._signer(seat).commit()
+            commitment = {"publicKey": made.public_key, "anchor": made.anchor, "nonce": made.nonce}
+            await self._command(seat, "commitSeat", {"matchId": match_id, **commitment})
+        for seat in range(len(self.guests)):
+            proof = to_builtins(self._signer(seat).reveal())
+            await self._command(seat, "addShare", {"matchId": match_id, "proof": proof})
+
+    async def move(self, seat: int) -> None:
+        view = await self.read(seat, _MOVES)
         move = random.choice(view["legalMoves"])
-        match = await command(
-            token,
-            _PLAY,
-            matchId=match["matchId"],
-            move=move["notation"],
-            text="A treehouse with a slide" if move["textUse"] == "REQUIRED" else None,
-            seenVersion=view["version"],
-        )
-    return _report(match, (await _ask(http, tokens[0], _RESULT, id=match["matchId"]))["match"], say)
+        given = {
+            "matchId": self.match["matchId"],
+            "move": move["notation"],
+            "text": "A treehouse with a slide" if move["textUse"] == "REQUIRED" else None,
+            "seenVersion": view["version"],
+        }
+        proof = to_builtins(self._signer(seat).move(move["notation"])) if self.signed else None
+        await self._command(seat, "play", given, proof)
+
+    async def read(self, seat: int, query: str) -> Any:
+        token = self.guests[seat]["token"]
+        return (await _ask(self.http, token, query, id=self.match["matchId"]))["match"]
+
+    async def _add_guest(self) -> None:
+        created = await _ask(self.http, None, _GUEST, name=f"Demo {len(self.guests)}")
+        self.guests.append(created["createGuest"])
+
+    def _signer(self, seat: int) -> Signer:
+        signer = self.signers[seat]
+        for entry in self.entries[signer.version :]:
+            signer.witness(entry["version"], entry["hash"], entry["publicEffects"].encode())
+        return signer
+
+    async def _command(
+        self, seat: int, name: str, given: dict[str, Any], proof: object = None
+    ) -> None:
+        declared, passed = (", $proof: SeatProof", ", proof: $proof") if proof else ("", "")
+        for_signers = "hash publicEffects" if self.signed else ""
+        mutation = f"""mutation($input: {name[0].upper()}{name[1:]}Input!{declared}) {{
+            {name}(input: $input{passed}) {{
+                entry {{ version by seat move {{ label }} effects {{ text rule }} {for_signers} }}
+                match {{ matchId inviteCode waitingFor seats {{ character {{ name }} }} }}
+            }}
+        }}"""
+        token, given = self.guests[seat]["token"], {**given, "commandId": str(uuid4())}
+        update = (await _ask(self.http, token, mutation, input=given, proof=proof))[name]
+        _tell(update, self.say)
+        self.match = update["match"]
+        self.entries.append(update["entry"])
 
 
 async def _ask(http: httpx.AsyncClient, token: str | None, query: str, **variables: object) -> Any:

@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
 
 from domain.game.chance import Seed
 from domain.match.aggregate import DamagedLog, blank_outline
 from domain.match.chain import Link, match_stream
+from domain.match.entry import read_outline_entry
+from domain.match.outline import Outline
 from domain.record.building import ended
 from domain.streams.match_companions import EditionKept, SeedKept, edition_stream, seed_stream
 from service.matches.loader import read_links
@@ -52,12 +53,13 @@ class Archive:
         kept = await self.log.first(seed_stream(match_id), SeedKept)
         return kept.seed if kept else None
 
-    async def is_unfinished(self, head: Head, created_by: datetime) -> bool:
-        """Whether the match existed at that time and is not over. Raises `DamagedLog`."""
+    async def opening_if_unfinished(self, head: Head) -> Outline | None:
+        """The match as entry 1 left it, or None if it is over. Raises `DamagedLog`."""
         first = await self.log.stored(head.stream, until=1)
         if not first:
             raise DamagedLog(1, "is missing")
         last = await self.log.stored(head.stream, after=head.version - 1)
-        blank = blank_outline(next(read_links([first[0].state])))
+        opening = next(read_links([first[0].state]))
+        blank = blank_outline(opening)
         latest = next(read_links([last[-1].state], head.version - 1))
-        return blank.created_at <= created_by and not ended(blank, latest).is_over
+        return None if ended(blank, latest).is_over else blank.after(read_outline_entry(opening))

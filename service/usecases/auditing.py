@@ -37,4 +37,4 @@ class Auditing:
         if not audit.ok:
             return audit
         findings = tuple([finding async for finding in self.grounds.missing_in(links)])
-        return Audit(not findings, audit.entries_checked, findings)
+        return Audit(False, audit.entries_checked, findings) if findings else audit

@@ -56,11 +56,16 @@ class Restoring:
 
         await self.streams.change(RESTORES_STREAM, decide)
 
-    async def abandon_unfinished(self, created_by: datetime) -> AsyncIterator[Unfinished]:
-        """Abandons them all, since any may have ended after the backup and revealed its seed."""
+    async def abandon_unfinished(self, created_by: datetime | None) -> AsyncIterator[Unfinished]:
+        """Any may have ended after the backup, and revealed its seed.
+
+        Unsigned matches go on if they are newer than `created_by`, or if that is None. A signed one
+        never does, since the lost entries may have given away its next shares.
+        """
         async for head in self.streams.heads(match_stream("")):
             try:
-                if await self.archive.is_unfinished(head, created_by):
+                match = await self.archive.opening_if_unfinished(head)
+                if match and (match.signing or (created_by and match.created_at <= created_by)):
                     await self.writer.submit(Order(head.id, Abandon(AbandonReason.RESTORED)))
                     yield Unfinished(head.id)
             except DamagedLog as damage:

@@ -51,6 +51,21 @@ class SeatsFrozen(MatchEffect, frozen=True):
 
 
 @new_in_format_2
+class ProofAccepted(MatchEffect, frozen=True):
+    """A signer signed this entry's command.
+
+    It names the digest for verifiers that can't tell which of a game's effects are public.
+    """
+
+    seat: SeatIndex
+    signed_on_version: Annotated[int, doc("The version that she had seen.")]
+    signed_on_digest: Annotated[str, doc("That version's public digest.")]
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return f"{setup.name(self.seat)} signs on version {self.signed_on_version}."
+
+
+@new_in_format_2
 class ShareAdded(MatchEffect, frozen=True):
     """A signer gave the next share of her chain."""
 
@@ -60,7 +75,7 @@ class ShareAdded(MatchEffect, frozen=True):
     share_counts: Annotated[bool, doc("Whether the draws follow from it, from this entry on.")]
 
     def describe(self, setup: Setup[Any]) -> str:
-        return f"{setup.name(self.seat)} signs, and gives share {self.share_number}."
+        return f"{setup.name(self.seat)} gives share {self.share_number}."
 
 
 @new_in_format_2
@@ -80,6 +95,7 @@ SIGNING_EFFECTS: tuple[type[MatchEffect], ...] = (
     SignerSeated,
     SeatCommitted,
     SeatsFrozen,
+    ProofAccepted,
     ShareAdded,
     ShareSkipped,
 )

@@ -4,7 +4,7 @@ from domain.match import effects as fx
 from domain.match.commands import SeatProof
 from domain.match.draft import Draft
 from domain.match.outline import Outline
-from domain.match.signed.effects import ShareAdded, ShareSkipped
+from domain.match.signed.effects import ProofAccepted, ShareAdded, ShareSkipped
 from domain.match.signed.signatures import Action, Sight, Statement, is_hex
 from domain.match.signed.state import SigningSeat
 from domain.values.errors import Code, Refusal
@@ -33,8 +33,8 @@ def prove_resignation(draft: Draft, seat: int, proof: SeatProof | None) -> None:
     if proof.share is not None:
         raise _wrong_share("A resignation takes no share. Leave `share` out.")
     seen = _seen(draft.outline, proof, oldest=signer.signed_version)
-    _require_signed(
-        Statement(draft.outline.id, seat, Action.RESIGN, None, None, seen), signer, proof
+    _accept(
+        draft, Statement(draft.outline.id, seat, Action.RESIGN, None, None, seen), signer, proof
     )
 
 
@@ -59,13 +59,8 @@ def _skip(draft: Draft, seat: int, *, would_count: bool) -> None:
 
 
 def _share_counts(outline: Outline, seat: int) -> bool:
-    """Not if the seat's own last move put this decision to it alone, or each optional move would
-    draw afresh. That holds for the clock's moves too, or a timeout would offer a third outcome.
-    """
-    signing = outline.signing
-    if not signing or signing.last_mover != seat:
-        return True
-    return [wait.seat for wait in outline.waits] != [seat]
+    awaited = [wait.seat for wait in outline.waits]
+    return outline.signing is not None and outline.signing.share_counts(seat, awaited)
 
 
 def _take_share(
@@ -75,7 +70,7 @@ def _take_share(
     signer = _signer(outline, seat)
     seen = _seen(outline, proof, oldest)
     _require_next_share(signer, share)
-    _require_signed(Statement(outline.id, seat, action, notation, share, seen), signer, proof)
+    _accept(draft, Statement(outline.id, seat, action, notation, share, seen), signer, proof)
     if share is not None:
         draft.emit(ShareAdded(seat, signer.shares_used + 1, share, _share_counts(outline, seat)))
 
@@ -119,7 +114,7 @@ def _wrong_share(message: str) -> Refusal:
     return Refusal(Code.BAD_INPUT, message, reason=Reason.SHARE_WRONG, field="proof.share")
 
 
-def _require_signed(statement: Statement, signer: SigningSeat, proof: SeatProof) -> None:
+def _accept(draft: Draft, statement: Statement, signer: SigningSeat, proof: SeatProof) -> None:
     if not statement.is_signed(signer.public_key or "", proof.signature):
         raise Refusal(
             Code.BAD_INPUT,
@@ -128,3 +123,4 @@ def _require_signed(statement: Statement, signer: SigningSeat, proof: SeatProof)
             reason=Reason.SIGNATURE_WRONG,
             field="proof.signature",
         )
+    draft.emit(ProofAccepted(statement.seat, statement.seen.version, statement.seen.public_digest))

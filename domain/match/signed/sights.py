@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from domain.game.audience import SPECTATOR
 from domain.game.vocabulary import Effect
-from domain.match.commands import proof_of
 from domain.match.entry import Entry
 from domain.match.outline import Outline
 from domain.match.signed.signatures import Sight, next_public_digest
@@ -26,8 +25,6 @@ def sighted(outline: Outline, entry: Entry) -> Outline:
     body, signing = entry.body, outline.signing
     if signing is None:
         return outline
-    if body.seat is not None and proof_of(body.command) is not None:
-        signing = signing.with_seat(body.seat, signed_version=entry.version)
     digest = next_public_digest(signing.public_digest, public_effects(body.effects))
     sights = (*signing.sights, Sight(entry.version, entry.link.hash, digest))
     oldest = max(_oldest_needed(outline, signing), entry.version - MOST_ENTRIES_BEHIND)

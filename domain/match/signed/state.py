@@ -1,11 +1,13 @@
 """What a signed match adds to its outline. All of it is public."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from msgspec.structs import replace
 
 from domain.match import effects as fx
 from domain.match.signed.effects import (
+    ProofAccepted,
     SeatCommitted,
     SeatsFrozen,
     ShareAdded,
@@ -71,6 +73,14 @@ class Signing(Value, frozen=True):
     def public_digest(self) -> str:
         return self.sights[-1].public_digest if self.sights else NOTHING_SEEN
 
+    def share_counts(self, seat: int, awaited: Sequence[int]) -> bool:
+        """Not if the seat's own last move put this decision to it alone.
+
+        Otherwise each optional move would draw afresh. The clock's move for the seat is no
+        exception, or a timeout would offer a third outcome.
+        """
+        return self.last_mover != seat or list(awaited) != [seat]
+
     def opening_step(self, index: int) -> OpeningStep | None:
         seat = self.seats[index]
         if seat is None or seat.shares_used:
@@ -84,22 +94,24 @@ class Signing(Value, frozen=True):
         match effect:
             case ShareAdded(seat, number, share, counts):
                 counted = {"counted_share": share} if counts else {}
-                return self.with_seat(
+                return self._with_seat(
                     seat, shares_used=number, given_number=number, given_share=share, **counted
                 )
+            case ProofAccepted(seat):
+                return self._with_seat(seat, signed_version=version)
             case ShareSkipped(seat, number):
-                return self.with_seat(seat, shares_used=number)
+                return self._with_seat(seat, shares_used=number)
             case SignerSeated(seat, seated_version):
                 return self._seated(seat, SigningSeat(seated_version))
             case fx.SeatFreed(seat):
                 return self._seated(seat, None)
             case SeatCommitted(seat, public_key, anchor, nonce):
-                return self.with_seat(seat, public_key=public_key, anchor=anchor, nonce=nonce)
+                return self._with_seat(seat, public_key=public_key, anchor=anchor, nonce=nonce)
             case SeatsFrozen():
                 return replace(self, frozen_version=version)
         return self
 
-    def with_seat(self, index: int, **changes: object) -> "Signing":
+    def _with_seat(self, index: int, **changes: object) -> "Signing":
         seat = self.seats[index]
         return self if seat is None else self._seated(index, replace(seat, **changes))
 

@@ -1,11 +1,13 @@
-"""Opening a signed match: each signer commits to her seat, and then gives her first share."""
+"""Signed matches: each signer commits to her seat, and then gives her first share."""
 
 from typing import Annotated
 
+from domain.audit import Audit
+from domain.audit.attribution import proven_by
 from domain.match import commands as cmd
 from domain.values import doc
 from service.api.arguments import Input, Int, MatchInput
-from service.api.declaring import mutation
+from service.api.declaring import field_of, mutation
 from service.api.routes import Post
 from service.api.types.matches import MatchUpdate
 from service.players.auth.caller import Caller
@@ -63,3 +65,11 @@ async def add_share(playing: Playing, caller: Caller, input: AddShareInput) -> o
     """
     command = cmd.AddShare(input.proof.to_log())
     return await playing.submit(caller, input.match_id, command, input.command_id)
+
+
+@field_of("Audit", list[str])
+def proves(root: Audit) -> object:
+    """Which moves each player signed, which are only the server's word, and each timeout that was
+    a choice between two outcomes, in plain words. Empty if there are findings.
+    """
+    return proven_by(root)

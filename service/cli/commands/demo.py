@@ -16,7 +16,8 @@ from service.cli.demo import play_demo
 @click.option(
     "--url", help="A running server, such as http://127.0.0.1:8000.  [default: a throwaway one]"
 )
-def command(game: str, seats: int | None, url: str | None) -> None:
+@click.option("--signed", is_flag=True, help="Have every guest sign her moves and give shares.")
+def command(game: str, seats: int | None, url: str | None, signed: bool) -> None:
     """Play a whole match through the GraphQL API, narrate it and print its audit.
 
     Guests make random moves. The exit code is 1 if anything fails, the audit included.
@@ -24,16 +25,16 @@ def command(game: str, seats: int | None, url: str | None) -> None:
     if url:  # The example clients take the address with its /graphql.
         url = url.rstrip("/").removesuffix("/graphql")
     try:
-        is_clean = asyncio.run(_demo(game, seats, url))
+        is_clean = asyncio.run(_demo(game, seats, url, signed))
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise click.ClickException(f"Can't play at {url}: {error}") from None
     if not is_clean:
         raise SystemExit(1)
 
 
-async def _demo(game: str, seats: int | None, url: str | None) -> bool:
+async def _demo(game: str, seats: int | None, url: str | None, signed: bool) -> bool:
     async with httpx.AsyncClient(base_url=url, timeout=30) if url else _throwaway_server() as http:
-        return await play_demo(http, game, seats, click.echo)
+        return await play_demo(http, game, seats, click.echo, signed=signed)
 
 
 @asynccontextmanager

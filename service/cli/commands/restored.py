@@ -32,12 +32,13 @@ def _moment(_context: click.Context, _option: click.Parameter, text: str | None)
     callback=_moment,
     help="When the backup was taken, such as 2027-01-31T02:00:00Z; if in doubt, a little later, "
     "but before the restore. Records then name each match's last entry in the backup, and "
-    "matches created since are left alone.",
+    "unsigned matches created since are left alone.",
 )
 @click.option(
     "--keep-unfinished",
     is_flag=True,
-    help="Let unfinished matches go on, though their players may have seen the seed.",
+    help="Let unfinished matches go on, though their players may have seen the seed. Signed ones "
+    "are abandoned all the same.",
 )
 @data_dir_option
 def command(backup_time: datetime | None, keep_unfinished: bool, data_dir: Path | None) -> None:
@@ -61,9 +62,8 @@ async def _restored(settings: Settings, backup_time: datetime | None, keep_unfin
         restoring = service[Restoring]
         await restoring.log_restore(backup_time)
         click.echo("The restore is logged, and Redis starts afresh.")
-        if keep_unfinished:
-            return 0
-        async for match_id, refusal in restoring.abandon_unfinished(backup_time or restoring.now()):
+        created_by = None if keep_unfinished else backup_time or restoring.now()
+        async for match_id, refusal in restoring.abandon_unfinished(created_by):
             if refusal is None:
                 abandoned += 1
             else:

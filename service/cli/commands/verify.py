@@ -2,26 +2,42 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
 import click
 import msgspec
 
+from domain.audit import Flaw
 from domain.game.catalogue import installed_games
+from domain.match.signed.signatures import is_hex
 from domain.record import (
     Record,
     Unreadable,
     Verification,
+    read_copy,
     read_keys,
     read_receipt,
     read_receipts,
-    read_record,
     verify_record,
 )
-from domain.record.reading import Receipt
+from domain.record.players_proofs import SeatKey
+from domain.record.reading import Copy, Receipt
 from domain.record.receipts import FLAW_OF_OUTCOME, ReceiptOutcome
 from service.cli.record_file import CannotRead, annex_lines, forfeit_lines, read_file, show
+
+
+def _seat_keys(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> list[SeatKey]:
+    keys = []
+    for text in given:
+        seat, equals, key = map(str.strip, text.lower().rpartition("="))
+        if not is_hex(key, size=32) or (equals and not re.fullmatch("[0-9]{1,2}", seat)):
+            raise click.BadParameter("give 64 hexadecimal digits, or SEAT= and then those.")
+        keys.append(SeatKey(int(seat) if equals else None, key))
+    return keys
 
 
 @click.command(short_help="Check a match's record, offline.")
@@ -34,35 +50,48 @@ from service.cli.record_file import CannotRead, annex_lines, forfeit_lines, read
     help="A receipt that the record must agree with, or a file with one a line. Repeatable.",
 )
 @click.option("--jwks", metavar="FILE", help="Trust only these keys (/.well-known/jwks.json).")
+@click.option(
+    "--seat-key",
+    "seat_keys",
+    multiple=True,
+    metavar="[SEAT=]KEY",
+    callback=_seat_keys,
+    help="A player's own public key in this match, which her seat must have. Repeatable.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON, for programs.")
-def command(file: str, receipts: tuple[str, ...], jwks: str | None, as_json: bool) -> None:
+def command(
+    file: str, receipts: tuple[str, ...], jwks: str | None, seat_keys: list[SeatKey], as_json: bool
+) -> None:
     """Check a match's record, with no server, database or network.
 
     Checks the chain, the signature, the seed against its commitment, every draw, every move,
-    every effect and the standings. FILE is the answer to /v1/matches/ID/record, of up to 16 MiB,
-    or - for standard input.
+    every effect, the standings, and the players' signatures and shares. FILE is the answer to
+    /v1/matches/ID/record, of up to 16 MiB, or - for standard input.
 
     Exits with 0 if the record is sound, 1 if there are findings, and 2 if it can't be read.
     """
     try:
-        record, result = _verify(file, receipts, jwks)
+        copy, result = _verify(file, receipts, jwks, seat_keys)
     except CannotRead as error:
         if as_json:
             click.echo(json.dumps({"ok": False, "unreadable": error.message}))
         raise
     if as_json:  # All in ASCII, so that no control character gets through.
-        click.echo(json.dumps(msgspec.to_builtins(result), indent=2).replace("\x7f", "\\u007f"))
+        report = msgspec.to_builtins(result) | {"mended": copy.mended}
+        click.echo(json.dumps(report, indent=2).replace("\x7f", "\\u007f"))
     else:
-        show(_report(record, result))
+        show(_report(copy, result))
     click.get_current_context().exit(0 if result.ok else 1)
 
 
-def _verify(file: str, given: tuple[str, ...], jwks: str | None) -> tuple[Record, Verification]:
-    record = read_file(file, read_record)
+def _verify(
+    file: str, given: tuple[str, ...], jwks: str | None, seat_keys: list[SeatKey]
+) -> tuple[Copy, Verification]:
+    copy = read_file(file, read_copy)
     keys = None if jwks is None else read_file(jwks, read_keys)
     receipts = [receipt for argument in given for receipt in _receipts(argument)]
     try:
-        return record, verify_record(record, installed_games(), receipts, keys)
+        return copy, verify_record(copy.record, installed_games(), receipts, keys, seat_keys)
     except Unreadable as error:
         raise CannotRead(file, error) from None
 
@@ -77,10 +106,12 @@ def _receipts(argument: str) -> list[Receipt]:
         raise CannotRead(f"The receipt {argument[:16]}…", error) from None
 
 
-def _report(record: Record, result: Verification) -> Iterator[str]:
+def _report(copy: Copy, result: Verification) -> Iterator[str]:
+    record = copy.record
     yield _headline(record, result)
     for finding in result.findings:
         yield f"  - {finding.message} [{finding.code}]"
+    yield from _copy_lines(copy, result)
     yield ""
     yield (
         f"Match {result.match_id}: {result.game_id}, rules version {result.rules_version}, "
@@ -96,6 +127,10 @@ def _report(record: Record, result: Verification) -> Iterator[str]:
     yield from forfeit_lines(record)
     yield from annex_lines(record)
     yield from _receipt_lines(result)
+    if result.proves:
+        yield ""
+        yield "Who answers for what:"
+        yield from (f"  - {sentence}" for sentence in result.proves)
     if result.not_checked:
         yield ""
         yield "Not checked:"
@@ -112,6 +147,19 @@ def _headline(record: Record, result: Verification) -> str:
     if any(check.outcome is ReceiptOutcome.LOST_IN_RESTORE for check in result.receipts):
         headline += " But entries that you hold receipts for were lost."
     return f"{headline} A referee voided the result." if result.voided else headline
+
+
+def _copy_lines(copy: Copy, result: Verification) -> Iterator[str]:
+    """Tells a damaged copy from a record that was signed as it is."""
+    if copy.mended:
+        yield f"A tool {copy.mended}. That was undone, which gave back the record that was signed."
+    if any(finding.code == Flaw.BAD_SIGNATURE for finding in result.findings):
+        yield (
+            "This copy is not what the server signed: it was damaged or altered on its way. The "
+            "findings say nothing against the server. Fetch the record again."
+        )
+    elif not result.ok and result.key_id is not None:
+        yield "This is no damaged copy: the record was signed just as it is."
 
 
 def _receipt_lines(result: Verification) -> Iterator[str]:

@@ -108,7 +108,8 @@ UNREADABLE = {
     "under 2^53": lambda text: text.replace('"format": 1', f'"format": {2**53}'),
     "newer format 3": lambda text: text.replace('"format": 1', '"format": 3, "news": 1'),
     "unknown field `note`": lambda text: text.replace('"format": 1', '"format": 1, "note": 1'),
-    "a time was rewritten": lambda text: text.replace('Z"', '+00:00"', 1),
+    "rewrote its times": lambda text: text.replace('Z"', '.001Z"'),
+    "a field was left out": lambda text: text.replace(', "use": "sig"', ""),
     "surrogate": lambda text: text.replace('"local"', r'"\ud800"'),
     "binary data": lambda text: text + "\0",
 }
