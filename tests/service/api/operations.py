@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from tests.harness.company import own_terms, seek
 from tests.harness.signing import Device
 
 ROLES = ("nobody", "stranger", "rival", "owner", "referee", "teacher", "admin", "service")
@@ -143,8 +144,11 @@ class Cast:
     def invitable(self):
         return self.waiting() | {"playerId": self.nobody.server.guest().id}
 
+    def terms(self):
+        return own_terms()
+
     def seek(self):
-        return {"seekId": self.owner.command("seekMatch", "id", "SeekMatchInput", **SOUGHT)["id"]}
+        return {"seekId": seek(self.owner, own_terms())["id"]}
 
     def closed_seek(self):
         scene = self.seek()
@@ -200,7 +204,6 @@ COMPLAINT = {"version": 3, "reason": "Odd cards"}
 RULING = {"verdict": "UPHELD", "reason": "So they are"}
 REASON = {"reason": "A no-show"}
 NEW_MATCH = {"game": "glamour", "seats": 3, "character": "rapunzel", "clockSeconds": 600}
-SOUGHT = {"game": "wishes", "seats": 6, "clockSeconds": 600}
 
 _ROWS = [
     ("Mutation.createGuest", "createGuest", Cast.nothing, ANYONE, {"name": "Ada"}),
@@ -246,7 +249,7 @@ _ROWS = [
     ("Mutation.addShare", "addShare", Cast.frozen, SIGNER),
     ("Mutation.arrangeMatch", "arrangeMatch", Cast.company, SERVICES, {"reference": "final"}),
     ("Mutation.invitePlayer", "invitePlayer", Cast.invitable, HOST),
-    ("Mutation.seekMatch", "seekMatch", Cast.nothing, SEAT_TAKERS, SOUGHT),
+    ("Mutation.seekMatch", "seekMatch", Cast.terms, SEAT_TAKERS),
     ("Mutation.cancelSeek", "cancelSeek", Cast.seek, only("owner")),
     ("Query.mySeeks", "listMySeeks", Cast.seek, SIGNED_IN),
     ("Subscription.seekUpdates", "followSeek", Cast.closed_seek, only("owner")),
