@@ -20,6 +20,7 @@ from service.limits.rates import Rates
 from service.matches.editions import Editions
 from service.matches.feeds import Feeds
 from service.matches.new_matches import NewSeed
+from service.matches.plugins.set_aside import SetAside
 from service.players.auth.authenticator import Authenticator
 from service.players.keys import Keys, load_server_secret, load_signing_key
 from service.settings import Settings
@@ -108,6 +109,8 @@ async def bootstrap(
                 TextCopies: TextCopies(keyspace, settings.redis_idle_seconds),
             }
         )
+        await held.enter_async_context(container[SetAside].guarding())
+        await held.enter_async_context(running(container[SetAside].follow))
         feeds = container[Feeds]
         jobs = (container[RedisWatch].run, container[Signals].run, container[Rates].run)
         await held.enter_async_context(running(*jobs, feeds.watch, feeds.watch_generations))

@@ -14,6 +14,7 @@ from domain.match.outline import Outline
 from domain.streams.match_companions import EditionKept, edition_stream
 from domain.values.errors import Code, Refusal
 from service.limits.caches import Recent
+from service.matches.plugins.set_aside import SetAside
 from service.store.streams import Streams
 
 _REMEMBERED_EDITIONS = 64
@@ -40,7 +41,8 @@ def damaged(damage: DamagedLog) -> Refusal:
 
 
 class Loader:
-    def __init__(self, catalogue: Catalogue, streams: Streams) -> None:
+    def __init__(self, catalogue: Catalogue, streams: Streams, set_aside: SetAside) -> None:
+        self._set_aside = set_aside
         self._catalogue = catalogue
         self._streams = streams
         self._editions: Recent[tuple[AnyGame, str], Edition] = Recent(_REMEMBERED_EDITIONS)
@@ -52,6 +54,7 @@ class Loader:
 
     async def game_and_edition(self, outline: Outline) -> tuple[AnyGame, Edition]:
         """The edition comes from the log, so no change to its file changes the match."""
+        self._set_aside.require_readable(outline.id)
         opened = outline.opened
         game = self._catalogue.at_version(opened.game_id, opened.rules_version)
         key = (game, opened.edition_hash)

@@ -15,6 +15,7 @@ from domain.streams.server_secret import ServerSecret
 from domain.values import canonical_json
 from domain.values.events import Event
 from service.matches.hot import HotMatch
+from service.matches.plugins.set_aside import SetAside
 from service.store.log import Log
 
 NewSeed = Callable[[], Seed]
@@ -25,10 +26,12 @@ class NewMatches:
     log: Log
     secret: ServerSecret
     new_seed: NewSeed
+    set_aside: SetAside
 
     async def open(
         self, match_id: str, game: AnyGame, edition: Edition, edition_hash: str, request: Request
     ) -> tuple[HotMatch, Sequence[Event]]:
+        self.set_aside.require_fit(game)
         seed = self.new_seed()
         blank = blank_match(match_id, game, edition, edition_hash, seed, request)
         invite = companions.invite_stream(self.secret.invite_code(match_id))

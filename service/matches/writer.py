@@ -26,8 +26,9 @@ from service.limits.inputs import (
 from service.matches.commits import Commits
 from service.matches.feeds import Feeds, Moment
 from service.matches.hot import HotMatch, HotMatches
+from service.matches.plugins.set_aside import SetAside
+from service.matches.plugins.vetting import vetted
 from service.matches.reader import Reader
-from service.matches.vetting import vetted
 from service.players.texts import Texts
 from service.store.database import PATIENCE_SECONDS, DatabaseUnavailable
 from service.store.log import Conflict
@@ -70,6 +71,7 @@ class Writer:
         feeds: Feeds,
         commits: Commits,
         upgrade: Upgrade,
+        set_aside: SetAside,
         now: Now,
     ) -> None:
         self._hot = hot
@@ -79,6 +81,7 @@ class Writer:
         self._feeds = feeds
         self._commits = commits
         self._upgrade = upgrade
+        self._set_aside = set_aside
         self._now = now
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -137,6 +140,7 @@ class Writer:
     async def _attempt(
         self, hot: HotMatch, companions: Sequence[Event], order: Order, request: Request
     ) -> tuple[Step, Notification | None]:
+        self._set_aside.require_playable(order.match_id)
         newer = successor(hot.match.outline, request)
         if newer is not None and await self._upgrade.is_finished():
             request = replace(request, command=newer)

@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from service.settings.fields import count, seconds, setting, switch
 
 
+def _some_seconds(text: str) -> float:
+    if (value := seconds(text)) == 0:
+        raise ValueError("must be more than 0 seconds")
+    return value
+
+
 @dataclass(frozen=True)
 class Limits:
     max_body_bytes: int = setting(128 * 1024, count, "The largest request body or socket frame.")
     max_header_bytes: int = setting(64 * 1024, count, "The most bytes in a request's headers.")
     request_seconds: float = setting(
-        30.0, seconds, "How long a client may take to send a request, or stay silent at first."
+        30.0, _some_seconds, "How long a client may take to send a whole request."
     )
     max_connections: int = setting(20_000, count, "Open connections, per process.")
     max_address_connections: int | None = setting(
@@ -33,6 +39,9 @@ class Limits:
     )
     idle_socket_seconds: float = setting(
         30.0, seconds, "How long a WebSocket may idle without a token that counts."
+    )
+    rules_seconds: float = setting(
+        1.0, _some_seconds, "How long one call of a plug-in's rules may take."
     )
     rate_limits: bool = setting(True, switch, "Whether rates are limited. Off suits load tests.")
     player_requests_per_minute: int = setting(3000, count, "Requests by one player, weighted.")

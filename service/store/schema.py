@@ -5,6 +5,7 @@ from typing import NamedTuple
 from service.store.accounts_schema import ACCOUNTS
 from service.store.commit_schema import COMMITS_IN_POSTGRES, COMMITS_IN_SQLITE
 from service.store.index_schema import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
+from service.store.set_aside_rows import SET_ASIDE_TABLE
 
 
 class Migration(NamedTuple):
@@ -120,5 +121,12 @@ MIGRATIONS = (
     ),
     Migration(
         4, "sign-in keys and blocks", oldest_release="1.0.0", postgres=ACCOUNTS, sqlite=ACCOUNTS
+    ),
+    Migration(
+        5,
+        "matches set aside",
+        oldest_release="1.0.0",
+        postgres=SET_ASIDE_TABLE,
+        sqlite=SET_ASIDE_TABLE,
     ),
 )

@@ -37,6 +37,11 @@ DAMAGED_STREAMS = Gauge(
     "Streams that can't be read, and are set aside.",
     multiprocess_mode="livemax",
 )
+MATCHES_SET_ASIDE = Gauge(
+    "fairtable_matches_set_aside",
+    "Matches that are set aside, since a plug-in's rules hung.",
+    multiprocess_mode="livemax",
+)
 SUBSCRIPTIONS = Gauge("fairtable_subscriptions", "Open subscriptions.", multiprocess_mode="livesum")
 AUDITS_FAILED = Counter("fairtable_audits_failed", "Audits with findings.")
 STORE_UP = Gauge(

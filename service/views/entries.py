@@ -44,16 +44,16 @@ class MoveView:
 class EffectView:
     """An effect with its sentence. The effect's own fields read through."""
 
-    __slots__ = ("_setup", "rule", "underlying")
+    __slots__ = ("_match", "rule", "underlying")
 
-    def __init__(self, effect: Effect, setup: Setup[Any]) -> None:
+    def __init__(self, effect: Effect, match: Match) -> None:
         self.underlying = effect
         self.rule = effect.rule
-        self._setup = setup
+        self._match = match
 
     @property
     def text(self) -> str:
-        return self.underlying.describe(self._setup)
+        return self.underlying.describe(self._match.setup)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.underlying, name)
@@ -104,7 +104,7 @@ class EntryView:
 
     @property
     def effects(self) -> list[EffectView]:
-        return [EffectView(effect, self._match.setup) for effect in self._seen.effects]
+        return [EffectView(effect, self._match) for effect in self._seen.effects]
 
     @cached_property
     def public_effects(self) -> str | None:

@@ -13,6 +13,7 @@ from projections.lists.agenda import Chore, milliseconds
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
+from service.matches.plugins.set_aside import MatchSetAside
 from service.matches.reader import Reader
 from service.matches.writer import Writer
 from service.settings.pace import Pace
@@ -88,6 +89,8 @@ class Duty(ABC):
         """
         try:
             yield
+        except MatchSetAside:  # That was logged when it happened.
+            await self.postpone(match_id, self.now() + _AFTER_A_FAILURE_MILLISECONDS)
         except Exception as error:
             if isinstance(error, Refusal) and error.code in (*_LOST_RACES, Code.UNAVAILABLE):
                 return

@@ -5,6 +5,7 @@ import sys
 import threading
 
 import pytest
+from msgspec.structs import replace
 
 from service.worker import bot_thread, thinking
 from tests.domain.match.bids import Bid, BidsEdition, BidsEffect, Placed, Shown
@@ -30,7 +31,7 @@ class ScoresHalves(ShortBids):
         return [] if state.placed else [0, 1]
 
     def scores(self, setup, state):
-        return 1.5, 0
+        return (1.5 if state.placed else 0), 0
 
 
 class AwaitsAStranger(ShortBids):
@@ -44,10 +45,41 @@ class KeepsAnObject(ShortBids):
         return type(state)((object(),) * 2, 1, (), state.placed) if state.placed else state
 
 
+class HasNoTableForSpectators(ShortBids):
+    def table(self, setup, state, viewer):
+        return None if state.placed and viewer.seat is None else super().table(setup, state, viewer)
+
+
+class ScoresBillions(ShortBids):
+    def scores(self, setup, state):
+        return (2**31 if state.placed else 0), 0
+
+
+class OffersNoMove(ShortBids):
+    def legal_moves(self, setup, state, seat):
+        return [] if state.placed else super().legal_moves(setup, state, seat)
+
+
+class SummarisesWithANumber(ShortBids):
+    def table(self, setup, state, viewer):
+        table = super().table(setup, state, viewer)
+        return replace(table, summary=7) if state.placed else table
+
+
 @pytest.mark.parametrize(
-    "game", [EmitsAnUndeclaredEffect, ScoresHalves, AwaitsAStranger, KeepsAnObject]
+    "game",
+    [
+        EmitsAnUndeclaredEffect,
+        ScoresHalves,
+        AwaitsAStranger,
+        KeepsAnObject,
+        HasNoTableForSpectators,
+        ScoresBillions,
+        OffersNoMove,
+        SummarisesWithANumber,
+    ],
 )
-def test_an_entry_that_could_not_be_followed_is_never_stored(embedded, game):
+def test_an_entry_that_could_not_be_followed_or_shown_is_never_stored(embedded, game):
     table = Party(serve(embedded, catalogue=hosting(game())), "bids")
     before = embedded.stored_rows()
     with refused("INTERNAL") as refusal:

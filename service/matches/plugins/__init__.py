@@ -1,0 +1,1 @@
+"""Keeps a plug-in game's faults away from the log and from other matches."""

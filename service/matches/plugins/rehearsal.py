@@ -1,0 +1,63 @@
+"""Shows a step to every viewer before it is stored, to learn that the API could."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
+from domain.game.vocabulary import Move
+from domain.match.aggregate import Match, Step
+from domain.match.visible import see_entry, see_table, withheld_texts
+from domain.values import canonical_json
+
+_GRAPHQL_INTS = range(-(2**31), 2**31)
+
+
+def rehearse(step: Step) -> None:
+    """Raises whatever the game does, or an error that says what it gave instead of a fit value."""
+    for value, kind in _shown(step):
+        plain = msgspec.json.decode(canonical_json(value))
+        msgspec.convert(plain, kind)
+        _require_servable(plain)
+
+
+def _shown(step: Step) -> Iterator[tuple[object, Any]]:
+    """Each value that some viewer may ask for, with the type that the API promises."""
+    entry, match = step
+    for effect in entry.body.effects:
+        yield effect, type(effect)
+        yield effect.describe(match.setup), str
+    if entry.body.move is not None:
+        yield from _shown_of_move(entry.body.move, match)
+    if match.state is None:
+        return
+    yield match.game.scores(match.setup, match.state), tuple[int, ...]
+    for viewer in (SPECTATOR, WHOLE_TRUTH, *map(Viewer, match.setup.seats)):
+        see_entry(entry, viewer)
+        withheld_texts(match, viewer)
+        if not isinstance(table := see_table(match, viewer), match.game.table_type):
+            raise TypeError("`table` did not give a `table_type`")
+        yield table, type(table)
+    for wait in match.outline.waits:
+        if not (moves := match.legal_moves(wait.seat)):
+            raise ValueError("it awaits a seat that has no legal move")
+        for move in moves:
+            yield from _shown_of_move(move, match)
+
+
+def _shown_of_move(move: Move, match: Match) -> Iterator[tuple[object, Any]]:
+    if type(move) not in match.game.move_types:
+        raise TypeError(f"{type(move).__name__} is not in `move_types`")
+    yield move, type(move)
+    yield (move.notation, move.label(match.setup)), tuple[str, str]
+
+
+def _require_servable(plain: object) -> None:
+    if isinstance(plain, dict | list):
+        for part in plain.values() if isinstance(plain, dict) else plain:
+            _require_servable(part)
+    elif isinstance(plain, int) and plain not in _GRAPHQL_INTS:
+        raise ValueError("a number does not fit in GraphQL's 32 bits")
+    elif isinstance(plain, str) and "\0" in plain:
+        raise ValueError("a text contains NUL, which Postgres can't read in JSON")
