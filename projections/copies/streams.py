@@ -16,10 +16,17 @@ _PUT = Script("""
     local snapshot, lifetime, mark = args[4], args[5], args[6]
     if needed_generation ~= '' and needed_generation ~= generation then return 1 end
     local key, last = prefix .. stream, first + #args - 7
-    for version = first, last do
-        local state, held = args[version - first + 7], redis.call('HGET', key, version)
-        if not held then redis.call('HSET', key, version, state)
-        elseif held ~= state then return 0 end
+    for start = first, last, 500 do
+        local versions, missing = {}, {}
+        for version = start, math.min(start + 499, last) do versions[#versions + 1] = version end
+        for index, held in ipairs(redis.call('HMGET', key, unpack(versions))) do
+            local state = args[versions[index] - first + 7]
+            if not held then
+                missing[#missing + 1] = versions[index]
+                missing[#missing + 1] = state
+            elseif held ~= state then return 0 end
+        end
+        if #missing > 0 then redis.call('HSET', key, unpack(missing)) end
     end
     local held = redis.call('HMGET', key, 'top', 'whole', 'snapshot_version')
     local top = math.max(tonumber(held[1]) or 0, last)
@@ -56,7 +63,13 @@ _GET = Script("""
         if held[3] then found[1] = redis.call('HGET', key, 'snapshot') end
     end
     if limit >= 0 then top = math.min(top, limit) end
-    for version = after + 1, top do found[#found + 1] = redis.call('HGET', key, version) end
+    for start = after + 1, top, 500 do
+        local versions = {}
+        for version = start, math.min(start + 499, top) do versions[#versions + 1] = version end
+        for _, state in ipairs(redis.call('HMGET', key, unpack(versions))) do
+            found[#found + 1] = state
+        end
+    end
     return found
 """)
 

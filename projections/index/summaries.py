@@ -12,11 +12,7 @@ from domain.match.signed.state import Signing
 read_summary = msgspec.json.Decoder(Outline).decode
 
 
-def lacks_signers(summary: Outline) -> bool:
-    return summary.signing is not None and summary.status is MatchStatus.PLAYING
-
-
 def summary_of(outline: Outline) -> str:
-    if lacks_signers(outline):
+    if outline.signing and outline.status is MatchStatus.PLAYING:
         outline = replace(outline, signing=Signing((None,) * len(outline.seats)))
     return msgspec.json.encode(replace(outline, main_draws=0, optional_draws=0)).decode()

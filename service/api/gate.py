@@ -1,10 +1,13 @@
 """What every transport needs to let a request in and to run its operation."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from domain.game.catalogue import Catalogue
 from service.api.declaring import Context
 from service.api.parts import Parts
+from service.limits.pacing import begin_work
 from service.limits.rates import Rates
 from service.limits.shedding import CommandsInFlight
 from service.players.auth.authenticator import Authenticator
@@ -27,3 +30,12 @@ class Gate:
 
     def context_for(self, caller: Caller) -> Context:
         return Context(self.parts, caller)
+
+    @contextmanager
+    def metering(self, caller: Caller) -> Iterator[None]:
+        """Paces the block as one request, and charges her for what its price could not foresee."""
+        work = begin_work()
+        try:
+            yield
+        finally:
+            self.rates.charge_afterwards(caller, work.points)

@@ -1,5 +1,6 @@
 """What a request asks of the server. A point is about the work of resolving one plain field."""
 
+import operator
 from typing import NamedTuple
 
 
@@ -11,7 +12,7 @@ class Cost(NamedTuple):
     """Audits and records, since each reads a whole match from the log."""
 
     def plus(self, other: "Cost") -> "Cost":
-        return Cost(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+        return self if other is FREE else Cost._make(map(operator.add, self, other))
 
     def times(self, factor: int) -> "Cost":
         return Cost(*(part * factor for part in self))

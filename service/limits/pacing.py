@@ -25,9 +25,15 @@ class Work:
     def __init__(self) -> None:
         self.points = 0
         """For what could not be priced before the request ran."""
+        self.places = asyncio.Semaphore(_AT_ONCE)
+        """For what waits on a store, so that one request can't take every connection."""
         self._slice_ends: float | None = None
         self._is_watching = False
         self._waiting: deque[asyncio.Future[None]] = deque()
+
+    def take_points(self) -> int:
+        points, self.points = self.points, 0
+        return points
 
     @property
     def has_time(self) -> bool:
@@ -35,6 +41,7 @@ class Work:
         if self._slice_ends is None:
             self._slice_ends = now + _SLICE_SECONDS
             self._watch_for_next_round()
+            return True
         return now < self._slice_ends
 
     async def wait_for_time(self) -> None:
@@ -77,10 +84,12 @@ async def pause_if_due() -> None:
     await current_work().wait_for_time()
 
 
-async def each_of(items: Sequence[T], do: Callable[[T], Awaitable[R]]) -> list[R]:
-    """Like `gather`, but a few at a time, so that one request can't take every connection."""
+async def each_of(
+    items: Sequence[T], do: Callable[[T], Awaitable[R]], at_once: int = _AT_ONCE
+) -> list[R]:
+    """Like `gather`, but a few at a time."""
     found: list[R] = []
-    for start in range(0, len(items), _AT_ONCE):
+    for start in range(0, len(items), at_once):
         await pause_if_due()
-        found += await asyncio.gather(*map(do, items[start : start + _AT_ONCE]))
+        found += await asyncio.gather(*map(do, items[start : start + at_once]))
     return found

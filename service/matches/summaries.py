@@ -12,7 +12,6 @@ from domain.match.chain import match_stream
 from domain.match.outline import Outline
 from projections.index import damage, matches
 from projections.index.sql import Execute
-from projections.index.summaries import lacks_signers
 from projections.lists import summaries as unfinished
 from projections.lists.store import ListStore
 from service.limits.pacing import each_of, pause_if_due
@@ -37,7 +36,8 @@ class Summaries:
         if others := [match_id for match_id in match_ids if match_id not in outlines]:
             indexed, damaged = await self.index.glance(_settled, others)
             outlines |= indexed
-        outlines = {key: one for key, one in outlines.items() if not lacks_signers(one)}
+        # Only a fold gives what a signed match shows of its signers.
+        outlines = {key: one for key, one in outlines.items() if one.signing is None}
         others = [match_id for match_id in match_ids if match_id not in outlines]
         found = {match.id: match for match in await self.folded(others)}
         for match_id, outline in outlines.items():

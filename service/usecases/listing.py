@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable
 from dataclasses import dataclass
 
 from domain.game.catalogue import Catalogue
-from domain.match.outline import Outline
+from domain.match.outline import MatchStatus, Outline
 from domain.values.errors import Code, Refusal
 from projections.index.search import Listed
 from projections.lists import lobby as open_matches
@@ -15,12 +15,11 @@ from projections.redis.signals import Signals
 from service.limits.inputs import checked_key
 from service.limits.pages import Page, PageRequest
 from service.matches.access import Access
-from service.matches.reader import Reader, unless_spoiled
 from service.players.auth.caller import Caller
 from service.players.subscriptions import Subscriptions
 from service.settings.limits import Limits
 from service.store.history import History
-from service.views.lookups import Lookups
+from service.usecases.match_pages import MatchPages
 from service.views.matches import MatchView
 
 _LOOK_AGAIN_SECONDS = 3.0
@@ -31,11 +30,10 @@ _LOBBY_REST_SECONDS = 0.25
 class Listing:
     lists: ListStore
     history: History
-    reader: Reader
+    pages: MatchPages
     signals: Signals
     subscriptions: Subscriptions
     catalogue: Catalogue
-    lookups: Lookups
     limits: Limits
 
     async def lobby(
@@ -54,16 +52,24 @@ class Listing:
         *,
         awaiting_me: bool = False,
         invitations: bool = False,
+        status: MatchStatus | None = None,
     ) -> Page[MatchView]:
         player = caller.require_player()
         request = PageRequest.checked(after, first, self.limits)
+        if awaiting_me and status:
+            problem = "Give `awaitingMe` or `status`, not both."
+            raise Refusal(Code.BAD_INPUT, problem, field="status")
         if awaiting_me:
             listed = await turns.read(self.lists, player, request.after, first + 1, invitations)
             return await self._page(
                 player, request, listed, lambda o: turns.awaits(o, player, invitations)
             )
-        listed = await self.history.matches_of(player, request.after, first + 1)
-        return await self._page(player, request, listed, lambda o: o.seat_of(player) is not None)
+
+        def is_hers(outline: Outline) -> bool:
+            return outline.seat_of(player) is not None and status in (None, outline.status)
+
+        listed = await self.history.matches_of(player, request.after, first + 1, status)
+        return await self._page(player, request, listed, is_hers)
 
     async def lobby_updates(
         self, caller: Caller, game: str | None, first: int
@@ -139,16 +145,11 @@ class Listing:
     async def _page(
         self, player: str, request: PageRequest, listed: Listed, belongs: Callable[[Outline], bool]
     ) -> Page[MatchView]:
-        """Leaves out a match that has left the list meanwhile, since she may no longer see it."""
-        page = request.page(listed)
-        views = []
-        for match in await asyncio.gather(*map(unless_spoiled, map(self.reader.find, page.nodes))):
-            if match is not None and belongs(match.outline):
-                is_seated = match.outline.seat_of(player) is not None
-                views.append(
-                    MatchView(self.lookups, match, Access(player=player if is_seated else None))
-                )
-        return Page(views, page.page_info)
+        def access_to(outline: Outline) -> Access | None:
+            is_seated = outline.seat_of(player) is not None
+            return Access(player=player if is_seated else None) if belongs(outline) else None
+
+        return await self.pages.page(request, listed, access_to)
 
 
 def _content(page: Page[MatchView]) -> Hashable:

@@ -23,16 +23,23 @@ class Ratings:
     limits: Limits
 
     async def leaderboard(
-        self, caller: Caller, game: str, after: str | None, first: int
+        self, caller: Caller, game: str, group: str | None, after: str | None, first: int
     ) -> Page[RatingView]:
         caller.require_player()
-        game_id = self.catalogue.latest(checked_key("game", game)).id
+        board = self._board(game, group)
         request = PageRequest.checked(after, first, self.limits)
         skip = request.after or 0
-        leaders = await self.history.leaders(Board(game_id), skip, first + 1)
+        leaders = await self.history.leaders(board, skip, first + 1)
         return request.page(
             [(RatingView(self.lookups, one), row) for row, one in enumerate(leaders, skip + 1)]
         )
+
+    async def rating(
+        self, caller: Caller, player_id: str, game: str, group: str | None
+    ) -> RatingView | None:
+        caller.require_player()
+        ranked = await self.history.place_of(self._board(game, group), player_id)
+        return None if ranked is None else RatingView(self.lookups, ranked)
 
     async def results(
         self, caller: Caller, player_id: str, after: str | None, first: int
@@ -46,3 +53,7 @@ class Ratings:
         private_in = None if sees_all else tuple(filter(caller.referees, caller.groups))
         found = await self.history.results_of(player_id, request.after, first + 1, private_in)
         return request.page([(ResultView(result, player_id), cursor) for result, cursor in found])
+
+    def _board(self, game: str, group: str | None) -> Board:
+        game_id = self.catalogue.latest(checked_key("game", game)).id
+        return Board(game_id) if group is None else Board(game_id, checked_key("group", group))

@@ -32,6 +32,7 @@ class MatchView:
         self.version = outline.version
         self.hash = outline.hash
         self.status = outline.status
+        self.damaged = match.is_damaged
         self.created_at = outline.created_at
         self.updated_at = outline.at
         self.host_seat = outline.host

@@ -8,6 +8,7 @@ from service.worker.abandoning import AbandoningIdle, AbandoningUnfilled
 from service.worker.background import running
 from service.worker.bots import Bots
 from service.worker.clocks import Clocks
+from service.worker.expiring import ExpiredCopies
 from service.worker.follower import Follower
 from service.worker.indexer import Indexer
 from service.worker.matchmaker import Matchmaker
@@ -19,6 +20,7 @@ from service.worker.uptime import Uptime
 class Worker:
     follower: Follower
     indexer: Indexer
+    expired_copies: ExpiredCopies
     uptime: Uptime
     thinking: Thinking
     bots: Bots
@@ -34,6 +36,7 @@ class Worker:
             async with running(
                 self.follower.run,
                 self.indexer.run,
+                self.expired_copies.free,
                 self.uptime.run,
                 self.bots.run,
                 self.clocks.run,

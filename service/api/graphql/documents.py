@@ -1,5 +1,7 @@
 """From a client's query to an operation that is fit to run. Each is parsed and validated once."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -33,6 +35,7 @@ _SHORT_QUERY = 2000
 _REMEMBERED_SHORT = 256
 _REMEMBERED_LONG = 48
 _MOST_ERRORS = 20
+_LONG_QUERY_THREAD = ThreadPoolExecutor(1, "documents")
 
 # Checking that fields merge is quadratic, and the stock budget lets one document stall a process.
 overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 100_000
@@ -72,11 +75,13 @@ class Documents:
     def known(self, request: Request) -> PreparedOperation | None:
         return self._shelf(request).get((request.query, request.operation_name or None))
 
-    def learn(self, request: Request) -> PreparedOperation:
-        """Raises `RequestFailed`."""
+    async def learn(self, request: Request) -> PreparedOperation:
+        """Raises `RequestFailed`. Parsing and validating take too long for the event loop."""
+        threads = None if len(request.query) <= _SHORT_QUERY else _LONG_QUERY_THREAD
         key = (request.query, request.operation_name or None)
         try:
-            return self._shelf(request).put(key, self._prepare(*key))
+            prepared = asyncio.get_running_loop().run_in_executor(threads, self.prepare, *key)
+            return self._shelf(request).put(key, await prepared)
         except (GraphQLError, Refusal) as error:
             raise RequestFailed([error]) from None
         except RecursionError:
@@ -85,7 +90,7 @@ class Documents:
     def _shelf(self, request: Request) -> Recent[_Key, PreparedOperation]:
         return self._short if len(request.query) <= _SHORT_QUERY else self._long
 
-    def _prepare(self, query: str, name: str | None) -> PreparedOperation:
+    def prepare(self, query: str, name: str | None) -> PreparedOperation:
         document = self._parse(query)
         require_modest(document, self._limits)
         if errors := validate(self._schema, document, max_errors=_MOST_ERRORS):

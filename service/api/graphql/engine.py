@@ -12,6 +12,7 @@ from service.api.graphql.documents import Documents, PreparedOperation, Request
 from service.api.graphql.errors import RequestFailed
 from service.api.schema import build_schema
 from service.limits.costs import Cost
+from service.limits.pacing import begin_work
 from service.players.auth.caller import Caller
 
 _DEAREST_READING = 1_000_000
@@ -38,7 +39,7 @@ class Engine:
             # At its worst, validation grows with the square of a document's length.
             reading = Cost(points=min(len(request.query) ** 2 // 2000, _DEAREST_READING))
             await self.gate.rates.admit(caller, reading)
-            operation = self._documents.learn(request)
+            operation = await self._documents.learn(request)
         try:
             cost = operation.price.cost(request.variables)
         except Refusal as refusal:
@@ -49,7 +50,8 @@ class Engine:
 
     async def answer(self, operation: PreparedOperation, request: Request, caller: Caller) -> bytes:
         context = self.gate.context_for(caller)
-        with self.gate.in_flight if operation.kind is OperationType.MUTATION else nullcontext():
+        is_command = operation.kind is OperationType.MUTATION
+        with self.gate.in_flight if is_command else nullcontext(), self.gate.metering(caller):
             return await execution.answer(self._schema, operation, request.variables, context)
 
     async def stream(
@@ -63,8 +65,10 @@ class Engine:
         stream = execution.results(self._schema, operation, request.variables, context)
         cost = operation.price.cost(request.variables)
         is_dear = cost.audits or cost.points >= _DEAR_RESULT_POINTS
+        work = begin_work()
         async with aclosing(stream):
             async for result in stream:
+                self.gate.rates.charge_afterwards(caller, work.take_points())
                 yield result
                 if is_dear:
                     await self.gate.rates.pace(caller, cost)

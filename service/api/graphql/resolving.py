@@ -1,12 +1,14 @@
 """Calls operations directly: Strawberry's wrappers around one cost more than a move's rules."""
 
 from collections.abc import Callable
+from inspect import iscoroutinefunction
 from typing import Any
 
 from graphql import GraphQLObjectType, GraphQLResolveInfo, GraphQLSchema, MiddlewareManager
 
 from service.api.declaring import Context, Operation
 from service.api.fields import operation_of
+from service.limits.pacing import current_work
 
 Resolver = Callable[..., Any]
 
@@ -31,4 +33,10 @@ def _direct(operation: Operation) -> Resolver:
     def resolve(source: object, info: GraphQLResolveInfo[Context], /, **given: object) -> Any:
         return operation.run(info.context, source, operation.checked(given))
 
-    return resolve
+    async def resolve_in_turn(*arguments: Any, **given: object) -> Any:
+        work = current_work()
+        async with work.places:
+            await work.wait_for_time()
+            return await resolve(*arguments, **given)
+
+    return resolve_in_turn if iscoroutinefunction(operation.handler) else resolve

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from domain.match.outline import MatchStatus
 from domain.values import doc
 from service.api.arguments import After, First, GameId, Id, PlayerId
 from service.api.declaring import query, subscription
@@ -15,6 +16,9 @@ from service.usecases.listing import Listing
 from service.usecases.ratings import Ratings
 
 _AnyGame = Annotated[Id | None, doc("The id of one of `games`. Default: all.")]
+AnyGroup = Annotated[
+    str | None, doc("Count only this group's matches. Default: all of the game's, in any group.")
+]
 _Invitations = Annotated[
     bool, doc("Count the matches that she is invited to among those that wait for her.")
 ]
@@ -55,12 +59,13 @@ async def my_matches(
         ),
     ] = False,
     invitations: _Invitations = False,
+    status: Annotated[MatchStatus | None, doc("Only those with this status.")] = None,
     after: After = None,
     first: First = DEFAULT_PAGE_SIZE,
 ) -> object:
     """The matches in which the caller has a seat, the last joined first."""
     return await listing.my_matches(
-        caller, after, first, awaiting_me=awaiting_me, invitations=invitations
+        caller, after, first, awaiting_me=awaiting_me, invitations=invitations, status=status
     )
 
 
@@ -107,8 +112,12 @@ async def leaderboard(
     ratings: Ratings,
     caller: Caller,
     game: GameId,
+    group: AnyGroup = None,
     after: After = None,
     first: First = DEFAULT_PAGE_SIZE,
 ) -> object:
-    """Everyone with a rated match of a game, the most points first."""
-    return await ratings.leaderboard(caller, game, after, first)
+    """Everyone with a rated match of a game, the most points first.
+
+    Erased players are left out, and so are banned ones while the ban lasts.
+    """
+    return await ratings.leaderboard(caller, game, group, after, first)

@@ -27,9 +27,16 @@ from service.players.auth.caller import Caller
 
 
 async def answer(gate: Gate, endpoint: Endpoint, request: Request) -> Response:
-    caller, route = await caller_of(gate, request), endpoint.route
+    caller = await caller_of(gate, request)
     given = await _admitted(gate, caller, endpoint, request)
-    context = gate.context_for(caller)
+    with gate.metering(caller):
+        return await _reply(gate, gate.context_for(caller), endpoint, request, given)
+
+
+async def _reply(
+    gate: Gate, context: Context, endpoint: Endpoint, request: Request, given: dict[str, Any]
+) -> Response:
+    route = endpoint.route
     # Only once the body is read, so that a slow sender holds no place.
     with nullcontext() if endpoint.method == "GET" else gate.in_flight:
         root, result = await _run(context, endpoint, given)

@@ -4,7 +4,6 @@ So a field is declared and described once, and REST can't show what GraphQL does
 is a field that has an endpoint of its own, because it is long, dear or takes arguments.
 """
 
-import asyncio
 from collections.abc import Iterator
 from functools import cache
 from inspect import isawaitable
@@ -26,10 +25,13 @@ from service.api.fields import operation_of
 from service.api.mirrors import mirrored_name
 from service.api.rest.endpoints import ENDPOINTS, Endpoint
 from service.api.strawberry_internals import attribute_of
+from service.limits.pacing import each_of, pause_if_due
+from service.views.lists import ListedMatches
 
 TAG = "type"
 """What GraphQL calls `__typename`. Each implementation of an interface has it."""
 
+_FIELDS_AT_ONCE = 16
 _APART = frozenset(endpoint.operation.coordinate for endpoint in ENDPOINTS)
 
 
@@ -70,13 +72,24 @@ class Rendering:
         plain = self._plain(kind, view)
         while self._unresolved:
             batch, self._unresolved = self._unresolved, []
-            await asyncio.gather(*(self._resolve(*gap) for gap in batch))
+            await each_of(batch, lambda gap: self._resolve(*gap), _FIELDS_AT_ONCE)
         return msgspec.json.encode(plain)
 
     async def _resolve(self, holder: dict[str, object], member: Member, view: object) -> None:
-        value = cast(Operation, member.source).run(self._context, view, {})
+        if not isinstance(member.source, Operation):
+            holder[member.name] = await self._nodes(member, getattr(view, member.source))
+            return
+        value = member.source.run(self._context, view, {})
         value = await value if isawaitable(value) else value
         holder[member.name] = self._plain(member.field.type, value)
+
+    async def _nodes(self, member: Member, nodes: list[object]) -> list[object]:
+        """The items of a page are made one by one, so that the work can pause between them."""
+        kind, plain = cast(Any, get_nullable_type(member.field.type)).of_type, []
+        for node in await nodes.folded() if isinstance(nodes, ListedMatches) else nodes:
+            await pause_if_due()
+            plain.append(self._plain(kind, node))
+        return plain
 
     def _plain(self, kind: Any, value: Any) -> object:
         if value is None:
@@ -93,7 +106,7 @@ class Rendering:
     def _object(self, kind: GraphQLObjectType, view: object) -> dict[str, object]:
         plain: dict[str, object] = {TAG: kind.name} if kind.interfaces else {}
         for member in members(kind):
-            if isinstance(member.source, Operation):
+            if isinstance(member.source, Operation) or member.name == "nodes":
                 plain[member.name] = None
                 self._unresolved.append((plain, member, view))
             else:

@@ -20,6 +20,10 @@ class Match:
     match_id: strawberry.ID = field("The match's id.")
     game: Game = field("The game that is played.")
     status: MatchStatus = field("Where the match is in its life.")
+    damaged: bool = field(
+        "Whether the log goes on with an entry that can't be read. The match is then shown as it "
+        "was before that entry, and is set aside until the operator has mended it."
+    )
     version: int = field("The number of entries in the match's log.")
     hash: str = field("The hash of the entry at this version: `afterHash` for `matchUpdates`.")
     visibility: Visibility = field("Who may find, join and watch the match.")
@@ -53,6 +57,10 @@ class Match:
     edition_hash: str = field("The SHA-256 of the edition's canonical JSON.")
     rules_version: int = field("The version of the game's rules that decides this match.")
     seed_commitment: str = field("The hash of the secret seed, fixed when the match is created.")
+
+
+FROM_THE_STATE = frozenset({"legalMoves", "table", "scores"})
+"""The plain fields of `Match` that a summary can't give."""
 
 
 @strawberry.type(description="A new entry, and the match as it then stood.")

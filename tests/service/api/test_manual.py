@@ -9,7 +9,7 @@ import pytest
 from domain.values.errors import Code
 from domain.values.reasons import Reason
 from service.api.graphql import over_websocket
-from service.api.graphql.documents import Documents, Request
+from service.api.graphql.documents import Documents
 from service.api.http.statuses import STATUSES
 from service.players.auth.oidc import ALGORITHMS
 from service.settings.limits import Limits
@@ -73,4 +73,4 @@ def test_every_algorithm_is_listed():
     ],
 )
 def test_costs_are_as_the_manual_gives_them(query, points):
-    assert Documents(SCHEMA, Limits()).learn(Request(query)).price.cost(None).points == points
+    assert Documents(SCHEMA, Limits()).prepare(query, None).price.cost(None).points == points

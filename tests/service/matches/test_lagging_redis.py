@@ -8,6 +8,7 @@ from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 from service.store.log import Log
 from service.worker.follower import Follower
+from service.worker.indexer import Indexer
 from tests.harness import Party, eventually, refused
 
 MY_MATCHES = "{ myMatches { nodes { matchId } } }"
@@ -21,7 +22,9 @@ def server(embedded, monkeypatch):
 
 def follow(server):
     follower = server.app[Follower]
-    server.call(follower.step())
+    server.call(server.app[Indexer].catch_up())
+    while server.call(follower.step()):
+        pass
     server.call(follower.step_down())
 
 

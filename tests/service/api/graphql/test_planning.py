@@ -16,9 +16,10 @@ from graphql import (
 from domain.game.catalogue import installed_games
 from service.api.declaring import Context
 from service.api.graphql import execution
-from service.api.graphql.documents import Documents, Request
+from service.api.graphql.documents import Documents
 from service.api.graphql.errors import formatted
 from service.api.schema import build_schema, strawberry_schema
+from service.limits import pacing
 from service.players.auth.authenticator import Authenticator
 from service.settings import Settings
 from service.views.entries import EffectView
@@ -36,6 +37,12 @@ def table(request, tmp_path_factory):
         yield Party(deployment.serve(worker=False), request.param, 3).finish()
 
 
+@pytest.fixture(autouse=True)
+def _no_pauses(monkeypatch):
+    """Of several errors that null one object, a pause may change which is reported."""
+    monkeypatch.setattr(pacing, "_SLICE_SECONDS", 3600)
+
+
 class Both:
     """Runs one prepared operation through our executor and through Strawberry's own."""
 
@@ -44,7 +51,7 @@ class Both:
         app = self.server.app
         caller = self.server.call(app[Authenticator].identify(table.host.headers["Authorization"]))
         self.context = Context(app, caller)
-        self.operation = Documents(SCHEMA, app[Settings].limits).learn(Request(query))
+        self.operation = Documents(SCHEMA, app[Settings].limits).prepare(query, None)
 
     def answer(self, **variables):
         ours = self.server.call(execution.answer(SCHEMA, self.operation, variables, self.context))
