@@ -22,7 +22,7 @@ jobs:
         # The stores run as local processes in one job, and in containers in the other.
         include:
           - {python: "3.11", tools: machine}
-          - {python: "3.13", tools: any}
+          - {python: "3.14", tools: any}
     env:
       TEST_TOOLS: ${{ matrix.tools }}
     steps:

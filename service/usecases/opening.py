@@ -18,6 +18,7 @@ from domain.streams import match_companions as companions
 from domain.streams.server_secret import ServerSecret, tidy_invite_code
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
+from domain.values.reasons import Reason
 from service.limits.inputs import checked_key
 from service.matches.access import may_see, require_open_to
 from service.matches.editions import Editions
@@ -110,10 +111,20 @@ class Opening:
         if invite_code is not None:
             invited_to = await self._invited_to(invite_code)
             if match_id not in (None, invited_to):
-                raise Refusal(Code.BAD_INPUT, "That code is for another match. Give only the code.")
+                raise Refusal(
+                    Code.BAD_INPUT,
+                    "That code is for another match. Give only the code.",
+                    reason=Reason.VALUE_UNWANTED,
+                    field="matchId",
+                )
             match_id = invited_to
         elif match_id is None:
-            raise Refusal(Code.BAD_INPUT, "Give `inviteCode`, or `matchId` for a public match.")
+            raise Refusal(
+                Code.BAD_INPUT,
+                "Give `inviteCode`, or `matchId` for a public match.",
+                reason=Reason.VALUE_MISSING,
+                field="inviteCode",
+            )
         else:
             outline = (await self.reader.latest(match_id)).outline
             if outline.seat_of(player) is None:
@@ -141,4 +152,9 @@ class Opening:
         for event in await self.streams.read(companions.invite_stream(code)) if code else ():
             if isinstance(event, companions.InviteIssued):
                 return event.match_id
-        raise Refusal(Code.NOT_FOUND, "No match has that invite code. Check it with the host.")
+        raise Refusal(
+            Code.NOT_FOUND,
+            "No match has that invite code. Check it with the host.",
+            reason=Reason.INVITE_CODE_UNKNOWN,
+            field="inviteCode",
+        )

@@ -13,6 +13,7 @@ from domain.match.outline import MatchStatus
 from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
+from domain.values.reasons import Reason
 from service.matches.access import Access, is_open_to
 from service.matches.feeds import Moment
 from service.matches.hot import HotMatch
@@ -78,6 +79,7 @@ class Rematching:
         raise Refusal(
             Code.WRONG_STATUS,
             f"The rematch fell through {MOST_TRIES} times. Create a new match instead.",
+            reason=Reason.REMATCH_FELL_THROUGH,
         )
 
     async def rematch_of(self, view: MatchView) -> MatchView | None:
@@ -139,7 +141,9 @@ class Rematching:
                 raise
         if _fell_through(match):
             raise Refusal(
-                Code.WRONG_STATUS, "The rematch was abandoned. Create a new match instead."
+                Code.WRONG_STATUS,
+                "The rematch was abandoned. Create a new match instead.",
+                reason=Reason.REMATCH_FELL_THROUGH,
             )
         await self.streams.confirm_durable()
         return Moment(await self.reader.logged_step(match, match.version))
@@ -154,8 +158,20 @@ def _fell_through(rematch: Match | None) -> bool:
 
 def _require_rematchable(old: Match, player: str) -> None:
     if old.outline.seat_of(player) is None:
-        raise Refusal(Code.FORBIDDEN, "Only a player of this match may ask for a rematch.")
+        raise Refusal(
+            Code.FORBIDDEN,
+            "Only a player of this match may ask for a rematch.",
+            reason=Reason.NOT_SEATED,
+        )
     if not old.outline.is_over:
-        raise Refusal(Code.WRONG_STATUS, "This match is not over. Ask for a rematch once it is.")
+        raise Refusal(
+            Code.WRONG_STATUS,
+            "This match is not over. Ask for a rematch once it is.",
+            reason=Reason.NOT_OVER,
+        )
     if old.outline.started_version is None:
-        raise Refusal(Code.WRONG_STATUS, "This match never started. Create a new one instead.")
+        raise Refusal(
+            Code.WRONG_STATUS,
+            "This match never started. Create a new one instead.",
+            reason=Reason.NOT_STARTED,
+        )

@@ -18,21 +18,30 @@ from domain.values.reasons import Reason
 def declare_signed(draft: Draft) -> None:
     if draft.outline.opened.await_entropy:
         message = "A signed match draws on shares, not on entropy. Leave `awaitEntropy` out."
-        raise Refusal(Code.BAD_INPUT, message, field="awaitEntropy")
+        raise Refusal(Code.BAD_INPUT, message, reason=Reason.VALUE_UNWANTED, field="awaitEntropy")
     draft.emit(MatchSigned())
 
 
 def expect_signer(draft: Draft, seat: int) -> None:
     """For a player who has just sat down."""
     if not draft.outline.signing:
-        raise Refusal(Code.BAD_INPUT, "This match is not signed. Leave `signs` out.", field="signs")
+        raise Refusal(
+            Code.BAD_INPUT,
+            "This match is not signed. Leave `signs` out.",
+            reason=Reason.VALUE_UNWANTED,
+            field="signs",
+        )
     draft.emit(SignerSeated(seat, draft.outline.version + 1))
 
 
 def commit_seat(draft: Draft, command: cmd.CommitSeat) -> None:
     seat, signing = _signing_seat(draft, "commit your seat")
     if signing.opening_step(seat) is not OpeningStep.COMMIT:
-        raise Refusal(Code.WRONG_STATUS, "You have committed your seat already, and that is final.")
+        raise Refusal(
+            Code.WRONG_STATUS,
+            "You have committed your seat already, and that is final.",
+            reason=Reason.ALREADY_CONTRIBUTED,
+        )
     _require_hex("publicKey", command.public_key, size=32)
     _require_hex("anchor", command.anchor, size=32)
     if command.nonce is not None:
@@ -59,7 +68,11 @@ def add_share(draft: Draft, command: cmd.AddShare) -> None:
         message = "Keep your share until every seat is taken and every signer has committed."
         raise Refusal(Code.WRONG_STATUS, message)
     if signing.opening_step(seat) is not OpeningStep.REVEAL:
-        raise Refusal(Code.WRONG_STATUS, "You have given your opening share. Wait for the start.")
+        raise Refusal(
+            Code.WRONG_STATUS,
+            "You have given your opening share. Wait for the start.",
+            reason=Reason.ALREADY_CONTRIBUTED,
+        )
     prove_opening(draft, seat, command.proof, signing.frozen_version)
     _start_if_revealed(draft)
 
