@@ -1,12 +1,14 @@
+import queue
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from multiprocessing import get_context
 from random import Random
 
 import click
 
-from tests.faults.chaos import LONGEST_REFUSAL_SECONDS, play_round, rounds_of, summary
+from tests.faults.chaos import Tally, play_round, rounds_of
 
 
 @click.command()
@@ -14,25 +16,29 @@ from tests.faults.chaos import LONGEST_REFUSAL_SECONDS, play_round, rounds_of, s
 @click.option("--seed", type=int, default=1, show_default=True)
 @click.option("--only", metavar="TEXT", default="", help="Only faults with this in their name.")
 @click.option(
-    "--jobs", type=click.IntRange(1), default=2, show_default=True, help="Deployments at once."
+    "--jobs", type=click.IntRange(1), default=4, show_default=True, help="Deployments at once."
 )
-def main(faults, seed, only, jobs):
+@click.option("--minutes", type=click.FloatRange(0), help="Begin no fault after this long.")
+def main(faults, seed, only, jobs, minutes):
     """Break the service and its stores while clients play, and check all after each fault."""
-    started = time.monotonic()
+    tally, spawning = Tally(faults), get_context("spawn")
     rounds = rounds_of(faults, only, jobs, Random(seed))
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        results = list(pool.map(play_round, *zip(*rounds, strict=True)))
-    outcomes = [outcome for survived, _ in results for outcome in survived]
-    failures = [failure for _, failure in results if failure]
-    slowest = max((outcome.slowest_refusal or 0 for outcome in outcomes), default=0)
-    if slowest > LONGEST_REFUSAL_SECONDS:
-        failures.append(f"UNAVAILABLE took {slowest:.2f} s, over {LONGEST_REFUSAL_SECONDS} s.")
-    click.echo(f"\n{summary(outcomes)}\n")
-    minutes = (time.monotonic() - started) / 60
-    click.echo(f"Survived {len(outcomes)} of {faults} faults in {minutes:.1f} min (seed {seed}).")
-    for failure in failures:
-        click.echo(f"\nFAILED: {failure}")
-    sys.exit(bool(failures))
+    until = float("inf") if minutes is None else time.time() + minutes * 60
+    try:
+        with spawning.Manager() as shared, ProcessPoolExecutor(jobs, spawning) as pool:
+            reports = shared.Queue()
+            playing = [pool.submit(play_round, *each, reports, until) for each in rounds]
+            try:
+                while not (all(each.done() for each in playing) and reports.empty()):
+                    with suppress(queue.Empty):
+                        click.echo(tally.add(reports.get(timeout=0.2)))
+            finally:
+                pool.shutdown(wait=False, cancel_futures=True)
+            for each in playing:
+                each.result()
+    finally:
+        click.echo(f"\n{tally.summary(seed)}")
+    sys.exit(not tally.has_passed)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import time
 import traceback
+from typing import NamedTuple
 
 import click
 
@@ -24,29 +26,77 @@ def rounds_of(count, only, jobs, rng):
     return [(rng.getrandbits(32), faults[first::rounds]) for first in range(rounds)]
 
 
-def play_round(seed, faults):
-    """The outcomes up to the first failure, and that failure."""
-    outcomes = []
-    with new_round(seed) as current:
-        for fault in faults:
-            try:
-                outcomes.append(outcome := current.survive(fault))
-            except Exception:
-                click.echo(f"FAILED  {fault}\n{traceback.format_exc()}{_warnings(current.rig)}")
-                return outcomes, f"The last of: {', '.join(faults[: len(outcomes) + 1])}."
-            click.echo(f"{outcome.seconds:5.1f} s {fault}")
-    return outcomes, None
+class Failure(NamedTuple):
+    faults: list[str]
+    """Those that struck its deployment, in order. The last one failed."""
+    details: str
 
 
-def summary(outcomes):
-    """As a Markdown table."""
-    rows = [
-        _row(fault, own)
-        for fault in FAULTS
-        if (own := [outcome for outcome in outcomes if outcome.fault == fault])
-    ]
-    heading = "| Fault | Survived | Moves acknowledged | Commands lost | Slowest UNAVAILABLE |"
-    return "\n".join([heading, "|---|--:|--:|--:|--:|", *rows, _row("**all**", outcomes)])
+def play_round(seed, faults, reports, until):
+    """Reports each outcome at once. After a failure, the rest strike a new deployment."""
+    left = list(faults)
+    while left and time.time() < until:
+        struck = []
+        try:
+            with new_round(seed) as current:
+                while left and time.time() < until:
+                    struck.append(left.pop(0))
+                    try:
+                        reports.put(current.survive(struck[-1]))
+                    except Exception:
+                        details = traceback.format_exc() + _warnings(current.rig)
+                        reports.put(Failure(struck, details))
+                        break
+        except Exception:
+            reports.put(Failure([*struck, "starting or stopping"], traceback.format_exc()))
+            if not struck:
+                return
+
+
+class Tally:
+    def __init__(self, planned):
+        self._planned, self._started = planned, time.monotonic()
+        self._outcomes, self._failures = [], []
+
+    @property
+    def has_passed(self):
+        return len(self._outcomes) == self._planned and not self._failures
+
+    def add(self, report):
+        """Gives the line to print."""
+        if isinstance(report, Failure):
+            self._failures.append(f"The last of: {', '.join(report.faults)}.")
+            return f"{self._so_far()}  FAILED {report.faults[-1]}\n{report.details}"
+        self._outcomes.append(report)
+        if (slowest := report.slowest_refusal or 0) > LONGEST_REFUSAL_SECONDS:
+            self._failures.append(f"UNAVAILABLE took {slowest:.2f} s with {report.fault}.")
+        return f"{self._so_far()} {report.seconds:5.1f} s {report.fault}"
+
+    def summary(self, seed):
+        """A Markdown table, the count, and each failure."""
+        rows = [
+            _row(fault, own)
+            for fault in FAULTS
+            if (own := [outcome for outcome in self._outcomes if outcome.fault == fault])
+        ]
+        count = f"{len(self._outcomes)} of {self._planned} faults"
+        return "\n".join(
+            [
+                "| Fault | Survived | Moves acknowledged | Commands lost | Slowest UNAVAILABLE |",
+                "|---|--:|--:|--:|--:|",
+                *rows,
+                _row("**all**", self._outcomes),
+                f"\nSurvived {count} in {self._minutes():.1f} min (seed {seed}).",
+                *(f"FAILED: {failure}" for failure in self._failures),
+            ]
+        )
+
+    def _so_far(self):
+        survived = f"{len(self._outcomes)}/{self._planned} survived"
+        return f"[{self._minutes():4.1f} min, {survived}, {len(self._failures)} failed]"
+
+    def _minutes(self):
+        return (time.monotonic() - self._started) / 60
 
 
 def _row(name, outcomes):

@@ -6,11 +6,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import redis
-
+from tests.faults import fast_clock
 from tests.faults.proxy import Proxy
 from tests.harness import Deployment
 from tests.stores import Postgres, Redis
+from tests.stores.address import Address
 from tests.stores.reaper import reap_later
 
 COMMANDS = [("serve", "--no-worker"), ("serve", "--no-worker"), ("worker",)]
@@ -24,6 +24,8 @@ class Rig:
     deployment: Deployment
     replicas: list
     worker: object
+    spare_redis: Redis = None
+    redis_address: Address = None
 
     @property
     def processes(self):
@@ -37,8 +39,7 @@ class Rig:
             )
 
     def in_redis(self, *command):
-        with redis.Redis.from_url(self.redis.url, protocol=2, socket_timeout=60) as client:
-            return client.execute_command(*command)
+        return self.redis.command(*command)
 
     def root(self):
         """What the keys of the newest format begin with. None while Redis is empty."""
@@ -67,6 +68,11 @@ def empty_rig():
 
 @contextmanager
 def running_rig():
-    with empty_rig() as rig:
-        rig.start(database_url=rig.proxy.url_for(rig.deployment.database_url))
+    with empty_rig() as rig, Redis() as rig.spare_redis, Address(rig.redis.port) as address:
+        rig.redis_address = address
+        rig.start(
+            program=fast_clock.PROGRAM,
+            database_url=rig.proxy.url_for(rig.deployment.database_url),
+            redis_url=f"redis://127.0.0.1:{address.port}/0",
+        )
         yield rig
