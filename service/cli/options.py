@@ -16,7 +16,10 @@ data_dir_option = click.option(
     help="Where embedded mode keeps its data.  [default: ./fairtable-data]",
 )
 host_option = click.option(
-    "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. '*' is every address, IPv4 and IPv6.",
 )
 
 

@@ -43,8 +43,12 @@ def run(main: Coroutine[Any, Any, T]) -> T:
 
 def listen(host: str, port: int, chosen_by: str = "--port") -> socket.socket:
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
+        is_dual = host == "*" and socket.has_dualstack_ipv6()
+        address = "::" if is_dual else "0.0.0.0" if host == "*" else host
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        return socket.create_server(
+            (address, port), family=family, backlog=2048, dualstack_ipv6=is_dual
+        )
     except (OSError, TypeError) as error:
         number = getattr(error, "errno", None) or 0
         reason = os.strerror(number) if number > 0 else "There is no such address"

@@ -41,9 +41,14 @@ def spread(listener: socket.socket, count: int) -> list[socket.socket]:
     if sys.platform != "linux":  # Only Linux deals connections out among listeners.
         return [listener] * count
     address, family = listener.getsockname(), listener.family
+    is_dual = family == socket.AF_INET6 and not listener.getsockopt(
+        socket.IPPROTO_IPV6, socket.IPV6_V6ONLY
+    )
     listener.close()  # It has shown that no other program has the port.
     return [
-        socket.create_server(address, family=family, backlog=2048, reuse_port=True)
+        socket.create_server(
+            address, family=family, backlog=2048, reuse_port=True, dualstack_ipv6=is_dual
+        )
         for _ in range(count)
     ]
 

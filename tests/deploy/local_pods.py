@@ -104,7 +104,7 @@ class LocalContainer:
         self.spec = spec
         self.ports = {port["name"]: free_port() for port in spec.get("ports", [])}
         whole = {str(p["containerPort"]): str(self.ports[p["name"]]) for p in spec.get("ports", [])}
-        whole["0.0.0.0"] = "127.0.0.1"
+        whole |= {"*": "127.0.0.1", "-::*": "-::1"}
         mounts = {m["mountPath"]: volumes.get(m["name"]) for m in spec.get("volumeMounts", [])}
 
         def localise(text):

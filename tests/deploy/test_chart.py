@@ -105,3 +105,24 @@ def test_the_migration_finishes_the_upgrade_only_when_asked_to():
         return pod_of(job)["spec"]["containers"][0]["args"]
 
     assert arguments("--set=migration.finish=true") == [*arguments(), "--finish"]
+
+
+def test_no_pod_names_a_user_where_the_platform_assigns_them():
+    workloads = of_kind(rendered("--set=platformAssignsUserIds=true"), *WORKLOADS)
+    assert {"StatefulSet/fairtable-postgres", "Deployment/fairtable-redis"} < workloads.keys()
+    for workload in workloads.values():
+        context = pod_of(workload)["spec"]["securityContext"]
+        assert context["runAsNonRoot"]
+        assert not context.keys() & {"runAsUser", "runAsGroup", "fsGroup"}
+
+
+def test_a_routes_timeouts_can_be_left_out_for_a_gateway_that_rejects_them():
+    def rule(*options):
+        return rendered(*EVERYTHING, *options)["HTTPRoute/fairtable"]["spec"]["rules"][0]
+
+    assert rule()["timeouts"] == {"request": "0s"}
+    assert "timeouts" not in rule("--set=httpRoute.requestTimeout=")
+
+
+def test_nothing_listens_on_ipv4_alone():
+    assert "0.0.0.0" not in template()

@@ -123,7 +123,8 @@ topologySpread:
   keys: [kubernetes.io/hostname]
   whenUnsatisfiable: ScheduleAnyway
 
-# Set the three ids to null where the platform assigns them, as OpenShift does.
+# For OpenShift: leaves the user and group ids out of every pod, the trial stores' too.
+platformAssignsUserIds: false
 podSecurityContext:
   runAsUser: 10001
   runAsGroup: 10001
@@ -150,7 +151,8 @@ ingress:
   hosts: []
   # The Secret with the hosts' certificate.
   tlsSecret: ""
-  # Subscriptions are long and may be silent. Other controllers have annotations of their own.
+  # Subscriptions are long and may be silent. These are for ingress-nginx, which is retired, and
+  # stay for those who still run it. Other controllers ignore them, and need their own.
   annotations:
     nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
     nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
@@ -160,6 +162,9 @@ httpRoute:
   enabled: false
   parentRefs: []
   hostnames: []
+  # Zero means no limit, since a subscription lasts as long as its match. Empty leaves `timeouts`
+  # out, for a gateway that rejects it, as GKE's does.
+  requestTimeout: 0s
   annotations: {}
 
 networkPolicy:

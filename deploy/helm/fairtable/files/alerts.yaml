@@ -21,6 +21,15 @@
   annotations:
     summary: A pod can't reach Postgres, and accepts no moves.
 
+- alert: FairtablePostgresNotWritable
+  expr: >-
+    min by (namespace, job) (fairtable_store_writable{RELEASE, store="postgres"}) == 0
+    unless min by (namespace, job) (fairtable_store_up{RELEASE, store="postgres"}) == 0
+  for: 1m
+  labels: {severity: critical}
+  annotations:
+    summary: Postgres answers queries but takes no commits, so nobody can move.
+
 - alert: FairtableRedisUnreachable
   expr: min by (namespace, job) (fairtable_store_up{RELEASE, store="redis"}) == 0
   for: 5m
@@ -55,6 +64,19 @@
   labels: {severity: warning}
   annotations:
     summary: The follower is {{ $value | humanizeDuration }} behind the log.
+
+- alert: FairtableIndexLag
+  expr: max by (namespace, job) (fairtable_index_lag_seconds{RELEASE}) > 30
+  for: 5m
+  labels: {severity: warning}
+  annotations:
+    summary: The index is {{ $value | humanizeDuration }} behind the log.
+
+- alert: FairtableDamagedStreams
+  expr: max by (namespace, job) (fairtable_damaged_streams{RELEASE}) > 0
+  labels: {severity: warning}
+  annotations:
+    summary: "Streams of the log that can't be read, and are set aside: {{ $value }}."
 
 - alert: FairtableSlowCommands
   expr: >-

@@ -6,7 +6,11 @@ automountServiceAccountToken: false
 enableServiceLinks: false
 securityContext:
   {{- $restricted := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") }}
-  {{- toYaml (merge dict (last .) $restricted) | nindent 2 }}
+  {{- $ids := last . }}
+  {{- if $.Values.platformAssignsUserIds }}
+  {{- $ids = omit $ids "runAsUser" "runAsGroup" "fsGroup" }}
+  {{- end }}
+  {{- toYaml (merge dict $ids $restricted) | nindent 2 }}
 {{- range list "serviceAccountName" "priorityClassName" "imagePullSecrets" "nodeSelector" "tolerations" "affinity" }}
 {{- if get $.Values . }}
 {{ pick $.Values . | toYaml }}

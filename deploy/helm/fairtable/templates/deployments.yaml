@@ -49,7 +49,7 @@ spec:
       containers:
         - name: {{ $component }}
           {{- include "fairtable.container" $ | nindent 10 }}
-          args: {{ concat $arguments (list "--host" "0.0.0.0" "--port" "8000") | toJson }}
+          args: {{ concat $arguments (list "--host" "*" "--port" "8000") | toJson }}
           env:
             {{- include "fairtable.serviceEnv" $ | nindent 12 }}
           ports:

@@ -16,9 +16,10 @@ spec:
   rules:
     - matches:
         - path: {type: PathPrefix, value: /}
-      # Zero means no limit: a subscription lasts as long as its match.
+      {{- with dig "requestTimeout" "0s" .Values.httpRoute }}
       timeouts:
-        request: 0s
+        request: {{ quote . }}
+      {{- end }}
       backendRefs:
         - name: {{ include "fairtable.name" . }}
           port: {{ .Values.service.port }}

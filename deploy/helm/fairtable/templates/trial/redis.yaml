@@ -35,7 +35,7 @@ spec:
           {{- include "fairtable.containerSecurity" . | nindent 10 }}
           command: [redis-server]
           # Everything in Redis is rebuilt from the log, so it keeps nothing on disk.
-          args: [--port, "6379", --bind, 0.0.0.0, --save, "", --maxmemory, {{ quote $trial.maxmemory }}, --requirepass, $(REDIS_PASSWORD)]
+          args: [--port, "6379", --bind, "*", "-::*", --save, "", --maxmemory, {{ quote $trial.maxmemory }}, --requirepass, $(REDIS_PASSWORD)]
           env:
             {{- include "fairtable.secretEnv" (list "REDIS_PASSWORD" (include "fairtable.trialSecret" .) "redis-password") | nindent 12 }}
           ports:
