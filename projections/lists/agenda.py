@@ -13,8 +13,10 @@ from domain.match.chain import Link
 from domain.match.commands import Actor
 from domain.match.entry import read_outline_entry
 from domain.match.outline import MatchStatus, Outline
+from domain.streams.player import PlayerBanned, PlayerErased, player_of
 from domain.values.events import Event
 from projections.index.changes import Change
+from projections.lists.lobby import is_listed
 from projections.lists.store import Command, ListStore
 from projections.redis.keyspace import Keyspace, Script
 
@@ -30,6 +32,13 @@ class Chore(StrEnum):
     CLOCK = "due:clock"
     UNFILLED = "due:unfilled"
     IDLE = "due:idle"
+    HOSTLESS = "due:hostless"
+    GONE = "due:gone"
+    """It lists erased and banned players, and not matches."""
+
+
+_NEW_CHORES = (Chore.HOSTLESS, Chore.GONE)
+"""Release 1.0 would not keep their lists."""
 
 
 class Claim(NamedTuple):
@@ -64,7 +73,8 @@ def chores(outline: Outline) -> dict[Chore, int]:
     if outline.is_over:
         return {}
     if outline.status is MatchStatus.WAITING:
-        return {Chore.UNFILLED: at}
+        hostless = {Chore.HOSTLESS: milliseconds(outline.created_at)} if is_listed(outline) else {}
+        return {Chore.UNFILLED: at, **hostless}
     deadlines = [milliseconds(wait.deadline) for wait in outline.waits if wait.deadline]
     found = {Chore.CLOCK: min(deadlines)} if deadlines else {Chore.IDLE: at}
     if awaited_bot(outline) is not None:
@@ -86,6 +96,11 @@ async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
             are[Chore.BOT] += _HEAD_START_MILLISECONDS
         commands += [("ZREM", chore.value, match_id) for chore in were if chore not in are]
         commands += [("ZADD", chore.value, time, match_id) for chore, time in are.items()]
+    for change in changes:
+        if isinstance(change.event, PlayerErased | PlayerBanned):
+            commands.append(("ZADD", Chore.GONE.value, 0, player_of(change.event)))
+    if lists.is_first_format:
+        commands = [command for command in commands if command[1] not in _NEW_CHORES]
     if any(awaited_bot(outline) is not None for _, outline in last.values()):
         commands.append(("PUBLISH", BOTS_CHANNEL, ""))
     return commands
@@ -109,6 +124,10 @@ async def claim(
 
 async def postpone(lists: ListStore, chore: Chore, match_id: str, time: int) -> None:
     await lists.run(("ZADD", chore.value, "XX", "GT", time, match_id))
+
+
+async def strike_off(lists: ListStore, chore: Chore, member: str) -> None:
+    await lists.run(("ZREM", chore.value, member))
 
 
 async def running_clocks(lists: ListStore) -> list[str]:

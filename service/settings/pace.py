@@ -19,6 +19,9 @@ class Pace:
     unfilled_seconds: int = setting(
         _DAY, count, "How long a match waits for its start, from its last entry, until abandoned."
     )
+    lobby_seconds: int = setting(
+        30 * 60, count, "How long a match stays in the lobby once its host has gone."
+    )
     idle_seconds: int = setting(
         30 * _DAY, count, "How long a match without a clock waits until its mover forfeits."
     )

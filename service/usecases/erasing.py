@@ -6,17 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.match.commands import LeaveMatch
-from domain.match.outline import MatchStatus
-from domain.values.errors import Refusal
 from projections.redis.connection import RedisAway
 from service.limits.inputs import checked_id
-from service.matches.reader import Reader
-from service.matches.writer import Order, Writer
 from service.players.blocks import Blocks
 from service.players.registry import Players
 from service.players.texts import Texts
-from service.store.history import History
 from service.store.sign_in_keys import SignInKeys
 
 logger = logging.getLogger(__name__)
@@ -33,9 +27,6 @@ class Erasing:
     texts: Texts
     sign_in_keys: SignInKeys
     blocks: Blocks
-    history: History
-    reader: Reader
-    writer: Writer
 
     async def erase(self, player_id: str) -> Erasure:
         """Safe to repeat."""
@@ -52,13 +43,3 @@ class Erasing:
         await self.sign_in_keys.delete_all_of(player_id)
         await self.blocks.delete_all_of(player_id)
         await self.texts.erase(player_id, [text.digest for note in noted for text in note.texts])
-
-    async def free_waiting_seats(self, player_id: str) -> None:
-        """Takes her out of matches that have not started. One that is missed expires in time."""
-        unfinished: list[str] = []
-        with suppress(Refusal):  # The index may be being rebuilt, and the follower must go on.
-            unfinished = await self.history.unfinished_of(player_id)
-        for match_id in unfinished:
-            with suppress(Refusal):
-                if (await self.reader.latest(match_id)).outline.status is MatchStatus.WAITING:
-                    await self.writer.submit(Order(match_id, LeaveMatch(), player_id))

@@ -1,9 +1,13 @@
 """Ends the matches that nobody comes back to."""
 
+from domain.match.aggregate import Match
 from domain.match.commands import Abandon, AbandonReason, Command, ForfeitIdle
+from domain.match.effects import HostNamed
 from domain.match.endings import idle_seats
 from domain.match.outline import Outline
-from projections.lists.agenda import Chore, chores
+from domain.streams.player import player_stream
+from projections.lists.agenda import Chore, chores, milliseconds
+from projections.redis.listeners import Listeners
 from service.matches.writer import Order
 from service.store.upgrade import Upgrade
 from service.worker.duty import Duty, Workplace
@@ -24,14 +28,22 @@ class Abandoning(Duty):
 
     async def attend(self, match_id: str) -> None:
         match = await self.reader.find(match_id)
-        if match is None or (since := chores(match.outline).get(self.chore)) is None:
+        if match is None or self.chore not in chores(match.outline):
             return
+        since = await self.waiting_since(match)
         downtime = sum(outage.length_since(since) for outage in self._uptime.outages_since(since))
-        due = since + self.wait + downtime
+        due = since + self.patience(match.outline) + downtime
         if due > self._uptime.known_until:
             await self.postpone(match_id, due)
         else:
             await self.writer.submit(Order(match_id, await self.ending(match.outline)))
+
+    async def waiting_since(self, match: Match) -> int:
+        return chores(match.outline)[self.chore]
+
+    def patience(self, outline: Outline) -> int:
+        """In milliseconds."""
+        return self.wait
 
     async def ending(self, outline: Outline) -> Command:
         return Abandon(self.reason, seen_version=outline.version)
@@ -43,6 +55,33 @@ class AbandoningUnfilled(Abandoning):
 
     def __init__(self, workplace: Workplace, uptime: Uptime) -> None:
         super().__init__(workplace, uptime, workplace.pace.unfilled_seconds)
+
+
+class AbandoningHostless(Abandoning):
+    """Clears the lobby of matches whose host has gone, however many others come and go."""
+
+    chore = Chore.HOSTLESS
+    reason = AbandonReason.NEVER_FILLED
+
+    def __init__(self, workplace: Workplace, uptime: Uptime, listeners: Listeners) -> None:
+        super().__init__(workplace, uptime, workplace.pace.lobby_seconds)
+        self._listeners = listeners
+
+    async def waiting_since(self, match: Match) -> int:
+        """Now, if she has any subscription open. Otherwise when she last acted or became host."""
+        host = match.outline.seats[match.outline.host].player or ""
+        if not await self._listeners.are_absent(player_stream(host)):
+            return self.now()
+        return max(
+            milliseconds(entry.body.at)
+            for entry in await self.reader.entries(match, 0, match.version)
+            if entry.body.player == host
+            or any(isinstance(effect, HostNamed) for effect in entry.body.effects)
+        )
+
+    def patience(self, outline: Outline) -> int:
+        """Where a move may take days, nobody expects the host to sit and wait."""
+        return max(self.wait, (outline.opened.clock_seconds or 0) * 1000)
 
 
 class AbandoningIdle(Abandoning):

@@ -9,8 +9,10 @@ from contextlib import suppress
 from eventsourcing.persistence import Notification
 from msgspec.structs import replace
 
+from domain.match.commands import ForfeitReason
 from domain.match.outline import MatchStatus
 from domain.streams.player import PlayerErased
+from domain.values.errors import Refusal
 from projections.copies.streams import Diverged, StreamCopies
 from projections.index import open_disputes as indexed_disputes
 from projections.index.changes import Change, Unreadable
@@ -27,6 +29,7 @@ from service.store.log import Log
 from service.store.streams import Streams
 from service.telemetry import metrics
 from service.usecases.erasing import Erasing
+from service.usecases.unseating import Unseating
 from service.worker.refill import Refill
 from service.worker.tailing import Tail, holds, mark_of
 
@@ -46,6 +49,7 @@ class Follower:
         lists: ListStore,
         signals: Signals,
         erasing: Erasing,
+        unseating: Unseating,
         index: Index,
         refill: Refill,
     ) -> None:
@@ -56,6 +60,7 @@ class Follower:
         self._lists = lists
         self._signals = signals
         self._erasing = erasing
+        self._unseating = unseating
         self._name = secrets.token_hex(8)
         self._index = index
         self._refill = refill
@@ -159,9 +164,11 @@ class Follower:
         end = mark_of(batch[-1]) if batch else progress.followed
         commands = await commands_for(changes, self._lists)
         await self._lists.advance(progress, end, at_log_end, commands)
-        if progress.is_built:  # A rebuild meets old erasures, and changes no match.
+        # Since the upgrade, the agenda has this done. A rebuild meets only old erasures.
+        if self._lists.is_first_format and progress.is_built:
             for erasure in erasures:
-                await self._erasing.free_waiting_seats(erasure.player_id)
+                with suppress(Refusal):
+                    await self._unseating.unseat(erasure.player_id, ForfeitReason.ERASED)
 
     async def _repair(self, batch: Sequence[Notification]) -> None:
         """Brings the copies that exist up to date. Any other is made when somebody asks for it."""
