@@ -1,7 +1,5 @@
 """The lobby shows tables that will really start, and no host buries the others."""
 
-import pytest
-
 from projections.lists import lobby as lobby_list
 from tests.harness import Party, eventually, refused
 from tests.harness.desk import delete_me
@@ -54,13 +52,9 @@ def test_a_host_has_only_so_many_tables_in_the_lobby(embedded):
     assert open_tables(host, 2)
 
 
-@pytest.fixture
-def time():
-    return Time()
-
-
-def test_a_table_expires_once_its_host_has_gone_whoever_else_comes(deployment, time):
-    server = serve(deployment, time, lobby_seconds=600, **NO_OUTAGES)
+def test_a_table_expires_once_its_host_has_gone_whoever_else_comes(cluster):
+    time = Time()
+    server = serve(cluster, time, lobby_seconds=600, **NO_OUTAGES)
     watched, busy, inherited = public(server), public(server), public(server, present=2)
     slow, private = public(server, clockSeconds=86400), Party(server, present=1)
     gone = public(server)

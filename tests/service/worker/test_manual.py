@@ -4,7 +4,7 @@ from tests import ROOT
 from tests.harness import Party
 from tests.harness.sittings import bid, serve
 
-MANUAL = (ROOT / "docs" / "matches.md").read_text()
+MANUAL = "".join((ROOT / "docs" / page).read_text() for page in ("matches.md", "endings.md"))
 
 
 def test_every_example_runs(embedded):
