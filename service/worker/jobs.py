@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 
-from service.worker.abandoning import AbandoningIdle, AbandoningUnfilled
+from service.worker.abandoning import AbandoningHostless, AbandoningIdle, AbandoningUnfilled
 from service.worker.background import running
 from service.worker.bots import Bots
 from service.worker.clocks import Clocks
@@ -13,6 +13,7 @@ from service.worker.follower import Follower
 from service.worker.indexer import Indexer
 from service.worker.matchmaker import Matchmaker
 from service.worker.thinking import Thinking
+from service.worker.unseating import UnseatingTheGone
 from service.worker.uptime import Uptime
 
 
@@ -27,7 +28,9 @@ class Worker:
     clocks: Clocks
     matchmaker: Matchmaker
     unfilled: AbandoningUnfilled
+    hostless: AbandoningHostless
     idle: AbandoningIdle
+    unseating: UnseatingTheGone
 
     @asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
@@ -43,6 +46,8 @@ class Worker:
                 self.clocks.give_back_after_outages,
                 self.matchmaker.run,
                 self.unfilled.run,
+                self.hostless.run,
                 self.idle.run,
+                self.unseating.run,
             ):
                 yield
