@@ -10,6 +10,13 @@ class Cost(NamedTuple):
     invite_tries: int = 0
     audits: int = 0
     """Audits and records, since each reads a whole match from the log."""
+    secret_tries: int = 0
+    phrases: int = 0
+
+    @property
+    def is_scarce(self) -> bool:
+        """Whether it counts against any budget but those for requests."""
+        return any(self[1:])
 
     def plus(self, other: "Cost") -> "Cost":
         return self if other is FREE else Cost._make(map(operator.add, self, other))
@@ -26,6 +33,8 @@ COMMAND = Cost(points=500)
 EARLIER_VERSION = Cost(points=1000)
 NEW_GUEST = Cost(points=500, guests=1)
 INVITE_TRY = Cost(points=100, invite_tries=1)
+SECRET_TRY = Cost(points=500, secret_tries=1)
+PHRASE = Cost(points=100, phrases=1)
 AUDIT = Cost(points=5000, audits=1)
 FOLDED_ENTRY = Cost(points=25)
 """Charged afterwards, for each entry that a request needed folded."""

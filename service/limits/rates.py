@@ -51,6 +51,9 @@ class Spender(Protocol):
     @property
     def player_id(self) -> str | None: ...
 
+    @property
+    def is_service(self) -> bool: ...
+
 
 class _Debt:
     __slots__ = ("key", "paid_at", "unsettled")
@@ -76,18 +79,18 @@ class Rates:
         weight = 1 + cost.points // POINTS_PER_REQUEST
         address, player = caller.address, caller.player_id
         # The heaviest request takes a whole minute's budget, so that none is impossible.
-        most = limits.address_requests_per_minute
-        charges = [("requests from your address", address, min(weight, most), most)]
-        if player is not None:
-            most = limits.player_requests_per_minute
-            charges.append(("requests by you", player, min(weight, most), most))
-        if not (cost.guests or cost.invite_tries or cost.audits):
+        charges = [
+            (what, whose, min(weight, most), most) for what, whose, most in self._budgets(caller)
+        ]
+        if caller.is_service or not cost.is_scarce:
             self._charge(charges)
             return
         scarce = [
             ("new guests", address, cost.guests, limits.guests_per_minute),
             ("invite codes tried", address, cost.invite_tries, limits.invite_tries_per_minute),
             ("audits and records", player or address, cost.audits, limits.audits_per_minute),
+            ("recovery secrets", address, cost.secret_tries, limits.secret_tries_per_minute),
+            ("phrases", player or address, cost.phrases, limits.phrases_per_minute),
         ]
         scarce = [charge for charge in scarce if charge[2]]
         # These budgets are small enough for a moment's lag between replicas to matter.
@@ -101,12 +104,7 @@ class Rates:
         limits, weight = self._limits, points // POINTS_PER_REQUEST
         if not weight or not limits.rate_limits:
             return
-        budgets = [
-            ("requests from your address", caller.address, limits.address_requests_per_minute)
-        ]
-        if caller.player_id is not None:
-            budgets.append(("requests by you", caller.player_id, limits.player_requests_per_minute))
-        for what, whose, per_minute in budgets:
+        for what, whose, per_minute in self._budgets(caller):
             debt, seconds = self._debt(what, whose), _MINUTE * min(weight / per_minute, 1)
             debt.paid_at = max(debt.paid_at, time.monotonic()) + seconds
             debt.unsettled += seconds
@@ -127,6 +125,16 @@ class Rates:
             debts, self._unsettled = list(self._unsettled), set()
             for start in range(0, len(debts), _DEBTS_PER_CALL):
                 await self._settle(debts[start : start + _DEBTS_PER_CALL])
+
+    def _budgets(self, caller: Spender) -> list[tuple[str, str, int]]:
+        """What each request counts against: its name, whose it is, and what a minute allows."""
+        limits, player = self._limits, caller.player_id
+        address = ("requests from your address", caller.address, limits.address_requests_per_minute)
+        if player is None:
+            return [address]
+        if caller.is_service:
+            return [("requests by your service", player, limits.service_requests_per_minute)]
+        return [address, ("requests by you", player, limits.player_requests_per_minute)]
 
     def _charge(self, charges: Iterable[_Charge]) -> None:
         now = time.monotonic()

@@ -7,6 +7,7 @@ from service.api.arguments import PlayerId
 from service.api.declaring import mutation, query
 from service.api.routes import Get, Post
 from service.api.types.players import Credentials, Player
+from service.limits import costs
 from service.players.auth.caller import Caller, Role
 from service.settings.sign_in import SignIn
 from service.usecases.accounts import Accounts
@@ -36,7 +37,7 @@ async def sign_in_player(
     return await signing_in.sign_in_player(external_id, name)
 
 
-@mutation(Player, Post("/me/recovery-secret"))
+@mutation(Player, Post("/me/recovery-secret"), cost=costs.SECRET_TRY)
 async def set_recovery_secret(
     accounts: Accounts,
     caller: Caller,
@@ -49,7 +50,7 @@ async def set_recovery_secret(
     return await accounts.set_recovery_secret(caller, secret)
 
 
-@mutation(Credentials, Post("/guests/recover"), needs_token=False)
+@mutation(Credentials, Post("/guests/recover"), needs_token=False, cost=costs.SECRET_TRY)
 async def recover(
     accounts: Accounts, secret: Annotated[str, doc("Her recovery secret.")]
 ) -> object:

@@ -12,6 +12,7 @@ from service.api.types.bans import Ban
 from service.api.types.paging import Page
 from service.api.types.players import Player
 from service.api.types.talk import Phrase, Said
+from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE
 from service.players.auth.caller import Caller, Role
 from service.usecases.banning import Banning
@@ -29,7 +30,7 @@ def phrases(talking: Talking) -> object:
     return talking.phrases()
 
 
-@mutation(Said, Post("/matches/{matchId}/talk"))
+@mutation(Said, Post("/matches/{matchId}/talk"), cost=costs.PHRASE)
 async def say(
     talking: Talking,
     caller: Caller,

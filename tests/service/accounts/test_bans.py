@@ -1,0 +1,74 @@
+from datetime import timedelta
+
+import pytest
+
+from tests.harness import refused
+from tests.service.accounts.studio import LOBBY, me, mutate, new_secret, recover, signed_in
+
+BAN = "query($id: ID!) { ban(id: $id) { until reason by { id } } }"
+
+
+def ban(official, player_id, reason="Cheating", **until):
+    mutate(official, "banPlayer", id=player_id, reason=reason, **until)
+
+
+def test_a_ban_ends_her_token_and_her_socket_on_another_replica(studio):
+    guest = studio.other.guest()
+    secret = new_secret(guest)
+    with guest.subscribe(LOBBY) as updates:
+        next(updates)
+        ban(studio.service, guest.id)
+        with refused("FORBIDDEN") as caught:
+            list(updates)
+    assert caught.value.reason == "BANNED"
+    for attempt in (lambda: me(guest), lambda: recover(studio.other, secret)):
+        with refused("FORBIDDEN"):
+            attempt()
+
+
+def test_a_ban_outlasts_a_fresh_oidc_token_and_once_lifted_she_signs_in_again(studio):
+    old = studio.user("cheat", studio.other)
+    player = me(old)
+    ban(studio.admin, player["id"])
+    studio.clock.advance(seconds=2)
+    with refused("FORBIDDEN"):
+        me(studio.user("cheat", studio.other))
+    mutate(studio.admin, "unbanPlayer", id=player["id"])
+    assert me(studio.user("cheat", studio.other)) == player
+    with refused("UNAUTHENTICATED"):
+        me(old)
+
+
+def test_the_studios_server_gets_no_token_for_a_banned_user(studio):
+    user = signed_in(studio.service, "signInPlayer", externalId="banned")
+    ban(studio.service, user.id)
+    with refused("FORBIDDEN"):
+        signed_in(studio.service.on(studio.other), "signInPlayer", externalId="banned")
+
+
+def test_a_timed_ban_runs_out_and_a_guest_has_her_account_back(studio):
+    guest = studio.other.guest()
+    until = (studio.clock() + timedelta(hours=1)).replace(microsecond=0)
+    ban(studio.admin, guest.id, until=until.isoformat())
+    rows = studio.deployment.stored_rows()
+    ban(studio.admin, guest.id, until=until.isoformat())
+    assert studio.deployment.stored_rows() == rows
+    told = studio.service.on(studio.other).ask(BAN, id=guest.id)["ban"]
+    assert told["until"].startswith(f"{until:%Y-%m-%dT%H:%M:%S}")
+    assert (told["reason"], told["by"]) == ("Cheating", {"id": studio.admin.id})
+    with refused("FORBIDDEN") as caught:
+        me(guest)
+    assert f"{until:%H:%M}" in caught.value.message
+    studio.clock.advance(seconds=3600)
+    assert me(guest)["id"] == guest.id
+    assert studio.admin.ask(BAN, id=guest.id) == {"ban": None}
+
+
+@pytest.mark.parametrize(
+    "until", ["2001-01-01T00:00:00Z", "2999-01-01T00:00:00", "9999-12-31T23:59:59-10:00"]
+)
+def test_an_end_that_is_past_or_has_no_time_zone_is_refused(studio, until):
+    guest = studio.one.guest()
+    with refused("BAD_INPUT"):
+        ban(studio.admin, guest.id, until=until)
+    assert me(guest)
