@@ -16,7 +16,7 @@ _SAY = Script(f"""
     redis.call('RPUSH', key, args[2])
     redis.call('LTRIM', key, -{_MOST_KEPT}, -1)
     redis.call('EXPIRE', key, {KEPT_FOR.seconds})
-    redis.call('PUBLISH', root .. args[1], '')
+    redis.pcall('PUBLISH', root .. args[1], '')
 """)
 _RECENT = Script("return redis.call('LRANGE', prefix .. args[1], 0, -1)")
 

@@ -1,6 +1,7 @@
 """What must hold after every fault."""
 
 import json
+import math
 from collections import Counter, defaultdict
 from contextlib import suppress
 
@@ -40,6 +41,7 @@ class Inspector:
         for replica in rig.replicas:
             player = crowd.parties[0].players[0].on(replica)
             crowd.until(lambda p=player: _answer(p.ask, _MY_MATCHES), "the lists were back")
+        crowd.brisk_until = math.inf
         for table, moves in zip(crowd.parties, before, strict=True):
             crowd.until(lambda t=table, m=moves: t.moves > m, "every table played on")
 

@@ -1,5 +1,6 @@
 """Clients who keep playing, on any replica that answers, and retry by `commandId`."""
 
+import math
 import threading
 import time
 import uuid
@@ -17,6 +18,9 @@ PATIENCE_SECONDS = 90
 # A game, its people and its bots. Wishes brings personal text, and moves that are made at once.
 _PARTIES = [("friends-forever", 2, 0), ("wishes", 3, 0), ("glamour", 1, 1)]
 _THINKING_SECONDS = 0.04
+# Once a fault has seen this many moves, more would only take time from the processes that recover.
+_BRISK_MOVES = 20
+_DAWDLING_SECONDS = 0.5
 # What a client hears who acted on a view that was a moment behind.
 _BEHIND = {"STALE_VERSION", "NOT_YOUR_TURN", "ILLEGAL_MOVE", "WRONG_STATUS", "FORBIDDEN"}
 _UPDATE = "entry { version hash } match { matchId inviteCode }"
@@ -41,6 +45,7 @@ class Crowd:
         self.replicas = replicas
         self.acknowledged, self.read = [], []
         self.moves = 0
+        self.brisk_until = math.inf
         self.refusal_seconds = []
         """How long each command took that got UNAVAILABLE."""
         self.vanished = []
@@ -75,6 +80,7 @@ class Crowd:
 
     def play(self, moves):
         goal = self.moves + moves
+        self.brisk_until = goal + _BRISK_MOVES
         self.until(lambda: self.moves >= goal, "play went on")
 
     @contextmanager
@@ -131,7 +137,15 @@ class Party:
                     self.match_id = None
                 elif error.code not in _BEHIND:
                     raise
-            time.sleep(self._rng.uniform(0, _THINKING_SECONDS))
+            self._think()
+
+    def _think(self):
+        crowd, started = self._crowd, time.monotonic()
+        time.sleep(self._rng.uniform(0, _THINKING_SECONDS))
+        while crowd.moves > crowd.brisk_until and crowd.may_play.is_set():
+            if time.monotonic() - started > _DAWDLING_SECONDS:
+                return
+            time.sleep(0.02)
 
     def _act(self):
         view = self.match_id and self._look(self.players[0])
@@ -193,5 +207,5 @@ class Party:
                 if error.code != "UNAVAILABLE":
                     raise
                 refusal_seconds.append(time.monotonic() - started)
-            time.sleep(0.02)
+            time.sleep(0.1)
         raise _Leaving
