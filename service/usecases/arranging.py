@@ -51,6 +51,11 @@ class Arranging:
                 checked_key(field, value)
         game = self.catalogue.latest(command.game)
         require_seats_and_clock(game, command.seats, command.clock_seconds)
+        people = {
+            seat: checked_id("player", player)
+            for seat, player in enumerate(command.players)
+            if player is not None
+        }
         command = replace(command, options=options_text(game, options))
         command = await self.policy.applied(command, rated)
         match_id = str(uuid4())
@@ -59,7 +64,6 @@ class Arranging:
             match_id = self.secret.derive_id("arranged", service, key)
 
         async def approve() -> Sequence[Event]:
-            people = {seat: one for seat, one in enumerate(command.players) if one is not None}
             for seat, player in people.items():
                 await self._require_able(service, seat, player)
             for pair in await self.blocks.among([*people.values()]):
@@ -72,7 +76,7 @@ class Arranging:
         return UpdateView.of(self.lookups, moment, Access(is_service=True))
 
     async def _require_able(self, service: str, seat: int, player_id: str) -> None:
-        player = await self.players.find(checked_id("player", player_id))
+        player = await self.players.find(player_id)
         if player is None:
             problem = f"There is no player with the id given for seat {seat}. Check the id."
             raise Refusal(Code.NOT_FOUND, problem, field="players")

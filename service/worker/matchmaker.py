@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import combinations
 
 from domain.match.pairing import Seeker, companies
 from domain.streams.seeks import SeekOpened, SeekStatus, Terms
@@ -26,6 +27,7 @@ LONGEST_ABSENCE = timedelta(minutes=1)
 _ROUND_SECONDS = 0.25
 _AT_ONCE = 32
 _SET_ASIDE_SECONDS = 15.0
+_APART_SECONDS = 60.0
 _REMEMBERED = 50_000
 
 logger = logging.getLogger(__name__)
@@ -49,9 +51,9 @@ class Matchmaker:
         self._now = now
         self._turns = asyncio.Semaphore(_AT_ONCE)
         self._absent_since: dict[str, datetime] = {}
-        # Those that have failed, and those that have closed but are still in the index.
+        # Seeks that the worker failed at, and those that have closed but are still in the index.
         self._set_aside: Recent[str, bool] = Recent(_REMEMBERED, _SET_ASIDE_SECONDS)
-        self._kept_apart: Recent[frozenset[str], bool] = Recent(_REMEMBERED, _SET_ASIDE_SECONDS)
+        self._kept_apart: Recent[frozenset[str], bool] = Recent(_REMEMBERED, _APART_SECONDS)
 
     async def run(self) -> None:
         """Runs for ever."""
@@ -130,3 +132,6 @@ class Matchmaker:
                 logger.exception("The worker failed at seek %s, and will retry.", seeks[0].seek_id)
                 for seek in seeks:
                     self._set_aside.put(seek.seek_id, True)
+                # The fault may lie with one of them, so the others get new company next time.
+                for one, other in combinations(seeks, 2):
+                    self._kept_apart.put(frozenset((one.player, other.player)), True)

@@ -49,6 +49,7 @@ def test_production_renders_the_same_each_time_as_argo_cd_needs():
         ("api.replica=3", "replica"),
         ("api.replicas=many", "replicas"),
         ("settings.guests=off", "guests"),
+        ("settings.playerMatches=few", "playerMatches"),
         ("settings.logFormat=xml", "logFormat"),
         ("postgres.existingSecret=own", "signingKey.existingSecret"),
         ("settings.oidc.issuer=https://id.example.org", "settings.oidc.audience"),
@@ -126,3 +127,12 @@ def test_a_routes_timeouts_can_be_left_out_for_a_gateway_that_rejects_them():
 
 def test_nothing_listens_on_ipv4_alone():
     assert "0.0.0.0" not in template()
+
+
+def test_the_test_plays_no_match_where_players_may_not_create_one():
+    def arguments(*options):
+        (pod,) = of_kind(rendered(*options), "Pod").values()
+        return pod["spec"]["containers"][0]["args"]
+
+    assert "demo" in arguments()
+    assert "demo" not in arguments("--set=settings.playerMatches=quick")

@@ -53,6 +53,10 @@ settings:
   guests: true
   # Whether players may rename themselves.
   renaming: true
+  # Which matches players may start themselves: any, quick (only by seeking) or none.
+  playerMatches: any
+  # Which new matches may be rated: any, public or arranged.
+  ratedMatches: any
   # Whether the web page is served.
   web: true
   # Origins whose pages may call the API, as in https://play.example.org.

@@ -7,6 +7,8 @@ postgres: {trial: {storageClass: fast}}
 settings:
   guests: false
   renaming: false
+  playerMatches: quick
+  ratedMatches: arranged
   web: false
   corsOrigins: [https://play.example.org, https://other.example.org]
   trustedProxies: [127.0.0.0/8, "::1"]

@@ -110,6 +110,7 @@ def test_only_players_who_may_play_are_seated(replicas, studio, ada):
     cases = [
         (SimpleNamespace(id=str(uuid4())), "NOT_FOUND", "seat 1"),
         (SimpleNamespace(id="bot-1"), "NOT_FOUND", "no player"),
+        (SimpleNamespace(id="\0"), "BAD_INPUT", "id holds"),
         (studio, "BAD_INPUT", "takes no seat"),
         (ada, "BAD_INPUT", "twice"),
         (erased, "FORBIDDEN", "erased"),

@@ -30,6 +30,7 @@ from tests.harness.company import (
 )
 from tests.harness.desk import delete_me
 from tests.harness.sittings import bid, flush
+from tests.service.api.rest.client import Rest
 
 
 @pytest.fixture(scope="module")
@@ -140,15 +141,22 @@ def test_bots_take_the_empty_seats_after_her_time(replicas, ada):
     assert seated_in(match_found_by(ada)) == [ada.id, None, None]
 
 
-def test_a_fast_seek_is_not_paired_while_its_player_is_away(replicas, ada, bea):
+@pytest.mark.parametrize("transport", ["websocket", "event stream"])
+def test_a_fast_seek_is_not_paired_while_its_player_is_away(
+    replicas, ada, bea, monkeypatch, transport
+):
+    monkeypatch.setattr("service.usecases.seeking.PRESENCE_SECONDS", 600)
+
     def is_present(sought):
         now = replicas.time().timestamp()
         return replicas.one.call(replicas.one.app[Presence].holds_for_all([sought["id"]], now))
 
     terms = own_terms(fast=True)
     hers = seek(ada, terms)
-    with following(ada, hers) as updates:
-        assert next(updates)["needsPresence"]
+    assert hers["needsPresence"] and is_present(hers)
+    events = Rest(ada).events(f"/me/seeks/{hers['id']}/events")
+    with following(ada, hers) if transport == "websocket" else events as updates:
+        next(updates)
     eventually(lambda: not is_present(hers))
     with following(bea, seek(bea, terms)) as updates:
         next(updates)

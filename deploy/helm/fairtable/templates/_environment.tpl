@@ -47,6 +47,8 @@
   "DRAIN_SECONDS" ($settings.drainSeconds | int | toString)
   "GUESTS" ($settings.guests | ternary "on" "off")
   "RENAMING" (eq (toString $settings.renaming) "false" | ternary "off" "")
+  "PLAYER_MATCHES" $settings.playerMatches
+  "RATED_MATCHES" $settings.ratedMatches
   "WEB" ($settings.web | ternary "on" "off")
   "CORS_ORIGINS" (join "," $settings.corsOrigins)
   "TRUSTED_PROXIES" (join "," $settings.trustedProxies)

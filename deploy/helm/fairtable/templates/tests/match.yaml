@@ -11,11 +11,11 @@ spec:
   restartPolicy: Never
   containers:
     - name: test
-      {{- if .Values.settings.guests }}
+      {{- if and .Values.settings.guests (eq (.Values.settings.playerMatches | default "any") "any") }}
       {{- include "fairtable.container" . | nindent 6 }}
       args: [demo, --url, {{ quote $url }}]
       {{- else }}
-      {{- /* Without guests the test has nobody to play as, so it asks only whether the API is ready. */}}
+      {{- /* Where guests can't create a match, the test asks only whether the API is ready. */}}
       {{- omit (include "fairtable.container" . | fromYaml) "command" | toYaml | nindent 6 }}
       command: [python, -c, "import sys, urllib.request; print(urllib.request.urlopen(sys.argv[1], timeout=10).status)"]
       args: [{{ print $url "/readyz" | quote }}]
