@@ -1,7 +1,7 @@
 from functools import cached_property
 from typing import Any, TypeVar
 
-from domain.game.vocabulary import Effect, Move, Setup
+from domain.game.vocabulary import Effect, Move
 from domain.match.aggregate import Match
 from domain.match.commands import RefereeCommand
 from domain.match.entry import Entry
@@ -26,16 +26,16 @@ def without_withheld(value: T, access: Access) -> T:
 class MoveView:
     """A move with its label. The move's own fields read through."""
 
-    __slots__ = ("_setup", "notation", "underlying")
+    __slots__ = ("_match", "notation", "underlying")
 
-    def __init__(self, move: Move, setup: Setup[Any]) -> None:
+    def __init__(self, move: Move, match: Match) -> None:
         self.underlying = move
         self.notation = move.notation
-        self._setup = setup
+        self._match = match
 
     @property
     def label(self) -> str:
-        return self.underlying.label(self._setup)
+        return self.underlying.label(self._match.setup)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.underlying, name)
@@ -100,7 +100,7 @@ class EntryView:
     @property
     def move(self) -> MoveView | None:
         move = self._seen.move
-        return None if move is None else MoveView(move, self._match.setup)
+        return None if move is None else MoveView(move, self._match)
 
     @property
     def effects(self) -> list[EffectView]:

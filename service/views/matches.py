@@ -91,7 +91,7 @@ class MatchView:
         if seat is None or match.outline.seats[seat].gave_up:
             return []
         moves = without_withheld(tuple(match.legal_moves(seat)), self.access)
-        return [MoveView(move, match.setup) for move in moves]
+        return [MoveView(move, match) for move in moves]
 
     @property
     def table(self) -> Table | None:
