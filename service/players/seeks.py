@@ -16,6 +16,7 @@ from domain.streams.seeks import (
 from domain.streams.topics import encode_event
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
+from domain.values.reasons import Reason
 from service.limits.inputs import not_found
 from service.settings.seating import Seating
 from service.store.log import Conflict
@@ -98,7 +99,7 @@ class Seeks:
     def _require_room(self, held: int) -> None:
         if held >= self.seating.max_seeks:
             problem = f"You have {held} seeks open, which is the most. Cancel one."
-            raise Refusal(Code.FORBIDDEN, problem)
+            raise Refusal(Code.FORBIDDEN, problem, reason=Reason.TOO_MANY_SEEKS)
 
 
 def _worth_listing(newest_first: list[Seek]) -> Iterable[str]:

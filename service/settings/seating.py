@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from service.settings.fields import count, one_of, setting
 
 
@@ -40,9 +41,10 @@ class Seating:
     def require_players_may_create(self) -> None:
         if self.player_matches != "any":
             advice = "Seek one" if self.player_matches == "quick" else "Wait for one to be arranged"
-            raise Refusal(Code.FORBIDDEN, f"Players can't create matches here. {advice}.")
+            problem = f"Players can't create matches here. {advice}."
+            raise Refusal(Code.FORBIDDEN, problem, reason=Reason.CREATING_OFF)
 
     def require_players_may_seek(self) -> None:
         if self.player_matches == "none":
             problem = "Players can't seek matches here. Wait for one to be arranged."
-            raise Refusal(Code.FORBIDDEN, problem)
+            raise Refusal(Code.FORBIDDEN, problem, reason=Reason.SEEKING_OFF)

@@ -13,6 +13,7 @@ from domain.match.seating import require_seats_and_clock
 from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
+from domain.values.reasons import Reason
 from service.limits.inputs import checked_id, checked_key
 from service.matches.access import Access
 from service.matches.arranged import ArrangedMatches
@@ -68,8 +69,10 @@ class Arranging:
                 await self._require_able(service, seat, player)
             for pair in await self.blocks.among([*people.values()]):
                 one, other = (seat for seat, player in people.items() if player in pair)
-                problem = f"The players for seats {one} and {other} are kept apart by a block."
-                raise Refusal(Code.FORBIDDEN, f"{problem} Seat them with others.", field="players")
+                problem = f"A block keeps seats {one} and {other} apart. Name another player."
+                raise Refusal(
+                    Code.FORBIDDEN, problem, reason=Reason.PLAYERS_KEPT_APART, field="players"
+                )
             return ()
 
         moment = await self.arranged.open(match_id, command, approve)
@@ -86,4 +89,6 @@ class Arranging:
         if not player.may_play(self.now()):
             state = "was erased" if player.erased_at else "is banned"
             problem = f"The player for seat {seat} {state}. Name another, or null for a bot."
-            raise Refusal(Code.FORBIDDEN, problem, field="players")
+            raise Refusal(
+                Code.FORBIDDEN, problem, reason=Reason.PLAYER_UNAVAILABLE, field="players"
+            )

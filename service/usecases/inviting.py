@@ -9,6 +9,7 @@ from msgspec import UNSET
 from domain.match.commands import InvitePlayer
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
+from domain.values.reasons import Reason
 from projections.index.invitations import have_played
 from projections.redis.connection import RedisAway
 from projections.redis.invitation_counts import Counted, InvitationCounts
@@ -67,7 +68,8 @@ class Inviting:
         if player is None:
             raise not_found("player")
         if await self.blocks.is_blocked(player_id, by=[host]):
-            raise Refusal(Code.FORBIDDEN, "You have blocked that player. Unblock her first.")
+            problem = "You have blocked that player. Unblock her first."
+            raise Refusal(Code.FORBIDDEN, problem, reason=Reason.PLAYERS_KEPT_APART)
         if not player.may_play(self.now()) or await self.blocks.is_blocked(host, by=[player_id]):
             raise _unwelcome()
 
@@ -90,4 +92,4 @@ class Inviting:
 def _unwelcome() -> Refusal:
     """One refusal for every cause, so that a host can't tell that she is blocked."""
     problem = "That player takes no more invitations just now. Try later, or invite another."
-    return Refusal(Code.FORBIDDEN, problem, field="playerId")
+    return Refusal(Code.FORBIDDEN, problem, reason=Reason.PLAYER_UNAVAILABLE, field="playerId")

@@ -16,6 +16,7 @@ from domain.match.seating import require_seats_and_clock
 from domain.streams.seeks import Seek, SeekOpened, SeekStatus, Terms, seek_stream
 from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from projections.index import ratings
 from projections.redis.connection import RedisAway
 from projections.redis.presence import Presence
@@ -70,7 +71,9 @@ class Seeking:
         lasts = self.seating.fast_seek_seconds if terms.is_fast else self.seating.slow_seek_seconds
         if bots_after_seconds is not None and not 0 <= bots_after_seconds < lasts:
             problem = f"This seek lasts {lasts} s. Give `botsAfterSeconds` below that, from 0."
-            raise Refusal(Code.BAD_INPUT, problem, field="botsAfterSeconds")
+            raise Refusal(
+                Code.BAD_INPUT, problem, reason=Reason.OUT_OF_RANGE, field="botsAfterSeconds"
+            )
         seek_id = str(uuid4())
         if command_id is not None:
             seek_id = self.secret.derive_id("seek", player, checked_key("commandId", command_id))
