@@ -112,6 +112,7 @@ def test_an_illegal_move_has_the_code_rule_and_words_that_graphql_gives(table):
         "detail": caught.value.message,
         "code": "ILLEGAL_MOVE",
         "reason": "ILLEGAL_MOVE",
+        "field": "move",
         "rule": caught.value.rule,
     }
 
@@ -168,7 +169,7 @@ def test_a_bad_query_is_refused_by_name(table, query, named):
         (b'{"move": "spin", "commandId": "1"}', 400, "`commandId`"),
         (b'{"move": "spin", "seenVersion": 9007199254740993}', 400, "$.seenVersion"),
         (b'{"move": "a\\u0000"}', 400, "U+0000"),
-        (b'{"move": "\\ud800"}', 400, "half a character"),
+        (b'{"move": "\\ud800"}', 400, "unpaired surrogate"),
         (b'{"move": "\xff"}', 400, "UTF-8"),
         pytest.param(b"[" * 10_000, 413, "deeply", id="deep"),
         pytest.param(b" " * 200_000, 413, "too large", id="long"),
