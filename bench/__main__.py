@@ -17,6 +17,7 @@ NAMES = (
     "replay",
     "unreadable",
     "clocks",
+    "notices",
 )
 
 chosen = sys.argv[1:] or ["moves"]

@@ -20,6 +20,7 @@ from service.limits.rates import Rates
 from service.matches.editions import Editions
 from service.matches.feeds import Feeds
 from service.matches.new_matches import NewSeed
+from service.matches.notices.bell import NoticeBell
 from service.matches.plugins.set_aside import SetAside
 from service.players.auth.authenticator import Authenticator
 from service.players.keys import Keys, load_server_secret, load_signing_key
@@ -114,6 +115,7 @@ async def bootstrap(
         feeds = container[Feeds]
         jobs = (container[RedisWatch].run, container[Signals].run, container[Rates].run)
         await held.enter_async_context(running(*jobs, feeds.watch, feeds.watch_generations))
+        await held.enter_async_context(running(container[NoticeBell].run))
         held.push_async_callback(container[Authenticator].close)
         await container[Keys].publish(now())
         yield container

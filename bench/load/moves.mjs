@@ -1,7 +1,8 @@
 // Tables of four connected seats move as fast as they can. A move counts once all four have it.
 import { options, percentile, report } from "./figures.mjs";
 
-const { driver, url, tables, matches } = options;
+// With `rate`, all tables together make only that many moves a second.
+const { driver, url, tables, matches, rate } = options;
 const { openTable } = await import(`./${driver}.mjs`);
 
 // Signing in, creating and joining are left out of the time for both servers.
@@ -19,10 +20,15 @@ const started = performance.now();
 let running = true;
 // The clock stops when the first table runs out of matches, so the load is full throughout.
 await Promise.race(
-  seated.map(async ({ table, prepared }) => {
+  seated.map(async ({ table, prepared }, index) => {
+    let due = started + (index * 1000) / rate;
     for (const next of prepared) {
       const match = await table.sit(next);
       while (running && !match.isOver()) {
+        if (rate) {
+          await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
+          due += (tables * 1000) / rate;
+        }
         const sent = performance.now();
         if (await match.move()) latencies.push(performance.now() - sent);
       }

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from projections.index import damage, invitations, matches, open_disputes, players, results, seeks
+from projections.index import (
+    damage,
+    invitations,
+    matches,
+    notices,
+    open_disputes,
+    players,
+    results,
+    seeks,
+)
 from projections.index.changes import Change
 from projections.index.sql import Execute
 
@@ -24,4 +33,5 @@ PROJECTIONS: tuple[Projection, ...] = (
     results,
     seeks,
     invitations,
+    notices,
 )

@@ -16,6 +16,7 @@ from service.settings.pace import Pace
 from service.settings.rating import RatingSettings
 from service.settings.seating import Seating
 from service.settings.sign_in import SignIn
+from service.settings.webhooks import Webhooks
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     sign_in: SignIn = field(default_factory=SignIn)
     pace: Pace = field(default_factory=Pace)
+    delivery: Webhooks = field(default_factory=Webhooks)
     rating: RatingSettings = field(default_factory=RatingSettings)
     seating: Seating = field(default_factory=Seating)
 
@@ -96,6 +98,8 @@ def read_settings(environment: Mapping[str, str], *, database_only: bool = False
     if not database_only:
         mistakes += _missing_companions(given)
     mistakes += settings.sign_in.mistakes()
+    if not mistakes:  # A secret that can't be read would also be reported as missing.
+        mistakes += settings.delivery.mistakes()
     if mistakes:
         raise Refusal(Code.BAD_INPUT, "\n".join(map(printable, mistakes)))
     return settings

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from service.store.accounts_schema import ACCOUNTS
 from service.store.commit_schema import COMMITS_IN_POSTGRES, COMMITS_IN_SQLITE
 from service.store.index_schema import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
+from service.store.notice_schema import NOTICES
 from service.store.set_aside_rows import SET_ASIDE_TABLE
 
 
@@ -129,4 +130,5 @@ MIGRATIONS = (
         postgres=SET_ASIDE_TABLE,
         sqlite=SET_ASIDE_TABLE,
     ),
+    Migration(6, "notices and webhooks", oldest_release="1.0.0", postgres=NOTICES, sqlite=NOTICES),
 )

@@ -54,6 +54,19 @@ STORE_WRITABLE = Gauge(
     multiprocess_mode="livemin",
 )
 HISTORY_CHANGED = Counter("fairtable_history_changed", "Times that Redis disagreed with the log.")
+WEBHOOK_ATTEMPTS = Counter("fairtable_webhook_attempts", "Webhooks sent.", ["webhook", "outcome"])
+WEBHOOK_DELAY = Gauge(
+    "fairtable_webhook_delay_seconds",
+    "How long the oldest notice in an endpoint's outbox has waited.",
+    ["webhook"],
+    multiprocess_mode="livemax",
+)
+WEBHOOKS_SET_ASIDE = Gauge(
+    "fairtable_webhook_set_aside",
+    "Notices that an endpoint never took.",
+    ["webhook"],
+    multiprocess_mode="livemax",
+)
 
 prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
 # Prometheus sees no increase in a series that first appears at 1.

@@ -15,12 +15,14 @@ from service.worker.matchmaker import Matchmaker
 from service.worker.thinking import Thinking
 from service.worker.unseating import UnseatingTheGone
 from service.worker.uptime import Uptime
+from service.worker.webhooks.endpoints import WebhookEndpoints
 
 
 @dataclass(frozen=True)
 class Worker:
     follower: Follower
     indexer: Indexer
+    webhooks: WebhookEndpoints
     expired_copies: ExpiredCopies
     uptime: Uptime
     thinking: Thinking
@@ -36,6 +38,7 @@ class Worker:
     async def working(self) -> AsyncIterator[None]:
         with closing(self.uptime), closing(self.thinking):
             await self.uptime.confirm()
+            await self.webhooks.register()
             async with running(
                 self.follower.run,
                 self.indexer.run,
@@ -49,5 +52,6 @@ class Worker:
                 self.hostless.run,
                 self.idle.run,
                 self.unseating.run,
+                *self.webhooks.jobs(),
             ):
                 yield

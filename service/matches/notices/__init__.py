@@ -1,0 +1,1 @@
+"""Reading notices, and hearing of new ones."""

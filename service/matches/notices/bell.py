@@ -1,0 +1,67 @@
+"""Tells this process's listeners when there may be new notices, with one query for them all."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from projections.index import notices
+from projections.redis.keyspace import Keyspace
+from service.store.database import DatabaseUnavailable
+from service.store.index import Index
+
+_POLL_SECONDS = 0.1
+# Waking everyone is cheaper than listing whom so many events concern.
+_LONGEST_STEP = 5000
+
+Listener = Callable[[], object]
+
+
+class NoticeBell:
+    def __init__(self, index: Index, keyspace: Keyspace) -> None:
+        self._index = index
+        self._keyspace = keyspace
+        self._listeners: dict[str | None, set[Listener]] = {}
+        self._has_listeners = asyncio.Event()
+
+    @contextmanager
+    def listening(self, player: str | None, listener: Listener) -> Iterator[None]:
+        """For the notices that concern one player, or with None for all."""
+        self._listeners.setdefault(player, set()).add(listener)
+        self._has_listeners.set()
+        try:
+            yield
+        finally:
+            self._listeners[player].discard(listener)
+            if not self._listeners[player]:
+                del self._listeners[player]
+            if not self._listeners:
+                self._has_listeners.clear()
+
+    async def run(self) -> None:
+        """Runs for ever, and asks the database only while somebody listens."""
+        seen, generation = 0, ""
+        while True:
+            await self._has_listeners.wait()
+            with suppress(DatabaseUnavailable):
+                position = (await self._index.progress()).mark.position
+                # A restore or a rebuild takes the index back, and starts a new generation in Redis.
+                if (
+                    generation != self._keyspace.generation
+                    or not 0 <= position - seen < _LONGEST_STEP
+                ):
+                    generation = self._keyspace.generation
+                    self._ring([*self._listeners])
+                elif position > seen:
+                    self._ring([None, *await self._concerned(seen, position)])
+                seen = position
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def _concerned(self, after: int, until: int) -> set[str]:
+        if self._listeners.keys() <= {None}:
+            return set()
+        return await self._index.glance(notices.notified_between, after, until)
+
+    def _ring(self, players: Iterable[str | None]) -> None:
+        for player in players:
+            for listener in tuple(self._listeners.get(player, ())):
+                listener()

@@ -1,0 +1,1 @@
+"""Sends notices to the operator's endpoints, as Standard Webhooks."""
