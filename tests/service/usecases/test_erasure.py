@@ -197,7 +197,7 @@ def test_the_commands_erase_and_list_while_the_server_runs(embedded):
     assert embedded.run("erasures").stdout == f"{her.client.id}\n"
 
 
-def test_an_erased_player_leaves_the_matches_that_have_not_started(server):
+def test_an_erased_player_leaves_her_waiting_matches_and_forfeits_the_others(server):
     shared = Party(server, seats=3, present=2)
     her, friend = shared.players
     running = her.command("createMatch", game="glamour", seats=2)["match"]
@@ -206,8 +206,6 @@ def test_an_erased_player_leaves_the_matches_that_have_not_started(server):
     her.ask("{ myMatches { nodes { matchId } } }")  # The lists are built.
     delete_me(her)
     eventually(lambda: friend.match(shared.id, "hostSeat")["hostSeat"] == 1)
-    assert friend.match(alone["matchId"], "status audit { ok }") == {
-        "status": "ABANDONED",
-        "audit": {"ok": True},
-    }
-    assert friend.match(running["matchId"])["version"] == 2
+    eventually(lambda: friend.match(alone["matchId"])["status"] == "ABANDONED")
+    assert friend.match(alone["matchId"], "audit { ok }") == {"audit": {"ok": True}}
+    eventually(lambda: friend.match(running["matchId"])["status"] == "FINISHED")
