@@ -94,7 +94,12 @@ class Seeks:
 
     async def _listed_in(self, listed: Event | None) -> list[Seek]:
         seek_ids = listed.seek_ids if isinstance(listed, SeeksListed) else ()
-        return [seek for seek in await asyncio.gather(*map(self.logged, seek_ids)) if seek]
+        return [seek for seek in await asyncio.gather(*map(self._as_it_is, seek_ids)) if seek]
+
+    async def _as_it_is(self, seek_id: str) -> Seek | None:
+        """A closed seek never changes, so only an open one needs the log."""
+        seek = await self.find(seek_id)
+        return seek if seek and seek.closed else await self.logged(seek_id)
 
     def _require_room(self, held: int) -> None:
         if held >= self.seating.max_seeks:
