@@ -18,7 +18,7 @@ def decode_text(content: bytes) -> str:
 
     Raises `ValueError` with a reason that reads on from "The file can't be read: ".
     """
-    encoding = _encoding_of(content)
+    encoding = encoding_of(content)
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
@@ -31,7 +31,7 @@ def decode_text(content: bytes) -> str:
     return text.lstrip("\ufeff")
 
 
-def _encoding_of(content: bytes) -> str:
+def encoding_of(content: bytes) -> str:
     for mark, encoding in _MARKS:
         if content.startswith(mark):
             return encoding

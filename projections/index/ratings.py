@@ -30,6 +30,13 @@ def current(execute: Execute, board: Board, players: Iterable[str]) -> dict[str,
     return {player: read_rating(rating) for player, rating in found}
 
 
+def of_player(execute: Execute, player: str) -> list[tuple[Board, Rating]]:
+    select = "SELECT game, group_name, rating FROM index_ratings WHERE player = ? ORDER BY 1, 2"
+    return [
+        (Board(game, group), read_rating(one)) for game, group, one in execute(select, [player])
+    ]
+
+
 def save(execute: Execute, board: Board, ratings: Mapping[str, Rating]) -> None:
     """A player without a rated match has no row."""
     among(

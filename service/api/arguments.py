@@ -40,6 +40,10 @@ class Input(Value, frozen=True, kw_only=True):
     """The base of input objects. A subclass's docstring is its description."""
 
 
+class Filter(Input, frozen=True, kw_only=True):
+    """The base of optional inputs whose fields REST takes in the query."""
+
+
 class MatchInput(Input, frozen=True, kw_only=True):
     """A command that needs nothing but its match."""
 

@@ -36,5 +36,7 @@ INVITE_TRY = Cost(points=100, invite_tries=1)
 SECRET_TRY = Cost(points=500, secret_tries=1)
 PHRASE = Cost(points=100, phrases=1)
 AUDIT = Cost(points=5000, audits=1)
+LOOK_UP = Cost(points=200)
+SEARCH = Cost(points=2000)
 FOLDED_ENTRY = Cost(points=25)
 """Charged afterwards, for each entry that a request needed folded."""

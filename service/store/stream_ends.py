@@ -1,7 +1,8 @@
-"""The last events of many streams in one query, as the log stood at a position."""
+"""Reads many streams in one query: whole, or their ends as the log stood at a position."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 from service.store.database import Database, DatabaseThreads, Row
@@ -33,15 +34,20 @@ class StreamEnds:
         """Each stream's events from that version on."""
         return await self._select(versions, f">= since AND {self._position} <= {until:d}")
 
+    async def whole(self, streams: Iterable[str]) -> dict[str, list[Placed]]:
+        """All of each stream as it is now, even of one that is empty."""
+        empty: dict[str, list[Placed]] = {stream: [] for stream in streams}
+        return empty | await self._select(dict.fromkeys(empty, 1), ">= since")
+
     async def _select(self, versions: Mapping[str, int], test: str) -> dict[str, list[Placed]]:
         found: dict[str, list[Placed]] = {}
         sql = f"""WITH wanted (stream, since) AS (VALUES {", ".join(["(?, ?)"] * len(versions))})
             SELECT stream, {self._position}, originator_version, state
             FROM wanted CROSS JOIN stored_events e
-            WHERE originator_id = stream AND originator_version {test} ORDER BY 3"""
+            WHERE originator_id = stream AND originator_version {test} """
         values = [part for pair in versions.items() for part in pair]
         rows = await self._threads.run(partial(self._rows, sql, values)) if versions else []
-        for stream, *event in rows:
+        for stream, *event in sorted(rows, key=itemgetter(2)):
             found.setdefault(stream, []).append(Placed(*event))
         return found
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple
 
 from domain.values.personal_text import PersonalText, text_digest
@@ -63,6 +63,17 @@ class TextRows:
             ("SELECT words FROM personal_texts WHERE digest = ?", [digest])
         )
         return rows[0][0] if rows else None
+
+    async def words_for(self, digests: Sequence[str]) -> dict[str, str]:
+        """By digest, for those that are not erased."""
+        marks = ", ".join("?" * len(digests))
+        select = f"SELECT digest, words FROM personal_texts WHERE digest IN ({marks})"
+        return dict(await self._owned.run((select, digests))) if digests else {}
+
+    async def words_of(self, owner: str) -> dict[str, str]:
+        """By digest."""
+        select = "SELECT digest, words FROM personal_texts WHERE owner = ? ORDER BY digest"
+        return dict(await self._owned.run((select, [owner])))
 
     async def delete(self, digest: str) -> None:
         await self._owned.run(("DELETE FROM personal_texts WHERE digest = ?", [digest]))

@@ -1,9 +1,11 @@
 """A match's record, from the log itself."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from domain.game.audience import SPECTATOR, Viewer
 from domain.game.catalogue import Catalogue
@@ -12,6 +14,8 @@ from domain.record.building import build_record
 from domain.streams.disputes import Docket, disputes_stream
 from domain.streams.looks import fold_looks, looks_stream
 from domain.streams.restores import RESTORES_STREAM, restores_of
+from domain.values.events import Event
+from domain.values.signing import PublicKey
 from service.limits.inputs import not_found
 from service.matches.access import borrowed_access, own_access, present_access
 from service.matches.archive import Archive, Evidence
@@ -23,6 +27,15 @@ from service.store.streams import Streams
 from service.store.time import Now
 from service.usecases.looking import Looking
 from service.views.matches import MatchView
+
+
+class Annexes(NamedTuple):
+    """What a record takes from streams other than the match's own."""
+
+    disputes: Sequence[Event]
+    looks: Sequence[Event]
+    restores: Sequence[Event]
+    keys: Sequence[PublicKey]
 
 
 @dataclass(frozen=True)
@@ -54,32 +67,33 @@ class Exporting:
         await self.looking.log(logged.outline, access)
         return await self._write(match_id, evidence, access.viewer(logged.outline), at)
 
+    def json(self, evidence: Evidence, annexes: Annexes, viewer: Viewer, at: datetime) -> bytes:
+        """Takes long. Raises `DamagedLog`."""
+        docket = Docket.of(evidence.links[0].match_id, annexes.disputes)
+        record = build_record(
+            evidence.links,
+            evidence.seed,
+            self.catalogue,
+            evidence.editions.get,
+            viewer=viewer,
+            at=at,
+            signing_key=self.keys.signing,
+            keys=annexes.keys,
+            disputes=docket.disputes.values(),
+            voiding=docket.undisputed_voiding,
+            looks=fold_looks(annexes.looks),
+            restores=restores_of(evidence.links, annexes.restores),
+        )
+        return record.to_json()
+
     async def _write(
         self, match_id: str, evidence: Evidence, viewer: Viewer, at: datetime
     ) -> bytes:
         streams = (disputes_stream(match_id), looks_stream(match_id), RESTORES_STREAM)
         disputes, looks, restores = await asyncio.gather(*map(self.streams.logged, streams))
-        docket, keys = Docket.of(match_id, disputes), await self.keys.public()
-
-        def write() -> bytes:
-            record = build_record(
-                evidence.links,
-                evidence.seed,
-                self.catalogue,
-                evidence.editions.get,
-                viewer=viewer,
-                at=at,
-                signing_key=self.keys.signing,
-                keys=keys,
-                disputes=docket.disputes.values(),
-                voiding=docket.undisputed_voiding,
-                looks=fold_looks(looks),
-                restores=restores_of(evidence.links, restores),
-            )
-            return record.to_json()
-
+        annexes = Annexes(disputes, looks, restores, await self.keys.public())
         try:
-            return await asyncio.to_thread(write)
+            return await asyncio.to_thread(self.json, evidence, annexes, viewer, at)
         except DamagedLog as damage:
             raise damaged(damage) from None
 

@@ -17,6 +17,7 @@ from service.api.operations import (
     seating,
     seeking,
     signing,
+    support,
 )
 
 SECTIONS: dict[ModuleType, list[Operation]] = {
@@ -39,6 +40,7 @@ SECTIONS: dict[ModuleType, list[Operation]] = {
         disputes,
         refereeing,
         conduct,
+        support,
     )
 }
 OPERATIONS = [operation for section in SECTIONS.values() for operation in section]

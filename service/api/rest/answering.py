@@ -76,6 +76,8 @@ async def _run(context: Context, endpoint: Endpoint, given: dict[str, Any]) -> t
     for step in endpoint.steps:
         root, result = result, step.run(context, result, arguments_for(step, given))
         result = await result if isawaitable(result) else result
+        if result is None and step is route.via and (missing := step.routes[0].if_null):
+            raise Refusal(*missing)
     if result is None and route.if_null:
         raise Refusal(*route.if_null)
     return root, result

@@ -12,6 +12,7 @@ from typing import Annotated, Any, NamedTuple, cast
 import msgspec
 
 from domain.values import Value, doc
+from service.api.arguments import Filter
 from service.api.declaring import SUBSCRIPTION, Argument, Operation, struct_of
 from service.api.operations import OPERATIONS
 from service.api.routes import PREFIX, Route
@@ -126,11 +127,11 @@ def arguments_for(operation: Operation, given: Mapping[str, Any]) -> dict[str, A
 
     def share(arguments: Iterable[Argument]) -> dict[str, Any]:
         return {
-            one.name: one.annotation(**share(_flattened([one])))
-            if one.is_input
+            one.name: kind(**share(_flattened([one])))
+            if (kind := _input_type(one))
             else given[one.name]
             for one in arguments
-            if one.is_input or one.name in given
+            if _input_type(one) or one.name in given
         }
 
     return share(operation.arguments)
@@ -139,7 +140,15 @@ def arguments_for(operation: Operation, given: Mapping[str, Any]) -> dict[str, A
 def _flattened(arguments: Iterable[Argument]) -> Iterator[Argument]:
     """REST has no input objects at the top: their fields stand beside the other arguments."""
     for argument in arguments:
-        yield from _fields_of(argument.annotation) if argument.is_input else [argument]
+        yield from _fields_of(kind) if (kind := _input_type(argument)) else [argument]
+
+
+def _input_type(argument: Argument) -> type[Value] | None:
+    """For an argument whose fields REST takes one by one."""
+    if argument.is_input:
+        return cast(type[Value], argument.annotation)
+    optional = typing.get_args(getattr(argument.annotation, "__origin__", None))
+    return next((one for one in optional if Filter in getattr(one, "__bases__", ())), None)
 
 
 @cache

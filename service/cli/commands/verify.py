@@ -8,6 +8,7 @@ from itertools import groupby
 
 import click
 import msgspec
+from tqdm import tqdm
 
 from domain.audit import Flaw
 from domain.game.catalogue import installed_games
@@ -26,6 +27,7 @@ from domain.record.players_proofs import SeatKey
 from domain.record.reading import Copy, Receipt
 from domain.record.receipts import FLAW_OF_OUTCOME, ReceiptOutcome
 from service.cli.record_file import CannotRead, annex_lines, forfeit_lines, read_file, show
+from service.cli.record_lines import Lines, record_or_lines
 
 
 def _seat_keys(
@@ -66,12 +68,18 @@ def command(
 
     Checks the chain, the signature, the seed against its commitment, every draw, every move,
     every effect, the standings, and the players' signatures and shares. FILE is the answer to
-    /v1/matches/ID/record, of up to 16 MiB, or - for standard input.
+    /v1/matches/ID/record, of up to 16 MiB, or - for standard input. It may also be JSON Lines from
+    `fairtable export`, of any size.
 
     Exits with 0 if the record is sound, 1 if there are findings, and 2 if it can't be read.
     """
     try:
-        copy, result = _verify(file, receipts, jwks, seat_keys)
+        with record_or_lines(file) as content:
+            if not isinstance(content, bytes):
+                if receipts or seat_keys:
+                    raise click.UsageError("--receipt and --seat-key need a file of one record.")
+                click.get_current_context().exit(_verify_each(content, jwks, as_json))
+        copy, result = _verify(file, content, receipts, jwks, seat_keys)
     except CannotRead as error:
         if as_json:
             click.echo(json.dumps({"ok": False, "unreadable": error.message}))
@@ -85,15 +93,45 @@ def command(
 
 
 def _verify(
-    file: str, given: tuple[str, ...], jwks: str | None, seat_keys: list[SeatKey]
+    file: str, content: bytes, given: tuple[str, ...], jwks: str | None, seat_keys: list[SeatKey]
 ) -> tuple[Copy, Verification]:
-    copy = read_file(file, read_copy)
+    try:
+        copy = read_copy(content)
+    except Unreadable as error:
+        raise CannotRead(file, error) from None
     keys = None if jwks is None else read_file(jwks, read_keys)
     receipts = [receipt for argument in given for receipt in _receipts(argument)]
     try:
         return copy, verify_record(copy.record, installed_games(), receipts, keys, seat_keys)
     except Unreadable as error:
         raise CannotRead(file, error) from None
+
+
+def _verify_each(lines: Lines, jwks: str | None, as_json: bool) -> int:
+    """Tells of each record that is not sound, or with `as_json` of each. Returns the exit code."""
+    keys, games = None if jwks is None else read_file(jwks, read_keys), installed_games()
+    counts = {"sound": 0, "not sound": 0, "unreadable": 0}
+    with tqdm(lines, unit="record", disable=None, delay=1, leave=False) as bar:
+        for number, line in bar:
+            try:
+                result = verify_record(read_copy(line).record, games, [], keys)
+            except Unreadable as error:
+                outcome, told = "unreadable", [f"Line {number} can't be read: {error}."]
+                plain = {"ok": False, "unreadable": told[0]}
+            else:
+                outcome, plain = "sound" if result.ok else "not sound", msgspec.to_builtins(result)
+                where = f"Line {number}, match {result.match_id}"
+                told = [f"{where}: {one.message} [{one.code}]" for one in result.findings]
+            counts[outcome] += 1
+            if as_json:
+                told = [json.dumps({"line": number, **plain}).replace("\x7f", "\\u007f")]
+            if told:
+                with bar.external_write_mode():
+                    show(told)
+    if not as_json:
+        show([f"Records: {', '.join(f'{count} {what}' for what, count in counts.items())}."])
+        show([] if keys else ["Each was checked against the keys that it holds. Pin with --jwks."])
+    return 1 if counts["not sound"] else 2 if counts["unreadable"] else 0
 
 
 def _receipts(argument: str) -> list[Receipt]:

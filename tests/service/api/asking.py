@@ -16,6 +16,7 @@ _REST_NAMES = {
     "game": ("gameId",),
     "inviteCode": ("code",),
 }
+_PARENTS = {"Match": "match", "Game": "games", "Player": "player"}
 _OTHER_GAMES = ("FriendsForever", "Glamour")
 
 
@@ -47,7 +48,7 @@ def over_rest(client, operation, arguments):
 
 def over_graphql(client, operation, arguments):
     owner, name = operation.field.split(".")
-    parents = {"Match": ["Query.match"], "Game": ["Query.games"]}.get(owner, [])
+    parents = [f"Query.{_PARENTS[owner]}"] if owner in _PARENTS else []
     declared, variables, calls = [], {}, []
     for coordinate in (*parents, operation.field):
         given = graphql_arguments(_field(coordinate).args, arguments)
@@ -65,7 +66,7 @@ def over_graphql(client, operation, arguments):
     if owner == "Game":
         (data,) = (game for game in data if game["id"] == arguments["gameId"])
     data = data[name] if parents else data
-    return json.loads(data) if name == "record" else data
+    return json.loads(data) if name in ("record", "myData") else data
 
 
 def _field(coordinate):

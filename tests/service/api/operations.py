@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from tests.harness import Party
 from tests.harness.company import own_terms, seek
 from tests.harness.signing import Device
 
@@ -155,6 +156,13 @@ class Cast:
         self.owner.ask("mutation($seekId: ID!) { cancelSeek(id: $seekId) { id } }", **scene)
         return scene
 
+    def rated(self):
+        return {"playerId": Party(self.owner.server, "wishes", 3).finish().host.id}
+
+    def external(self):
+        self.service.ask('mutation { signInPlayer(externalId: "user-7") { token } }')
+        return {"externalId": "user-7"}
+
     def _dispute(self, scene):
         complaint = {**scene, "version": 3, "reason": "Odd cards"}
         return self.owner.command("openDispute", "id", "OpenDisputeInput", **complaint)["id"]
@@ -194,6 +202,7 @@ OFFICIALS = only("referee", "service")
 SERVICES = only("service")
 SUPPORT = only("admin", "service")
 GUESTS_WITHOUT_OIDC = only(stranger=BAD, rival=BAD, owner=BAD)
+SUPPORT_DESK = only("referee", "teacher", "admin", "service")
 UNSEATED = only(*ROLES[1:], rival=BAD, owner=BAD, service=NO)
 NO_NEWCOMER = only(rival=BAD, owner=BAD)
 SIGNER = only("owner", rival=EARLY)
@@ -203,6 +212,7 @@ WHOLE_TRUTH, AS_HOST = {"wholeTruth": True}, {"asSeat": 0}
 COMPLAINT = {"version": 3, "reason": "Odd cards"}
 RULING = {"verdict": "UPHELD", "reason": "So they are"}
 REASON = {"reason": "A no-show"}
+ONE_OVER = {"status": "FINISHED", "first": 1}
 NEW_MATCH = {"game": "glamour", "seats": 3, "character": "rapunzel", "clockSeconds": 600}
 
 _ROWS = [
@@ -276,6 +286,12 @@ _ROWS = [
     ("Query.myResults", "listMyResults", Cast.over, SIGNED_IN),
     ("Query.results", "listResults", Cast.player, SIGNED_IN),
     ("Query.leaderboard", "listLeaders", Cast.over, SIGNED_IN, {"gameId": "wishes"}),
+    ("Query.player", "getPlayer", Cast.player, SIGNED_IN),
+    ("Query.player", "findPlayer", Cast.external, only("admin", "service")),
+    ("Query.players", "listPlayers", Cast.nothing, SUPPORT_DESK, {"name": "O", "first": 1}),
+    ("Query.matches", "listMatches", Cast.over, only("referee", "teacher", "service"), ONE_OVER),
+    ("Player.rating", "getRating", Cast.rated, SIGNED_IN, {"game": "wishes"}),
+    ("Query.myData", "getMyData", Cast.nothing, SIGNED_IN),
     ("Match.audit", "auditMatch", Cast.playing, WATCHERS),
     ("Match.record", "getRecord", Cast.playing, WATCHERS),
     ("Match.record", "getRecord", Cast.playing, SEAT_0, AS_HOST),

@@ -3,7 +3,7 @@
 from functools import partial
 
 import pytest
-from graphql import is_object_type
+from graphql import get_named_type, is_object_type
 
 from service.api.rest.endpoints import ENDPOINTS
 from tests.harness import ApiError, Party, eventually
@@ -37,9 +37,8 @@ def test_every_graphql_argument_can_be_given_over_rest():
             offered += getattr(endpoint.body_type, "__struct_encode_fields__", ())
         owner, name = coordinate.split(".")
         arguments = SCHEMA.get_type(owner).fields[name].args
-        for argument in (
-            arguments["input"].type.of_type.fields if "input" in arguments else arguments
-        ):
+        inputs = [arguments[name] for name in ("input", "filter") if name in arguments]
+        for argument in get_named_type(inputs[0].type).fields if inputs else arguments:
             is_renamed = argument in renamed and renamed[argument] in " ".join(offered)
             assert argument in offered or is_renamed, f"{coordinate} takes {argument}"
 
@@ -51,6 +50,8 @@ def answer_of(client, operation, arguments, ask):
         return None if error.code == "NOT_FOUND" else (error.code, error.rule, error.message)
     if operation.route == "getRecord":
         del data["exportedAt"], data["signature"]
+    if operation.route == "getMyData":
+        del data["exportedAt"]
     if operation.route == "say":
         del data["at"]
     return data

@@ -95,8 +95,9 @@ def test_every_text_input_refuses_what_is_not_text(api, sound, operation, name, 
     query = f"{operation}({declared}) {{ {name}({passed}) {below} }}"
     for character in NOT_TEXT:
         flawed = given | {path: f"{values.get(path[-1], 'word')}{character}"}
-        variables = {where[-1]: value for where, value in flawed.items()}
-        variables = {path[0]: variables} if len(path) > 1 else variables
+        variables = {}
+        for (*holders, last), value in flawed.items():
+            (variables.setdefault(holders[0], {}) if holders else variables)[last] = value
         with pytest.raises(ApiError) as caught:
             if operation == "subscription":
                 with client.subscribe(query, **variables) as results:

@@ -1,0 +1,172 @@
+import asyncio
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Any
+from uuid import UUID
+
+import click
+import msgspec
+from tqdm import tqdm
+
+from domain.match.outline import MatchStatus
+from domain.values.errors import Code, Refusal
+from projections.index import search
+from projections.index.search import MatchFilter
+from service.bootstrap import Container, bootstrap
+from service.cli.export.records import RecordLines
+from service.cli.export.results import ResultRows
+from service.cli.options import data_dir_option, settings_of_existing_store
+from service.limits.inputs import checked_key, not_found
+from service.players.registry import Players
+from service.settings import Settings
+from service.store.index import Index
+from service.store.log import Log
+from service.usecases.player_data import PlayerData
+from service.worker.indexer import Indexer
+
+_MATCHES_AT_ONCE = 25
+
+
+def _time(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
+    try:
+        time = None if text is None else datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise click.BadParameter("give a day or a time: 2027-01-31, 2027-01-31T18:00Z.") from None
+    return time and (time if time.tzinfo else time.replace(tzinfo=UTC))
+
+
+@click.command(short_help="Export matches, or all that is held on one player.")
+@click.option("--player", type=click.UUID, help="Export all that is held on her, and tell her.")
+@click.option("--with-player", type=click.UUID, help="Only matches in which she has a seat.")
+@click.option("--game", help="Only matches of this game.")
+@click.option("--status", type=click.Choice(MatchStatus, case_sensitive=False))
+@click.option("--group", help="Only this group's matches.")
+@click.option("--reference", help="Only matches with this reference.")
+@click.option("--since", metavar="TIME", callback=_time, help="Created then or later (UTC).")
+@click.option("--before", metavar="TIME", callback=_time, help="Created before then (UTC).")
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice(["jsonl", "csv"], case_sensitive=False),
+    help="A record a line, or a row for each seat. Default: csv for a .csv file, else jsonl.",
+)
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write. Default: standard output.",
+)
+@data_dir_option
+def command(
+    player: UUID | None,
+    layout: str | None,
+    output: Path | None,
+    data_dir: Path | None,
+    **given: Any,
+) -> None:
+    """Export matches, the newest first, or all that is held on one player.
+
+    JSON Lines holds records that `fairtable verify` checks. CSV holds results, and is safe to open
+    in a spreadsheet. Play may go on meanwhile. Exits with 1 if a match could not be exported.
+    """
+    if player and (layout or any(value is not None for value in given.values())):
+        raise click.UsageError(
+            "--player takes no filter or format. For matches, use --with-player."
+        )
+    settings, wanted = settings_of_existing_store(data_dir), _filter(**given)
+    is_csv = layout == "csv" or (not layout and output and output.suffix.lower() == ".csv")
+    failures = 0
+    with _writing(output) as file:
+        if player:
+            file.write(asyncio.run(_player_data(settings, str(player))))
+        else:
+            failures = asyncio.run(_matches(settings, wanted, bool(is_csv), file))
+    if failures:
+        raise click.ClickException(f"Matches that could not be exported: {failures}.")
+
+
+def _filter(
+    with_player: UUID | None,
+    status: MatchStatus | None,
+    since: datetime | None,
+    before: datetime | None,
+    **keys: str | None,
+) -> MatchFilter:
+    checked = {name: checked_key(name, key) for name, key in keys.items() if key is not None}
+    groups = (checked["group"],) if "group" in checked else ()
+    player = str(with_player) if with_player else None
+    game, reference = checked.get("game"), checked.get("reference")
+    return MatchFilter(player, game, status, groups, reference, since, before)
+
+
+@contextmanager
+def _writing(output: Path | None) -> Iterator[IO[bytes]]:
+    """A file takes its name only when it is whole, and only its owner may read it."""
+    if output is None or str(output) == "-":
+        yield sys.stdout.buffer
+        return
+    is_special = output.exists() and not output.is_file()  # Such as a pipe.
+    unfinished = output if is_special else output.with_name(f".{output.name}.{os.getpid()}.part")
+    try:
+        with open(unfinished, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            yield file
+        if not is_special:
+            unfinished.replace(output)
+    except OSError as error:
+        raise click.ClickException(f"Can't write {output}: {error.strerror}.") from None
+    finally:
+        if not is_special:
+            unfinished.unlink(missing_ok=True)
+
+
+async def _player_data(settings: Settings, player: str) -> bytes:
+    async with bootstrap(settings) as service:
+        found = await service[Players].find(player)
+        if found is None:
+            raise not_found("player")
+        await service[Players].note_export(player)
+        await _bring_index_up_to_date(service)
+        return msgspec.json.format(await service[PlayerData].document(player)) + b"\n"
+
+
+async def _matches(settings: Settings, wanted: MatchFilter, is_csv: bool, file: IO[bytes]) -> int:
+    """Returns the number of matches that could not be exported."""
+    async with bootstrap(settings) as service:
+        await _bring_index_up_to_date(service)
+        index, writer = service[Index], service[ResultRows] if is_csv else service[RecordLines]
+        start, total = await index.progress(), await index.glance(search.count_matches, wanted)
+        file.write(writer.heading)
+        below, written, failures = None, 0, 0
+        with tqdm(total=total, unit="match", disable=None) as bar:
+            while True:
+                listed = await index.glance(search.matches, wanted, below, _MATCHES_AT_ONCE)
+                if (await index.progress()).mark.position < start.mark.position:
+                    raise Refusal(
+                        Code.UNAVAILABLE, "The index is being rebuilt. Export afterwards."
+                    )
+                if not listed:
+                    break
+                match_ids, below = [match_id for match_id, _ in listed], listed[-1][1]
+                for match_id, line in zip(match_ids, await writer.lines(match_ids), strict=True):
+                    if isinstance(line, Refusal):
+                        failures += 1
+                        with bar.external_write_mode():
+                            click.echo(f"Match {match_id}: {line.message}", err=True)
+                    else:
+                        written += 1
+                        file.write(line)
+                bar.update(len(listed))
+    click.echo(f"Matches exported: {written}.", err=True)
+    return failures
+
+
+async def _bring_index_up_to_date(service: Container) -> None:
+    total = await service[Log].last_position()
+    with tqdm(
+        total=total, desc="Indexing", unit="event", disable=None, delay=2, leave=False
+    ) as bar:
+        await service[Indexer].catch_up(lambda position: bar.update(position - bar.n))

@@ -1,0 +1,1 @@
+"""What `fairtable export` writes. It reads a few matches at a time, so its memory stays flat."""

@@ -1,0 +1,63 @@
+"""Reads a file that holds one record, or JSON Lines with a record a line, in flat memory."""
+
+import io
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import IO, Any
+
+from domain.record.strict_json import MOST_BYTES
+from domain.values.text_file import encoding_of
+from service.cli.record_file import CannotRead
+
+_WHOLE_OBJECT_THEN_ANOTHER = re.compile(r'[\ufeff\s]*\{"[^\r\n]*\}[ \t]*[\r\n]\s*\{')
+_LONGEST_START = 2**22
+
+Lines = Iterator[tuple[int, bytes]]
+"""The lines that are not blank, in UTF-8, each after its number."""
+
+
+@contextmanager
+def record_or_lines(name: str) -> Iterator[bytes | Lines]:
+    """`-` is standard input. Of one record, or one line, only as much as the limit is taken in."""
+    try:
+        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+            start = file.read(MOST_BYTES + 1)
+            encoding = encoding_of(start)
+            text = start[:_LONGEST_START].decode(encoding, "replace")
+            if _WHOLE_OBJECT_THEN_ANOTHER.match(text):
+                yield _lines(io.BufferedReader(_Rejoined(start, file)), encoding)
+            else:
+                yield start
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CannotRead(name, (error.strerror or "it won't open").lower()) from None
+
+
+def _lines(file: IO[bytes], encoding: str) -> Lines:
+    text, number = io.TextIOWrapper(file, encoding, "replace"), 0
+    while line := text.readline(MOST_BYTES + 1):
+        number += 1
+        if line.strip("\ufeff \t\n"):
+            yield number, line.encode()
+        if len(line) > MOST_BYTES:  # It was refused, and its end may be gigabytes away.
+            return
+
+
+class _Rejoined(io.RawIOBase):
+    """A file with the start that was read from it put back, since a pipe can't be rewound."""
+
+    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
+        self._start = io.BytesIO(start)
+        self._rest = rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        piece = self._start.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(piece)] = piece
+        return len(piece)
