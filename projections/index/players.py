@@ -64,9 +64,10 @@ def half_erased(execute: Execute) -> set[str]:
 
 
 def folded(name: str) -> str:
-    """A name as it is compared: without case, accents, or spaces to spare."""
+    """A name as it is compared: without case, accents, invisible characters or spare spaces."""
     letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
-    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
+    seen = (c for c in letters if not unicodedata.combining(c) and unicodedata.category(c) != "Cf")
+    return " ".join("".join(seen).split())
 
 
 def _rename(execute: Execute, digests: dict[str, str]) -> None:

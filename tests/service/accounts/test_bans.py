@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.harness import refused
+from tests.harness import Party, eventually, refused
 from tests.service.accounts.studio import LOBBY, me, mutate, new_secret, recover, signed_in
 
 BAN = "query($id: ID!) { ban(id: $id) { until reason by { id } } }"
@@ -72,3 +72,30 @@ def test_an_end_that_is_past_or_has_no_time_zone_is_refused(studio, until):
     with refused("BAD_INPUT"):
         ban(studio.admin, guest.id, until=until)
     assert me(guest)
+
+
+def test_a_ban_forfeits_her_running_seats_and_frees_her_waiting_ones(studio):
+    running, waiting = Party(studio.other), Party(studio.other, seats=3, present=1)
+    rival, cheat = running.players
+    cheat.command("joinMatch", inviteCode=waiting.code)
+    ban(studio.admin.on(studio.other), cheat.id)
+    eventually(lambda: rival.match(running.id)["status"] == "FINISHED")
+    assert rival.match(running.id, "seats { forfeited }")["seats"][1] == {"forfeited": "BANNED"}
+    assert running.audit()["ok"]
+    seats = "seats { player { id } }"
+    eventually(lambda: waiting.host.match(waiting.id, seats)["seats"][1]["player"] is None)
+
+
+def test_a_banned_player_is_off_the_leaderboard_until_the_ban_is_lifted(studio):
+    party = Party(studio.one, "wishes", 3).finish()
+    cheat, rival = party.host, party.players[1].on(studio.other)
+
+    def is_listed():
+        board = rival.ask('{ leaderboard(game: "wishes") { nodes { player { id } } } }')
+        return {"player": {"id": cheat.id}} in board["leaderboard"]["nodes"]
+
+    eventually(is_listed)
+    ban(studio.admin, cheat.id)
+    eventually(lambda: not is_listed())
+    mutate(studio.admin, "unbanPlayer", id=cheat.id)
+    eventually(is_listed)

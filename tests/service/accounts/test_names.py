@@ -5,6 +5,7 @@ import pytest
 
 from domain.streams.player_tag import tag_of, tidy_tag
 from domain.values.errors import Refusal
+from projections.index.players import folded
 from service.players.daily_limits import RENAMES_A_DAY
 from service.players.names import checked_name, shown_name, tidy_name
 from service.players.registry import Players
@@ -74,6 +75,7 @@ def test_a_name_that_release_1_0_stored_shows_safely(studio):
     player_id = str(uuid4())
     studio.one.call(studio.one.app[Players].register(player_id, "\u202eA\u200bda"))
     assert me(studio.other.with_role(player=player_id))["name"] == "Ada"
+    assert folded("\u202eA\u200bda") == folded("Ada"), "Support must find her by what it sees."
 
 
 def test_namesakes_have_tags_of_their_own_which_outlast_a_new_name(studio):
