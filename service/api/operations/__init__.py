@@ -11,6 +11,7 @@ from service.api.operations import (
     games,
     lists,
     matches,
+    notices,
     players,
     playing,
     refereeing,
@@ -41,6 +42,7 @@ SECTIONS: dict[ModuleType, list[Operation]] = {
         refereeing,
         conduct,
         support,
+        notices,
     )
 }
 OPERATIONS = [operation for section in SECTIONS.values() for operation in section]

@@ -23,10 +23,10 @@ async def arguments_of(gate: Gate, endpoint: Endpoint, request: Request) -> dict
     arguments: dict[str, Any] = {}
     for parameter in endpoint.parameters:
         texts = _texts(parameter, request)
-        if len(texts) > 1:
+        if len(texts) > 1 and not parameter.is_list:
             raise Refusal(Code.BAD_INPUT, f"`{parameter.name}` is given twice. Give it once.")
         if texts:
-            arguments[parameter.argument.name] = _converted(parameter, texts[0])
+            arguments[parameter.argument.name] = _converted(parameter, texts)
         elif parameter.argument.required:
             raise Refusal(Code.BAD_INPUT, f"`{parameter.name}` is missing. Add it to the query.")
         else:
@@ -58,9 +58,10 @@ def _texts(parameter: Parameter, request: Request) -> list[str]:
     return [quoted[1] if (quoted := _QUOTED.fullmatch(text)) else text for text in sent]
 
 
-def _converted(parameter: Parameter, text: str) -> object:
+def _converted(parameter: Parameter, texts: list[str]) -> object:
+    given = texts if parameter.is_list else texts[0]
     try:
-        return msgspec.convert(text, parameter.argument.annotation, strict=False)
+        return msgspec.convert(given, parameter.argument.annotation, strict=False)
     except msgspec.ValidationError as error:
         raise Refusal(Code.BAD_INPUT, f"`{parameter.name}` is not valid: {error}.") from None
 

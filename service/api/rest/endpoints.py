@@ -42,6 +42,12 @@ class Parameter(NamedTuple):
     place: Place
     argument: Argument
 
+    @property
+    def is_list(self) -> bool:
+        """Whether it may be repeated, once for each item."""
+        present = typing.get_args(_required(self.argument).annotation)[0]
+        return typing.get_origin(present) is tuple
+
 
 @dataclass(frozen=True)
 class Endpoint:

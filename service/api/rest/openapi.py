@@ -17,6 +17,7 @@ from service.api.rest.endpoints import ENDPOINTS, Endpoint, Parameter
 from service.api.rest.json_schemas import Json, Schemas
 from service.api.rest.problems import PROBLEM_JSON, Problem
 from service.api.rest.resources import reply_type
+from service.api.rest.webhooks import webhooks
 from service.api.schema import build_schema
 
 _INTRODUCTION = """\
@@ -58,6 +59,7 @@ def openapi_document(catalogue: Catalogue) -> Json:
         for endpoint in (one for one in ENDPOINTS if one.operation in operations):
             operation = {"tags": [tag], **_operation(endpoint, graphql, schemas)}
             paths[endpoint.path][endpoint.method.lower()] = operation
+    hooks = webhooks(graphql, schemas)
     problems = dict(_problems(schemas))
     bearer = {"type": "http", "scheme": "bearer", "description": "A player's token."}
     return {
@@ -70,6 +72,7 @@ def openapi_document(catalogue: Catalogue) -> Json:
         },
         "tags": tags,
         "paths": dict(paths),
+        "webhooks": hooks,
         "components": {
             "securitySchemes": {"bearer": bearer},
             "responses": problems,

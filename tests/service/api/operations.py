@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from domain.streams.notices import Cursor
+from service.players.registry import Players
 from tests.harness import Party
 from tests.harness.company import own_terms, seek
 from tests.harness.signing import Device
@@ -96,6 +98,13 @@ class Cast:
 
     def dispute(self):
         return {"disputeId": self._dispute(self.playing())}
+
+    def noticed(self):
+        """Each caller has a notice of her own, so that a subscription has something to give."""
+        callers = (getattr(self, role) for role in ROLES[1:])
+        for caller in callers:
+            self.owner.server.call(self.owner.server.app[Players].note_export(caller.id))
+        return {}
 
     def player(self):
         return {"playerId": self.owner.id}
@@ -214,6 +223,7 @@ RULING = {"verdict": "UPHELD", "reason": "So they are"}
 REASON = {"reason": "A no-show"}
 ONE_OVER = {"status": "FINISHED", "first": 1}
 NEW_MATCH = {"game": "glamour", "seats": 3, "character": "rapunzel", "clockSeconds": 600}
+FROM_THE_START = {"after": str(Cursor())}
 
 _ROWS = [
     ("Mutation.createGuest", "createGuest", Cast.nothing, ANYONE, {"name": "Ada"}),
@@ -308,5 +318,9 @@ _ROWS = [
     ("Match.voiding", "getVoiding", Cast.voided, WATCHERS),
     ("Query.match", "getMatch", Cast.grouped, ANY_REFEREE, WHOLE_TRUTH),
     ("Mutation.resolveDispute", "resolveDispute", Cast.group_dispute, ANY_REFEREE, RULING),
+    ("Query.notices", "listNotices", Cast.playing, SERVICES, {"kinds": ["TURN_BEGAN"], "first": 2}),
+    ("Subscription.noticeUpdates", "followNotices", Cast.playing, SERVICES, FROM_THE_START),
+    ("Query.myNotices", "listMyNotices", Cast.playing, SIGNED_IN),
+    ("Subscription.myNoticeUpdates", "followMyNotices", Cast.noticed, SIGNED_IN, FROM_THE_START),
 ]
 OPERATIONS = [Operation(*row) for row in _ROWS]

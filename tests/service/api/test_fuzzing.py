@@ -42,7 +42,15 @@ def configured(examples, mode):
 # The live lists never end, and Schemathesis reads a reply to its end.
 rest = schemathesis.openapi.from_dict(
     json.decode(json.encode(openapi_document(installed_games()))), config=configured(6, "all")
-).exclude(operation_id=["followLobby", "followMyTurns", "followTableTalk"])
+).exclude(
+    operation_id=[
+        "followLobby",
+        "followMyTurns",
+        "followNotices",
+        "followMyNotices",
+        "followTableTalk",
+    ]
+)
 graphql = schemathesis.graphql.from_dict(INTROSPECTION, config=configured(8, "positive"))
 graphql.location = "/graphql"
 

@@ -1,0 +1,198 @@
+import threading
+
+import pytest
+
+from domain.values.errors import Refusal
+from projections.redis.keyspace import Keyspace
+from service.settings import read_settings
+from service.store.index import Index
+from service.worker.indexer import Indexer
+from service.worker.webhooks import courier, leases, sending
+from tests.harness import Party, eventually
+from tests.harness.notices import kinds_of, read_notices
+from tests.harness.receiver import Receiver, new_secret, settings_for
+from tests.harness.scraping import samples
+
+WITH_TURNS = ["MATCH_STARTED", "TURN_BEGAN", "MATCH_FINISHED"]
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch):
+    monkeypatch.setattr(courier, "RETRY_SECONDS", (0.05,))
+    monkeypatch.setattr(courier, "_LOOK_AGAIN_SECONDS", 0.05)
+    monkeypatch.setattr(leases, "_RENEW_SECONDS", 0.1)
+    monkeypatch.setattr("service.worker.webhooks.endpoints._MEASURE_SECONDS", 0.1)
+
+
+def finished(server, moves=0):
+    party = Party(server).play(moves)
+    party.host.command("resign", matchId=party.id)
+    return party
+
+
+def of_match(notices, party):
+    return [notice for notice in notices if notice["matchId"] == party.id]
+
+
+def has_result(receiver, party):
+    return "MATCH_FINISHED" in kinds_of(of_match(receiver.taken, party))
+
+
+def test_each_endpoint_gets_its_kinds_from_the_logs_end_as_the_query_gives_them(deployment):
+    before = deployment.serve()
+    finished(before)
+    before.stop()
+    with Receiver("push", ["TURN_BEGAN"]) as push, Receiver("stats") as stats:
+        server = deployment.serve(**settings_for(push, stats))
+        party = finished(server, moves=2)
+        eventually(lambda: len(push.taken) == 3 and has_result(stats, party))
+    notices = of_match(read_notices(server.with_role("service"))[0], party)
+    assert (push.taken, stats.taken) == (notices[1:-1], [notices[0], notices[-1]])
+    assert push.forged == stats.forged == []
+
+
+def test_a_refused_notice_holds_back_its_own_match_and_no_other(embedded):
+    stuck = set()
+    with Receiver(kinds=WITH_TURNS, answer=lambda n: 500 if n["matchId"] in stuck else 200) as hook:
+        server = embedded.serve(**settings_for(hook))
+        party = Party(server, present=1)
+        stuck.add(party.id)
+        party.players.append(server.guest())
+        party.updates.append(party.players[1].command("joinMatch", inviteCode=party.code))
+        party.play(2).host.command("resign", matchId=party.id)
+        other = finished(server)
+        eventually(lambda: has_result(hook, other) and len(of_match(hook.tried, party)) > 1)
+        assert set(kinds_of(of_match(hook.tried, party))) == {"MATCH_STARTED"}
+        stuck.clear()
+        eventually(lambda: has_result(hook, party))
+    assert [notice["version"] for notice in of_match(hook.taken, party)] == [2, 2, 3, 4, 5]
+
+
+def test_an_endpoint_that_hangs_or_is_down_delays_no_move_and_no_other_endpoint(embedded):
+    go_on = threading.Event()
+    with Receiver("down") as down:
+        pass
+    with (
+        Receiver("slow", answer=lambda _: go_on.wait(60) and 200) as slow,
+        Receiver("well") as well,
+    ):
+        server = embedded.serve(**settings_for(down, slow, well))
+        party = finished(server, moves=3)
+        eventually(lambda: has_result(well, party) and slow.tried)
+        assert slow.taken == []
+        go_on.set()
+        eventually(lambda: has_result(slow, party))
+
+
+def test_an_answer_that_never_comes_is_given_up_and_tried_again(embedded, monkeypatch):
+    monkeypatch.setattr(sending, "PATIENCE_SECONDS", 0.2)
+    go_on = threading.Event()
+    with Receiver(answer=lambda _: go_on.wait(60) and 200) as hook:
+        Party(embedded.serve(**settings_for(hook)))
+        eventually(lambda: len(hook.tried) > 1)
+        go_on.set()
+    assert hook.tried[0] == hook.tried[1]
+
+
+def test_no_redirect_is_followed(embedded):
+    with Receiver(answer=lambda _: 307) as hook:
+        Party(embedded.serve(**settings_for(hook)))
+        eventually(lambda: len(hook.tried) > 1)
+    assert set(hook.paths) == {"/hook"}
+
+
+def test_while_a_secret_rotates_the_old_and_the_new_both_verify(embedded):
+    with Receiver() as hook:
+        old, new = hook.secret, new_secret()
+        both = {"webhook_secrets": f"studio={old}\nstudio={new}"}
+        server = embedded.serve(**settings_for(hook) | both)
+        for hook.secret in (old, new):
+            party = finished(server)
+            eventually(lambda p=party: has_result(hook, p))
+        assert hook.forged == []
+        hook.secret = new_secret()
+        finished(server)
+        eventually(lambda: hook.forged)
+
+
+def test_a_notice_is_set_aside_in_the_end_and_can_be_listed_resent_or_discarded(deployment):
+    statuses = [503]
+    with Receiver("crm", answer=lambda _: statuses[0]) as hook:
+        server = deployment.serve(webhook_retry_seconds=1, **settings_for(hook))
+        finished(server)
+        eventually(lambda: samples(server.url).get(("fairtable_webhook_set_aside", "crm")) == 2)
+        start, end = dict.fromkeys(notice["id"] for notice in hook.tried)
+        listed = deployment.run("webhooks", "list").stdout.splitlines()
+        assert listed[0] == "crm: 0 waiting, 2 set aside."
+        assert start in listed[1] and "MATCH_STARTED" in listed[1] and "status 503" in listed[1]
+        statuses[0] = 200
+        assert deployment.run("webhooks", "discard", "crm", start).returncode == 0
+        assert deployment.run("webhooks", "resend", "crm").stdout.endswith(": 1.\n")
+        eventually(lambda: hook.taken)
+    assert [notice["id"] for notice in hook.taken] == [end]
+    assert "Choose one of: crm" in deployment.run("webhooks", "resend", "other").stderr
+
+
+def test_a_full_outbox_leaves_later_notices_in_the_log_and_loses_none(embedded, monkeypatch):
+    monkeypatch.setattr(courier, "LARGEST_BACKLOG", 2)
+    monkeypatch.setattr(courier, "_BATCH", 2)
+    statuses = [503]
+    with Receiver(kinds=WITH_TURNS, answer=lambda _: statuses[0]) as hook:
+        server = embedded.serve(**settings_for(hook))
+        party = finished(server, moves=6)
+        server.call(server.app[Index].wait())
+        tried = len(hook.tried)
+        eventually(lambda: len(hook.tried) > tried + 2)
+        assert embedded.sql("SELECT count(*) FROM webhook_outbox")[0][0] <= 3
+        statuses[0] = 200
+        eventually(lambda: has_result(hook, party))
+    assert len(hook.taken) == 9
+
+
+def test_two_workers_a_flush_and_a_rebuild_send_nothing_twice(cluster):
+    with Receiver() as hook:
+        servers = [cluster.serve(**settings_for(hook)) for _ in range(2)]
+
+        def play_one(server):
+            party = finished(server)
+            eventually(lambda: has_result(hook, party))
+            eventually(lambda: cluster.sql("SELECT count(*) FROM webhook_outbox") == [(0,)])
+
+        play_one(servers[0])
+        servers[1].call(servers[1].app[Keyspace].redis.flushall())
+        servers[1].call(servers[1].app[Indexer].start_afresh())
+        play_one(servers[1])
+        servers[0].stop()
+        play_one(servers[1])
+    assert kinds_of(hook.tried) == ["MATCH_STARTED", "MATCH_FINISHED"] * 3
+
+
+def test_a_dead_workers_lease_is_taken_over(cluster, monkeypatch):
+    monkeypatch.setattr(leases, "_LAPSE_SECONDS", 0.3)
+    with Receiver() as hook:
+        cluster.serve(**settings_for(hook)).stop()
+        cluster.sql("UPDATE webhook_endpoints SET holder = 'a dead worker'")
+        party = finished(cluster.serve(**settings_for(hook)))
+        eventually(lambda: has_result(hook, party))
+
+
+ENDPOINT = '{"name": "a", "url": "https://example.com/hook"}'
+
+
+@pytest.mark.parametrize(
+    ("endpoints", "secrets", "said"),
+    [
+        ("https://example.com/hook", "", "must be JSON such as"),
+        (f"[{ENDPOINT}]", "", "no secret for the endpoint a"),
+        (f"[{ENDPOINT}, {ENDPOINT}]", "", "two endpoints called a"),
+        ('[{"name": "a", "url": "example.com"}]', "", "starts with https://"),
+        ('[{"name": "A b", "url": "https://example.com"}]', "", "a-z, 0-9 and -"),
+        (f'[{ENDPOINT[:-1]}, "kinds": ["MOVED"]}}]', "", "'MOVED'"),
+        (f"[{ENDPOINT}]", "a=whsec_c2hvcnQ=", "24 bytes or more"),
+        (f"[{ENDPOINT}]", "whsec_c2hvcnQ=", "NAME=whsec_"),
+    ],
+)
+def test_a_mistake_in_the_settings_is_named_without_quoting_a_secret(endpoints, secrets, said):
+    with pytest.raises(Refusal, match=said) as caught:
+        read_settings({"FAIRTABLE_WEBHOOKS": endpoints, "FAIRTABLE_WEBHOOK_SECRETS": secrets})
+    assert "c2hvcnQ" not in caught.value.message
