@@ -25,4 +25,4 @@ USER 10001:10001
 WORKDIR /var/lib/fairtable
 EXPOSE 8000
 ENTRYPOINT ["fairtable"]
-CMD ["serve", "--host", "0.0.0.0", "--port", "8000"]
+CMD ["serve", "--host", "*", "--port", "8000"]

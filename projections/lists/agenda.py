@@ -23,6 +23,7 @@ from projections.redis.keyspace import Keyspace, Script
 BOTS_CHANNEL = "bots"
 # The worker that made the last entry makes the next bot move too, so the others wait a little.
 _HEAD_START_MILLISECONDS = 1000
+_FAR_AHEAD_MILLISECONDS = 20_000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
@@ -53,6 +54,9 @@ _CLAIM = Script("""
     if not redis.call('GET', prefix .. 'built') then return end
     local key = prefix .. args[1]
     local due = redis.call('ZRANGEBYSCORE', key, '-inf', args[2], 'LIMIT', 0, args[3])
+    if args[5] and #due == 0 then
+        due = redis.call('ZRANGEBYSCORE', key, args[5], '+inf', 'LIMIT', 0, args[3])
+    end
     for _, match in ipairs(due) do redis.call('ZADD', key, args[4], match) end
     return {due, redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')}
 """)
@@ -114,7 +118,9 @@ async def claim(
     keyspace: Keyspace, chore: Chore, until: int, most: int, again_at: int
 ) -> Claim | None:
     """Claims matches that are due by `until` for this worker alone. None during a rebuild."""
-    found = await keyspace.run(_CLAIM, chore.value, until, most, again_at)
+    # A bot's turn is listed at its entry's time, so only a clock that was fast lists one far ahead.
+    misdated = [until + _FAR_AHEAD_MILLISECONDS] if chore is Chore.BOT else []
+    found = await keyspace.run(_CLAIM, chore.value, until, most, again_at, *misdated)
     if found is None:
         return None
     due, earliest = found

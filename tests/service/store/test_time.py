@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from projections.lists.agenda import milliseconds
 from tests.harness import Party, eventually
-from tests.harness.sittings import Time, deadline, entries, serve
+from tests.harness.sittings import Time, deadline, entries, her_turn_or_the_end, serve, with_bots
 from tests.service.worker.test_outages import CLOCK, PATIENT, assert_given_back
 
 HOUR = 3600
@@ -20,6 +20,15 @@ def test_a_replica_whose_clock_is_fast_stamps_the_databases_time(cluster, monkey
     assert beat <= milliseconds(now) + 1000
     assert abs((now - datetime.fromisoformat(entries(table)[-1]["at"])).total_seconds()) < 300
     assert "This machine's clock is +3600 s off" in caplog.text
+
+
+def test_bots_move_in_a_match_whose_entries_a_fast_clock_stamped(cluster):
+    fast = Time()
+    fast.jump(HOUR)
+    table = with_bots(serve(cluster, fast, worker=False), seats=2, firstSeat=1)
+    serve(cluster)
+    her_turn_or_the_end(table)
+    assert entries(table, "BOT")
 
 
 def test_an_outage_is_given_back_after_a_fast_clock_left_its_stamps_in_the_future(deployment):

@@ -78,6 +78,12 @@
   annotations:
     summary: "Streams of the log that can't be read, and are set aside: {{ $value }}."
 
+- alert: FairtableMatchesSetAside
+  expr: max by (namespace, job) (fairtable_matches_set_aside{RELEASE}) > 0
+  labels: {severity: warning}
+  annotations:
+    summary: "Matches that wait for an operator, since a plug-in's rules hung: {{ $value }}."
+
 - alert: FairtableSlowCommands
   expr: >-
     histogram_quantile(0.99, sum by (namespace, job, le) (rate(fairtable_command_seconds_bucket{RELEASE}[5m]))) > 0.5
