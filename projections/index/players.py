@@ -55,6 +55,16 @@ def hidden_until(event: Event) -> int | None:
     return None
 
 
+def gone_but_seated(execute: Execute) -> list[str]:
+    """The players who were erased or banned, and still have a seat in an unfinished match."""
+    found = execute(
+        """SELECT player FROM index_players p WHERE hidden_until_us > 0 AND EXISTS (
+            SELECT 1 FROM index_seats WHERE player = p.player AND status IN ('WAITING', 'PLAYING')
+        )"""
+    )
+    return [player for (player,) in found]
+
+
 def half_erased(execute: Execute) -> set[str]:
     """The erased players who still have words, as when a crash cut the erasure short."""
     select = "SELECT player FROM index_players WHERE hidden_until_us > 0 AND hidden_until_us > ?"

@@ -16,8 +16,9 @@ from domain.values.errors import Refusal
 from projections.copies.streams import Diverged, StreamCopies
 from projections.index import open_disputes as indexed_disputes
 from projections.index.changes import Change, Unreadable
-from projections.index.players import half_erased
+from projections.index.players import gone_but_seated, half_erased
 from projections.lists import commands_for, open_disputes
+from projections.lists.agenda import Chore
 from projections.lists.store import FOLLOWER_CHANNEL, ListStore, Progress
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
@@ -131,6 +132,8 @@ class Follower:
             commands += await commands_for(changes, self._lists)
             self._tail.remember(change.after for change in changes if change.after)
             await self._lists.lead(self._name)
+        for player in await self._index.glance(gone_but_seated):
+            commands.append(("ZADD", Chore.GONE.value, 0, player))
         for player in await self._index.glance(half_erased):
             await self._erasing.remove_words(player)
         refilling = Mark(0, secrets.token_hex(8))

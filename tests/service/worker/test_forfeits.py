@@ -2,10 +2,11 @@
 
 import pytest
 
+from service.worker.indexer import Indexer
 from tests.domain.record.matches import GAMES
 from tests.harness import Party, eventually
 from tests.harness.desk import delete_me, record, verified
-from tests.harness.sittings import bid, seats, serve, status, with_bots
+from tests.harness.sittings import bid, flush, seats, serve, status, with_bots
 from tests.service.worker.test_lobby import awaiting
 from tests.service.worker.test_ratings import rows
 
@@ -76,8 +77,11 @@ def test_an_erased_player_leaves_the_board_her_kept_seat_and_her_match_with_bots
     assert [bool(row) for row in rows(played.players)] == [True, False]
 
 
-def test_an_erasure_while_no_worker_runs_is_acted_on_later(cluster):
-    table = Party(serve(cluster, worker=False))
+def test_an_erasure_is_acted_on_even_if_redis_was_emptied_before_a_worker_saw_it(cluster):
+    server = serve(cluster, worker=False)
+    table = Party(server)
     delete_me(table.players[1])
+    server.call(server.app[Indexer].catch_up())
+    flush(server)
     serve(cluster)
     eventually(lambda: status(table) == "FINISHED")
