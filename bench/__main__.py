@@ -17,6 +17,7 @@ NAMES = (
     "replay",
     "unreadable",
     "clocks",
+    "cheating",
     "notices",
 )
 

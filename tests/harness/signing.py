@@ -109,8 +109,3 @@ class SignedParty:
         for _ in range(moves):
             self.updates.append(self.mover.play(*self.choose(self.mover)))
         return self
-
-    def finish(self):
-        while self.latest["waitingFor"]:
-            self.play()
-        return self

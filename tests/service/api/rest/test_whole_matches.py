@@ -21,6 +21,7 @@ def finish_a_match(server, game, seats):
 
     assert host.get(path)["status"] == "FINISHED"
     audit = host.get(f"{path}/audit")
+    assert "only the server's word" in audit.pop("proves")[0]
     assert audit == {"ok": True, "entriesChecked": len(updates), "findings": []}
     hashes, page = [], {"hasNextPage": True, "endCursor": "0"}
     while page["hasNextPage"]:

@@ -1,0 +1,81 @@
+"""The reference signer against a server that lies to it."""
+
+import pytest
+
+from domain.match import commands as cmd
+from domain.match.signed.effects import ShareSkipped
+from domain.match.signed.keys import Secret
+from domain.match.signed.sights import public_effects
+from domain.match.signed.signer import Alarm, Signer
+from domain.testing.local_match import player_in
+from domain.testing.signed_match import made_up_secret
+from tests.domain.match.signed.matches import awaited, opened, refused, started
+
+HOST = player_in(0)
+
+
+def show(signer, steps, extra=()):
+    for entry, _ in steps:
+        effects = public_effects((*entry.body.effects, *extra))
+        signer.witness(entry.version, entry.link.hash, effects)
+    return signer
+
+
+def new_device(player=HOST, secret=None):
+    return Signer(secret or made_up_secret(player), "local", player)
+
+
+def test_a_new_device_needs_only_her_secret():
+    local = started()
+    seat, move = awaited(local)
+    device = show(new_device(player_in(seat)), local.steps)
+    assert device.move(move) == local.signer(player_in(seat)).move(move)
+    with pytest.raises(Alarm, match="not from her secret"):
+        show(new_device(secret=Secret.generate()), local.steps)
+
+
+def test_she_gives_no_share_that_the_log_does_not_ask_for():
+    with pytest.raises(Alarm, match="an opening share"):
+        opened().commit().signer(HOST).reveal()
+    local = started()
+    with pytest.raises(Alarm, match="a move"):
+        local.signer(player_in((awaited(local)[0] + 1) % 3)).move("spin")
+
+
+def test_she_signs_nothing_more_once_the_history_that_she_saw_has_changed():
+    local = opened().seat_everyone().commit()
+    signer = local.signer(HOST)
+    signer.reveal()
+    fork = local.forked(-1).commit(nonce=1)
+    with pytest.raises(Alarm, match="Entry 6 is not the one"):
+        show(signer, fork.steps)
+    with pytest.raises(Alarm):
+        signer.reveal()
+
+
+def test_a_lie_about_any_earlier_entry_makes_her_signature_useless():
+    local = started(clock_seconds=60)
+    seat, move = awaited(local)
+    local.ask(cmd.ExtendClocks(1))
+    *before, lied_about, last = local.steps
+    signer = show(new_device(player_in(seat)), before)
+    show(signer, [lied_about], extra=[ShareSkipped((seat + 1) % 3, 2, True)])
+    proof = show(signer, [last]).move(move)
+    assert proof.seen_version == local.match.version
+    with refused("SIGNATURE_WRONG"):
+        local.ask(cmd.Play(move, proof=proof), player_in(seat))
+
+
+def test_a_match_that_is_offered_again_gets_a_fresh_chain():
+    local = opened()
+    earlier, later = (show(new_device(), local.steps) for _ in range(2))
+    assert earlier.commit() == earlier.commit()
+    assert earlier.commit().anchor != later.commit().anchor
+    with pytest.raises(Alarm, match="another commitment"):
+        show(later, [local.ask(earlier.commit(), HOST)])
+
+
+def test_she_notices_that_she_was_seated_unsigned():
+    local = opened("wishes").seat_everyone(unsigned=[1]).commit().reveal()
+    with pytest.raises(Alarm, match="unsigned"):
+        local.signer(player_in(1)).move("ready")
