@@ -56,6 +56,7 @@ class Reason(StrEnum):
     TEXT_TOO_LONG = auto()
     TOKEN_INVALID = auto()
     TOO_MANY_CONNECTIONS = auto()
+    TOO_MANY_IN_LOBBY = auto()
     TOO_MANY_SEEKS = auto()
     TOO_MANY_SUBSCRIPTIONS = auto()
     UPGRADE_UNFINISHED = auto()

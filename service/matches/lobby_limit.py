@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from projections.lists import lobby
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
@@ -21,6 +22,7 @@ class LobbyLimit:
         with suppress(RedisAway):
             if await lobby.count_hosted(self.lists, host) >= most:
                 raise Refusal(
-                    Code.TOO_LARGE,
+                    Code.FORBIDDEN,
                     f"You have {most} public matches waiting for players. Cancel one first.",
+                    reason=Reason.TOO_MANY_IN_LOBBY,
                 )

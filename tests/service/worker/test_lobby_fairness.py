@@ -41,7 +41,7 @@ def test_a_host_has_only_so_many_tables_in_the_lobby(embedded):
     first, second = open_tables(host, 2, seats=3)
     last = open_tables(host, 1, commandId="last")
     assert len(ids(lobby(host))) == 3
-    with refused("TOO_LARGE"):
+    with refused("FORBIDDEN"):
         open_tables(host, 1, "bids")
     assert open_tables(host, 1, commandId="last") == last
     assert open_tables(host, 1, visibility="PRIVATE") and open_tables(other, 1)
