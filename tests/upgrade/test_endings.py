@@ -5,6 +5,7 @@ import subprocess
 
 import jsonschema
 
+from projections.lists.store import ListStore
 from service.worker.indexer import Indexer
 from tests import ROOT
 from tests.harness import Party, eventually, refused
@@ -53,6 +54,7 @@ def test_the_new_rules_begin_with_the_finish_and_change_no_old_number(cluster):
     assert before[0][0] > 25
 
     finish(cluster)
+    eventually(lambda: not server.app[ListStore].is_first_format)
     new = Party(server, "bids", visibility="PUBLIC")
     assert new.players[1].command("resign", matchId=new.id)["match"]["status"] == "FINISHED"
     server.call(server.app[Indexer].start_afresh())
