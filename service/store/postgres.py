@@ -1,5 +1,6 @@
 """`eventsourcing`'s Postgres recorder, with a URL, a deadline and no session state."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any, Literal
@@ -21,6 +22,7 @@ from service.store.database import TRIAL_COMMIT, Execute, OutOfTime, Row
 from service.store.postgres_connections import Connection, Pool, connect, seconds_left
 
 _REPLY_SECONDS = 0.25
+_SEEK_PRIMARY_SECONDS = 1.0
 
 # One autocommitted statement. A trigger takes the lock that keeps ids in commit order, so no
 # frozen client can hold it. Plain arrays, since a composite type's oid changes in a restore.
@@ -49,6 +51,7 @@ class _Datastore(PostgresDatastore):
     def __init__(self, url: str, connections: int) -> None:
         super().__init__(*("",) * 5, originator_id_type="text")
         self.pool = Pool(url, connections)
+        self._drained_at = 0.0
 
     def register_type_adapters(self) -> None:
         """No composite type is used."""
@@ -65,7 +68,10 @@ class _Datastore(PostgresDatastore):
             if isinstance(error.__cause__, psycopg.errors.LockNotAvailable):
                 raise OutOfTime from error.__cause__
             is_demoted = isinstance(error.__cause__, psycopg.errors.ReadOnlySqlTransaction)
-            if is_demoted or (connection is not None and connection.closed):
+            # A primary may stay read-only, and reconnecting at each refusal would swamp it.
+            is_due = time.monotonic() - self._drained_at > _SEEK_PRIMARY_SECONDS
+            if (is_demoted and is_due) or (connection is not None and connection.closed):
+                self._drained_at = time.monotonic()
                 self.pool.drain()  # The pool's other connections are most likely broken too.
             raise
 
