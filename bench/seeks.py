@@ -17,6 +17,7 @@ from itertools import combinations
 from random import Random
 from urllib.parse import urlsplit
 
+from bench.clocks import cpu_seconds
 from bench.stage import stores
 from domain.match.pairing import FIRST_RANGE
 from domain.match.rating import Rating
@@ -119,16 +120,19 @@ def main(arguments: Sequence[str] = ()) -> None:
     options, rng = parser.parse_args(arguments), Random(0)
     with stores() as cluster:
         api = cluster.spawn("serve", "--no-worker")
-        for _ in range(options.workers):
-            cluster.spawn("worker")
+        workers = [cluster.spawn("worker") for _ in range(options.workers)]
         seekers = [
             Seeker(api.guest(), round(rng.gauss(25, 6), 3), rng.uniform(0, options.window))
             for _ in range(options.seekers)
         ]
         seed_ratings(cluster, seekers)
+        pids = [server.process.pid for server in (api, *workers)]
+        before = cpu_seconds(pids)
         asyncio.run(let_in(seekers))
+        each = (cpu_seconds(pids) - before) / len(seekers)
     print(f"{len(seekers):,} seekers arrive in {options.window:g} s, {options.workers} worker(s)")
     report(seekers)
+    print(f"servers' CPU       {each * 1000:.1f} ms for each seeker")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ from domain.streams.seeks import (
     seek_stream,
     seeker_stream,
 )
-from domain.streams.topics import encode_event
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.reasons import Reason
@@ -55,7 +54,7 @@ class Seeks:
         stream = seeker_stream(opened.player)
         for _ in range(_TRIES):
             last = await self.streams.last(stream)
-            if earlier := await self.logged(opened.seek_id):
+            if earlier := last and await self.logged(opened.seek_id):
                 await self.streams.confirm_durable()
                 return earlier
             seeks = await self._listed_in(last)
@@ -84,13 +83,6 @@ class Seeks:
         if seek := Seek.of(await self.streams.change(seek_stream(seek_id), decide)):
             return seek
         raise not_found("seek")
-
-    async def announce_closing(self, seek_id: str) -> None:
-        """Tells Redis and her subscription of a closing that was committed with a match."""
-        stream = seek_stream(seek_id)
-        await self.streams.extend(
-            stream, 1, [*map(encode_event, await self.streams.logged(stream))]
-        )
 
     async def _listed_in(self, listed: Event | None) -> list[Seek]:
         seek_ids = listed.seek_ids if isinstance(listed, SeeksListed) else ()

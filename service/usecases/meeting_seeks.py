@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -45,9 +46,12 @@ class MeetingSeeks:
     async def seat(self, company: Sequence[SeekOpened]) -> Outcome:
         seek_ids = [seek.seek_id for seek in company]
         match_id = self.secret.derive_id("seeks", *seek_ids)
+        tries = count()
 
         async def approve() -> Sequence[Event]:
-            await self._require_open(company)
+            if next(tries):  # The commit met a conflict, which a closed seek would explain.
+                await self._require_open(seek_ids)
+            await self._require_able(company)
             await self._require_no_block(company)
             await self._require_present(company)
             return [seek.closing(SeekStatus.MET, self.now(), match_id) for seek in company]
@@ -56,25 +60,20 @@ class MeetingSeeks:
             await self.arranged.open(match_id, _command_for(company), approve)
         except _CalledOff as called_off:
             return called_off.outcome
-        await asyncio.gather(*map(self.seeks.announce_closing, seek_ids))
         return Outcome(closed=seek_ids)
 
-    async def _require_open(self, company: Sequence[SeekOpened]) -> None:
-        still_open = await asyncio.gather(*map(self._is_open, company))
-        closed = [seek.seek_id for seek, ok in zip(company, still_open, strict=True) if not ok]
-        if closed:
+    async def _require_open(self, seek_ids: Sequence[str]) -> None:
+        seeks = {seek_id: await self.seeks.logged(seek_id) for seek_id in seek_ids}
+        if closed := [seek_id for seek_id, seek in seeks.items() if not seek or seek.closed]:
             raise _CalledOff(Outcome(closed=closed))
 
-    async def _is_open(self, opened: SeekOpened) -> bool:
+    async def _require_able(self, company: Sequence[SeekOpened]) -> None:
         """Cancels the seek of a player who has been erased or banned."""
-        seek = await self.seeks.logged(opened.seek_id)
-        if seek is None or seek.closed is not None:
-            return False
-        player = await self.players.find(opened.player)
-        if player is not None and player.may_play(self.now()):
-            return True
-        await self.seeks.close(seek.id, SeekStatus.CANCELLED)
-        return False
+        players = await asyncio.gather(*(self.players.find(seek.player) for seek in company))
+        for seek, player in zip(company, players, strict=True):
+            if player is None or not player.may_play(self.now()):
+                await self.seeks.close(seek.seek_id, SeekStatus.CANCELLED)
+                raise _CalledOff(Outcome(closed=[seek.seek_id]))
 
     async def _require_no_block(self, company: Sequence[SeekOpened]) -> None:
         if apart := await self.blocks.among([seek.player for seek in company]):
