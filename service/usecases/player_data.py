@@ -12,8 +12,9 @@ from domain.match.chain import match_stream
 from domain.match.entry import read_outline_entry
 from domain.match.outline import Outline
 from domain.streams.disputes import Docket, disputes_stream
+from domain.streams.notices import START
 from domain.streams.topics import decode_event
-from projections.index import matches, ratings, results, search
+from projections.index import matches, notices, ratings, results, search
 from projections.index.search import MatchFilter
 from service.limits import costs
 from service.limits.pacing import current_work, pause_if_due
@@ -26,6 +27,7 @@ from service.store.text_rows import TextRows
 from service.store.time import Now
 
 _MATCHES_AT_ONCE = 10
+_NOTICES_AT_ONCE = 200
 
 _Json = dict[str, Any]
 
@@ -55,9 +57,19 @@ class PlayerData:
                     | msgspec.to_builtins(one)
                     for (game, group), one in boards
                 ],
+                "notices": [notice async for notice in self._notices(player)],
                 "matches": [match async for match in self._matches(player, words)],
             }
         )
+
+    async def _notices(self, player: str) -> AsyncIterator[_Json]:
+        after = START
+        while found := (
+            await self.index.glance(notices.of_player, player, after, _NOTICES_AT_ONCE)
+        )[0]:
+            after = found[-1].place
+            for notice in found:
+                yield {"kind": notice.kind, "at": notice.at, "matchId": notice.match_id}
 
     async def _matches(self, player: str, words: Mapping[str, str]) -> AsyncIterator[msgspec.Raw]:
         """Each is encoded as it is made, so that the whole takes neither long nor much memory."""

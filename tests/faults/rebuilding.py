@@ -21,7 +21,7 @@ from service.worker.follower import Follower
 from service.worker.indexer import Indexer
 
 # The follower's lease lies outside any generation. These tell of traffic, not of the log.
-_NOT_FROM_THE_LOG = ("probe", "head", "rate:", "changed:", "first-page:")
+_NOT_FROM_THE_LOG = ("probe", "head", "rate:", "changed:", "first-page:", "due:gone")
 
 
 def differences_from_a_rebuild(rig):
