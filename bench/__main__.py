@@ -17,6 +17,7 @@ NAMES = (
     "replay",
     "unreadable",
     "clocks",
+    "seeks",
     "cheating",
     "notices",
 )
