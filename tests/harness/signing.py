@@ -64,7 +64,7 @@ class SignedParty:
     """Signers who have sat down at one match, in the order of their seats."""
 
     def __init__(self, players, match_id):
-        self.players, self.id = players, match_id
+        self.players, self.host, self.id = players, players[0], match_id
         self.devices = [Device(player, match_id) for player in players]
         self.updates = []
         self.rng = Random(0)
@@ -76,10 +76,6 @@ class SignedParty:
         for guest in guests:
             guest.command("joinMatch", inviteCode=match["inviteCode"], signs=True)
         return cls(players, match["matchId"])
-
-    @property
-    def host(self):
-        return self.players[0]
 
     @property
     def latest(self):

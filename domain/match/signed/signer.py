@@ -5,14 +5,14 @@ follow from the entries that she was shown, so a signature on a false history is
 """
 
 import secrets
-from functools import cached_property
+from collections.abc import Sequence
 
 import msgspec
 
 from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.entry import read_shared_effects
-from domain.match.signed.effects import SeatCommitted
+from domain.match.signed.effects import SeatCommitted, ShareAdded, ShareSkipped
 from domain.match.signed.keys import NONCE_BYTES, SeatKeys, Secret
 from domain.match.signed.signatures import (
     NOTHING_SEEN,
@@ -43,6 +43,7 @@ class Signer:
         self._seat: int | None = None
         self._awaited: set[int] = set()
         self._commitment: cmd.CommitSeat | None = None
+        self._keys: SeatKeys | None = None
         self._alarm: Alarm | None = None
 
     @property
@@ -51,8 +52,7 @@ class Signer:
 
     @property
     def opening_step(self) -> OpeningStep | None:
-        signs = self._seat is not None and self._signing.seats
-        return self._signing.opening_step(self._seat or 0) if signs else None
+        return None if self._seat is None else self._signing.opening_step(self._seat)
 
     def witness(self, version: int, entry_hash: str, public_effects: bytes) -> None:
         """Takes the next entry, or one that she has seen. After an alarm she signs nothing more."""
@@ -62,7 +62,9 @@ class Signer:
         sight = Sight(version, entry_hash, next_public_digest(previous, public_effects))
         if version > self.version:
             self._sights.append(sight)
-            for effect in read_shared_effects(_effects_in(public_effects)):
+            effects = read_shared_effects(_effects_in(public_effects))
+            self._check_shares_used(effects)
+            for effect in effects:
                 self._note(effect)
         elif sight != self._sights[version - 1]:
             self._alarm = Alarm(f"Entry {version} is not the one that the server showed before.")
@@ -80,15 +82,15 @@ class Signer:
 
     def reveal(self) -> cmd.SeatProof:
         self._require(self.opening_step is OpeningStep.REVEAL, "an opening share")
-        return self._prove(Action.ADD_SHARE, None, self._own.next_share)
+        return self._prove(Action.ADD_SHARE)
 
     def move(self, notation: str) -> cmd.SeatProof:
         self._require(self._seat in self._awaited, "a move")
-        return self._prove(Action.PLAY, notation, self._own.next_share)
+        return self._prove(Action.PLAY, notation)
 
     def resign(self) -> cmd.SeatProof:
         self._require(bool(self._awaited), "a resignation")
-        return self._prove(Action.RESIGN, None, None)
+        return self._prove(Action.RESIGN)
 
     def _note(self, effect: fx.MatchEffect) -> None:
         match effect:
@@ -96,8 +98,7 @@ class Signer:
                 self._seed_commitment = effect.seed_commitment
                 self._signing = Signing((None,) * effect.seat_count)
             case fx.SeatTaken(seat, self._player):
-                self._seat, self._commitment = seat, None
-                vars(self).pop("_keys", None)
+                self._seat, self._commitment, self._keys = seat, None, None
             case fx.SeatFreed(self._seat):
                 self._seat = None
             case fx.SeatsAwaited(waits):
@@ -108,8 +109,17 @@ class Signer:
         if isinstance(effect, SeatCommitted) and effect.seat == self._seat:
             self._check_commitment(effect)
 
+    def _check_shares_used(self, effects: Sequence[fx.MatchEffect]) -> None:
+        """One decision uses one share. A later share would give away all those before it."""
+        shares = (effect for effect in effects if isinstance(effect, ShareAdded | ShareSkipped))
+        used = [share.share_number for share in shares if share.seat == self._seat]
+        was_asked = self._seat in self._awaited or self.opening_step is OpeningStep.REVEAL
+        if used and not (was_asked and self._own and used == [self._own.next_share]):
+            self._alarm = Alarm(f"Entry {self.version} uses a share of hers that was not due.")
+
     def _check_commitment(self, logged: SeatCommitted) -> None:
-        keys, sent = self._keys, self._commitment
+        keys = self._keys = self._keys_for(logged.seat_nonce)
+        sent = self._commitment
         if (logged.seat_public_key, logged.share_anchor) != (keys.public_key, keys.anchor):
             self._alarm = Alarm("The key or the anchor of her seat is not from her secret.")
         elif sent is not None and logged.seat_nonce != sent.nonce:
@@ -121,24 +131,20 @@ class Signer:
         if not is_asked:
             raise Alarm(f"The log does not ask her for {what}.")
 
-    def _prove(self, action: Action, notation: str | None, number: int | None) -> cmd.SeatProof:
-        share, seen = number and self._keys.share(number), self._sights[-1]
-        statement = Statement(
-            self._match_id, self._seat or 0, action, notation, share or None, seen
-        )
-        return cmd.SeatProof(seen.version, self._keys.sign(statement), statement.share)
+    def _prove(self, action: Action, notation: str | None = None) -> cmd.SeatProof:
+        if self._seat is None or self._own is None or self._keys is None:
+            raise Alarm("The log has her seat as unsigned.")
+        number = None if action is Action.RESIGN else self._own.next_share
+        share, seen = None if number is None else self._keys.share(number), self._sights[-1]
+        statement = Statement(self._match_id, self._seat, action, notation, share, seen)
+        return cmd.SeatProof(seen.version, self._keys.sign(statement), share)
 
     @property
-    def _own(self) -> SigningSeat:
-        own = None if self._seat is None else self._signing.seats[self._seat]
-        if own is None:
-            raise Alarm("The log has her seat as unsigned.")
-        return own
-
-    @cached_property
-    def _keys(self) -> SeatKeys:
-        return self._keys_for(self._own.nonce)
+    def _own(self) -> SigningSeat | None:
+        return None if self._seat is None else self._signing.seats[self._seat]
 
     def _keys_for(self, nonce: str | None) -> SeatKeys:
+        if self._own is None:
+            raise Alarm("The log has her seat as unsigned.")
         seated = self._own.seated_version
         return self._secret.seat_keys(self._match_id, self._seed_commitment, seated, nonce)

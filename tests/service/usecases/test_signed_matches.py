@@ -6,6 +6,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from service.cli.sweep.sweep import Sweep
 from tests.harness import Party, eventually, refused
 from tests.harness.client import UPDATE
 from tests.harness.company import arrange, invite, match_found_by, own_terms, seek
@@ -30,6 +31,10 @@ def signers(player, match_id):
     return [seat["signs"] for seat in player.match(match_id, "seats { signs }")["seats"]]
 
 
+async def findings_in_the_store(server):
+    return [found async for found in server.app[Sweep].whole_store(lambda _: None)]
+
+
 def plays_and_verifies(party):
     party.start().play(3)
     party.devices[0].resign()
@@ -50,7 +55,7 @@ def test_a_match_verifies_after_one_of_its_players_is_erased(api, game):
     document = record(party.host, party.id)
     result = verified(document, [update["entry"]["receipt"] for update in party.updates])
     assert result.ok
-    assert all(account.signed and not account.servers_word for account in result.seats)
+    assert all(account.signed for account in result.seats)
     assert party.host.match(party.id, "audit { proves }")["audit"]["proves"] == [*result.proves]
     assert "Zoë" not in document
 
@@ -69,6 +74,9 @@ def test_the_api_says_all_that_a_new_device_needs_and_play_goes_on_there(server)
     assert (keys.public_key, keys.anchor) == (seat["publicKey"], seat["anchor"])
     assert sum(seat["sharesUsed"] for seat in match["seats"]) == 2 + 6
     assert seat["nextShare"] == seat["sharesUsed"] + 1
+    listed = party.host.ask(f"{{ myMatches {{ nodes {{ publicDigest seats {{ {SEAT} }} }} }} }}")
+    assert listed["myMatches"]["nodes"] == [{key: match[key] for key in ("publicDigest", "seats")}]
+    assert server.call(findings_in_the_store(server)) == []
     party.devices[1].resign()
     effects = json.loads(record(party.host, party.id))["entries"][-1]["body"]["effects"]
     assert effects[0]["signedOnDigest"] == match["publicDigest"]

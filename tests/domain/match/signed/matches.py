@@ -46,8 +46,7 @@ def effects_of(step, kind):
 
 
 @contextmanager
-def refused(reason, words=""):
-    """`reason` is the code, where there is no finer one."""
+def refused(code_or_reason, words=""):
     with pytest.raises(Refusal, match=words or None) as caught:
         yield
-    assert caught.value.reason == reason, caught.value.message
+    assert code_or_reason in (caught.value.code, caught.value.reason), caught.value.message

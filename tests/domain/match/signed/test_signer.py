@@ -66,6 +66,16 @@ def test_a_lie_about_any_earlier_entry_makes_her_signature_useless():
         local.ask(cmd.Play(move, proof=proof), player_in(seat))
 
 
+@pytest.mark.parametrize("skipped", [[1000], [2, 3]])
+def test_she_cannot_be_led_to_a_later_share(skipped):
+    local = started(clock_seconds=60)
+    seat, _ = awaited(local)
+    signer = local.signer(player_in(seat))
+    lies = [ShareSkipped(seat, number, True) for number in skipped]
+    with pytest.raises(Alarm, match="not due"):
+        show(signer, [local.ask(cmd.ExtendClocks(1))], extra=lies)
+
+
 def test_a_match_that_is_offered_again_gets_a_fresh_chain():
     local = opened()
     earlier, later = (show(new_device(), local.steps) for _ in range(2))
