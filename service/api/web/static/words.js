@@ -30,4 +30,14 @@ export function duration(seconds) {
 /** What the server's sentences call a seat. */
 export const seatName = (seat) => seat.character?.name ?? `Seat ${seat.index}`;
 
-export const playerName = (player) => (player.isBot ? "Bot" : (player.name ?? "A former player"));
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** Someone's own text, fenced so that right-to-left letters can't reorder the words around it. */
+export function isolated(text) {
+  const plain = text.replace(/\p{Bidi_Control}/gu, "");
+  return RIGHT_TO_LEFT.test(plain) ? `\u2068${plain}\u2069` : plain;
+}
+
+/** Safe anywhere: alone, in a sentence, in a label or in a title. */
+export const playerName = (player) =>
+  player.isBot ? "Bot" : isolated(player.name ?? "A former player");

@@ -25,6 +25,14 @@ OFFLINE_FLAGS = [
 NETWORK_NOISE = r"net::ERR_|WebSocket connection to .* failed|status of 503"
 MARKUP = "<img src=x onerror=alert(1)>"
 READY_MOVE = ".table[aria-busy=false] .move"
+# The page tells a double tap by the time between two taps. Here that time is the test's to choose,
+# whatever the machine's speed, and taps are seconds apart unless a test says otherwise.
+TAP_CLOCK = """{
+    let now = 0;
+    window.msBetweenTaps = 2000;
+    addEventListener("pointerdown", () => (now += msBetweenTaps), { capture: true });
+    Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => now });
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -48,6 +56,7 @@ class Visitor:
         options = {"reduced_motion": "reduce", "viewport": viewport, **options}
         self.context = browser.new_context(base_url=server.url, **options)
         self.context.set_default_timeout(PATIENCE_MS)
+        self.context.add_init_script(TAP_CLOCK)
         self.page = self.context.new_page()
         self.console = []
         self._excused = []
@@ -78,6 +87,20 @@ class Visitor:
 
     def press(self, name):
         self.page.get_by_role("button", name=name).first.click()
+
+    def tap(self, control):
+        """Returns where the finger fell. The visitor needs `has_touch`."""
+        control.scroll_into_view_if_needed()
+        box = control.bounding_box()
+        spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        control.tap()
+        return spot
+
+    def tap_again(self, spot):
+        """The second half of a double tap, 200 ms after the first, on whatever is there by now."""
+        self.page.evaluate("msBetweenTaps = 200")
+        self.page.touchscreen.tap(*spot)
+        self.page.evaluate("msBetweenTaps = 2000")
 
     def follow(self, name):
         self.page.locator("main:not([inert])").wait_for()
