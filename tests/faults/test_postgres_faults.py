@@ -19,7 +19,7 @@ def test_only_a_restore_loses_a_move_and_the_service_recovers(playing, fault):
 
 def test_the_checks_notice_a_list_that_is_wrong(playing):
     rig = playing.rig
-    key, *_ = rig.in_redis("KEYS", b"*:" + rig.generation() + b":matches-of:*")
+    key = rig.root() + rig.generation() + b":turns-of:nobody"
     rig.in_redis("ZADD", key, 0, "no such match")
     with pytest.raises(AssertionError, match="Redis differs from a rebuild"):
         playing.inspector.inspect()
