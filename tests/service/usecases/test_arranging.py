@@ -30,16 +30,6 @@ def studio(replicas):
     return replicas.one.with_role("service")
 
 
-@pytest.fixture
-def ada(replicas):
-    return replicas.one.guest("Ada")
-
-
-@pytest.fixture
-def bea(replicas):
-    return replicas.two.guest("Bea")
-
-
 def test_one_call_seats_players_and_bots_and_starts_the_match(studio, ada, bea):
     terms = {"group": "club", "reference": "round-1", "clockSeconds": 600}
     match = arrange(studio, ada, None, bea, firstSeat=2, **terms)

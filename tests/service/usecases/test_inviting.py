@@ -1,10 +1,10 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
 
-from service.players.held_seating import HeldSeating
 from service.settings.seating import Seating
 from tests.harness import ApiError, Party, eventually, refused
 from tests.harness.company import ban, block, invite, two_replicas
@@ -24,16 +24,6 @@ def replicas(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("inviting")
     with two_replicas(request, folder, invitations_from_strangers=FROM_STRANGERS) as replicas:
         yield replicas
-
-
-@pytest.fixture
-def ada(replicas):
-    return replicas.one.guest("Ada")
-
-
-@pytest.fixture
-def bea(replicas):
-    return replicas.two.guest("Bea")
 
 
 def opened_by(host, seats=2):
@@ -164,9 +154,9 @@ def test_the_seat_of_an_invitee_who_is_gone_becomes_free(replicas, ada, bea, cau
     eventually(lambda: invitees(ada, match_id) == [])
 
 
-def test_her_data_lists_the_invitations_that_she_made_and_got(replicas, ada, bea):
+def test_her_data_lists_the_invitations_that_she_made_and_got(ada, bea):
     got, made = invited_by(ada, bea), invited_by(bea, ada)
     bea.command("declineSeat", matchId=got)
-    held = replicas.one.call(replicas.one.app[HeldSeating].on(bea.id))["invitations"]
+    held = json.loads(bea.ask("{ myData }")["myData"])["invitations"]
     listed = [(one["matchId"], one["hostId"], one["inviteeId"]) for one in held]
     assert listed == [(got, ada.id, bea.id), (made, bea.id, ada.id)]

@@ -1,5 +1,6 @@
 """Quick match on two replicas. Rounds of pairing run only when a test says so."""
 
+import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -8,7 +9,6 @@ import pytest
 
 from domain.streams.seeks import SeekStatus
 from projections.redis.presence import Presence
-from service.players.held_seating import HeldSeating
 from service.players.seeks import Seeks
 from service.settings.seating import Seating
 from service.store.index import Index
@@ -45,16 +45,6 @@ def replicas(request, tmp_path_factory):
             # So slow that the seconds which a test takes count for nothing.
             replicas = held.enter_context(two_replicas(request, folder, seek_widening=0.001))
         yield replicas
-
-
-@pytest.fixture
-def ada(replicas):
-    return replicas.one.guest("Ada")
-
-
-@pytest.fixture
-def bea(replicas):
-    return replicas.two.guest("Bea")
 
 
 def begin_round(replicas):
@@ -310,7 +300,7 @@ def test_her_open_seeks_are_bounded_and_all_are_in_her_data(replicas, ada):
     with refused("FORBIDDEN"):
         seek(ada, own_terms())
     assert my_seeks(ada) == kept[::-1]
-    held = replicas.two.call(replicas.two.app[HeldSeating].on(ada.id))["seeks"]
+    held = json.loads(ada.on(replicas.two).ask("{ myData }")["myData"])["seeks"]
     expected = [*kept[:-1], *cancelled, kept[-1]]
     assert [(s["id"], s["status"]) for s in held] == [(s["id"], s["status"]) for s in expected]
 
