@@ -9,6 +9,7 @@ import { session } from "./api/session.js";
 import { h, render } from "./dom.js";
 import { drawHeader } from "./parts/header.js";
 import { clearNotice, notify } from "./parts/messages.js";
+import { Mishap, explained } from "./refusals.js";
 import { account, signIn } from "./screens/account.js";
 import { desk } from "./screens/desk.js";
 import { home } from "./screens/home.js";
@@ -70,8 +71,8 @@ async function open() {
     if (screen) await screen(page, ...parts);
     else problem(page, "There is no such page.");
   } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    if (error.code !== "HISTORY_CHANGED") return problem(page, error.message);
+    if (!(error instanceof ApiError || error instanceof Mishap)) throw error;
+    if (error.code !== "HISTORY_CHANGED") return problem(page, explained(error));
     await pause(1000); // It may keep happening until the server has caught up with its own log.
     if (signal.aborted) return;
     notify(
@@ -95,11 +96,11 @@ addEventListener(
   () => notify("This browser can't store anything, so it keeps no receipts."),
   { once: true },
 );
-// Whatever a click asked for, the server's refusal is shown in its own words.
+// Whatever a click asked for, its refusal is explained.
 addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof ApiError)) return;
+  if (!(event.reason instanceof ApiError || event.reason instanceof Mishap)) return;
   event.preventDefault();
-  notify(event.reason.message);
+  notify(explained(event.reason));
 });
 
 setInterval(renewIfDue, 1000);

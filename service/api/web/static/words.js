@@ -27,9 +27,6 @@ export function duration(seconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-/** What the server's sentences call a seat. */
-export const seatName = (seat) => seat.character?.name ?? `Seat ${seat.index}`;
-
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 /** Someone's own text, fenced so that right-to-left letters can't reorder the words around it. */
@@ -41,3 +38,24 @@ export function isolated(text) {
 /** Safe anywhere: alone, in a sentence, in a label or in a title. */
 export const playerName = (player) =>
   player.isBot ? "Bot" : isolated(player.name ?? "A former player");
+
+/** A length of time that is not counting down: "30 seconds", "2 minutes", "1 day". */
+export function period(seconds) {
+  const units = Object.entries({ day: 86400, hour: 3600, minute: 60, second: 1 });
+  const [unit, length] = units.find(([, length]) => seconds % length === 0);
+  return counted(seconds / length, unit);
+}
+
+/** The API's `points` start at 0 and can fall below it. On the page a newcomer has 1000. */
+export const rating = (points) => Math.max(0, Math.round(1000 + 40 * points));
+
+/** Tells apart players of one name. It is empty for a bot and for an erased player. */
+export const playerTag = (player) =>
+  player.name && player.tag && !player.isBot ? `#${player.tag}` : "";
+
+/** Its character, or else its player. People count seats from 1. */
+export function seatName({ character, player, index }) {
+  if (character) return character.name;
+  if (player?.isBot) return `Bot ${index + 1}`;
+  return player?.name ? playerName(player) : `Player ${index + 1}`;
+}

@@ -86,13 +86,13 @@ def test_a_referee_is_asked_before_she_looks_at_the_secrets_of_a_running_match(s
     table = Party(site, "cups")
     referee = visit(site).sign_in(site.with_role("referee"), f"replay/{table.id}")
     eyes = referee.page.get_by_label("Through whose eyes?")
-    eyes.select_option(label="Seat 1's")
+    eyes.select_option(label="Player 1's")
     referee.press("No, go back")
     expect(eyes).to_have_value("0")
     assert (
         table.host.match(table.id, "refereeLooks { nodes { at } }")["refereeLooks"]["nodes"] == []
     )
-    eyes.select_option(label="Seat 1's")
+    eyes.select_option(label="Player 1's")
     referee.press("Yes, look")
     expect(referee.page.locator(".plain dd li")).to_have_text(["?", re.compile(r"^\d$")])
     referee.sees("Official looked as a referee, and saw the secrets up to entry 2")
@@ -147,13 +147,15 @@ def test_a_player_resigns_is_ranked_and_deletes_herself(site, visit):
     mia.follow("Your turn")
     mia.press("Resign")
     mia.press("Yes, resign")
-    mia.sees("Seat 0 wins!")
+    mia.sees("Player 0 wins!")
 
     ratings = '{ leaderboard(game: "cups") { nodes { rank } } }'
     eventually(lambda: table.host.ask(ratings)["leaderboard"]["nodes"])
     mia.follow("Leaderboard")
     mia.follow("Cups")
-    expect(mia.page.locator("tbody tr")).to_contain_text(["Player 1 (you)0 of 1"])
+    expect(mia.page.locator("tbody tr")).to_contain_text(
+        [re.compile(r"Player 1 #\w+ \(you\)0 of 1\d{3}$")]
+    )
     mia.check_access()
 
     mia.follow("Player 1")
@@ -175,7 +177,7 @@ def test_a_server_without_guests_points_to_the_token_and_refuses_a_wrong_one(emb
     mia.follow("Sign in")
     mia.page.get_by_label("Token").fill("nonsense")
     mia.press("Sign in with the token")
-    mia.sees("token", within="[role=alert]")
+    mia.sees("sign-in", within="[role=alert]")
     mia.sign_in(server.with_role())
     mia.sees("What shall we play, Official?")
 

@@ -6,6 +6,8 @@ export class ApiError extends Error {
   constructor({ message, extensions }) {
     super(message);
     this.code = extensions?.code;
+    this.reason = extensions?.reason;
+    this.field = extensions?.field;
     this.retryAfter = extensions?.retryAfter ?? 0;
   }
 

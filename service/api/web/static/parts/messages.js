@@ -4,7 +4,12 @@ import { h, render } from "../dom.js";
 
 const byId = (id) => document.getElementById(id);
 
+let leaving;
+
+/** It makes room for itself above the screen, and leaves once a slow reader has had time. */
 export function notify(text) {
+  clearTimeout(leaving);
+  leaving = setTimeout(clearNotice, 5000 + 80 * text.length);
   const close = h("button.small", { onclick: clearNotice }, "OK");
   render(byId("notice"), h("div.panel", { key: text }, h("p", text), close));
 }

@@ -19,11 +19,6 @@ export const nameField = () =>
 
 export async function signInIfNew({ name }) {
   if (session()) return;
-  try {
-    await signInAsGuest(name);
-  } catch (error) {
-    if (error.code === "FORBIDDEN") error.message += " If you have a token, choose “Sign in”.";
-    throw error;
-  }
+  await signInAsGuest(name);
   drawHeader();
 }

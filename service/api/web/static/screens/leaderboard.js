@@ -5,9 +5,10 @@ import { h } from "../dom.js";
 import { hasOwnDrawing } from "../games/index.js";
 import { growingList } from "../parts/paging.js";
 import { nameOf } from "../parts/seats.js";
+import { playerTag, rating } from "../words.js";
 
 const RATINGS = `query($game: ID!, $after: String) { leaderboard(game: $game, first: 25, after: $after) {
-  nodes { rank points matchCount winCount player { id name isBot } } ${PAGE_INFO} } }`;
+  nodes { rank points matchCount winCount player { id name tag isBot } } ${PAGE_INFO} } }`;
 
 const row = ({ rank, player, winCount, matchCount, points }) => {
   const isMe = player.id === session()?.player.id;
@@ -15,9 +16,9 @@ const row = ({ rank, player, winCount, matchCount, points }) => {
     "tr",
     { class: isMe && "me" },
     h("td", h("span.with-portrait", rank, rank === 1 && icon(18, crown()))),
-    h("td", nameOf(player), isMe && " (you)"),
+    h("td", nameOf(player), " ", h("small", playerTag(player)), isMe && " (you)"),
     h("td.number", `${winCount} of ${matchCount}`),
-    h("td.number", h("b", points.toFixed(1))),
+    h("td.number", h("b", rating(points))),
   );
 };
 
@@ -53,7 +54,7 @@ export async function leaderboard(page, gameId) {
           ? h("table", h("thead", headings), h("tbody", ratings.nodes().map(row)))
           : h("p", `Nobody is on the board for ${game.name} yet. Be the first!`),
         ratings.moreButton(),
-        h("small", "Only matches without bots count."),
+        h("small", `Everyone starts at ${rating(0)}. Only rated matches without bots count.`),
       ),
     );
   }
