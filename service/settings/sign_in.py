@@ -72,6 +72,13 @@ class SignIn:
         None, str, "The claim that lists a referee's groups, or `*` for all. Unset: no limit."
     )
     oidc_name_claim: str = setting("name", str, "The claim with the name that other players see.")
+    oidc_client_id: str | None = setting(
+        None, str, "The page's public client at that issuer. Unset: the page has no OIDC sign-in."
+    )
+    oidc_scope: str = setting("openid profile", str, "The scopes that the page asks for.")
+    oidc_token_url: str | None = setting(
+        None, url("https", "http"), "The token endpoint, if it is not on the issuer's origin."
+    )
     cors_origins: tuple[str, ...] = setting(
         (), _origins, "Origins whose pages may call the API, or `*` for any."
     )
@@ -82,5 +89,6 @@ class SignIn:
     def mistakes(self) -> Iterator[str]:
         if self.oidc_issuer and not self.oidc_audience:
             yield f"{PREFIX}OIDC_AUDIENCE is not set. Set it to the `aud` of tokens for Fairtable."
-        if not self.oidc_issuer and (self.oidc_audience or self.oidc_jwks_url):
+        others = (self.oidc_audience, self.oidc_jwks_url, self.oidc_client_id, self.oidc_token_url)
+        if not self.oidc_issuer and any(others):
             yield f"{PREFIX}OIDC_ISSUER is not set. The other OIDC settings need it."

@@ -128,5 +128,7 @@ class InvitationView:
         if not shows_players:
             for seat in self.seats:
                 seat.player = seat.invitee = None
+        self.clock_seconds = match.outline.opened.clock_seconds
+        self.rated = match.outline.is_for_rating
         self.signed = match.outline.signing is not None
         self.seed_commitment = match.outline.opened.seed_commitment

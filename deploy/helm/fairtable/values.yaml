@@ -74,6 +74,11 @@ settings:
     serviceRole: ""
     # The claim that lists a referee's groups. Empty: she referees all.
     groupsClaim: ""
+    # The page's public client at the issuer. Empty: the page has no OIDC sign-in.
+    clientId: ""
+    scope: ""
+    # The token endpoint, if it is not on the issuer's origin.
+    tokenUrl: ""
   logFormat: json
   logLevel: info
   # How long a stopping pod has to finish what it has begun.

@@ -79,5 +79,7 @@ class Invitation:
         "Every seat, in order. Once the match has stopped WAITING, `player` is null unless the "
         "caller may see the match."
     )
+    clock_seconds: int | None = field("The time for each decision; null without a clock.")
+    rated: bool = field("Whether its result counts for ratings.")
     signed: bool = field("Whether she can join it with `signs`.")
     seed_commitment: str = field("Note it before you choose your entropy.")

@@ -10,6 +10,8 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from domain.values import sha256_hex
+from service.api.web.page_settings import provider_origins, settings_module
+from service.settings import Settings
 
 STATIC = Path(__file__).with_name("static")
 
@@ -28,7 +30,6 @@ _POLICY = (
     "style-src 'self'",
     "img-src 'self'",
     "font-src 'self'",
-    "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
@@ -37,7 +38,6 @@ _POLICY = (
     "trusted-types 'none'",
 )
 _HEADERS = {
-    "Content-Security-Policy": "; ".join(_POLICY),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     # Always revalidated, so that no browser keeps one release's module beside the next one's.
@@ -51,26 +51,31 @@ class _File(NamedTuple):
     etag: str
 
 
-def routes() -> list[BaseRoute]:
-    return [Route("/", _serve), Route("/static/{name:path}", _serve)]
+def routes(settings: Settings) -> list[BaseRoute]:
+    connections = " ".join(("connect-src 'self'", *provider_origins(settings.sign_in)))
+    policy = {"Content-Security-Policy": "; ".join((*_POLICY, connections))}
+    generated = {"settings.js": _file(settings_module(settings), ".js")}
 
+    async def serve(request: Request) -> Response:
+        name = request.path_params.get("name", "index.html")
+        file = generated.get(name) or _files().get(name)
+        if file is None:
+            raise HTTPException(404)
+        headers = _HEADERS | policy | {"ETag": file.etag}
+        if file.etag in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        return Response(file.body, media_type=file.media_type, headers=headers)
 
-async def _serve(request: Request) -> Response:
-    file = _files().get(request.path_params.get("name", "index.html"))
-    if file is None:
-        raise HTTPException(404)
-    headers = _HEADERS | {"ETag": file.etag}
-    if file.etag in request.headers.get("if-none-match", ""):
-        return Response(status_code=304, headers=headers)
-    return Response(file.body, media_type=file.media_type, headers=headers)
+    return [Route("/", serve), Route("/static/{name:path}", serve)]
 
 
 @cache
 def _files() -> dict[str, _File]:
     paths = (path for path in STATIC.rglob("*") if path.suffix in _MEDIA_TYPES)
-    return {path.relative_to(STATIC).as_posix(): _read(path) for path in paths}
+    return {
+        path.relative_to(STATIC).as_posix(): _file(path.read_bytes(), path.suffix) for path in paths
+    }
 
 
-def _read(path: Path) -> _File:
-    body = path.read_bytes()
-    return _File(body, _MEDIA_TYPES[path.suffix], f'"{sha256_hex(body)[:32]}"')
+def _file(body: bytes, suffix: str) -> _File:
+    return _File(body, _MEDIA_TYPES[suffix], f'"{sha256_hex(body)[:32]}"')

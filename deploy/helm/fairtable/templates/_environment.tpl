@@ -59,6 +59,9 @@
   "OIDC_NAME_CLAIM" $settings.oidc.nameClaim
   "OIDC_SERVICE_ROLE" $settings.oidc.serviceRole
   "OIDC_GROUPS_CLAIM" $settings.oidc.groupsClaim
+  "OIDC_CLIENT_ID" $settings.oidc.clientId
+  "OIDC_SCOPE" $settings.oidc.scope
+  "OIDC_TOKEN_URL" $settings.oidc.tokenUrl
 }}
 {{- if $value }}
 - name: FAIRTABLE_{{ $name }}
