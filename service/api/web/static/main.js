@@ -8,7 +8,7 @@ import { ApiError, pause } from "./api/connection.js";
 import { session } from "./api/session.js";
 import { h, render } from "./dom.js";
 import { drawHeader } from "./parts/header.js";
-import { clearNotice, notify } from "./parts/messages.js";
+import { clearNotice, notify, withdrawQuestion } from "./parts/messages.js";
 import { Mishap, explained } from "./refusals.js";
 import { account, signIn } from "./screens/account.js";
 import { desk } from "./screens/desk.js";
@@ -41,6 +41,7 @@ const problem = (page, message) =>
 
 async function open() {
   visit?.abort();
+  withdrawQuestion();
   visit = new AbortController();
   const { signal } = visit;
   const key = ++visits;

@@ -37,6 +37,9 @@ export function confirmed(question, consequence, yes) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
+/** A question belongs to the screen that asked it, so leaving answers no. */
+export const withdrawQuestion = () => byId("question").close("");
+
 export function download(name, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
