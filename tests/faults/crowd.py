@@ -58,7 +58,7 @@ class Crowd:
     def __enter__(self):
         self.may_play.set()
         for table in self.parties:
-            self._start(table.run)
+            self.start(table.run)
         return self
 
     def __exit__(self, *_):
@@ -96,10 +96,26 @@ class Crowd:
     def subscribe(self, player, match_id, rng):
         subscriber = Subscriber(player, match_id, lambda: rng.choice(self.replicas))
         self.subscribers.append(subscriber)
-        self._start(subscriber.run)
+        self.start(subscriber.run)
         return subscriber
 
-    def _start(self, work):
+    def insist(self, player, ask, rng, refusal_seconds=None):
+        """Asks one replica after another, until one of them answers."""
+        while not self.is_leaving:
+            started = time.monotonic()
+            try:
+                return ask(player.on(rng.choice(self.replicas)))
+            except httpx.TransportError:
+                pass
+            except ApiError as error:
+                if error.code != "UNAVAILABLE":
+                    raise
+                if refusal_seconds is not None:
+                    refusal_seconds.append(time.monotonic() - started)
+            time.sleep(0.1)
+        raise _Leaving
+
+    def start(self, work):
         def guarded():
             try:
                 work()
@@ -179,33 +195,20 @@ class Party:
 
     def _look(self, player):
         asked_at = time.monotonic()
-        view = self._insist(player, lambda client: client.match(self.match_id), [])
+        view = self._crowd.insist(player, lambda client: client.match(self.match_id), self._rng)
         seen = Seen(self.match_id, view["version"], view["hash"], asked_at, time.monotonic())
         self._crowd.read.append(seen)
         return view
 
     def _command(self, player, name, **given):
         asked_at, given["commandId"] = time.monotonic(), str(uuid.uuid4())
-        update = self._insist(
+        update = self._crowd.insist(
             player,
             lambda client: client.command(name, _UPDATE, **given),
+            self._rng,
             self._crowd.refusal_seconds,
         )
         entry, match_id = update["entry"], update["match"]["matchId"]
         seen = Seen(match_id, entry["version"], entry["hash"], asked_at, time.monotonic())
         self._crowd.acknowledged.append(seen)
         return update
-
-    def _insist(self, player, ask, refusal_seconds):
-        while not self._crowd.is_leaving:
-            started = time.monotonic()
-            try:
-                return ask(player.on(self._rng.choice(self._crowd.replicas)))
-            except httpx.TransportError:
-                pass
-            except ApiError as error:
-                if error.code != "UNAVAILABLE":
-                    raise
-                refusal_seconds.append(time.monotonic() - started)
-            time.sleep(0.1)
-        raise _Leaving

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from tests.faults import fast_clock
 from tests.faults.proxy import Proxy
+from tests.faults.studio import flaky_receiver
 from tests.harness import Deployment
+from tests.harness.receiver import Receiver, settings_for
 from tests.stores import Postgres, Redis
 from tests.stores.address import Address
 from tests.stores.reaper import reap_later
@@ -26,6 +28,7 @@ class Rig:
     worker: object
     spare_redis: Redis = None
     redis_address: Address = None
+    receiver: Receiver = None
 
     @property
     def processes(self):
@@ -68,11 +71,16 @@ def empty_rig():
 
 @contextmanager
 def running_rig():
-    with empty_rig() as rig, Redis() as rig.spare_redis, Address(rig.redis.port) as address:
-        rig.redis_address = address
+    with (
+        empty_rig() as rig,
+        Redis() as rig.spare_redis,
+        Address(rig.redis.port) as rig.redis_address,
+        flaky_receiver() as rig.receiver,
+    ):
         rig.start(
             program=fast_clock.PROGRAM,
             database_url=rig.proxy.url_for(rig.deployment.database_url),
-            redis_url=f"redis://127.0.0.1:{address.port}/0",
+            redis_url=f"redis://127.0.0.1:{rig.redis_address.port}/0",
+            **settings_for(rig.receiver),
         )
         yield rig

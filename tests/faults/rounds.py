@@ -9,6 +9,7 @@ from tests.faults.checks import Inspector
 from tests.faults.crowd import Crowd
 from tests.faults.kinds import FAULTS
 from tests.faults.rig import running_rig
+from tests.faults.studio import Studio
 
 
 class Outcome(NamedTuple):
@@ -23,7 +24,8 @@ class Outcome(NamedTuple):
 class Round:
     def __init__(self, rig, crowd, rng):
         self.rig, self.crowd = rig, crowd
-        self.inspector = Inspector(rig, crowd)
+        self.studio = Studio(rig, crowd, Random(rng.random()))
+        self.inspector = Inspector(rig, crowd, self.studio)
         self._rng = rng
 
     def survive(self, fault):
@@ -32,8 +34,12 @@ class Round:
         started, moves, lost = time.monotonic(), crowd.moves, inspector.lost_in_restores
         crowd.refusal_seconds.clear()
         crowd.play(self._rng.randint(3, 10))
+        repeats = self.studio.repeats
+        self.studio.settle_a_match()
         time.sleep(self._rng.uniform(0, 0.03))  # To strike at any point of a request.
         inspector.inspect(FAULTS[fault](self.rig, crowd, self._rng))
+        if fault.startswith("redis"):  # This covers the rebuild that ended the last inspection too.
+            assert self.studio.repeats == repeats, "A webhook was sent again."
         return Outcome(
             fault,
             time.monotonic() - started,

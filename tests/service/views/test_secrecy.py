@@ -11,11 +11,14 @@ from domain.game.audience import WHOLE_TRUTH
 from domain.game.chance import SEED_BYTES
 from domain.games.wishes import GAME
 from domain.match.visible import see_entry
+from domain.streams.notices import NoticeKind
 from domain.testing.conformance.script import InjectedSeed
 from domain.testing.conformance.twins import twins_of
 from tests.domain.testing.conformance.secrets import wishes
-from tests.harness import ApiError
+from tests.harness import ApiError, eventually
 from tests.harness.everything import UNVERSIONED, everything
+from tests.harness.notices import own_notices, read_notices
+from tests.harness.receiver import Receiver, settings_for
 
 # These follow from a match's id or its salts. The game and the edition are public and long.
 ASIDE = UNVERSIONED | {"matchId", "inviteCode", "hash", "receipt", "game", "edition"}
@@ -27,10 +30,10 @@ UPDATE = f"entry {{ {everything('Entry', ASIDE, prefixes=['Wishes'])} }} match {
 class Stage:
     """A server whose clock stands still and whose draws are injected, with one company for all."""
 
-    def __init__(self, deployment, seats):
+    def __init__(self, deployment, seats, worker=False, **settings):
         now, self.seeds = datetime.now(UTC), []
         wiring = {"now": lambda: now, "new_seed": self.seeds.pop}
-        self.server = deployment.serve(worker=False, wiring=wiring)
+        self.server = deployment.serve(worker=worker, wiring=wiring, **settings)
         self.viewers = {seat: self.server.guest(f"Guest {seat}") for seat in [*range(seats), None]}
 
     def open(self, script):
@@ -159,3 +162,32 @@ def test_a_leak_planted_in_the_service_is_caught(embedded, monkeypatch):
     found = differences(embedded, twins, versions=1)
     assert (None, f"update {twins.fork}") in found
     assert (None, f"query at {twins.fork}") in found
+
+
+def noticed_in_twins(deployment, twins):
+    """For each twin, what a studio and each player are told of it for as long as it is secret."""
+    last = twins.alike_until[None]
+    with Receiver(kinds=list(NoticeKind)) as hook:
+        stage = Stage(deployment, twins.scripts[0].seats, worker=True, **settings_for(hook))
+        ids = [stage.open(script) for script in twins.scripts]
+        for match_id, script in zip(ids, twins.scripts, strict=True):
+            for choice in script.choices[: last - script.seats]:
+                stage.play(match_id, choice.seat, choice.notation, choice.text, "entry { version }")
+        read, _ = read_notices(stage.server.with_role("service"))
+        eventually(lambda: len(hook.taken) == len(read))
+    told = {"query": read, "webhook": hook.taken}
+    told |= {seat: own_notices(viewer) for seat, viewer in stage.viewers.items()}
+    # A notice's id and cursor follow from the public hash and the place in the log.
+    aside = {"id": None, "cursor": None, "matchId": None}
+    return [
+        {way: [n | aside for n in notices if n["matchId"] == each] for way, notices in told.items()}
+        for each in ids
+    ]
+
+
+@pytest.mark.parametrize("change", ["is `give", "has other words"])
+def test_notices_and_webhooks_tell_no_twin_from_the_other(embedded, change):
+    one, other = noticed_in_twins(embedded, longest_secret(3, change))
+    assert {"MATCH_STARTED", "TURN_BEGAN"} <= {notice["kind"] for notice in one["webhook"]}
+    assert one[1]
+    assert one == other
