@@ -51,6 +51,9 @@ TROUBLES = [
     ("ProjectionLag", {"fairtable_projection_lag_seconds{}": "0+60x60"}),
     ("SlowCommands", {'fairtable_command_seconds_bucket{le="0.1"}': "0+500x60"}),
     ("ServerErrors", {'fairtable_refusals_total{code="INTERNAL"}': "0+6x60"}),
+    (None, {'fairtable_webhook_delay_seconds{webhook="push"}': "0x50 0+60x9"}),
+    ("WebhookBehind", {'fairtable_webhook_delay_seconds{webhook="push"}': "0+60x60"}),
+    ("WebhookSetAside", {'fairtable_webhook_set_aside{webhook="push"}': "0x30 1x29"}),
     ("ManyConflicts", {"fairtable_conflicts_total{}": "0+900x60"}),
 ]
 

@@ -86,6 +86,14 @@ settings:
   # A ConfigMap of edition files.
   editionsConfigMap: ""
 
+webhooks:
+  # Each has a name, a url and perhaps kinds, as in
+  #   - {name: push, url: "https://example.com/push", kinds: [TURN_BEGAN]}
+  endpoints: []
+  # A Secret that holds NAME=whsec_… for each endpoint, as FAIRTABLE_WEBHOOK_SECRETS does.
+  existingSecret: ""
+  key: secrets
+
 # Added to the API and the workers, as in a pod spec: OTEL_* variables, other FAIRTABLE_* settings.
 extraEnv: []
 # Added to the API, the workers and the migration: a store's CA certificate, say.

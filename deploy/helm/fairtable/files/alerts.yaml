@@ -108,3 +108,17 @@
   labels: {severity: warning}
   annotations:
     summary: Commands lose more than one race each, on average, before they commit.
+
+- alert: FairtableWebhookBehind
+  expr: max by (namespace, job, webhook) (fairtable_webhook_delay_seconds{RELEASE}) > 600
+  for: 5m
+  labels: {severity: warning}
+  annotations:
+    summary: A webhook endpoint has not taken a notice that is over ten minutes old.
+
+- alert: FairtableWebhookSetAside
+  expr: max by (namespace, job, webhook) (fairtable_webhook_set_aside{RELEASE}) > 0
+  for: 5m
+  labels: {severity: warning}
+  annotations:
+    summary: Notices that a webhook endpoint never took are no longer being sent.

@@ -34,6 +34,13 @@
   value: {{ .Values.settings.logLevel }}
 {{- end }}
 
+{{/* Only the workers send webhooks, so only they get the secrets. */}}
+{{- define "fairtable.webhookEnv" -}}
+- name: FAIRTABLE_WEBHOOKS
+  value: {{ toJson .endpoints | quote }}
+{{ include "fairtable.secretEnv" (list "FAIRTABLE_WEBHOOK_SECRETS" .existingSecret .key) }}
+{{- end }}
+
 {{- define "fairtable.serviceEnv" -}}
 {{- $settings := .Values.settings -}}
 {{ include "fairtable.postgresEnv" . }}

@@ -28,6 +28,9 @@
 {{- $mistakes = append $mistakes "api.autoscaling.minReplicas is above api.autoscaling.maxReplicas." }}
 {{- end }}
 {{- end }}
+{{- if and (.Values.webhooks).endpoints (not .Values.webhooks.existingSecret) }}
+{{- $mistakes = append $mistakes "Webhooks are signed: set webhooks.existingSecret." }}
+{{- end }}
 {{- if .Values.migration.finish }}
 {{- $running := lookup "apps/v1" "Deployment" .Release.Namespace (printf "%s-api" (include "fairtable.name" .)) }}
 {{- if hasPrefix "1.0." (dig "metadata" "labels" "app.kubernetes.io/version" "" $running) }}

@@ -52,6 +52,9 @@ spec:
           args: {{ concat $arguments (list "--host" "*" "--port" "8000") | toJson }}
           env:
             {{- include "fairtable.serviceEnv" $ | nindent 12 }}
+            {{- if and (eq $component "worker") ($.Values.webhooks).endpoints }}
+            {{- include "fairtable.webhookEnv" $.Values.webhooks | nindent 12 }}
+            {{- end }}
           ports:
             - {name: http, containerPort: 8000}
             - {name: metrics, containerPort: 9090}
