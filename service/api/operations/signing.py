@@ -10,6 +10,7 @@ from service.api.arguments import Input, Int, MatchInput
 from service.api.declaring import field_of, mutation
 from service.api.routes import Post
 from service.api.types.matches import MatchUpdate
+from service.limits.inputs import checked_key
 from service.players.auth.caller import Caller
 from service.usecases.playing import Playing
 
@@ -27,7 +28,10 @@ class SeatProof(Input, frozen=True, kw_only=True):
     signature: Annotated[str, doc("Her Ed25519 signature, in hexadecimal.")]
 
     def to_log(self) -> cmd.SeatProof:
-        return cmd.SeatProof(self.seen_version, self.signature, self.share)
+        share = self.share and checked_key("proof.share", self.share)
+        return cmd.SeatProof(
+            self.seen_version, checked_key("proof.signature", self.signature), share
+        )
 
 
 class CommitSeatInput(MatchInput, frozen=True, kw_only=True):
@@ -53,7 +57,11 @@ async def commit_seat(playing: Playing, caller: Caller, input: CommitSeatInput) 
 
     Once every seat is taken and every signer has committed, the seats are frozen.
     """
-    command = cmd.CommitSeat(input.public_key, input.anchor, input.nonce)
+    command = cmd.CommitSeat(
+        checked_key("publicKey", input.public_key),
+        checked_key("anchor", input.anchor),
+        input.nonce and checked_key("nonce", input.nonce),
+    )
     return await playing.submit(caller, input.match_id, command, input.command_id)
 
 

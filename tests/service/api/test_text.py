@@ -1,5 +1,7 @@
 """Text stays text."""
 
+from functools import reduce
+
 import pytest
 from graphql import get_named_type, is_input_object_type, is_leaf_type, is_non_null_type
 
@@ -32,7 +34,7 @@ def leaves(arguments, path=()):
     for name, argument in arguments.items():
         kind = get_named_type(argument.type)
         if is_input_object_type(kind):
-            yield from leaves(kind.fields, (name,))
+            yield from leaves(kind.fields, (*path, name))
         else:
             yield (*path, name), argument
 
@@ -57,7 +59,7 @@ def sound(api):
     return official, {
         **dict.fromkeys(["id", "matchId"], table.id),
         **dict.fromkeys(["code", "inviteCode"], table.code),
-        **dict.fromkeys(["seat", "version", "afterVersion", "first"], 1),
+        **dict.fromkeys(["seat", "version", "afterVersion", "seenVersion", "first"], 1),
         "game": "glamour",
         "seats": 2,
         "disputeId": dispute["id"],
@@ -97,7 +99,7 @@ def test_every_text_input_refuses_what_is_not_text(api, sound, operation, name, 
         flawed = given | {path: f"{values.get(path[-1], 'word')}{character}"}
         variables = {}
         for (*holders, last), value in flawed.items():
-            (variables.setdefault(holders[0], {}) if holders else variables)[last] = value
+            reduce(lambda outer, name: outer.setdefault(name, {}), holders, variables)[last] = value
         with pytest.raises(ApiError) as caught:
             if operation == "subscription":
                 with client.subscribe(query, **variables) as results:

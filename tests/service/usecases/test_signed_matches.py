@@ -105,7 +105,7 @@ def test_a_bad_proof_is_refused_by_name_and_a_retry_gives_the_first_outcome(api)
     with refused("BAD_INPUT") as share:
         mover.play("spin", proof=replace(proof, share="0" * 64))
     with refused("BAD_INPUT") as signature:
-        mover.play("spin", proof=replace(proof, signature="\x00\ud7ff"))
+        mover.play("spin", proof=replace(proof, signature="1" * 128))
     assert [
         (caught.value.reason, caught.value.field) for caught in (missing, share, signature)
     ] == [
