@@ -9,7 +9,7 @@ from functools import partial
 import psutil
 
 from bench.stage import milliseconds, stores, timed_move
-from bench.stored_matches import store_matches
+from bench.stored_matches import short_and_finished, store_editions, store_matches
 from tests.harness import Deployment, Party
 from tests.harness.deployment import FAIRTABLE
 
@@ -24,8 +24,9 @@ def main() -> None:
         with Deployment(large.folder / "embedded") as embedded:
             for deployment in (small, large, embedded):
                 deployment.run("migrate").check_returncode()
-            store_matches([small, large, embedded], 0, SIZES[0])
-            store_matches([large, embedded], *SIZES)
+            store_editions([small, large, embedded])
+            store_matches([small, large, embedded], range(SIZES[0]), short_and_finished)
+            store_matches([large, embedded], range(*SIZES), short_and_finished)
             for size, deployment in zip(SIZES, (small, large), strict=True):
                 deployment.sql("VACUUM ANALYZE")
                 _rebuild(size, deployment)

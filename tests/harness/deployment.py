@@ -70,11 +70,13 @@ class Deployment:
         self._held.callback(server.kill)
         return server.start()
 
-    def run(self, *arguments, program=FAIRTABLE, **settings):
+    def run(self, *arguments, program=FAIRTABLE, seconds=120, **settings):
         """Runs a `fairtable` subcommand to its end."""
         environment = _without_settings() | self.environment(**settings)
         command = [*program, *map(str, arguments)]
-        return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+        return subprocess.run(
+            command, env=environment, capture_output=True, text=True, timeout=seconds
+        )
 
     def sql(self, statement, *parameters):
         """One statement, with `?` for each parameter."""
