@@ -18,11 +18,11 @@ from bench.stage import megabytes, milliseconds, spread, stores
 from domain.match import commands as cmd
 from domain.values.events import Event
 from tests.harness import Client, Deployment, eventually
-from tests.harness.sittings import NO_OUTAGES
+from tests.harness.deployment import ProcessServer
 
 _GAME = "friends-forever"
 _FIRST_UNFINISHED, _FIRST_PROBE = 10**7, 2 * 10**7
-_PATIENT = {"unfilled_seconds": 10**6, "hostless_seconds": 10**6, **NO_OUTAGES}
+_PATIENT = {"unfilled_seconds": 10**6, "lobby_seconds": 10**6}
 _SEARCH = """query($filter: MatchFilter) {
     matches(filter: $filter, first: 4) { nodes { matchId status createdAt } } }"""
 
@@ -99,11 +99,18 @@ def _seconds_until_back(
     return time.monotonic() - started
 
 
+def _settled(deployment: Deployment) -> ProcessServer:
+    """The time before a first start counts as an outage, which every clock is given back."""
+    server = deployment.spawn()
+    time.sleep(15)
+    return server
+
+
 def _after_a_flush(clusters: list[Deployment], rounds: int) -> None:
     seconds: list[list[float]] = []
     memory: list[list[float]] = []
     for cluster in clusters:
-        server = cluster.spawn()
+        server = _settled(cluster)
         reader, process = server.guest(), server.process
 
         with closing(redis.Redis.from_url(cluster.redis.url, protocol=2)) as store:
@@ -127,7 +134,7 @@ def _after_a_start(embedded: list[Deployment], rounds: int) -> None:
     seconds: list[list[float]] = [[], []]
     memory: list[list[float]] = [[], []]
     for side, deployment in enumerate(embedded):
-        server = deployment.spawn()
+        server = _settled(deployment)
         reader = server.guest()
         for _ in range(rounds):
             server.stop()

@@ -38,4 +38,4 @@ class Gate:
         try:
             yield
         finally:
-            self.rates.charge_afterwards(caller, work.points)
+            self.rates.charge_afterwards(caller, work.folding_points + work.answering_points)

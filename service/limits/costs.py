@@ -38,5 +38,9 @@ PHRASE = Cost(points=100, phrases=1)
 AUDIT = Cost(points=5000, audits=1)
 LOOK_UP = Cost(points=200)
 SEARCH = Cost(points=2000)
+FETCHED_FIELD = Cost(points=50)
+"""Charged afterwards, for each field that waited on a store, such as a name."""
+UNPLANNED_VALUE = Cost(points=15)
+"""Charged afterwards, for each value that the executor could not fill in from a plan."""
 FOLDED_ENTRY = Cost(points=25)
 """Charged afterwards, for each entry that a request needed folded."""

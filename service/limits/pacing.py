@@ -23,16 +23,17 @@ class Work:
     """One request's work, shared by all of its tasks."""
 
     def __init__(self) -> None:
-        self.points = 0
-        """For what could not be priced before the request ran."""
+        self.folding_points = 0
+        self.answering_points = 0
+        """Both are for what the price could not foresee. A stream pays only for its folding."""
         self.places = asyncio.Semaphore(_AT_ONCE)
         """For what waits on a store, so that one request can't take every connection."""
         self._slice_ends: float | None = None
         self._is_watching = False
         self._waiting: deque[asyncio.Future[None]] = deque()
 
-    def take_points(self) -> int:
-        points, self.points = self.points, 0
+    def take_folding_points(self) -> int:
+        points, self.folding_points = self.folding_points, 0
         return points
 
     @property

@@ -177,7 +177,7 @@ async def _paced(match: Match, states: Sequence[bytes]) -> AsyncIterator[Step]:
     """Folds without holding the event loop, at the request's expense."""
     work = current_work()
     for step in steps_from(match, states):
-        work.points += costs.FOLDED_ENTRY.points
+        work.folding_points += costs.FOLDED_ENTRY.points
         yield step
         if not work.has_time:
             await work.wait_for_time()

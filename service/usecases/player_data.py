@@ -114,7 +114,7 @@ def _facts(outline: Outline, seat: int | None) -> _Json:
 async def _commands(stored: Sequence[Placed], player: str) -> list[_Json]:
     """Her own, as far as they can be read."""
     found, her_id = [], player.encode()
-    current_work().points += costs.FOLDED_ENTRY.points * len(stored)
+    current_work().folding_points += costs.FOLDED_ENTRY.points * len(stored)
     for _, version, state in stored:
         await pause_if_due()
         with suppress(ValueError, DamagedLog):

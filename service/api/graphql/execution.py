@@ -15,6 +15,7 @@ from graphql.execution import execute_subscription_event
 from service.api.declaring import Context
 from service.api.graphql.documents import PreparedOperation
 from service.api.graphql.errors import RequestFailed, formatted
+from service.api.graphql.paced_executor import PacedExecutor
 from service.api.graphql.planning import Fill, PlanningExecutor, Plans, switch_names
 from service.api.graphql.resolving import DirectResolvers
 from service.api.strawberry_internals import is_awaitable
@@ -84,7 +85,7 @@ async def _render_later(result: Any) -> bytes:
 def _executor(
     schema: GraphQLSchema, operation: PreparedOperation, variables: Variables, context: Context
 ) -> PlanningExecutor:
-    executor: Any = PlanningExecutor.build(
+    executor: Any = PacedExecutor.build(
         schema,
         operation.document,
         context_value=context,

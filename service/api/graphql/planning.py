@@ -3,13 +3,11 @@
 Most of an answer is attributes of views and Structs, for which graphql-core's machinery costs
 twenty times what reading them does. Fields with a resolver still go through it, and so does any
 object in which something goes wrong, so that errors are reported exactly as it reports them.
-
-An answer that takes long is made in slices, between which the event loop serves others.
 """
 
 from collections.abc import Awaitable, Callable
-from functools import lru_cache, partial
-from typing import Any, NamedTuple, cast
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from graphql import (
     GraphQLEnumType,
@@ -30,14 +28,10 @@ from graphql.pyutils import Path
 
 from service.api.mirrors import mirrored_name
 from service.api.strawberry_internals import attribute_of
-from service.api.types.matches import FROM_THE_STATE
-from service.limits.pacing import current_work, pause_if_due
-from service.views.lists import ListedMatches
 
 Fill = Callable[[Any], Any]
 
 _SEQUENCES = (tuple, list)
-_WITHOUT_STATE = {"__typename", "voided"}
 _AS_IT_IS: dict[str, type] = {"String": str, "ID": str, "Boolean": bool, "Int": int}
 MOST_KEPT_PLANS = 500
 """The limit for one operation. Each use of an interface has a 2 KB plan for each of its types."""
@@ -70,12 +64,7 @@ class PlanningExecutor(Executor[Any]):
     switches: tuple[object, ...]
     """This request's values for `switch_names`."""
 
-    def complete_object_value(self, *arguments: Any) -> Any:
-        if current_work().has_time:
-            return self._complete_object(*arguments)
-        return self._later(self._complete_object, *arguments)
-
-    def _complete_object(
+    def complete_object_value(
         self,
         return_type: GraphQLObjectType,
         field_details_list: FieldDetailsList,
@@ -95,38 +84,6 @@ class PlanningExecutor(Executor[Any]):
             return data
         resolved: Any = self.execute_fields(return_type, result, path, rest, None)
         return _merged(data, resolved) if self.is_awaitable(resolved) else data | resolved
-
-    def complete_list_value(
-        self,
-        return_type: GraphQLList[Any],
-        field_details_list: FieldDetailsList,
-        info: GraphQLResolveInfo[Any],
-        path: Path,
-        result: Any,
-        position_context: Any,
-    ) -> Any:
-        complete = partial(super().complete_list_value, return_type, field_details_list, info, path)
-        if isinstance(result, ListedMatches) and self._needs_states(field_details_list):
-            return self._once_folded(result, partial(complete, position_context=position_context))
-        return complete(result, position_context)
-
-    def _needs_states(self, details: FieldDetailsList) -> bool:
-        match = cast(GraphQLObjectType, self.schema.type_map["Match"])
-        names = {
-            group[0].node.name.value for group in self.collect_subfields(match, details)[0].values()
-        }
-        return any(
-            name in FROM_THE_STATE or not attribute_of(match.fields[name])
-            for name in names - _WITHOUT_STATE
-        )
-
-    async def _once_folded(self, listed: ListedMatches, complete: Fill) -> Any:
-        return await self._later(complete, await listed.folded())
-
-    async def _later(self, complete: Callable[..., Any], *arguments: object) -> Any:
-        await pause_if_due()
-        value = complete(*arguments)
-        return await value if self.is_awaitable(value) else value
 
     def plain_event(self) -> Fill | None:
         """For a subscription that selects only plain data: from an event to all of its `data`."""
@@ -157,8 +114,9 @@ class PlanningExecutor(Executor[Any]):
             if name == "__typename":
                 continue
             field = kind.fields[name]
-            # The items of a page are made one by one, so that the work can pause between them.
-            attribute = name != "nodes" and attribute_of(field)
+            # Pages and aliases multiply the work, so their objects are made one at a time.
+            is_repeated = name == "nodes" or (key != name and group[0].node.selection_set)
+            attribute = not is_repeated and attribute_of(field)
             if attribute and (complete := self._value(field.type, group)):
                 as_it_is = _AS_IT_IS.get(str(field.type).removesuffix("!"))
                 steps.append((key, attribute, as_it_is, complete))

@@ -8,6 +8,7 @@ from graphql import GraphQLObjectType, GraphQLResolveInfo, GraphQLSchema, Middle
 
 from service.api.declaring import Context, Operation
 from service.api.fields import operation_of
+from service.limits import costs
 from service.limits.pacing import current_work
 
 Resolver = Callable[..., Any]
@@ -35,6 +36,7 @@ def _direct(operation: Operation) -> Resolver:
 
     async def resolve_in_turn(*arguments: Any, **given: object) -> Any:
         work = current_work()
+        work.answering_points += costs.FETCHED_FIELD.points
         async with work.places:
             await work.wait_for_time()
             return await resolve(*arguments, **given)

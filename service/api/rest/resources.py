@@ -25,7 +25,8 @@ from service.api.fields import operation_of
 from service.api.mirrors import mirrored_name
 from service.api.rest.endpoints import ENDPOINTS, Endpoint
 from service.api.strawberry_internals import attribute_of
-from service.limits.pacing import each_of, pause_if_due
+from service.limits import costs
+from service.limits.pacing import current_work, each_of, pause_if_due
 from service.views.lists import ListedMatches
 
 TAG = "type"
@@ -79,6 +80,7 @@ class Rendering:
         if not isinstance(member.source, Operation):
             holder[member.name] = await self._nodes(member, getattr(view, member.source))
             return
+        current_work().answering_points += costs.FETCHED_FIELD.points
         value = member.source.run(self._context, view, {})
         value = await value if isawaitable(value) else value
         holder[member.name] = self._plain(member.field.type, value)
