@@ -40,7 +40,7 @@ LOOK_UP = Cost(points=200)
 SEARCH = Cost(points=2000)
 FETCHED_FIELD = Cost(points=50)
 """Charged afterwards, for each field that waited on a store, such as a name."""
-UNPLANNED_VALUE = Cost(points=15)
+UNPLANNED_VALUE = Cost(points=5)
 """Charged afterwards, for each value that the executor could not fill in from a plan."""
 FOLDED_ENTRY = Cost(points=25)
 """Charged afterwards, for each entry that a request needed folded."""

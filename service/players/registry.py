@@ -20,7 +20,7 @@ from service.limits.inputs import checked_id, not_found
 from service.players.names import shown_name
 from service.players.texts import Texts
 from service.store.database import DatabaseUnavailable
-from service.store.streams import Streams
+from service.store.streams import DamagedStream, Streams
 from service.store.text_rows import TextRow
 from service.store.time import Now
 
@@ -60,7 +60,10 @@ class Players:
         return player
 
     async def name(self, player_id: str) -> str | None:
-        player = await self.find(player_id)
+        try:
+            player = await self.find(player_id)
+        except DamagedStream:  # It must not spoil every list and match that shows her.
+            return None
         stored = await self._texts.words(player.name if player else None)
         return stored and shown_name(stored)
 

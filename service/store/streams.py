@@ -8,6 +8,7 @@ from functools import partial
 from eventsourcing.persistence import Notification
 
 from domain.streams.topics import decode_event, encode_event, with_format
+from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from projections.copies.streams import Diverged, StreamCopies
 from projections.redis.connection import RedisAway
@@ -22,6 +23,14 @@ from service.store.upgrade import Upgrade
 from service.telemetry import metrics
 
 logger = logging.getLogger(__name__)
+
+
+class DamagedStream(Refusal, ValueError):
+    def __init__(self, stream: str) -> None:
+        kind = stream.partition(":")[0]
+        super().__init__(
+            Code.INTERNAL, f"The log is damaged ({kind}). Ask the operator to audit it."
+        )
 
 
 class Streams:
@@ -45,16 +54,16 @@ class Streams:
         """Reads a short stream to its end. With `often_empty`, Redis caches that it is empty."""
         with suppress(RedisAway):
             if (states := await self._copies.events(stream, after)) is not None:
-                return [decode_event(state) for state in states]
+                return _decoded(stream, states)
         generation = self._keyspace.generation
         stored = [event.state for event in await self._log.stored(stream)]
         if stored or often_empty:
             await self.fill(stream, generation, stored)
-        return [decode_event(state) for state in stored[after:]]
+        return _decoded(stream, stored[after:])
 
     async def logged(self, stream: str) -> list[Event]:
         """All of a short stream from the log itself, for an answer that must not rest on a copy."""
-        return [decode_event(event.state) for event in await self._log.stored(stream)]
+        return _decoded(stream, [event.state for event in await self._log.stored(stream)])
 
     async def last(self, stream: str) -> Event | None:
         """The latest event of a stream of any length, from the log itself."""
@@ -167,3 +176,10 @@ class Streams:
             pass
         except Diverged:
             await self.disown_redis(self._keyspace.generation)
+
+
+def _decoded(stream: str, states: Sequence[bytes]) -> list[Event]:
+    try:
+        return [*map(decode_event, states)]
+    except (ValueError, RecursionError):
+        raise DamagedStream(stream) from None

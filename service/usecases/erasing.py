@@ -39,7 +39,11 @@ class Erasing:
 
     async def remove_words(self, player_id: str) -> None:
         """Raises `RedisAway` if only their copies are left."""
-        noted = await self.players.note_erasure(player_id)
+        try:
+            noted = await self.players.note_erasure(player_id)
+            digests = [text.digest for note in noted for text in note.texts]
+        except ValueError:  # Her stream is damaged, which must not keep her words alive.
+            digests = [*await self.texts.digests_of(player_id)]
         await self.sign_in_keys.delete_all_of(player_id)
         await self.blocks.delete_all_of(player_id)
-        await self.texts.erase(player_id, [text.digest for note in noted for text in note.texts])
+        await self.texts.erase(player_id, digests)

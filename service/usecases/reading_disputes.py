@@ -1,22 +1,23 @@
 """Disputes as players, spectators and referees read them."""
 
-import asyncio
 from dataclasses import dataclass
 
 from domain.match.aggregate import Match
 from domain.record.annexes import Dispute
 from domain.streams.disputes import DisputeFiled, Docket, disputes_stream, filing_stream
 from projections.index import open_disputes as open_rows
+from projections.index.results import voided_among
 from projections.lists import open_disputes as open_list
 from projections.lists.store import ListStore
 from service.limits.inputs import checked_id, not_found
+from service.limits.pacing import each_of
 from service.limits.pages import Page, PageRequest
 from service.matches.access import own_access, present_access
 from service.matches.reader import Reader, unless_spoiled
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
 from service.store.index import Index
-from service.store.streams import Streams
+from service.store.streams import DamagedStream, Streams
 from service.views.disputes import DisputeView, RulingView
 from service.views.lookups import Lookups
 from service.views.matches import MatchView
@@ -46,7 +47,7 @@ class ReadingDisputes:
 
         found = await self._open_for(caller, request.after, request.size + 1)
         page = request.page([(listed, listed.cursor) for listed in found])
-        views = await asyncio.gather(*map(unless_spoiled, map(row, page.nodes)))
+        views = await each_of(page.nodes, lambda listed: unless_spoiled(row(listed)))
         return Page([view for view in views if view is not None], page.page_info)
 
     async def disputes_of(self, view: MatchView, caller: Caller) -> list[DisputeView]:
@@ -58,7 +59,10 @@ class ReadingDisputes:
         return [DisputeView(self.lookups, found, latest, access) for found in disputes.values()]
 
     async def voided(self, view: MatchView) -> bool:
-        return (await self._docket(view.match_id)).voiding is not None
+        try:
+            return (await self._docket(view.match_id)).voiding is not None
+        except DamagedStream:  # It must not spoil every list that has the match.
+            return bool(await self.index.glance(voided_among, [view.match_id]))
 
     async def voiding_of(self, view: MatchView, caller: Caller) -> RulingView | None:
         if (ruling := (await self._docket(view.match_id)).voiding) is None:

@@ -124,6 +124,25 @@ def test_an_unreadable_entry_sets_its_match_aside_and_all_else_goes_on(deploymen
     eventually(lambda: "fairtable_damaged_streams 1.0" in server.http.get("/metrics").text)
 
 
+def test_a_damaged_player_or_dispute_spoils_no_list_and_holds_up_no_erasure(embedded):
+    server = serve(embedded, worker=False)
+    spoiled, sound = (bid(Party(server, "bids"), 2, 0) for _ in range(2))
+    dispute(spoiled)
+    dispute(sound)
+    her = spoiled.players[1]
+    server.call(server.app[Players].note_erasure(her.id))
+    for stream in (f"player:{her.id}", f"disputes:{spoiled.id}"):
+        embedded.tamper(DAMAGE, b"{}", stream, 1)
+    server.stop()
+    server = serve(embedded)
+    listed = "{ myMatches { nodes { voided seats { player { name } } } } }"
+    (match,) = answer(spoiled.host.on(server), listed)["myMatches"]["nodes"]
+    assert [seat["player"]["name"] for seat in match["seats"]] == ["Player 0", None]
+    desk = answer(server.with_role("referee"), "{ openDisputes { nodes { matchId } } }")
+    assert desk["openDisputes"]["nodes"] == [{"matchId": sound.id}]
+    assert embedded.sql("SELECT * FROM personal_texts WHERE owner = ?", her.id) == []
+
+
 def test_rebuild_and_audit_name_the_streams_that_are_set_aside(deployment, caplog):
     server = deployment.serve()
     table = Party(server).play(2)
