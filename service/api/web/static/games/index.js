@@ -10,14 +10,17 @@
 //   holdings(view, seat)  what a seat owns
 //   animate(effect, view) changes `view.table` and `view.scene`, yielding milliseconds to wait
 //   sceneAfter(effects)   what earlier effects have left on show, such as the die
+//   retell(effects)       optional: a Map from some of a match's effects to better sentences
+//   chapter(view)         optional: changes when she should look at the top of the board again
 //
-// A view is { match, edition, table, scene, news, moves, play(move, text), draft, redraw }.
-// `scene` is what the last effects left on show, `news` the last sentence told, and `draft` a move
-// that is being put together.
+// A view is { match, edition, table, scene, effects, news, moves, play(move, text), draft, redraw }.
+// `scene` is what the last effects left on show, `effects` all so far, and `news` the last sentence
+// told. `draft` is a move that is being put together, as JSON, which `redraw` saves.
 
 import friendsForever from "./friends-forever/index.js";
 import glamour from "./glamour/index.js";
 import plain from "./plain/index.js";
+import { addPlugInDrawings } from "./plug-ins.js";
 import wishes from "./wishes/index.js";
 
 const DRAWINGS = new Map([
@@ -25,6 +28,8 @@ const DRAWINGS = new Map([
   ["glamour", glamour],
   ["wishes", wishes],
 ]);
+
+await addPlugInDrawings(DRAWINGS);
 
 export const hasOwnDrawing = (game) => DRAWINGS.has(game.id);
 

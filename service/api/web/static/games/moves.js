@@ -12,15 +12,28 @@ export const moveButton = (view, move, look, ...content) =>
     content.length ? content : move.label,
   );
 
+/** What she has typed so far for the move with this notation. */
+export const typedFor = ({ draft }, notation) => draft.words?.[notation] ?? "";
+
 /** For a move that takes words. */
-export const moveForm = (view, move, question = "Your words", look = "") =>
-  form(
+export function moveForm(view, move, question = "Your words", look = "") {
+  const oninput = ({ target }) => {
+    view.draft.words = { ...view.draft.words, [move.notation]: target.value };
+    view.redraw();
+  };
+  // Setting the value at every redraw would disturb a phone's keyboard in mid-word.
+  const after = (field) => {
+    if (field.value === "") field.value = typedFor(view, move.notation);
+  };
+  const required = move.textUse === "REQUIRED";
+  return form(
     { key: move.notation, class: "stack" },
     ({ text }) => view.play(move, text.trim() || null),
     h(
       "label",
-      move.textUse === "OPTIONAL" ? `${question} (if you like)` : question,
-      h("input", { name: "text", required: move.textUse === "REQUIRED", autocomplete: "off" }),
+      required ? question : `${question} (if you like)`,
+      h("input", { name: "text", required, autocomplete: "off", dir: "auto", oninput, after }),
     ),
     h("button.move", { class: look }, move.label),
   );
+}

@@ -4,7 +4,8 @@ import { fullLength, lookOf } from "../art/figures.js";
 import * as art from "../art/shapes.js";
 import { h } from "../dom.js";
 import { counted, listed, ordinal, seatName } from "../words.js";
-import { nameOf } from "./seats.js";
+import { absenceOf, nameOf } from "./seats.js";
+import { gaveUp } from "./sides.js";
 
 const PAINTS = Object.values(art.PAINT);
 const SCRAPS = [art.STAR, art.HEART, "M-8-14H8V14H-8Z"];
@@ -35,12 +36,17 @@ export const CONFETTI = h(
     ),
 );
 
-export function verdict({ standings, seats, mySeat, voided }) {
+export const winnersOf = ({ standings }) =>
+  standings.filter(({ place }) => place === 1).map(({ seat }) => seat);
+
+export function verdict(match) {
+  const { seats, mySeat, voided } = match;
   if (voided) return "A referee voided the result";
-  const winners = standings.filter(({ place }) => place === 1).map(({ seat }) => seat);
+  const winners = winnersOf(match);
   if (winners.length === 0) return "The match ended without a result";
-  if (winners.length > 1) return `${listed(winners.map((seat) => seatName(seats[seat])))} win!`;
-  return winners[0] === mySeat ? "You win!" : `${seatName(seats[winners[0]])} wins!`;
+  const others = winners.filter((seat) => seat !== mySeat).map((seat) => seatName(seats[seat]));
+  if (winners.includes(mySeat)) return `${listed(["You", ...others])} win!`;
+  return `${listed(others)} ${others.length > 1 ? "win" : "wins"}!`;
 }
 
 export const podium = (drawing, { standings, seats }) =>
@@ -54,7 +60,8 @@ export const podium = (drawing, { standings, seats }) =>
         fullLength(lookOf(drawing, seats[seat])),
         h("div.step", h("b", ordinal(place)), h("span", counted(score, drawing.scoreUnit))),
         h("b", seatName(seats[seat])),
-        h("small", nameOf(seats[seat].player)),
+        h("small", seats[seat].character && nameOf(seats[seat].player)),
+        h("small", gaveUp(seats[seat]) && absenceOf(seats[seat])),
       ),
     ),
   );

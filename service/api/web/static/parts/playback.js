@@ -3,7 +3,7 @@
 import { pause } from "../api/connection.js";
 import { wantsStillness } from "../art/movers.js";
 import { narrate } from "./messages.js";
-import { isWorthTelling } from "./story.js";
+import { isWorthTelling, retold } from "./story.js";
 
 const MOST_BEHIND = 8;
 
@@ -18,19 +18,29 @@ export class Playback {
   /** The effects that have been shown so far. */
   entries;
   #queue = [];
+  #waiting = [];
 
   constructor({ match, entries, edition, drawing, redraw, signal }) {
     Object.assign(this, { match, entries, edition, drawing, redraw, signal, table: match.table });
-    this.scene = { beat: 0, ...drawing.sceneAfter(entries.flatMap(({ effects }) => effects)) };
+    this.scene = { beat: 0, ...drawing.sceneAfter(this.effects) };
   }
 
   get latest() {
     return this.#queue.at(-1)?.match ?? this.match;
   }
 
+  get effects() {
+    return this.entries.flatMap(({ effects }) => effects);
+  }
+
+  /** The entries as people would tell them. */
+  get told() {
+    return retold(this.drawing, this.match, this.entries);
+  }
+
   /** The last sentence told. */
   get news() {
-    return this.entries.at(-1).effects.findLast(isWorthTelling)?.text;
+    return this.told.flatMap(({ effects }) => effects).findLast(isWorthTelling)?.text;
   }
 
   get isActing() {
@@ -52,17 +62,23 @@ export class Playback {
       this.match = this.#queue.shift().match;
       this.table = this.match.table;
       this.redraw();
+      for (const wake of this.#waiting.splice(0)) wake();
     }
   }
 
+  /** Resolves once the match on show has reached the version. */
+  async reaches(version) {
+    while (this.match.version < version) await new Promise((wake) => this.#waiting.push(wake));
+  }
+
   async #act(entry) {
-    const told = { ...entry, effects: [] };
-    this.entries.push(told);
+    const shown = { ...entry, effects: [] };
+    this.entries.push(shown);
     this.table = structuredClone(this.table);
     for (const effect of entry.effects) {
       if (this.signal.aborted) return;
-      told.effects.push(effect);
-      if (isWorthTelling(effect)) narrate(effect.text);
+      shown.effects.push(effect);
+      if (isWorthTelling(effect)) narrate(this.news);
       for (const milliseconds of this.drawing.animate(effect, this)) {
         if (this.#mustSkip) continue;
         this.redraw();

@@ -3,7 +3,8 @@
 import { now } from "../api/requests.js";
 import { lookOf, portrait } from "../art/figures.js";
 import { h } from "../dom.js";
-import { duration, playerName, seatName } from "../words.js";
+import { duration, listed, playerName, seatName } from "../words.js";
+import { partnersOf } from "./sides.js";
 
 export const nameOf = (player) => h("bdi", playerName(player));
 
@@ -17,10 +18,14 @@ export function clock({ deadline }) {
   );
 }
 
+export const absenceOf = ({ resigned, forfeited, away }) =>
+  resigned ? "Resigned" : forfeited ? "Forfeited" : away && "Away";
+
 function seatCard(drawing, view, seat) {
   const { match } = view;
   const isAwaited = match.waitingFor.includes(seat.index);
   const score = match.scores[seat.index];
+  const partners = partnersOf(match.seats, seat);
   return h(
     "li.seat",
     { key: seat.index, class: isAwaited && "awaited" },
@@ -29,8 +34,9 @@ function seatCard(drawing, view, seat) {
       "div.who",
       h("b", seatName(seat)),
       isAwaited && ((view.isLive && clock(seat)) || h("span.tag.turn", "To play")),
-      (seat.resigned || seat.away) && h("span.tag", seat.resigned ? "Resigned" : "Away"),
-      h("small", nameOf(seat.player), seat.index === match.mySeat && " (you)"),
+      absenceOf(seat) && h("span.tag", absenceOf(seat)),
+      h("small", seat.character && nameOf(seat.player), seat.index === match.mySeat && " (you)"),
+      partners.length > 0 && h("span.tag", `With ${listed(partners.map(seatName))}`),
     ),
     h("div.holdings", drawing.holdings(view, seat.index)),
     h(

@@ -1,11 +1,41 @@
 // Effects as sentences.
 
 import { h } from "../dom.js";
+import { listed, seatName } from "../words.js";
+import { sidesOf } from "./sides.js";
 
 const MOST_ENTRIES = 40;
 
-/** Whose turn it is shows on the seats, so it would only clutter the story. */
-export const isWorthTelling = (effect) => effect.__typename !== "SeatsAwaited";
+// Setting the table, whose turn it is, and what signing takes. The replay shows these too.
+const PLUMBING = new Set(
+  `MatchOpened MatchArranged RatingWaived OptionsChosen HostNamed FirstSeatNamed FirstSeatCleared
+  SeatOffered SeatReserved SeatTaken SeatFreed SeatDeclined SeatsAwaited EntropyAdded
+  MatchSigned SignerSeated SeatCommitted SeatsFrozen ProofAccepted ShareAdded ShareSkipped`.split(
+    /\s+/,
+  ),
+);
+
+export const isWorthTelling = (effect) => !PLUMBING.has(effect.__typename);
+
+/** The server calls a seat by its character, or else by its number. People call it by its player. */
+export const withSeatNames = (text, seats) =>
+  text.replace(/\b[Ss]eat (\d+)\b/g, (words, index) =>
+    seats[index] && !seats[index].character ? seatName(seats[index]) : words,
+  );
+
+function withNames(seats, { __typename, text }) {
+  if (__typename !== "TeamsNamed") return withSeatNames(text, seats);
+  const teams = sidesOf(seats).filter((side) => side.length > 1);
+  return teams.map((team) => `${listed(team.map(seatName))} are a team.`).join(" ");
+}
+
+/** The entries, from the first, with each effect's `text` as people would say it. */
+export function retold(drawing, { seats }, entries) {
+  const effects = entries.flatMap((entry) => entry.effects);
+  const own = drawing.retell?.(effects) ?? new Map();
+  const said = (effect) => ({ ...effect, text: own.get(effect) ?? withNames(seats, effect) });
+  return entries.map((entry) => ({ ...entry, effects: entry.effects.map(said) }));
+}
 
 export const story = (entries) =>
   h(
@@ -34,7 +64,7 @@ export const howToPlay = ({ rules }) =>
     "details.panel.rules",
     h("summary", "How to play"),
     h(
-      "dl",
-      Object.entries(rules).map(([id, words]) => [h("dt.tag", id), h("dd", words)]),
+      "ol",
+      Object.values(rules).map((words) => h("li", words)),
     ),
   );

@@ -7,13 +7,17 @@ import { subscribe } from "../api/subscriptions.js";
 import { h } from "../dom.js";
 import { checkList, podium, verdict } from "../parts/finale.js";
 import { actionButton } from "../parts/forms.js";
+import { howItEnded } from "../parts/how-it-ended.js";
+import { gaveUp } from "../parts/sides.js";
 
 const CALLS = "subscription { myTurns(first: 20) { nodes { rematchOf } } }";
 
 /** Returns a function that describes the panel, as far as it is known by then. */
-export function ending(page, drawing, match, redraw) {
+export function ending(page, drawing, match, effects, redraw) {
   const { matchId } = match;
-  const mayRematch = match.mySeat !== null && match.status === "FINISHED";
+  const mayRematch = match.mySeat !== null;
+  const hasResult = match.status === "FINISHED" && !match.voided;
+  const isByTheRules = hasResult && !match.seats.some(gaveUp);
   let checks = [];
   let isInvited = false;
 
@@ -39,8 +43,10 @@ export function ending(page, drawing, match, redraw) {
   if (mayRematch) subscribe({ query: CALLS, onData, signal: page.signal });
   return () => [
     h("h2.verdict", verdict(match)),
-    match.voided ? h("p", "The replay shows the ruling, and why.") : podium(drawing, match),
-    !match.voided && match.standings.length > 2 && drawing.placesNote && h("small", drawing.placesNote),
+    h("p.how-it-ended", howItEnded(match, effects)),
+    hasResult && podium(drawing, match),
+    isByTheRules && match.seats.length > 2 && drawing.placesNote && h("small", drawing.placesNote),
+    hasResult && !match.rated && h("small", "This match doesn't count for the leaderboard."),
     checkList(checks),
     h("p.task", { role: "status" }, isInvited && "A friend wants to play again!"),
     h(

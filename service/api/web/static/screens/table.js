@@ -6,15 +6,22 @@ import { ownChecks } from "../api/own-checks.js";
 import { command } from "../api/requests.js";
 import { matchCommand } from "../api/seating.js";
 import { h } from "../dom.js";
-import { CONFETTI, checkList, verdict } from "../parts/finale.js";
+import { draftOf } from "../parts/drafts.js";
+import { CONFETTI, checkList, verdict, winnersOf } from "../parts/finale.js";
 import { keepingFocus } from "../parts/focus.js";
 import { actionButton } from "../parts/forms.js";
-import { clearNotice, confirmed, narrate } from "../parts/messages.js";
+import { whySheIsOut } from "../parts/how-it-ended.js";
+import { clearNotice, confirmed, narrate, withdrawQuestion } from "../parts/messages.js";
 import { Playback } from "../parts/playback.js";
+import { ifSheResigns } from "../parts/resigning.js";
 import { clock, seatCards } from "../parts/seats.js";
+import { gaveUp, sideOf } from "../parts/sides.js";
 import { howToPlay, story } from "../parts/story.js";
+import { tableTalk } from "../parts/talk.js";
 import { listed, seatName } from "../words.js";
 import { ending } from "./ending.js";
+
+const isHerMove = (entry, { mySeat }) => entry.move !== null && entry.seat === mySeat;
 
 function headline({ match, moves }, isActing) {
   if (moves.length > 0) return "Your turn!";
@@ -25,8 +32,10 @@ function headline({ match, moves }, isActing) {
 }
 
 function prompt(drawing, view, playback) {
-  const { matchId, seats, mySeat } = view.match;
+  const { matchId, seats, mySeat, voided } = view.match;
   const me = seats[mySeat];
+  const quitter = me && sideOf(seats, me).find(gaveUp);
+  const movesMade = playback.entries.filter((entry) => isHerMove(entry, view.match)).length;
   const comeBack = () => matchCommand("returnToSeat", "MatchInput", { matchId });
   return [
     h(
@@ -35,21 +44,16 @@ function prompt(drawing, view, playback) {
       view.moves.length > 0 && clock(me),
     ),
     !me && h("p", "You are watching."),
-    me?.resigned && h("p", "You resigned, and a bot plays on for you."),
+    voided && h("p", "A referee has voided this match, so its result won't count."),
+    quitter && h("p", whySheIsOut(view.match, gaveUp(me) ? me : quitter)),
     me?.away &&
-      !me.resigned && [
+      !gaveUp(me) && [
         h("p", "A bot is minding your seat."),
         actionButton("gold", comeBack, "I'm back"),
       ],
-    drawing.controls(view),
+    // Each decision gets new buttons, so that a double tap on "Roll" never rolls twice.
+    h("div.controls", { key: movesMade }, drawing.controls(view)),
   ];
-}
-
-async function resign(matchId) {
-  const consequence = "A bot plays on for you, and you finish behind everyone who stays.";
-  if (await confirmed("Resign this match?", consequence, "Yes, resign")) {
-    await matchCommand("resign", "MatchInput", { matchId });
-  }
 }
 
 export async function table(page, { match: { matchId, game, version }, drawing, edition, fields }) {
@@ -72,18 +76,32 @@ export async function table(page, { match: { matchId, game, version }, drawing, 
     redraw,
     signal: page.signal,
   });
-  const draft = {};
+  const { draft, saveDraft, dropDraft } = draftOf(first);
+  const talk = tableTalk(drawing, first, redraw, page.signal);
   let playedUpTo = 0; // No move is offered until the last one is on show.
   let end = null;
   let lastHeadline;
+  let lastChapter;
+  let promised = null; // What the open question says that resigning will do.
 
   function receive(update) {
     keep([update.entry]);
+    if (isHerMove(update.entry, first) && update.entry.version > playback.latest.version)
+      delete draft.words;
     playback.add(update);
   }
 
+  async function resign() {
+    promised = ifSheResigns(playback.latest);
+    const isSure = await confirmed("Resign this match?", promised, "Yes, resign");
+    promised = null;
+    if (isSure) await matchCommand("resign", "MatchInput", { matchId });
+  }
+
+  /** Resolves to true once the move is on show, or to false if she can't make it just now. */
   async function play(move, text) {
-    if (playback.match.version < playedUpTo) return;
+    const isOnOffer = playback.moves.some(({ notation }) => notation === move.notation);
+    if (playback.match.version < playedUpTo || !isOnOffer) return false;
     const input = { matchId, move: move.notation, text, seenVersion: playback.match.version };
     playedUpTo = Infinity;
     clearNotice();
@@ -98,20 +116,26 @@ export async function table(page, { match: { matchId, game, version }, drawing, 
     } finally {
       redraw();
     }
+    await playback.reaches(playedUpTo);
+    return true;
   }
 
   function redraw() {
     if (page.signal.aborted) return;
-    const { match, table, scene, news } = playback;
+    const { match, table, scene, effects, news } = playback;
     const isSending = playedUpTo === Infinity;
     const moves = isSending || match.version >= playedUpTo ? playback.moves : [];
-    const view = { match, edition, table, scene, news, moves, play, draft, redraw, isLive: true };
+    const shown = { match, edition, table, scene, effects, news };
+    const view = { ...shown, moves, play, draft, redraw, isLive: true };
     const isOver = match.status !== "PLAYING";
     const call = isOver ? verdict(match) : headline(view, playback.isActing);
     if (call !== lastHeadline && (isOver || moves.length > 0)) narrate(call);
     lastHeadline = call;
-    if (isOver) end ??= ending(page, drawing, match, redraw);
-    const canResign = !isOver && match.seats[match.mySeat]?.resigned === false;
+    if (isOver) end ??= ending(page, drawing, match, effects, redraw);
+    (isOver ? dropDraft : saveDraft)();
+    const me = match.seats[match.mySeat];
+    const canResign = !isOver && Boolean(me) && !gaveUp(me);
+    if (promised && (!canResign || promised !== ifSheResigns(playback.latest))) withdrawQuestion();
     const content = h(
       "div.table",
       { class: isOver && "over", "data-version": match.version, "aria-busy": isSending },
@@ -127,18 +151,23 @@ export async function table(page, { match: { matchId, game, version }, drawing, 
             : [prompt(drawing, view, playback), alarms.length > 0 && checkList(alarms)],
         ),
         seatCards(drawing, view),
-        story(entries),
+        talk(match),
+        story(playback.told),
       ),
       h(
         "div.extras",
         howToPlay(drawing),
         !isOver && h("a.button.small", { href: `#/replay/${matchId}` }, "Look back"),
-        canResign && actionButton("small", () => resign(matchId), "Resign"),
+        canResign && actionButton("small", resign, "Resign"),
       ),
     );
     const title = moves.length > 0 ? `Your turn in ${game.name}` : game.name;
-    const isWon = match.status === "FINISHED" && !match.voided;
-    keepingFocus(() => page.show(title, content, isWon && CONFETTI));
+    const isParty = winnersOf(match).includes(match.mySeat) || !match.seats.some(gaveUp);
+    const hasConfetti = match.status === "FINISHED" && !match.voided && isParty;
+    keepingFocus(() => page.show(title, content, hasConfetti && CONFETTI));
+    const chapter = isOver || drawing.chapter?.(view);
+    if (chapter !== lastChapter) scrollTo(0, 0);
+    lastChapter = chapter;
   }
 
   redraw();

@@ -19,6 +19,7 @@ import {
   garment,
   itemFace,
   itemIcon,
+  scoredCards,
   stone,
 } from "./pieces.js";
 
@@ -107,7 +108,7 @@ function target(view, move, scale) {
   );
 }
 
-function popUp({ item, ball }) {
+function popUp({ item, ball }, seats) {
   if (item)
     return h(
       "div.drawn-card.friend",
@@ -115,15 +116,14 @@ function popUp({ item, ball }) {
       itemIcon(item),
       h("strong", item.name),
     );
-  return (
-    ball &&
-    h(
-      "div.drawn-card.friend",
-      h("small", "At the ball"),
-      art.icon(22, art.star(ball.points ? GOLD : "#fff")),
-      h("strong", ball.fabulous ? "FABULOUS!" : ball.points ? "In fashion!" : "Next time!"),
-      h("span", counted(ball.points, "point")),
-    )
+  if (!ball) return null;
+  const { seat, fabulous, points } = ball.effect;
+  return h(
+    "div.drawn-card.friend.ball",
+    h("small", `${seatName(seats[seat])} at the ball`),
+    h("strong", fabulous ? "FABULOUS!" : points ? "In fashion!" : "Next time!"),
+    scoredCards(ball),
+    h("span", counted(points, "point")),
   );
 }
 
@@ -160,7 +160,7 @@ export function board(view) {
       movers(princesses, scale),
       view.moves.filter((move) => "space" in move).map((move) => target(view, move, scale)),
     ),
-    popUp(scene),
+    popUp(scene, match.seats),
   ];
 }
 

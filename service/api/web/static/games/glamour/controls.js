@@ -2,36 +2,67 @@ import { GOLD, icon } from "../../art/shapes.js";
 import { h } from "../../dom.js";
 import { counted } from "../../words.js";
 import { moveButton, movesOf } from "../moves.js";
-import { TYPE_NAMES, arrow, die, garment, itemIcon } from "./pieces.js";
+import { ballsIn } from "./balls.js";
+import { TYPE_NAMES, arrow, die, garment, itemIcon, itemWords, scoredCards } from "./pieces.js";
 
-function task({ table, edition, moves, news }) {
+function task({ match, table, edition, moves, news }) {
   if (moves.length === 0) return news;
   if (table.glamourStage === "AT_FORK") return `Which way? ${counted(table.steps, "step")} to go.`;
   if (table.glamourStage === "CHOOSING_CASTLE") return "Fly to a castle!";
   return table.lastRoundCause
     ? "This is the last round!"
-    : `Race to ${counted(edition.goalPoints, "point")}.`;
+    : `Race to ${counted(match.options.pointsToWin ?? edition.goalPoints, "point")}.`;
 }
 
-const trends = (piles) =>
+const isInFashion = (item, piles) =>
+  piles.some(({ trend }) => trend?.itemType === item.itemType && trend.colour === item.colour);
+
+const worn = (item, piles) =>
   h(
-    "div.row.items",
-    h("span.caption", "In fashion"),
-    piles.map(({ itemType, trend }) =>
+    "li.popping",
+    { key: item.number, class: isInFashion(item, piles) && "in-fashion" },
+    itemIcon(item, isInFashion(item, piles) ? ", in fashion" : ""),
+  );
+
+/** A column for each type of card: its trend, what she wears, and what she could wear instead. */
+function wardrobe(view) {
+  const { piles, wardrobes } = view.table;
+  const outfit = wardrobes[view.match.mySeat]?.outfit;
+  const swaps = movesOf(view, "GlamourWear");
+  const wearing = (type) => outfit.find((item) => item.itemType === type);
+  const row = (caption, cell) =>
+    h("div.items", h("span.caption", caption), h("ul", { "aria-label": caption }, piles.map(cell)));
+  const trendOf = ({ itemType, trend }) =>
+    h(
+      "li",
       trend
         ? itemIcon(trend)
         : icon(32, garment(itemType, "#fff"), `No ${TYPE_NAMES[itemType]} left`),
-    ),
+    );
+  const swap = (move) => {
+    const instead = ` instead of ${itemWords(wearing(move.item.itemType))}`;
+    return moveButton(view, move, "square", h("span.unseen", "Wear"), itemIcon(move.item, instead));
+  };
+  const swapsOf = ({ itemType }) =>
+    h("li", swaps.filter(({ item }) => item.itemType === itemType).map(swap));
+  return h(
+    "div.wardrobe",
+    row("In fashion", trendOf),
+    outfit && row("You wear", ({ itemType }) => worn(wearing(itemType), piles)),
+    swaps.length > 0 && row("Put on first?", swapsOf),
   );
+}
+
+function lastBall({ match, effects }) {
+  const ball = ballsIn(effects).findLast(({ effect }) => effect.seat === match.mySeat);
+  return ball && h("div.items.last-ball", h("span.caption", "Your last ball"), scoredCards(ball));
+}
 
 export function controls(view) {
   const { table, scene } = view;
   const { spaces } = view.edition.board;
   const here = spaces[table.wardrobes[table.seat].space];
   const each = (type, button) => movesOf(view, `Glamour${type}`).map(button);
-  const swaps = each("Wear", (move) =>
-    moveButton(view, move, "square", h("span.unseen", "Wear"), itemIcon(move.item)),
-  );
   const ways = [
     ...each("TakeRoad", (move) =>
       moveButton(view, move, "small", icon(20, arrow(here, spaces[move.space], GOLD)), move.label),
@@ -51,26 +82,19 @@ export function controls(view) {
       ),
     ),
     ways.length > 0 && h("div.ways", ways),
-    swaps.length > 0 && h("div.row.items", h("span.caption", "Put on first?"), swaps),
-    trends(table.piles),
+    wardrobe(view),
+    lastBall(view),
   ];
 }
 
 export function holdings({ table }, seat) {
   const { outfit, hand } = table.wardrobes[seat];
-  const isInFashion = (item) =>
-    table.piles.some(
-      ({ trend }) => trend?.itemType === item.itemType && trend.colour === item.colour,
-    );
-  const worn = outfit.map((item) =>
-    h(
-      "li.popping",
-      { key: item.number, class: isInFashion(item) && "in-fashion" },
-      itemIcon(item, isInFashion(item) ? ", in fashion" : ""),
-    ),
-  );
   return [
-    h("ul.outfit", { "aria-label": "Outfit" }, worn),
+    h(
+      "ul.outfit",
+      { "aria-label": "Outfit" },
+      outfit.map((item) => worn(item, table.piles)),
+    ),
     hand.length > 0 &&
       h(
         "ul.hand",

@@ -1,4 +1,5 @@
 import { HOP_MS } from "../../art/movers.js";
+import { ballsIn, retell } from "./balls.js";
 import { board, cover } from "./board.js";
 import { controls, holdings } from "./controls.js";
 import { LOOKS } from "./pieces.js";
@@ -17,12 +18,14 @@ const FIELDS = {
   effect: `... on GlamourDieRolled { steps }
     ... on GlamourWalked { seat route }
     ... on GlamourTransported { seat space }
+    ... on GlamourItemDealt { seat item ${ITEM} }
+    ... on GlamourItemWorn { seat item ${ITEM} }
     ... on GlamourItemTaken { seat item ${ITEM} }
     ... on GlamourTrendSet { item ${ITEM} }
-    ... on GlamourBallAttended { points fabulous }`,
+    ... on GlamourBallAttended { seat points fabulous }`,
 };
 
-function* animate(effect, { table, scene }) {
+function* animate(effect, { table, scene, effects }) {
   switch (effect.__typename.replace("Glamour", "")) {
     case "DieRolled":
       scene.roll = { key: ++scene.beat, steps: effect.steps };
@@ -48,8 +51,8 @@ function* animate(effect, { table, scene }) {
       table.piles.find((pile) => pile.itemType === effect.item.itemType).trend = effect.item;
       break;
     case "BallAttended":
-      scene.ball = effect;
-      yield 1200;
+      scene.ball = ballsIn(effects).at(-1);
+      yield 2000;
       scene.ball = null;
   }
 }
@@ -71,4 +74,5 @@ export default {
   holdings,
   animate,
   sceneAfter,
+  retell,
 };

@@ -70,6 +70,15 @@ export const itemWords = ({ name, colour, itemType }) =>
 export const itemIcon = (item, note = "") =>
   art.icon(32, [h("title", item.name), itemFace(item)], itemWords(item) + note);
 
+/** The four cards that she wore to a ball, with a point under each one that scored. */
+export const scoredCards = ({ cards }) =>
+  h(
+    "ul.scored",
+    cards.map(({ item, scored }) =>
+      h("li", { class: !scored && "missed" }, itemIcon(item), h("b", scored ? "+1" : "0")),
+    ),
+  );
+
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 export const dieFace = (steps) => [

@@ -3,40 +3,27 @@
 import { figure } from "../../art/figures.js";
 import { block, oval, placed } from "../../art/shapes.js";
 import { h } from "../../dom.js";
-import { spelledOut } from "../../words.js";
+import { withSeatNames } from "../../parts/story.js";
 import { moveButton, moveForm } from "../moves.js";
-import { tableFields } from "./introspection.js";
+import { everyField } from "./introspection.js";
+import { fieldsOf } from "./values.js";
 
-function shown(value) {
-  if (value === null) return h("span.chip", { role: "img", "aria-label": "Hidden or empty" }, "?");
-  if (typeof value === "boolean") return h("span.chip", value ? "Yes" : "No");
-  if (typeof value !== "object") return h("bdi.chip", value);
-  if (Array.isArray(value))
-    return h(
-      "ol.row",
-      value.map((item) => h("li", shown(item))),
-    );
-  const fields = Object.entries(value).filter(([name]) => name !== "__typename");
-  return h(
-    "dl",
-    fields.map(([name, field]) => [h("dt", spelledOut(name)), h("dd", shown(field))]),
-  );
-}
-
-function board({ table: { summary, ...fields } }) {
+function board({ match, table: { summary, ...fields } }) {
   return h(
     "div.panel.plain",
     h("svg.cover", { viewBox: "0 0 320 170", "aria-hidden": true }, cover()),
-    h("h2", summary),
-    shown(fields),
+    h("h2", withSeatNames(summary, match.seats)),
+    fieldsOf(fields, match),
   );
 }
 
-const controls = (view) =>
-  h(
-    "div.row",
-    view.moves.map((move) => (move.textUse === "NONE" ? moveButton : moveForm)(view, move)),
-  );
+function controls(view) {
+  const control = (move) => {
+    const named = { ...move, label: withSeatNames(move.label, view.match.seats) };
+    return (move.textUse === "NONE" ? moveButton : moveForm)(view, named);
+  };
+  return h("div.row", view.moves.map(control));
+}
 
 const cover = () => [
   block(0, 0, 320, 170, 0, "#ccf4f4"),
@@ -54,7 +41,7 @@ export default {
     edition: "",
     move: "",
     effect: "",
-    table: await tableFields(tableType),
+    table: await everyField(tableType),
   }),
   cover,
   board,

@@ -4,6 +4,7 @@ import { h } from "../../dom.js";
 import { counted, seatName } from "../../words.js";
 import { LOOKS, emblem, faceOf, stars, wishCard, wordsOf } from "./pieces.js";
 import { placing } from "./placing.js";
+import { roundResult, unseenRound } from "./results.js";
 
 const { GOLD, PAINT, block, outlined, placed } = art;
 const STAGES = { WRITING: "Write", GIVING: "Give", RANKING: "Rank", SHARING: "Share" };
@@ -37,10 +38,10 @@ function hilltop({ match, table }) {
   return h("svg.hilltop", { viewBox: "0 0 720 140", "aria-hidden": true }, NIGHT, friends);
 }
 
-const progress = ({ round, stage }) =>
+const progress = ({ round, stage }, { rounds }) =>
   h(
     "div.stages",
-    h("b", `Round ${round} of 3`),
+    h("b", `Round ${round} of ${rounds}`),
     h(
       "ol",
       Object.entries(STAGES)
@@ -123,30 +124,36 @@ const blanks = (count) =>
     ),
   );
 
+function sharedIn(view, round) {
+  const result = roundResult(view, round);
+  const rankings = view.table.rankingsShared.filter((each) => each.round === round);
+  return h(
+    "section",
+    { key: "shared" },
+    h("h2", result ? `How round ${round} ended` : `Shared in round ${round}`),
+    result,
+    h(
+      "div.diaries",
+      rankings.map((each) => sharedRanking(view.match, each)),
+    ),
+  );
+}
+
 export function board(view) {
   const { match, table } = view;
+  const unseen = unseenRound(view);
+  if (unseen) return h("div.night", hilltop(view), sharedIn(view, unseen));
   const shared = table.rankingsShared;
-  const lastRound = shared.at(-1)?.round;
   const hasShared = (seat) =>
     shared.some((each) => each.seat === seat && each.round === table.round);
   const open = table.diaries.filter(({ seat, secrets }) => secrets && !hasShared(seat));
   return h(
     "div.night",
     hilltop(view),
-    progress(table),
+    progress(table, match.options),
     table.stage === "WRITING" && blanks(table.blanksLeft),
     open.map((diary) => secretCards(view, diary)),
-    lastRound &&
-      h(
-        "section",
-        h("h2", `Shared in round ${lastRound}`),
-        h(
-          "div.diaries",
-          shared
-            .filter(({ round }) => round === lastRound)
-            .map((each) => sharedRanking(match, each)),
-        ),
-      ),
+    shared.length > 0 && sharedIn(view, shared.at(-1).round),
   );
 }
 

@@ -1,7 +1,33 @@
 import { icon, star } from "../../art/shapes.js";
 import { h } from "../../dom.js";
-import { moveButton, moveForm, movesOf } from "../moves.js";
+import { isolated } from "../../words.js";
+import { moveForm, movesOf, typedFor } from "../moves.js";
 import { placing } from "./placing.js";
+import { unseenRound } from "./results.js";
+
+/** A wish that she has typed goes into the deck before she is ready, or she is told why not. */
+function writing(view) {
+  const [[write], [ready]] = [movesOf(view, "WishesWrite"), movesOf(view, "WishesReady")];
+  if (!ready) return null;
+  const typed = typedFor(view, "write").trim();
+  const isWriting = Boolean(write && typed);
+  const finish = async () => {
+    if (!isWriting || (await view.play(write, typed))) await view.play(ready);
+  };
+  return [
+    write && moveForm(view, write, "What do you wish for?", ""),
+    !write && typed && h("p", `The blank cards ran out before “${isolated(typed)}” got one.`),
+    h("button.move.gold", { onclick: finish }, isWriting && "Add my wish, and ", ready.label),
+  ];
+}
+
+function onward(view, round) {
+  const onclick = () => {
+    view.draft.roundSeen = round;
+    view.redraw();
+  };
+  return h("button.move.gold.onward", { key: "onward", onclick }, `On to round ${round + 1}`);
+}
 
 function confirmation(view) {
   const { slots, move } = placing(view);
@@ -17,12 +43,15 @@ function confirmation(view) {
   ];
 }
 
-export const controls = (view) => [
-  movesOf(view, "WishesWrite").map((move) => moveForm(view, move, "What do you wish for?", "")),
-  movesOf(view, "WishesReady").map((move) => moveButton(view, move, "gold")),
-  confirmation(view),
-  movesOf(view, "WishesShare").map((move) => moveForm(view, move, "Tell them why", "gold")),
-];
+export function controls(view) {
+  const unseen = unseenRound(view);
+  if (unseen) return onward(view, unseen);
+  return [
+    writing(view),
+    confirmation(view),
+    movesOf(view, "WishesShare").map((move) => moveForm(view, move, "Tell them why", "gold")),
+  ];
+}
 
 export function holdings({ table }, seat) {
   const { stars, results } = table.diaries[seat];

@@ -5,27 +5,33 @@ const placesOf = (move) =>
 
 /** The player's choices so far, for whichever of the two she has to do. */
 export function placing({ moves, draft, table }) {
-  const placed = (draft[`${table.round} ${table.stage}`] ??= new Map());
+  const step = `${table.round} ${table.stage}`;
+  const placed = new Map(draft.placed?.step === step ? draft.placed.cards : []);
   const options = moves.filter((move) => placesOf(move).length > 0);
   const agrees = (move) =>
     [...placed].every(([card, slot]) => placesOf(move).some(([c, s]) => c === card && s === slot));
   const slots = new Set(options.flatMap((move) => placesOf(move).map(([, slot]) => slot)));
+
+  /** An earlier choice gives way if no legal move has room for both. */
+  function place(card, slot) {
+    placed.set(card, slot);
+    for (const [other, otherSlot] of [...placed]) {
+      if (options.some(agrees)) return;
+      placed.delete(other);
+      if (!options.some(agrees)) placed.set(other, otherSlot);
+    }
+  }
+
   return {
     slots: [...slots].sort((a, b) => a - b),
     slotOf: (card) => placed.get(card),
     /** The legal move that her choices add up to, once they are complete. */
     move: options.find((move) => placesOf(move).length === placed.size && agrees(move)),
-    /** An earlier choice gives way if no legal move has room for both. */
     toggle(card, slot) {
       const wasThere = placed.get(card) === slot;
       placed.delete(card);
-      if (wasThere) return;
-      placed.set(card, slot);
-      for (const [other, otherSlot] of [...placed]) {
-        if (options.some(agrees)) return;
-        placed.delete(other);
-        if (!options.some(agrees)) placed.set(other, otherSlot);
-      }
+      if (!wasThere) place(card, slot);
+      draft.placed = { step, cards: [...placed] };
     },
   };
 }

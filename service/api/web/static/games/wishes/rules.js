@@ -7,7 +7,7 @@ export const RULES = {
   "WI-6": "Share your ranking, and find out who gave you each wish.",
   "WI-7": "Whoever gave a wish earns its stars.",
   "WI-8": "The most stars in a round score 3 points, the next most 2, and the rest 1.",
-  "WI-9": "After three rounds, the most points win.",
+  "WI-9": "After the last round, the most points win.",
   "WI-10": "Ties share a place.",
   "WI-11": "Your cards are secret until they are shared.",
 };
