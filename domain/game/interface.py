@@ -63,6 +63,8 @@ class Game(ABC, Generic[EditionT, StateT]):
     effect_types: tuple[type[Effect], ...]
     options_type: type[Options] | None = None
     """What the host may choose. The rules read her choice from `setup.options`."""
+    drawing_folder: Traversable | None = None
+    """Holds the `index.js` that draws the game on the web page. Without it, the view is plain."""
 
     @abstractmethod
     def initial_state(self, setup: Setup[EditionT]) -> StateT:

@@ -34,7 +34,7 @@ class Api(Starlette):
                 *rest.routes(gate),
                 *probes.routes(),
                 Route("/.well-known/jwks.json", public_keys),
-                *(web.routes(gate.settings) if gate.settings.web else ()),
+                *(web.routes(gate.settings, gate.catalogue) if gate.settings.web else ()),
             ],
             middleware=[Middleware(cors), Middleware(_masking)],
         )

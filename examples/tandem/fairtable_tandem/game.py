@@ -37,6 +37,7 @@ class Tandem(ft.Game[TandemEdition, State]):
     characters = tuple(ft.Character(name.lower(), name) for name in ("Fox", "Hare", "Owl", "Wren"))
     edition_type = TandemEdition
     standard_edition_file = files("fairtable_tandem") / "standard.json"
+    drawing_folder = files("fairtable_tandem") / "drawing"
     options_type = TandemOptions
     state_type = State
     table_type = TandemTable

@@ -9,7 +9,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from domain.game.catalogue import Catalogue
 from domain.values import sha256_hex
+from service.api.web.drawings import drawing_files
 from service.api.web.page_settings import provider_origins, settings_module
 from service.settings import Settings
 
@@ -22,6 +24,9 @@ _MEDIA_TYPES = {
     ".css": "text/css",
     ".txt": "text/plain",
     ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".webp": "image/webp",
     ".woff2": "font/woff2",
 }
 _POLICY = (
@@ -51,10 +56,13 @@ class _File(NamedTuple):
     etag: str
 
 
-def routes(settings: Settings) -> list[BaseRoute]:
+def routes(settings: Settings, catalogue: Catalogue) -> list[BaseRoute]:
     connections = " ".join(("connect-src 'self'", *provider_origins(settings.sign_in)))
     policy = {"Content-Security-Policy": "; ".join((*_POLICY, connections))}
     generated = {"settings.js": _file(settings_module(settings), ".js")}
+    for name, body in drawing_files(catalogue).items():
+        if (suffix := Path(name).suffix) in _MEDIA_TYPES:
+            generated[name] = _file(body, suffix)
 
     async def serve(request: Request) -> Response:
         name = request.path_params.get("name", "index.html")

@@ -1,4 +1,4 @@
-"""The example plug-in, as a game that the page has no drawing for."""
+"""The example plug-ins. Tandem brings a drawing, and Cups has none."""
 
 import sys
 from importlib import import_module
@@ -8,7 +8,11 @@ from domain.game.catalogue import Catalogue, installed_games
 from tests.stores.node import ROOT
 
 
-def catalogue_with_cups():
-    with patch.object(sys, "path", [str(ROOT / "examples" / "plugin"), *sys.path]):
-        cups = import_module("fairtable_cups").GAME
-    return Catalogue([*installed_games().every_version, cups])
+def example_game(folder, package):
+    with patch.object(sys, "path", [str(ROOT / "examples" / folder), *sys.path]):
+        return import_module(package).GAME
+
+
+def catalogue_with_cups(*more):
+    cups = example_game("plugin", "fairtable_cups")
+    return Catalogue([*installed_games().every_version, cups, *more])

@@ -10,7 +10,8 @@ from tests.stores import chromium
 from tests.stores.node import ROOT, npm_install
 
 DESKTOP = {"width": 1280, "height": 800}
-PHONE = {"width": 390, "height": 844}
+PHONE = {"width": 390, "height": 720}
+SIDEWAYS = {"width": 720, "height": 390}
 PATIENCE_MS = 60_000  # Only keeps a failing test from hanging.
 OFFLINE_FLAGS = [
     "--disable-gpu",
@@ -133,6 +134,8 @@ class Visitor:
         self.page.locator(".table[aria-busy=false]").wait_for()
 
     def place_cards(self):
+        if self.page.locator(".onward").count():  # The last round's result is still on show.
+            self.press("On to round")
         cards = self.page.locator(".slots")
         for index in range(cards.count()):
             if self.page.locator(".move:enabled").count():

@@ -6,9 +6,10 @@ import { subscribe } from "./subscriptions.js";
 
 export const GAME = "game { id name characters { key name } }";
 export const SEATS = `seats {
-  index reserved addedEntropy away resigned deadline player { id name tag isBot } character { key name } }`;
+  index reserved addedEntropy team away resigned forfeited openingStep deadline
+  player { id name tag isBot } character { key name } }`;
 export const OUTLINE = `matchId status version hash mySeat waitingFor scores seed seedCommitment voided
-  standings { seat place score } ${SEATS}`;
+  rated options  standings { seat place score } ${SEATS}`;
 export const SEATING = `${OUTLINE} ${GAME} hostSeat firstSeat inviteCode visibility clockSeconds`;
 export const RECEIPT = "version hash receipt";
 

@@ -4,6 +4,7 @@
 import { pause } from "../api/connection.js";
 import { lookOf, portrait } from "../art/figures.js";
 import { h, render } from "../dom.js";
+import plugIns from "../plug-ins/index.js";
 import { counted, listed, seatName } from "../words.js";
 import { moveButton, moveForm } from "./moves.js";
 import plain from "./plain/index.js";
@@ -74,9 +75,5 @@ export async function addPlugInDrawings(drawings) {
       (drawing) => drawings.set(plugIn.id, drawing),
       (error) => giveUp(plugIn.id, error),
     );
-  const all = fetch(new URL("index.json", FOLDER))
-    .then((response) => response.json())
-    .then((plugIns) => Promise.all(plugIns.map(add)))
-    .catch((error) => giveUp("every plug-in", error));
-  await Promise.race([all, pause(PATIENCE_MS)]);
+  await Promise.race([Promise.all(plugIns.map(add)), pause(PATIENCE_MS)]);
 }
