@@ -14,7 +14,8 @@ logger = logging.getLogger(__name__)
 
 def drawing_files(catalogue: Catalogue) -> dict[str, bytes]:
     """Each file by its name under `/static/`, and a module that lists the drawings."""
-    files, listed = {}, []
+    files: dict[str, bytes] = {}
+    listed = []
     for game in catalogue.games:
         own = _files_of(game)
         if own:
