@@ -12,7 +12,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command 'make lock'
 
-.PHONY: help run demo test lint format lock bench chaos image-check contracts graphiql install
+.PHONY: help run demo test lint format lock bench chaos image-check contracts graphiql client install
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
@@ -53,6 +53,9 @@ contracts: .venv/.dev ## Regenerate the published contracts in openapi/
 
 graphiql: .venv/.dev ## Rebuild the GraphiQL page from its pinned npm packages
 	$(BIN)/python -m tests.stores.node service/api/graphql/graphiql/source/build.mjs
+
+client: .venv/.dev ## Rebuild the page's copy of the JavaScript client
+	$(BIN)/python -m tests.clients.javascript.package
 
 install: .venv/.dev ## Install the project and its development tools into .venv
 

@@ -5,7 +5,7 @@ const PAGE = "service/api/web/static/**";
 const PARSES_HTML = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "srcdoc"];
 
 export default [
-  { ignores: ["**/.venv/", "**/node_modules/", "**/dist/", "**/vendor/", "**/*.min.js"] },
+  { ignores: ["**/.venv/", "**/node_modules/", "**/dist/", "**/generated/", "**/vendor/", "**/*.min.js"] },
   js.configs.recommended,
   {
     rules: {
@@ -18,6 +18,7 @@ export default [
     },
   },
   { ignores: [PAGE], languageOptions: { globals: globals.node } },
+  { files: ["clients/javascript/src/stores/**"], languageOptions: { globals: globals.browser } },
   {
     files: [PAGE],
     languageOptions: { globals: globals.browser },

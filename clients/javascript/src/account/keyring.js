@@ -1,0 +1,76 @@
+// One player's secrets: the current one, and replaced ones until their matches end.
+
+import { Secret } from "../signing/secret.js";
+
+export class Keyring {
+  #shelf;
+  #replaced;
+  #queue;
+
+  /** `queue` keeps two matches that open together from each making a first secret. */
+  constructor(shelf, queue) {
+    this.#shelf = shelf;
+    this.#replaced = shelf.under("replaced");
+    this.#queue = queue;
+  }
+
+  /** `{ secret, recovers }`. The first call makes it. */
+  async current() {
+    const kept = await this.#exclusively(() =>
+      this.#shelf.keep("secret", { secret: Secret.generate().reveal(), recovers: false }),
+    );
+    return { secret: new Secret(kept.secret), recovers: kept.recovers };
+  }
+
+  /** The current one first. */
+  async all() {
+    const current = (await this.#shelf.get("secret"))?.secret ?? [];
+    return [...new Set([current, await this.#replaced.names()].flat())].map(
+      (code) => new Secret(code),
+    );
+  }
+
+  /** `unfinished()` gives the ids of the matches that may need the secret which this one replaces. */
+  makeCurrent(secret, recovers, unfinished) {
+    return this.#exclusively(async () => {
+      const old = await this.#shelf.get("secret");
+      if (old && old.secret !== secret.reveal()) await this.#retire(old.secret, await unfinished());
+      await this.#shelf.set("secret", { secret: secret.reveal(), recovers });
+    });
+  }
+
+  /** It becomes the current one only if there is none. */
+  add(secret, unfinished) {
+    return this.#exclusively(async () => {
+      const current = await this.#shelf.keep("secret", {
+        secret: secret.reveal(),
+        recovers: false,
+      });
+      if (current.secret !== secret.reveal())
+        await this.#retire(secret.reveal(), await unfinished());
+    });
+  }
+
+  /** Drops the replaced secrets whose matches have all ended. */
+  prune(hasEnded) {
+    return this.#exclusively(async () => {
+      for (const code of await this.#replaced.names()) {
+        const running = [];
+        for (const id of (await this.#replaced.get(code)) ?? [])
+          if (!(await hasEnded(id))) running.push(id);
+        await this.#retire(code, running);
+      }
+    });
+  }
+
+  async #retire(code, matchIds) {
+    if (matchIds.length > 0) await this.#replaced.set(code, matchIds);
+    else await this.#replaced.delete(code);
+  }
+
+  /** A browser's tabs share the store too, and can share a lock except on plain HTTP. */
+  #exclusively(task) {
+    const locks = globalThis.navigator?.locks;
+    return this.#queue.run(() => (locks ? locks.request("fairtable-secret", task) : task()));
+  }
+}

@@ -1,0 +1,329 @@
+import { COMMANDS } from "../generated/selections.js";
+import { Keyring } from "./account/keyring.js";
+import { ServerKeys } from "./account/server-keys.js";
+import { CREDENTIALS, GivenToken, StoredSession } from "./account/session.js";
+import { Connection } from "./connection/connection.js";
+import { Queue } from "./connection/waiting.js";
+import { ApiError, hasCode } from "./errors.js";
+import { randomHex } from "./hashes.js";
+import { RECEIPT, SUMMARY } from "./live/documents.js";
+import { Keepsakes } from "./live/keepsakes.js";
+import { LiveMatch } from "./live/live-match.js";
+import { Seek } from "./live/seek.js";
+import { EVERY_NOTICE, OWN_NOTICES, followNotices } from "./notices.js";
+import { verifyRecord } from "./record/verifying.js";
+import { Secret } from "./signing/secret.js";
+import { BrowserStore } from "./stores/browser-store.js";
+import { MemoryStore } from "./stores/memory-store.js";
+import { Shelf } from "./stores/shelf.js";
+
+/** A page may talk to several servers, and none may get another's token. */
+function defaultStore(url) {
+  if (!globalThis.indexedDB) return new MemoryStore();
+  const { origin } = new URL(url);
+  return new BrowserStore(
+    origin === globalThis.location?.origin ? undefined : `fairtable ${origin}`,
+  );
+}
+
+export class Client {
+  #connection;
+  #shelf;
+  #stored;
+  #session;
+  #serverKeys;
+  #secretsQueue = new Queue();
+
+  constructor(url, { store, token, onSessionLost, ...options } = {}) {
+    this.#connection = new Connection(url, options);
+    this.#shelf = new Shelf(store ?? defaultStore(url));
+    this.#stored = new StoredSession(this.#connection, this.#shelf, onSessionLost);
+    this.#session = token ? new GivenToken(this.#connection, token) : this.#stored;
+    this.#serverKeys = new ServerKeys(this.#connection, this.#shelf.under("keys"));
+  }
+
+  // Signing in
+
+  me() {
+    return this.#session.player();
+  }
+
+  signInAsGuest(name) {
+    return this.#signIn(this.#stored.signInAsGuest(name));
+  }
+
+  signInWithToken(token) {
+    return this.#signIn(this.#stored.signInWithToken(token.trim()));
+  }
+
+  async recover(code) {
+    const secret = new Secret(code);
+    const player = await this.#signIn(this.#stored.recover(secret));
+    await (await this.#keyring()).makeCurrent(secret, true, () => this.#unfinishedMatches());
+    return player;
+  }
+
+  async signOut({ everywhere = false } = {}) {
+    try {
+      await this.request("mutation($everywhere: Boolean!) { signOut(everywhere: $everywhere) }", {
+        everywhere,
+      });
+    } catch (error) {
+      // A token that no longer counts, or that the server can't end yet, is only forgotten.
+      if (everywhere || !hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) throw error;
+    }
+    await this.#session.forget();
+  }
+
+  async deleteMe() {
+    const own = await this.#ownShelf();
+    await this.request("mutation { deleteMe { erasedAt } }");
+    await own.clear();
+    await this.#session.forget();
+  }
+
+  // Her secret
+
+  async secret() {
+    const keyring = await this.#keyring();
+    const { secret, recovers } = await keyring.current();
+    if (!recovers && (await this.#session.isGuest())) {
+      const query = "mutation($secret: String!) { setRecoverySecret(secret: $secret) { id } }";
+      await this.request(query, { secret: secret.recoverySecret() });
+      await keyring.makeCurrent(secret, true, () => this.#unfinishedMatches());
+    }
+    return secret.reveal();
+  }
+
+  async replaceSecret() {
+    await (
+      await this.#keyring()
+    ).makeCurrent(Secret.generate(), false, () => this.#unfinishedMatches());
+    return this.secret();
+  }
+
+  async exportSecrets() {
+    await this.secret();
+    const keyring = await this.#keyring();
+    await keyring.prune((id) => this.#hasEnded(id));
+    return (await keyring.all()).map((secret) => secret.reveal());
+  }
+
+  async importSecret(code) {
+    await (await this.#keyring()).add(new Secret(code), () => this.#unfinishedMatches());
+  }
+
+  // Matches
+
+  async createMatch({ signed = true, awaitEntropy = !signed, ...input }, options) {
+    const { match } = await this.command("createMatch", { ...input, signed, awaitEntropy });
+    return this.#openSeated(match.matchId, signed, options);
+  }
+
+  /** Her entropy protects her only if she held the server's commitment before she chose it. */
+  async joinMatch({ signs = true, ...input }, options) {
+    const fields = "{ matchId signed seedCommitment }";
+    const { seen } = await (input.inviteCode
+      ? this.request(`query($code: String!) { seen: invitation(code: $code) ${fields} }`, {
+          code: input.inviteCode,
+        })
+      : this.request(`query($id: ID!) { seen: match(id: $id) ${fields} }`, { id: input.matchId }));
+    const keepsakes = await this.#keepsakes(seen.matchId);
+    await keepsakes.keepCommitment(seen.seedCommitment);
+    const entropy = seen.signed ? null : (input.entropy?.trim() ?? randomHex(32));
+    await this.command("joinMatch", { ...input, matchId: seen.matchId, signs, entropy });
+    if (entropy) await keepsakes.keepEntropy(entropy);
+    return this.#openSeated(seen.matchId, seen.signed && signs, options);
+  }
+
+  async rematch(matchId, { signs = true, ...options } = {}) {
+    const query = `mutation($input: MatchInput!, $signs: Boolean!) {
+      rematch(input: $input, signs: $signs) { entry { ${RECEIPT} } match { matchId } } }`;
+    const { rematch } = await this.request(query, {
+      input: { matchId, commandId: randomHex(16) },
+      signs,
+    });
+    await this.#keepReceipt(rematch);
+    const signedBefore = await (await this.#keepsakes(matchId)).signs();
+    return this.#openSeated(rematch.match.matchId, signs && signedBefore, options);
+  }
+
+  async openMatch(matchId, { signal, ...options } = {}) {
+    const player = await this.me();
+    const own = this.#shelfOf(player);
+    const parts = {
+      client: this,
+      matchId,
+      playerId: player?.id,
+      keepsakes: new Keepsakes(own.under("matches", matchId)),
+      keyring: new Keyring(own, this.#secretsQueue),
+      serverKeys: this.#serverKeys,
+      life: this.#connection.running.begin(signal),
+    };
+    return LiveMatch.open(parts, options);
+  }
+
+  async acceptOtherDevice(matchId) {
+    await (await this.#keepsakes(matchId)).acceptOtherDevice();
+  }
+
+  async seekMatch({ signed = true, ...input }, options = {}) {
+    const { id } = await this.command("seekMatch", { ...input, signed }, "id");
+    return new Seek(
+      this,
+      id,
+      (matchId) => this.#openSeated(matchId, signed, options),
+      options.signal,
+    );
+  }
+
+  async invitations() {
+    const awaiting = await this.#myMatches("awaitingMe: true, invitations: true", SUMMARY);
+    return awaiting.filter(({ status, mySeat }) => status === "WAITING" && mySeat === null);
+  }
+
+  async declineSeat(matchId) {
+    return (await this.command("declineSeat", { matchId })).entry;
+  }
+
+  async *myTurns({ select = "", signal } = {}) {
+    const query = `subscription { myTurns(invitations: true) { nodes { ${SUMMARY} ${select} } } }`;
+    for await (const { myTurns } of this.subscribe(query, {}, { signal })) yield myTurns.nodes;
+  }
+
+  myNotices({ after, signal } = {}) {
+    return followNotices(this, OWN_NOTICES, { after, signal });
+  }
+
+  // A service
+
+  async signInPlayer(externalId, name = null) {
+    const query = `mutation($externalId: String!, $name: String) {
+      signInPlayer(externalId: $externalId, name: $name) { ${CREDENTIALS} } }`;
+    return (await this.request(query, { externalId, name })).signInPlayer;
+  }
+
+  async arrangeMatch({ signed = true, ...input }) {
+    return (await this.command("arrangeMatch", { ...input, signed }, `match { ${SUMMARY} }`)).match;
+  }
+
+  notices(options = {}) {
+    return followNotices(this, EVERY_NOTICE, options);
+  }
+
+  // Checking
+
+  async receipts(matchId) {
+    return (await this.#keepsakes(matchId)).receipts();
+  }
+
+  async verifyMatch(matchId, { seatKeys } = {}) {
+    const receipts = (await this.receipts(matchId)).map(({ receipt }) => receipt);
+    const { match } = await this.request("query($id: ID!) { match(id: $id) { record } }", {
+      id: matchId,
+    });
+    return verifyRecord(match.record, {
+      keys: await this.#serverKeys.all(),
+      receipts,
+      seatKeys,
+      matchId,
+    });
+  }
+
+  // All else
+
+  request(query, variables, options) {
+    return this.#connection.request(this.#session, query, variables, options);
+  }
+
+  subscribe(query, variables, options) {
+    return this.#connection.subscribe(this.#session, query, variables, options);
+  }
+
+  async command(name, input, selection = "") {
+    if (!Object.hasOwn(COMMANDS, name))
+      throw new TypeError(`No mutation named "${name}" takes an input.`);
+    const [inputType, resultType] = COMMANDS[name];
+    const isEntry = resultType === "MatchUpdate";
+    const always = isEntry ? `entry { ${RECEIPT} } match { matchId }` : "__typename";
+    const query = `mutation($input: ${inputType}!) { ${name}(input: $input) { ${always} ${selection} } }`;
+    const data = await this.request(query, {
+      input: { ...input, commandId: input.commandId ?? randomHex(16) },
+    });
+    if (isEntry) await this.#keepReceipt(data[name]);
+    return data[name];
+  }
+
+  now() {
+    return this.#connection.now();
+  }
+
+  close() {
+    this.#stored.close();
+    this.#connection.running.stop();
+  }
+
+  async #signIn(signingIn) {
+    const player = await signingIn;
+    this.#session = this.#stored;
+    return player;
+  }
+
+  async #openSeated(matchId, signs, options) {
+    await (await this.#keepsakes(matchId)).noteWhetherSheSigns(signs);
+    return this.openMatch(matchId, options);
+  }
+
+  async #keepReceipt({ entry, match }) {
+    await (await this.#keepsakes(match.matchId)).keepReceipt(entry);
+  }
+
+  async #keepsakes(matchId) {
+    return new Keepsakes(this.#shelfOf(await this.me()).under("matches", matchId));
+  }
+
+  async #keyring() {
+    return new Keyring(await this.#ownShelf(), this.#secretsQueue);
+  }
+
+  /** Nothing is kept for someone who watches without signing in. */
+  #shelfOf(player) {
+    return player ? this.#shelf.under("players", player.id) : new Shelf(new MemoryStore());
+  }
+
+  async #ownShelf() {
+    const player = await this.me();
+    if (player) return this.#shelfOf(player);
+    const extensions = { code: "UNAUTHENTICATED", reason: "NOT_SIGNED_IN" };
+    throw new ApiError({ message: "Sign in first.", extensions });
+  }
+
+  /** Waiting ones first, so that a match which starts meanwhile is not missed. */
+  async #unfinishedMatches() {
+    const waiting = await this.#myMatches("status: WAITING", "matchId");
+    const playing = await this.#myMatches("status: PLAYING", "matchId");
+    return [...new Set([...waiting, ...playing].map(({ matchId }) => matchId))];
+  }
+
+  async #hasEnded(id) {
+    try {
+      const { match } = await this.request("query($id: ID!) { match(id: $id) { status } }", { id });
+      return match.status === "FINISHED" || match.status === "ABANDONED";
+    } catch (error) {
+      if (error.reason === "MATCH_PRIVATE" || hasCode(error, "NOT_FOUND")) return true;
+      throw error;
+    }
+  }
+
+  async #myMatches(filter, selection) {
+    const query = `query($after: String) { myMatches(${filter}, after: $after) {
+      nodes { ${selection} } pageInfo { hasNextPage endCursor } } }`;
+    const matches = [];
+    for (let after = null; ;) {
+      const { nodes, pageInfo } = (await this.request(query, { after })).myMatches;
+      matches.push(...nodes);
+      if (!pageInfo.hasNextPage) return matches;
+      after = pageInfo.endCursor;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+// What the store holds of one match, out of the server's reach. Nothing that the server said is
+// overwritten, so after a rewritten history both stories are here.
+
+export class Keepsakes {
+  #shelf;
+
+  constructor(shelf) {
+    this.#shelf = shelf;
+  }
+
+  /** Gives the commitment that she was first shown. */
+  keepCommitment(seedCommitment) {
+    return this.#shelf.keep("commitment", seedCommitment);
+  }
+
+  keepReceipt({ version, hash, receipt }) {
+    return this.#shelf.keep(`receipts/${version}-${hash}`, { version, hash, receipt });
+  }
+
+  async receipts() {
+    return (await this.#shelf.under("receipts").values()).sort(
+      (one, other) => one.version - other.version,
+    );
+  }
+
+  keepEntropy(entropy) {
+    return this.#shelf.keep(`entropy/${entropy}`, entropy);
+  }
+
+  entropy() {
+    return this.#shelf.under("entropy").values();
+  }
+
+  noteWhetherSheSigns(signs) {
+    return signs ? this.#shelf.set("signs", true) : this.#shelf.delete("signs");
+  }
+
+  signs() {
+    return this.#shelf.get("signs");
+  }
+
+  /** Gives the nonce that is kept for this seating. */
+  keepNonce(seatedVersion, nonce) {
+    return this.#shelf.keep(`nonces/${seatedVersion}`, nonce);
+  }
+
+  nonce(seatedVersion) {
+    return this.#shelf.get(`nonces/${seatedVersion}`);
+  }
+
+  async acceptOtherDevice() {
+    if ((await this.alarm())?.reason !== "COMMITTED_ELSEWHERE") return;
+    await this.#shelf.under("nonces").clear();
+    await this.#shelf.delete("alarm");
+  }
+
+  keepSigned(signature, { action, move, seenVersion, seenHash }) {
+    return this.#shelf.set(`signed/${signature}`, { action, move, seenVersion, seenHash });
+  }
+
+  keepAlarm({ reason, version, message }) {
+    return this.#shelf.keep("alarm", { reason, version, message });
+  }
+
+  alarm() {
+    return this.#shelf.get("alarm");
+  }
+}

@@ -1,0 +1,175 @@
+import { Alarm, SecretError, hasCode } from "../errors.js";
+import { randomHex } from "../hashes.js";
+import { PLAY, RESIGN } from "./documents.js";
+import { Feed } from "./feed.js";
+import { Opening } from "./opening.js";
+import { Signer } from "./signer.js";
+import { Witness } from "./witness.js";
+
+export class LiveMatch {
+  #client;
+  #witness;
+  #feed;
+  #signer;
+
+  /** Only the client calls it. `parts.life` ends when the client closes or `signal` aborts. */
+  static async open(parts, { select, despiteAlarm }) {
+    const { matchId, keepsakes, serverKeys, keyring } = parts;
+    const match = new LiveMatch();
+    match.id = matchId;
+    match.#client = parts.client;
+    const witness = (match.#witness = new Witness(matchId, keepsakes, serverKeys));
+    const feed = (match.#feed = new Feed({ ...parts, witness }));
+    const signer = (match.#signer = new Signer({ ...parts, witness }));
+    try {
+      await witness.recall({ despiteAlarm });
+      await feed.open(select);
+      await new Opening({
+        feed,
+        witness,
+        signer,
+        keepsakes,
+        send: match.#send.bind(match),
+      }).begin();
+    } catch (error) {
+      feed.stop(error);
+      throw error;
+    }
+    // If this fails, a replaced secret is only kept for longer than it is needed.
+    match
+      .finished()
+      .then(() => keyring.prune((id) => id === matchId))
+      .catch(() => {});
+    return match;
+  }
+
+  get view() {
+    return this.#feed.view;
+  }
+
+  get legalMoves() {
+    return this.view.legalMoves;
+  }
+
+  get isOver() {
+    return this.#feed.isOver;
+  }
+
+  get alarm() {
+    return this.#witness.alarm;
+  }
+
+  async canSign() {
+    const { logged } = this.#signer;
+    return Boolean(logged) && !this.alarm && (logged.publicKey === null || this.#signer.hasKeys());
+  }
+
+  async *entries() {
+    for await (const { entry } of this.updates()) yield entry;
+  }
+
+  async *updates() {
+    const feed = this.#feed;
+    for (let given = 0; ;) {
+      if (given < feed.view.version) yield feed.updates[given++];
+      else if (feed.failure) throw feed.failure;
+      else if (feed.isStopped) return;
+      else await feed.bell.wait();
+    }
+  }
+
+  async *turns() {
+    const feed = this.#feed;
+    for (let offered = 0; ;) {
+      const since = this.#witness.outline.waitOf(this.#signer.seat)?.since ?? 0;
+      if (feed.failure) throw feed.failure;
+      if (feed.isStopped) return;
+      if (offered < since && since <= feed.view.version && this.legalMoves.length > 0) {
+        offered = since;
+        yield this.legalMoves;
+      } else await feed.bell.wait();
+    }
+  }
+
+  until(test) {
+    return this.#feed.until(test);
+  }
+
+  finished() {
+    return this.until(() => this.isOver);
+  }
+
+  async play(chosen, { text = null } = {}) {
+    const move = typeof chosen === "string" ? chosen : chosen.notation;
+    const { version: seenVersion, legalMoves } = this.view;
+    const offered = legalMoves.find(({ notation }) => notation === move);
+    const isLegal = Boolean(offered) && offered.textUse !== (text === null ? "REQUIRED" : "NONE");
+    const proof = await this.#feed.queue.run(() => {
+      if (this.#feed.failure instanceof Alarm) throw this.#feed.failure;
+      const wait = this.#witness.outline.waitOf(this.#signer.seat);
+      // A move that will be refused goes without a proof, which would give her share away.
+      const isDue = isLegal && wait !== null && wait.since <= seenVersion;
+      return isDue && this.#signer.logged ? this.#signer.prove("play", move) : null;
+    });
+    const entry = await this.#sendSigned(PLAY, { move, text, seenVersion }, proof);
+    if (offered && entry.move?.notation !== move) {
+      await this.#witness
+        .raise("SEAT_CHANGED", entry.version, "The server logged another move than you sent.")
+        .finally(() => this.#feed.stop(this.alarm));
+    }
+    return entry;
+  }
+
+  /** Without her secret, or after an alarm, she resigns unsigned. */
+  async resign() {
+    const proof = await this.#feed.queue.run(async () => {
+      if (this.view.status !== "PLAYING" || !this.#signer.logged) return null;
+      return this.#signer.prove("resign").catch((error) => {
+        if (error instanceof Alarm || error instanceof SecretError) return null;
+        throw error;
+      });
+    });
+    return this.#sendSigned(RESIGN, {}, proof);
+  }
+
+  addBot(input = {}) {
+    return this.#send("addBot", input);
+  }
+
+  invite(playerId, input = {}) {
+    return this.#send("invitePlayer", { ...input, playerId });
+  }
+
+  /** It closes the match, which she may no longer be allowed to see. */
+  async leave() {
+    const { entry } = await this.#client.command("leaveMatch", { matchId: this.id });
+    this.close();
+    return entry;
+  }
+
+  verify() {
+    return this.#client.verifyMatch(this.id);
+  }
+
+  close() {
+    this.#feed.stop();
+  }
+
+  async #send(name, input) {
+    const { entry } = await this.#client.command(name, { ...input, matchId: this.id });
+    return this.#feed.reach(entry);
+  }
+
+  async #sendSigned(document, given, proof) {
+    const input = { ...given, matchId: this.id, commandId: randomHex(16) };
+    try {
+      const { entry } = (await this.#client.request(document, { input, proof })).update;
+      return this.#feed.failure instanceof Alarm ? entry : await this.#feed.reach(entry);
+    } catch (error) {
+      // The app is about to show the match as it is now.
+      const isBehind = hasCode(error, "STALE_VERSION", "NOT_YOUR_TURN", "WRONG_STATUS");
+      if (isBehind && !this.#feed.isStopped) await this.#feed.catchUp();
+      throw error;
+    }
+  }
+}
