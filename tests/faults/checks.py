@@ -14,7 +14,8 @@ _MY_MATCHES = "{ myMatches(first: 1) { nodes { matchId } } }"
 
 
 class Inspector:
-    def __init__(self, rig, crowd, studio):
+    def __init__(self, rig, crowd, studio=None):
+        """Release 1.0 has no notices, so a fleet that runs it has no studio."""
         self.lost_in_restores = 0
         self._rig, self._crowd, self._studio = rig, crowd, studio
         self._audited = set()
@@ -22,7 +23,8 @@ class Inspector:
     def inspect(self, restore=None):
         crowd = self._crowd
         self._service_has_recovered()
-        self._studio.wait_until_settled()
+        if self._studio:
+            self._studio.wait_until_settled()
         with crowd.resting():
             crowd.until(self._bots_have_moved, "the bots moved")
             log = self._read_log()
@@ -31,7 +33,8 @@ class Inspector:
             self._each_command_is_logged_once(log)
             self._subscribers_got_each_entry_once_and_in_order(log)
             self._audits_are_clean(log)
-            self._studio.check()
+            if self._studio:
+                self._studio.check()
             self._redis_equals_a_rebuild()
             self._nothing_failed_unexpectedly()
 
