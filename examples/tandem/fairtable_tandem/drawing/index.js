@@ -39,7 +39,7 @@ export default function drawing({ h, moveButton, seatName, face, counted }) {
     const hand = view.table.hands[view.match.mySeat] ?? [];
     const held = (each) => {
       const move = view.moves.find((move) => isSame(move.card, each));
-      return move ? moveButton(view, move, "square", card(each)) : card(each);
+      return move ? moveButton(view, move, "square gold", card(each)) : card(each);
     };
     return h("div.row.tandem-hand", hand.map(held));
   }
@@ -50,6 +50,8 @@ export default function drawing({ h, moveButton, seatName, face, counted }) {
     looks: {
       fox: { animal: "fox", colour: "RED" },
       hare: { animal: "rabbit", colour: "BLUE" },
+      owl: { animal: "bear", colour: "GREEN" },
+      wren: { animal: "cat", colour: "YELLOW" },
     },
     rules: {
       "TA-1": "Four play, and partners sit opposite each other.",

@@ -2,7 +2,8 @@
 
 import pytest
 
-SMALL_PHONE = {"width": 390, "height": 720}
+from tests.service.api.web.visitor import PHONE
+
 BUTTONS = """async (change) => {
     const { h, render } = await import("/static/dom.js");
     window.pressed = [];
@@ -22,7 +23,7 @@ BUTTONS = """async (change) => {
 @pytest.fixture
 def buttons(site, visit):
     def buttons(change):
-        mia = visit(site, viewport=SMALL_PHONE, has_touch=True).open("no-such-page")
+        mia = visit(site, viewport=PHONE, has_touch=True).open("no-such-page")
         mia.sees("There is no such page.")
         mia.page.evaluate(BUTTONS, change)
         return mia, mia.tap(mia.page.locator("main button").first)

@@ -13,3 +13,8 @@ export function keepingFocus(redraw) {
   // Focus never moves to "Rematch" or a form's button, which a held key would press.
   (next?.matches(".slot, .move:not(form *)") ? next : prompt).focus({ preventScroll: true });
 }
+
+// Since the focus goes on to the next move, a key that is held down would play one after another.
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && event.target.matches(".move")) event.preventDefault();
+});

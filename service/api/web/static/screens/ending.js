@@ -10,7 +10,7 @@ import { actionButton } from "../parts/forms.js";
 import { howItEnded } from "../parts/how-it-ended.js";
 import { gaveUp } from "../parts/sides.js";
 
-const CALLS = "subscription { myTurns(first: 20) { nodes { rematchOf } } }";
+const CALLS = "subscription { myTurns(first: 20) { nodes { matchId rematchOf mySeat } } }";
 
 /** Returns a function that describes the panel, as far as it is known by then. */
 export function ending(page, drawing, match, effects, redraw) {
@@ -19,7 +19,7 @@ export function ending(page, drawing, match, effects, redraw) {
   const hasResult = match.status === "FINISHED" && !match.voided;
   const isByTheRules = hasResult && !match.seats.some(gaveUp);
   let checks = [];
-  let isInvited = false;
+  let offered = null; // A friend's rematch, which keeps a seat for her.
 
   async function check() {
     const all = await ownChecks(match, await readEntries(matchId, CHECKED));
@@ -30,7 +30,7 @@ export function ending(page, drawing, match, effects, redraw) {
   }
 
   function onData({ myTurns }) {
-    isInvited = myTurns.nodes.some(({ rematchOf }) => rematchOf === matchId);
+    offered = myTurns.nodes.find((next) => next.rematchOf === matchId && next.mySeat === null);
     redraw();
   }
 
@@ -38,6 +38,8 @@ export function ending(page, drawing, match, effects, redraw) {
     const next = await matchCommand("rematch", "MatchInput", { matchId });
     page.go(`#/match/${next.matchId}`);
   }
+
+  const decline = () => matchCommand("declineSeat", "MatchInput", { matchId: offered.matchId });
 
   check();
   if (mayRematch) subscribe({ query: CALLS, onData, signal: page.signal });
@@ -48,10 +50,11 @@ export function ending(page, drawing, match, effects, redraw) {
     isByTheRules && match.seats.length > 2 && drawing.placesNote && h("small", drawing.placesNote),
     hasResult && !match.rated && h("small", "This match doesn't count for the leaderboard."),
     checkList(checks),
-    h("p.task", { role: "status" }, isInvited && "A friend wants to play again!"),
+    h("p.task", { role: "status" }, offered && "A friend wants to play again!"),
     h(
       "div.row",
       mayRematch && actionButton("gold", rematch, "Rematch"),
+      offered && actionButton("", decline, "No thanks"),
       h("a.button", { href: `#/replay/${matchId}` }, "Watch the replay"),
     ),
   ];
