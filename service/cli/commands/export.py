@@ -22,6 +22,7 @@ from service.cli.export.results import ResultRows
 from service.cli.options import data_dir_option, settings_of_existing_store
 from service.limits.inputs import checked_key, not_found
 from service.players.registry import Players
+from service.server.memory import settle_memory
 from service.settings import Settings
 from service.store.index import Index
 from service.store.log import Log
@@ -139,6 +140,7 @@ async def _matches(settings: Settings, wanted: MatchFilter, is_csv: bool, file: 
         await _bring_index_up_to_date(service)
         index, writer = service[Index], service[ResultRows] if is_csv else service[RecordLines]
         start, total = await index.progress(), await index.glance(search.count_matches, wanted)
+        settle_memory()
         file.write(writer.heading)
         below, written, failures = None, 0, 0
         with tqdm(total=total, unit="match", disable=None) as bar:

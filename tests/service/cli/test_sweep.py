@@ -88,7 +88,9 @@ def test_whatever_redis_would_serve_wrongly_is_found(cluster, quiet):
     entry = in_redis(quiet, "HGET", name[edited], 3)
     in_redis(quiet, "HSET", name[edited], 3, entry.replace(b'"PLAYER"', b'"BOT"'))
     state = in_redis(quiet, "HGET", name[restated], "snapshot")
-    in_redis(quiet, "HSET", name[restated], "snapshot", state.replace(b'"host":0', b'"host":1'))
+    in_redis(
+        quiet, "HSET", name[restated], "snapshot", state.replace(b'"hash"', b'"host":1,"hash"')
+    )
     delete = f"DELETE FROM stored_events {OF_STREAM}"
     cluster.tamper(f"{delete} AND originator_version = 4", name[cut])
     cluster.tamper(f"{delete} OR originator_id = ?", name[lost], f"seed:{lost.id}")
