@@ -96,6 +96,8 @@ class Crowd:
     def subscribe(self, player, match_id, rng):
         subscriber = Subscriber(player, match_id, lambda: rng.choice(self.replicas))
         self.subscribers.append(subscriber)
+        if self.is_leaving:
+            raise _Leaving
         self.start(subscriber.run)
         return subscriber
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import redis
 
-from projections.copies.snapshots import snapshot_of
+from projections.copies.snapshots import read_snapshot, snapshot_of
 from projections.index.registry import PROJECTIONS
 from projections.lists.store import ListStore
 from projections.redis.keyspace import Keyspace
@@ -105,6 +105,7 @@ async def _flaw(app, name, copy):
     if b"snapshot" in copy:
         latest = await app[Reader].from_log(name.removeprefix("match:"))
         match = await app[Reader].at(latest, int(copy[b"snapshot_version"]))
-        if copy[b"snapshot"] != snapshot_of(match):
+        # Release 1.0 writes the same state with its defaults spelled out.
+        if read_snapshot(copy[b"snapshot"]) != read_snapshot(snapshot_of(match)):
             return "another snapshot"
     return None
