@@ -1,0 +1,75 @@
+"""A player's secret, and those that it replaced, for as long as a match may need them."""
+
+from fairtable_client.api import Api
+from fairtable_client.proofs.keys import Secret
+from fairtable_client.shelf import Shelf
+
+_MY_MATCHES = """query ($status: MatchStatus, $after: String) {
+  myMatches(status: $status, after: $after) {
+    nodes { matchId signed } pageInfo { hasNextPage endCursor }
+  }
+}"""
+_SET_RECOVERY = "mutation ($secret: String!) { setRecoverySecret(secret: $secret) { id } }"
+
+
+class Keyring:
+    def __init__(self, api: Api, player: Shelf) -> None:
+        self._api = api
+        self._player = player
+        self._replaced = player.under("replaced")
+
+    async def current(self) -> Secret:
+        """Makes one if she has none."""
+        fresh = {"secret": str(Secret.generate()), "recovers": False}
+        return Secret.read((await self._player.set_default("secret", fresh))["secret"])
+
+    async def all(self) -> list[Secret]:
+        """The current one first."""
+        kept = await self._player.get("secret")
+        texts = [*([kept["secret"]] if kept else []), *await self._replaced.names()]
+        return list(dict.fromkeys(map(Secret.read, texts)))
+
+    async def enable_recovery(self) -> None:
+        secret = await self.current()
+        if not (await self._player.get("secret"))["recovers"]:
+            await self._api.request(_SET_RECOVERY, {"secret": secret.recovery})
+            await self._player.set("secret", {"secret": str(secret), "recovers": True})
+
+    async def make_current(self, secret: Secret, *, recovers: bool) -> None:
+        kept = await self._player.get("secret")
+        if kept and (old := Secret.read(kept["secret"])) != secret:
+            await self._keep_for_open_matches(old)
+        await self._player.set("secret", {"secret": str(secret), "recovers": recovers})
+
+    async def add(self, secret: Secret) -> None:
+        kept = await self._player.set_default("secret", {"secret": str(secret), "recovers": False})
+        if Secret.read(kept["secret"]) != secret:
+            await self._keep_for_open_matches(secret)
+
+    async def release(self, match_id: str) -> None:
+        """For a match that has ended."""
+        for secret, match_ids in (await self._replaced.items()).items():
+            if match_ids == [match_id]:
+                await self._replaced.delete(secret)
+            elif match_id in match_ids:
+                await self._replaced.set(secret, [one for one in match_ids if one != match_id])
+
+    async def release_ended(self) -> None:
+        """For the matches that ended while this device did not follow them."""
+        needing = {
+            one for match_ids in (await self._replaced.items()).values() for one in match_ids
+        }
+        for match_id in needing and needing - set(await self._open_matches()):
+            await self.release(match_id)
+
+    async def _keep_for_open_matches(self, secret: Secret) -> None:
+        if match_ids := await self._open_matches():
+            await self._replaced.set(str(secret), match_ids)
+
+    async def _open_matches(self) -> list[str]:
+        # In this order, a match that starts between the two readings is not missed.
+        matches = [
+            *await self._api.pages(_MY_MATCHES, "myMatches", {"status": "WAITING"}),
+            *await self._api.pages(_MY_MATCHES, "myMatches", {"status": "PLAYING"}),
+        ]
+        return sorted({match["matchId"] for match in matches if match["signed"]})

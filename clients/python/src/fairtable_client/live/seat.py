@@ -1,0 +1,130 @@
+"""Sends a player's commands for one match, among them those that the opening needs of her."""
+
+import asyncio
+import secrets
+from contextlib import suppress
+
+from fairtable_client.api import Api
+from fairtable_client.errors import ApiError, SecretError
+from fairtable_client.live.following import Following
+from fairtable_client.live.signing import Signing
+from fairtable_client.live.witness import Witness
+from fairtable_client.values import Json
+
+# The match went on without her, and a later entry says how.
+_OVERTAKEN = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_STATUS")
+
+
+class Seat:
+    def __init__(
+        self, api: Api, witness: Witness, signing: Signing, following: Following, entry_fields: str
+    ) -> None:
+        self._api = api
+        self._witness = witness
+        self._signing = signing
+        self._following = following
+        self._entry_fields = entry_fields
+        self._playing = asyncio.Lock()
+
+    async def send(self, name: str, given: Json, proof: Json | None = None) -> Json:
+        """Gives the entry. The view may not include it yet."""
+        given = {"matchId": self._witness.match_id, **given}
+        answer = await self._api.command(
+            name, given, f"entry {{ {self._entry_fields} }}", proof=proof
+        )
+        if self._witness.alarm is None:
+            await self._witness.see_entry(answer["entry"], given.get("entropy"))
+        return dict(answer["entry"])
+
+    async def shown(self, entry: Json) -> Json:
+        await self._following.wait(lambda: len(self._following.entries) >= entry["version"])
+        return entry
+
+    async def play(self, move: str, text: str | None, seen_version: int) -> Json:
+        async with self._playing:
+            await self._following.wait(lambda: True)
+            earlier = await self._signing.unanswered_move()
+            if earlier and earlier["move"] != move:
+                await self._send_again(earlier)
+                message = "She had signed another move for this decision, which was sent instead."
+                raise ApiError(message, "STALE_VERSION")
+            return await self._play(move, text, earlier["seenVersion"] if earlier else seen_version)
+
+    async def resign(self) -> Json:
+        proof = None
+        async with self._following.lock:
+            if self._signing.signs and not self._following.has_ended:
+                with suppress(SecretError):
+                    proof = await self._signing.resignation()
+        entry = await self.send("resign", {}, proof)
+        return entry if self._following.has_ended else await self.shown(entry)
+
+    async def finish_last_move(self) -> None:
+        """For a move that she signed before a restart, and whose outcome she never learned."""
+        if earlier := await self._signing.unanswered_move():
+            await self._send_again(earlier)
+
+    async def do_duties(self) -> None:
+        """Sends what the opening needs of her, until it needs nothing."""
+        while not self._following.has_ended:
+            version = self._following.view["version"]
+            try:
+                if (entry := await self._next_duty()) is None:
+                    return
+                await self.shown(entry)
+            except ApiError as error:
+                if error.code not in _OVERTAKEN and error.reason != "NOT_SEATED":
+                    raise
+                await self.shown({"version": version + 1})
+
+    @property
+    def has_duties(self) -> bool:
+        signing = self._signing
+        return signing.owes_commitment or signing.owes_opening_share or self._owes_entropy
+
+    @property
+    def _owes_entropy(self) -> bool:
+        view = self._following.view
+        if view["signed"] or view["status"] != "WAITING" or view["mySeat"] is None:
+            return False
+        return not view["seats"][view["mySeat"]]["addedEntropy"]
+
+    async def _next_duty(self) -> Json | None:
+        async with self._following.lock:
+            if self._signing.owes_commitment:
+                name, given = "commitSeat", await self._signing.commitment()
+            elif self._signing.owes_opening_share:
+                name, given = "addShare", {"proof": await self._signing.opening_share()}
+            elif self._owes_entropy:
+                name, given = "addEntropy", {"entropy": secrets.token_hex(16)}
+            else:
+                return None
+        return await self.send(name, given)
+
+    async def _play(self, move: str, text: str | None, seen_version: int) -> Json:
+        proof = None
+        async with self._following.lock:
+            view = self._following.view
+            if self._following.waits.get(view["mySeat"], 0) > seen_version:
+                raise ApiError("The match has gone on since she chose that move.", "STALE_VERSION")
+            # Any other move goes unsigned, so that its refusal gives no share away.
+            if self._signing.signs and any(move == each["notation"] for each in view["legalMoves"]):
+                proof = await self._signing.move(move, text, seen_version)
+        given = {"move": move, "text": text, "seenVersion": seen_version}
+        try:
+            entry = await self.send("play", given, proof)
+        except ApiError as error:
+            if proof and not error.is_passing:
+                await self._signing.note_answer()
+            raise
+        await self.shown(entry)
+        if proof:
+            await self._signing.note_answer()
+        return entry
+
+    async def _send_again(self, earlier: Json) -> None:
+        try:
+            await self._play(earlier["move"], earlier["text"], earlier["seenVersion"])
+        except ApiError as error:
+            if error.is_passing:
+                raise

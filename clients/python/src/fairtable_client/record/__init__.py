@@ -1,0 +1,1 @@
+"""Checks a record with no server, and without any game's rules."""

@@ -1,0 +1,35 @@
+"""A request to be seated with rivals whom the server finds."""
+
+from contextlib import aclosing
+
+from fairtable_client.api import Api
+from fairtable_client.live.match import LiveMatch
+from fairtable_client.live.opening import Matches
+from fairtable_client.live.selection import Select
+from fairtable_client.values import Json
+
+_UPDATES = "subscription ($id: ID!) { seekUpdates(id: $id) { matchId } }"
+_CANCEL = "mutation ($id: ID!) { cancelSeek(id: $id) { status matchId } }"
+
+
+class Seek:
+    def __init__(
+        self, api: Api, matches: Matches, seek_id: str, select: Select | None, *, signs: bool
+    ) -> None:
+        self.id = seek_id
+        self._api = api
+        self._matches = matches
+        self._select = select
+        self._signs = signs
+
+    async def met(self) -> LiveMatch | None:
+        """None if it was cancelled or expired. A fast seek is paired only during this call."""
+        async with aclosing(self._api.stream(_UPDATES, {"id": self.id})) as updates:
+            async for data in updates:
+                if match_id := data["seekUpdates"]["matchId"]:
+                    return await self._matches.open(match_id, self._select, signs=self._signs)
+        return None
+
+    async def cancel(self) -> Json:
+        """Gives how the seek really ended: its `status` is `MET` if she was seated first."""
+        return dict((await self._api.request(_CANCEL, {"id": self.id}))["cancelSeek"])

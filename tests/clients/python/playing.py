@@ -1,0 +1,19 @@
+"""Ways to play a live match."""
+
+from fairtable_client import ApiError
+
+GAME = {"game": "friends-forever", "seats": 2, "first_seat": 0}
+
+
+async def first_turn(match):
+    return await anext(match.turns())
+
+
+async def play_out(match):
+    async for moves in match.turns():
+        move = moves[-1]
+        try:
+            await match.play(move, text="A comet" if move["textUse"] == "REQUIRED" else None)
+        except ApiError as error:
+            # In 300 Wishes, a rival can take the last blank card first.
+            assert (error.code, move["notation"]) == ("ILLEGAL_MOVE", "write")

@@ -1,0 +1,139 @@
+"""The package's formulas against the vectors, and its verifier against the server's forgeries."""
+
+import json
+
+import pytest
+from fairtable_client import SecretError, UnreadableRecord, verify_record
+from fairtable_client.proofs.chance import draw
+from fairtable_client.proofs.jws import RECORD_TYPE, Jws, by_thumbprint
+from fairtable_client.proofs.keys import Secret, Statement, is_sound_key
+from fairtable_client.proofs.seating import next_public_digest
+from fairtable_client.values import ZEROS, canonical, sha256
+
+from tests import ROOT
+from tests.clients.forgeries import cases
+from tests.domain.match.signed import matches as signed
+from tests.domain.record.matches import KEY, annexes, record_of
+from tests.domain.record.test_forged_records import kind_of
+from tests.domain.record.test_signed_records import ENDING
+from tests.domain.record.test_specification import VECTORS
+from tests.forgery import signed_again, single_changes
+
+SIGNED = json.loads((ROOT / "docs" / "signed-vectors.json").read_bytes())
+
+
+def verified(case):
+    given = {"keys": case["keys"], "receipts": case["receipts"], "seat_keys": case["seatKeys"]}
+    return verify_record(case["record"], **given)
+
+
+def case_named(name):
+    return next(case for case in cases() if case["name"] == name)
+
+
+def test_the_vectors_of_both_formats_hold():
+    seed = bytes.fromhex(VECTORS["seed"])
+    assert sha256(seed) == VECTORS["commitment"]
+    assert canonical(VECTORS["body"]).decode() == VECTORS["canonicalBody"]
+    link = [VECTORS["matchId"], 1, ZEROS, VECTORS["digest"]]
+    assert sha256(canonical(link)) == VECTORS["hash"]
+    for stirred_by, draws in (
+        (VECTORS["entropyDigests"], VECTORS["draws"]),
+        (SIGNED["chance"]["countedShares"], SIGNED["chance"]["draws"]),
+    ):
+        for due in draws:
+            assert draw(seed, stirred_by, due["counter"], due["n"], due["bound"]) == due["value"]
+    jws = Jws.read(VECTORS["jws"])
+    assert jws.claims == VECTORS["claims"]
+    assert jws.is_signed_by(by_thumbprint([{"x": VECTORS["x"]}])[VECTORS["kid"]], RECORD_TYPE)
+
+
+def test_the_vectors_of_signed_matches_hold():
+    secret, seat = Secret.read(SIGNED["typedSecret"]), SIGNED["seat"]
+    assert (str(secret), secret.recovery) == (SIGNED["secret"], SIGNED["recoverySecret"])
+    keys = secret.seat_keys(*map(seat.get, ("matchId", "seedCommitment", "seatedVersion", "nonce")))
+    assert (keys.public_key, keys.anchor) == (seat["publicKey"], seat["anchor"])
+    assert {number: keys.share(int(number)) for number in seat["shares"]} == seat["shares"]
+    digest = ZEROS
+    for step in SIGNED["publicDigests"]:
+        digest = next_public_digest(digest, step["publicEffects"].encode())
+        assert digest == step["publicDigest"]
+    for proof in SIGNED["proofs"]:
+        *fields, signed_bytes, signature = proof.values()
+        statement = Statement(*fields)
+        assert (statement.to_bytes().decode(), keys.sign(statement)) == (signed_bytes, signature)
+        assert statement.is_signed(keys.public_key, signature)
+    assert not any(map(is_sound_key, SIGNED["refusedKeys"].values()))
+
+
+@pytest.mark.parametrize("typed", ["", SIGNED["secret"][:-1], SIGNED["secret"].replace("A", "U")])
+def test_a_mistyped_secret_is_refused(typed):
+    with pytest.raises(SecretError) as caught:
+        Secret.read(typed)
+    assert caught.value.reason == "MALFORMED"
+
+
+def test_it_finds_what_the_servers_verifier_finds_in_each_forgery():
+    found = {
+        case["name"]: [[each.version, each.code] for each in verified(case).findings]
+        for case in cases()
+    }
+    assert found == {case["name"]: case["findings"] for case in cases()}
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome"),
+    [
+        ("wishes: signed", "CONFIRMED"),
+        ("a newer receipt", "NEWER_THAN_RECORD"),
+        ("a restore that fits", "LOST_IN_RESTORE"),
+    ],
+)
+def test_receipts_get_their_outcomes_and_the_rules_are_left_to_the_server(name, outcome):
+    result = verified(case_named(name))
+    assert {check.outcome for check in result.receipts} == {outcome}
+    assert "`fairtable verify`" in result.not_checked[0]
+
+
+def test_any_single_change_is_found_and_none_breaks_the_verifier_when_signed_again():
+    local = signed.finished("glamour").forked(14)
+    local.ask(ENDING)
+    document, kinds = record_of(local, **annexes(local)), set()
+
+    def is_caught(changed):
+        try:
+            return not verify_record(json.dumps(changed)).ok
+        except UnreadableRecord:
+            return True
+
+    for path in single_changes(document):
+        if kind_of(path) not in kinds:
+            kinds.add(kind_of(path))
+            assert is_caught(document), path
+            assert is_caught(signed_again(document, KEY)) or path[0] != "entries", path
+    assert len(kinds) > 80
+    assert not is_caught(document)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_a_record_saved_by_another_tool_is_as_sound(encoding):
+    text = json.dumps(json.loads(case_named("wishes: signed")["record"]), indent=2)
+    assert verify_record(text.replace("\n", "\r\n").encode(encoding)).ok
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda text: "", "not JSON"),
+        (lambda text: text[:-9], "not JSON"),
+        (lambda text: "[" * 5000, "nested"),
+        (lambda text: text.replace('"format":2', '"format":3'), "formats up to 2"),
+        (lambda text: text.replace('"format":2', '"format":2.0'), "not an integer"),
+        (lambda text: text.replace('"format":2', '"format":2,"format":2'), "twice"),
+        (lambda text: text.replace('"looks"', '"Looks"'), "unknown field 'Looks'"),
+        (lambda text: text.replace('"local"', '"\\ud800"'), "not text"),
+    ],
+)
+def test_what_is_no_record_is_refused_with_its_cause(change, words):
+    with pytest.raises(UnreadableRecord, match=words):
+        verify_record(change(case_named("wishes: signed")["record"]))
