@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from tests.clients.python.package import installed_python
 from tests.harness import Deployment
 from tests.stores import Postgres, Redis
 
@@ -25,6 +26,12 @@ def postgres():
 def redis():
     with Redis() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def client_python(tmp_path_factory):
+    """An interpreter that has the Python client library, and none of the server's code."""
+    return installed_python(tmp_path_factory)
 
 
 def _deployment(request, back_end, folder):
