@@ -44,7 +44,11 @@ def _time(_context: click.Context, _option: click.Parameter, text: str | None) -
 @click.option("--player", type=click.UUID, help="Export all that is held on her, and tell her.")
 @click.option("--with-player", type=click.UUID, help="Only matches in which she has a seat.")
 @click.option("--game", help="Only matches of this game.")
-@click.option("--status", type=click.Choice(MatchStatus, case_sensitive=False))
+@click.option(
+    "--status",
+    type=click.Choice(MatchStatus, case_sensitive=False),
+    help="Only those with this status.",
+)
 @click.option("--group", help="Only this group's matches.")
 @click.option("--reference", help="Only matches with this reference.")
 @click.option("--since", metavar="TIME", callback=_time, help="Created then or later (UTC).")

@@ -97,6 +97,9 @@ def test_no_request_gets_a_server_error_or_a_reply_outside_the_schema(case, tria
     name = case.operation.definition.raw["operationId"]
     headers = trial.next_case(lambda operation: operation.route == name)
     case.path_parameters = trial.mixed(case.path_parameters, 0.85)
+    if trial.is_first:
+        names = (parameter.name for parameter in case.operation.query)
+        case.query = {name: trial.real[name] for name in names if name in trial.real}
     if isinstance(case.body, dict):
         case.body = trial.mixed(case.body, 0.5)
     response = case.call(trial.server.url, headers=headers, timeout=30)
