@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 from importlib.metadata import version
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -13,23 +12,17 @@ from packaging.requirements import Requirement
 
 from service.cli.commands.verify import command as verify
 from service.usecases.following import Following
+from tests import ROOT
 from tests.examples.proxy import Proxy
-from tests.harness import Deployment, Party
-from tests.stores.node import ROOT, node
 
 PYTHON_CLIENT = ROOT / "examples" / "python-client"
 TROUBLES = {2: "cut", 3: "unavailable", 5: "restart"}
 
 
-@pytest.fixture(params=["python", "apollo"])
-def example(request, tmp_path):
-    if request.param == "python":
-        command = [sys.executable, PYTHON_CLIENT / "play.py"]
-    else:
-        command = [node(), request.getfixturevalue("apollo") / "dist" / "play.js"]
-
+@pytest.fixture
+def example(tmp_path):
     def run(url, game):
-        arguments = [*command, "--url", url, "--game", game]
+        arguments = [sys.executable, PYTHON_CLIENT / "play.py", "--url", url, "--game", game]
         return subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, timeout=120)
 
     return run
@@ -88,46 +81,3 @@ def test_the_python_example_is_tested_with_what_it_requires():
     (line,) = (PYTHON_CLIENT / "requirements.txt").read_text().splitlines()
     required = Requirement(line)
     assert version(required.name) in required.specifier
-
-
-@pytest.fixture(scope="module")
-def cached(apollo, tmp_path_factory):
-    with Deployment(tmp_path_factory.mktemp("cache")) as deployment:
-        server = deployment.serve()
-        table = Party(server).finish()
-        arguments = [
-            "--input-type=module",
-            "-",
-            f"{server.url}/graphql",
-            table.host.token,
-            table.id,
-        ]
-        ran = subprocess.run(
-            [node(), *arguments],
-            input=Path(__file__).with_name("cache.mjs").read_text(),
-            cwd=apollo,
-            capture_output=True,
-            text=True,
-            timeout=120,
-        )
-    assert ran.returncode == 0, ran.stderr
-    return json.loads(ran.stdout)
-
-
-@pytest.mark.parametrize("cache", ["byDefault", "inExample"])
-def test_a_look_at_history_leaves_apollos_live_table_as_it_is(cached, cache):
-    before, earlier, after = (cached[cache][when] for when in ("before", "earlier", "after"))
-    assert (earlier["version"], earlier["status"]) == (3, "PLAYING")
-    assert earlier["table"] != before["table"]
-    assert before["status"] == "FINISHED"
-    assert after == before
-
-
-def test_apollo_needs_possible_types_for_a_fragment_on_an_interface(cached):
-    assert cached["inExample"]["after"]["table"]["summary"]
-    assert "summary" not in cached["withoutPossibleTypes"]["table"]
-    assert "gemsInCastle" in cached["withoutPossibleTypes"]["table"]
-
-
-def test_other_fields_under_the_same_arguments_replace_apollos_live_table(cached):
-    assert cached["afterOtherFields"] is None

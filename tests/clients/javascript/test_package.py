@@ -1,8 +1,10 @@
 """The package, installed outside the checkout, does what its README says."""
 
 import re
+from pathlib import Path
 
-from tests.clients.javascript.package import PAGES_COPY, SOURCE, bundle, run_script
+from tests.clients.javascript.package import PAGES_COPY, SOURCE, bundle, installed, run_script
+from tests.clients.tools.project import compile_strictly
 
 README = (SOURCE / "README.md").read_text()
 
@@ -35,6 +37,15 @@ def test_a_file_store_keeps_her_between_runs_for_her_eyes_only(api, tmp_path):
     assert kept() == first
     assert "session" in first
     assert {file.stat().st_mode & 0o777 for file in (tmp_path / "ada").iterdir()} == {0o600}
+
+
+def test_the_types_hold_under_strict_and_declare_what_the_code_has(api, tmp_path):
+    (installed() / "typed.mts").write_text(Path(__file__).with_name("typed.mts").read_text())
+    (installed() / "readme.mts").write_text(examples("ts")[0])
+    (installed() / "first.mts").write_text(examples("js")[0])
+    compiled = compile_strictly("typed.mts", "readme.mts", "first.mts", cwd=installed())
+    assert compiled.returncode == 0, compiled.stdout
+    run_example((installed() / "typed.mjs").read_text(), api, tmp_path)
 
 
 def test_the_pages_copy_is_current(tmp_path):
