@@ -14,7 +14,7 @@ const folder = path.resolve(process.argv[2]);
 
 const { metafile } = buildSync({
   absWorkingDir: root,
-  entryPoints: ["src/index.js"],
+  entryPoints: ["build/page.js"],
   outfile: path.join(folder, "fairtable-client.js"),
   banner: { js: "// Built from clients/javascript by `make client`. See LICENSES.txt." },
   bundle: true,

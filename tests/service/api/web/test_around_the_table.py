@@ -20,8 +20,8 @@ def test_a_dispute_goes_from_the_replay_to_the_desk_and_its_ruling_comes_back(si
     player = visit(site, viewport=PHONE).sign_in(table.host, f"replay/{table.id}/3")
     player.sees("Cinderella: Spin", within=".entry")
     player.sees("FF-4Spin, and move ahead by that number.", within=".effects li")
-    player.sees(f"The audit replayed {table.latest['version']} entries, and found nothing wrong.")
-    player.page.get_by_text("Dispute this move").click()
+    player.sees(f"It played {table.latest['version']} entries through by the rules, and found no")
+    player.page.get_by_text("Dispute this entry").click()
     player.page.get_by_label("What is wrong with entry 3?").fill(MARKUP)
     player.page.locator(".chart").wait_for()
     player.check_access()
@@ -35,11 +35,12 @@ def test_a_dispute_goes_from_the_replay_to_the_desk_and_its_ruling_comes_back(si
     referee.check_access()
     referee.follow("Friends Forever, entry 3")
     referee.sees("Entry 3 of", within=".entry")
-    referee.sees("found nothing wrong", within=".disputes")
+    referee.sees("found nothing wrong", within=".judgement")
     referee.page.get_by_label("void the result").check()
     referee.page.get_by_label("Why?").fill("<i>Agreed</i>")
     referee.check_access()
     referee.press("Give the ruling")
+    referee.press("Yes, void it")
     referee.sees("Result voided", within=".disputes")
 
     player.page.reload()
@@ -110,10 +111,11 @@ def test_a_referee_can_rule_on_a_match_whose_log_is_damaged(embedded, visit):
     server = embedded.serve()
 
     referee = visit(server).sign_in(server.with_role("referee"), f"replay/{table.id}/4")
-    referee.sees("Entry 4", within=".failed:has(a)")
+    referee.sees("Entry 4 is missing.", within=".judgement")
     referee.page.get_by_label("void the result").check()
     referee.page.get_by_label("Why?").fill("An entry is missing.")
     referee.press("Give the ruling")
+    referee.press("Yes, void it")
     referee.sees("Result voided")
 
 

@@ -107,6 +107,9 @@ class Visitor:
         self.page.locator("main:not([inert])").wait_for()
         self.page.get_by_role("link", name=name).first.click()
 
+    def comes_back_to_the_tab(self):
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
     def sees(self, text, within="main"):
         expect(self.page.locator(within).first).to_contain_text(text)
 

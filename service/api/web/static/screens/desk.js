@@ -1,52 +1,37 @@
-// The referee's desk: the disputes that await a ruling.
+// The officials' desk. Each role gets the parts that it may use.
 
-import { PAGE_INFO, ask } from "../api/requests.js";
+import { myPowers } from "../api/roles.js";
 import { h } from "../dom.js";
-import { growingList } from "../parts/paging.js";
-import { nameOf } from "../parts/seats.js";
-import { counted, moment } from "../words.js";
+import { Mishap } from "../refusals.js";
+import { openDisputes } from "./desk/disputes.js";
+import { findMatch } from "./desk/matches.js";
+import { playerFile } from "./desk/player.js";
+import { findPlayer } from "./desk/players.js";
 
-const OPEN = `query($after: String) { openDisputes(first: 20, after: $after) { ${PAGE_INFO} nodes {
-  id matchId version openedAt reason game { name } player { name isBot } audit { findings { code } } } } }`;
+const PARTS = [
+  { name: "disputes", label: "Disputes", power: "hearDisputes", screen: openDisputes },
+  { name: "players", label: "Players", power: "findPlayers", screen: findPlayer },
+  { name: "matches", label: "Matches", power: "findMatches", screen: findMatch },
+];
 
-const row = ({ id, matchId, version, openedAt, reason, game, player, audit }) =>
-  h(
-    "li",
-    { key: id },
-    h(
-      "a",
-      { href: `#/replay/${matchId}/${version}` },
-      h("b", `${game.name}, entry ${version}`),
-      audit.findings.length > 0
-        ? h("span.tag.turn", `Audit: ${counted(audit.findings.length, "finding")}`)
-        : h("span.tag", "Audit clean"),
-      h("blockquote", h("bdi", reason ?? "These words are erased.")),
-      h("small", nameOf(player), ` · ${moment(openedAt)}`),
-    ),
-  );
-
-export async function desk(page) {
-  const disputes = await growingList(
-    async (after) => (await ask(OPEN, { after })).openDisputes,
-    draw,
-  );
-
-  function draw() {
+export async function desk(page, name = "", playerId = "") {
+  const powers = await myPowers();
+  const parts = PARTS.filter(({ power }) => powers[power]);
+  const part = name ? parts.find((part) => part.name === name) : parts[0];
+  if (!part) throw new Mishap("This is only for officials whose job it is.");
+  const title = powers.hearDisputes ? "Referee's desk" : "Official's desk";
+  const tab = ({ name, label }) =>
+    h("a.button.small", { href: `#/desk/${name}`, "aria-current": name === part.name && "page" }, label);
+  const show = (...content) =>
     page.show(
-      "Referee's desk",
+      title,
       h(
-        "section.panel.narrow",
-        h("h1", "Referee's desk"),
-        disputes.nodes().length > 0
-          ? [
-              h("p", "Open disputes, oldest first. Each opens the replay at its entry."),
-              h("ul.matches", disputes.nodes().map(row)),
-            ]
-          : h("p", "No dispute is open."),
-        disputes.moreButton(),
+        "section.panel.narrow.desk",
+        h("h1", title),
+        parts.length > 1 && h("nav.tabs", { "aria-label": "Desk" }, parts.map(tab)),
+        content,
       ),
     );
-  }
-
-  draw();
+  const screen = part.name === "players" && playerId ? playerFile : part.screen;
+  await screen({ ...page, show }, powers, playerId);
 }

@@ -1,20 +1,44 @@
-// A match whose log can't be played back still has its audit, and its disputes need rulings.
+// A match that can't be played back still has its record, its disputes and its rulings.
 
-import { readMatch } from "../../api/matches.js";
 import { h } from "../../dom.js";
-import { checkList } from "../../parts/finale.js";
-import { DISPUTES, disputesPanel } from "./disputes.js";
-import { AUDIT, auditChecks } from "./proof.js";
+import { keepFresh } from "../../parts/refreshing.js";
+import { finding, flawedEntry } from "../../proof/banner.js";
+import { CaseFile } from "./case-file.js";
+
+export const isDamage = ({ code }) => code === "INTERNAL" || code === "HISTORY_CHANGED";
 
 export async function damaged(page, matchId) {
-  const { audit, disputes } = await readMatch(matchId, `${AUDIT} ${DISPUTES}`);
-  page.show(
-    "Replay",
-    h(
-      "section.panel.narrow",
-      h("h1", "This match can't be played back"),
-      checkList(auditChecks(matchId, audit)),
-      disputesPanel(matchId, disputes, null, () => damaged(page, matchId)),
-    ),
-  );
+  const file = new CaseFile(matchId, { redraw, refresh });
+
+  async function refresh() {
+    await file.update();
+    redraw();
+  }
+
+  function redraw() {
+    const { inquiry, present } = file;
+    const last = present?.version ?? 1;
+    page.show(
+      "This match can't be played back",
+      h(
+        "div.column.alone",
+        h(
+          "section.panel.judgement.flawed",
+          h("h1", "This match can't be played back"),
+          inquiry.flaws.length > 0
+            ? finding(inquiry, present)
+            : h("p", "The server can't show all of its entries."),
+          !present &&
+            h("p", "It can't even tell who played, so it takes no dispute. Tell whoever runs it."),
+        ),
+        file.panels(Math.min(flawedEntry(inquiry) ?? last, last)),
+      ),
+    );
+  }
+
+  await file.open().catch((error) => isDamage(error) || Promise.reject(error));
+  const checking = file.inquiry.run({ matchId, damaged: true });
+  redraw();
+  keepFresh(page, refresh);
+  await checking;
 }

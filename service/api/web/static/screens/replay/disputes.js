@@ -1,81 +1,82 @@
-// Opening a dispute, and ruling on one.
+// A match's disputes, and ruling on one.
 
 import { command } from "../../api/requests.js";
 import { h } from "../../dom.js";
-import { checkList } from "../../parts/finale.js";
 import { form } from "../../parts/forms.js";
-import { narrate } from "../../parts/messages.js";
+import { confirmed, notify } from "../../parts/messages.js";
+import { option, quoted, reasonField } from "../../parts/reasons.js";
 import { nameOf } from "../../parts/seats.js";
+import { flawWords, inOrder } from "../../proof/flaws.js";
+import { FINDINGS } from "../../proof/inquiry.js";
+import { Mishap, reworded } from "../../refusals.js";
 import { moment } from "../../words.js";
-import { AUDIT, auditChecks } from "./proof.js";
+import { voidingMeans } from "./rulings.js";
 
-export const DISPUTES = `voided disputes { id version openedAt reason canRule player { name isBot }
-  ${AUDIT} ruling { verdict at reason referee { name isBot } } }`;
+const RULING = "{ verdict at reason referee { name isBot } }";
+
+export const DISPUTES = `voided voiding ${RULING} disputes {
+  id version openedAt reason canRule player { name isBot } audit { ${FINDINGS} } ruling ${RULING} }`;
 
 const VERDICTS = {
-  DISMISSED: { done: "Dismissed", choice: "Dismiss it: nothing was wrong" },
-  UPHELD: { done: "Upheld", choice: "Uphold it, and let the result stand" },
-  VOIDED: { done: "Result voided", choice: "Uphold it, and void the result" },
+  DISMISSED: { done: "Dismissed", choice: "Dismiss it: nothing was wrong", verb: "dismiss it" },
+  UPHELD: { done: "Upheld", choice: "Uphold it, and let the result stand", verb: "uphold it" },
+  VOIDED: { done: "Result voided", choice: "Uphold it, and void the result", verb: "void it" },
 };
 
-const reasonField = (question) =>
-  h("label", question, h("textarea", { name: "reason", rows: 3, required: true }));
-
-const quoted = (reason) =>
-  h("blockquote", h("bdi", reason ?? "These words are private or erased."));
-
-export function disputeForm(matchId, version, refresh) {
-  async function open({ reason }) {
-    await command("openDispute", "OpenDisputeInput", { matchId, version, reason }, "id");
-    document.querySelector(".complaint").open = false;
-    narrate("Your dispute is with the referees.");
-    await refresh();
-    document.querySelector(".disputes")?.focus();
-  }
-  return h(
-    "details.complaint",
-    h("summary", "Dispute this move"),
-    form(
-      { class: "stack" },
-      open,
-      reasonField(`What is wrong with entry ${version}?`),
-      h("small", "The other players and the referees can read this."),
-      h("button.gold", "Send it to a referee"),
-    ),
-  );
+function consequence(verdict, match, inquiry) {
+  if (verdict === "VOIDED") return voidingMeans(match);
+  const [flaw] = inquiry.flaws;
+  const warning = flaw ? `The check has just found something wrong. ${flawWords(flaw)} ` : "";
+  return `${warning}The dispute is closed for good, and nothing about the match changes. The players can read your reason.`;
 }
 
-function rulingForm(disputeId, refresh) {
+function rulingForm(disputeId, match, { inquiry, checkAgain, refresh }) {
   async function rule({ verdict, reason }) {
-    await command("resolveDispute", "ResolveDisputeInput", { disputeId, verdict, reason }, "id");
-    narrate("Your ruling is recorded.");
+    await checkAgain(); // The tab may have been open for hours.
+    const means = consequence(verdict, match, inquiry);
+    if (!(await confirmed("Give this ruling?", means, `Yes, ${VERDICTS[verdict].verb}`)))
+      throw new Mishap("No ruling was given.");
+    const refusals = { WRONG_STATUS: "Another referee has ruled on this already." };
+    await command("resolveDispute", "ResolveDisputeInput", { disputeId, verdict, reason }, "id").catch(
+      reworded(refusals),
+    );
+    notify("Your ruling is recorded.");
     await refresh();
     document.querySelector(".disputes")?.focus();
   }
-  const option = ([value, { choice }]) =>
-    h(
-      "label.option",
-      h("input", { type: "radio", name: "verdict", value, required: true }),
-      choice,
-    );
   return form(
     { class: "stack" },
     rule,
-    h("fieldset", h("legend", "Your ruling, which is final"), Object.entries(VERDICTS).map(option)),
+    h(
+      "fieldset",
+      h("legend", "Your ruling, which is final"),
+      Object.entries(VERDICTS).map(([verdict, { choice }]) => option("verdict", verdict, choice)),
+    ),
     reasonField("Why?"),
     h("button.gold", "Give the ruling"),
   );
 }
 
-export function disputesPanel(matchId, disputes, goTo, refresh) {
+const ruled = (what, { referee, at, reason }) => [
+  h("small", what, nameOf(referee), ` · ${moment(at)}`),
+  quoted(reason),
+];
+
+/** An audit that found nothing back then says nothing about the match as it is now. */
+const foundThen = ({ findings }) =>
+  findings.length > 0 &&
+  h("small", "When it was opened, the server's check found: ", flawWords(inOrder(findings)[0]));
+
+/** `screen` has `inquiry`, `checkAgain`, `refresh`, and `goTo` if the match can be played back. */
+export function disputesPanel(match, { disputes, voiding }, screen) {
   const item = ({ id, version, openedAt, reason, canRule, player, audit, ruling }) =>
     h(
       "li.stack",
       { key: id },
       h(
         "div.headline",
-        goTo
-          ? h("button.small", { onclick: () => goTo(version) }, `See entry ${version}`)
+        screen.goTo && version <= match.version
+          ? h("button.small", { onclick: () => screen.goTo(version) }, `See entry ${version}`)
           : h("b", `Entry ${version}`),
         ruling
           ? h("span.tag", VERDICTS[ruling.verdict].done)
@@ -83,16 +84,17 @@ export function disputesPanel(matchId, disputes, goTo, refresh) {
       ),
       h("small", nameOf(player), ` · ${moment(openedAt)}`),
       quoted(reason),
-      h("small", "When it was opened:"),
-      checkList(auditChecks(matchId, audit)),
-      ruling && [
-        h("small", "Ruled by ", nameOf(ruling.referee), ` · ${moment(ruling.at)}`),
-        quoted(ruling.reason),
-      ],
-      canRule && rulingForm(id, refresh),
+      foundThen(audit),
+      ruling && ruled("Ruled by ", ruling),
+      canRule && rulingForm(id, match, screen),
     );
+  const isUndisputed = voiding && !disputes.some(({ ruling }) => ruling?.at === voiding.at);
+  const items = [
+    isUndisputed && h("li.stack", h("b", "Result voided"), ruled("Voided by ", voiding)),
+    disputes.map(item),
+  ];
   return (
-    disputes.length > 0 &&
-    h("section.panel.disputes", { tabindex: -1 }, h("h2", "Disputes"), h("ul", disputes.map(item)))
+    (isUndisputed || disputes.length > 0) &&
+    h("section.panel.disputes", { tabindex: -1 }, h("h2", "Disputes and rulings"), h("ul", items))
   );
 }

@@ -1,81 +1,62 @@
-// A match at any of its entries.
+// A match at any of its entries, headed by the verdict on it.
 
-import { keepReceipts } from "../../api/keepsakes.js";
-import { openMatch, readMatch } from "../../api/matches.js";
-import { ownChecks } from "../../api/own-checks.js";
-import { isReferee } from "../../api/session.js";
+import { openMatch } from "../../api/matches.js";
 import { h } from "../../dom.js";
 import { chairs } from "../../parts/chairs.js";
-import { verdict } from "../../parts/finale.js";
-import { select } from "../../parts/forms.js";
-import { confirmed } from "../../parts/messages.js";
+import { actionButton, select } from "../../parts/forms.js";
+import { howItEnded } from "../../parts/how-it-ended.js";
+import { keepFresh } from "../../parts/refreshing.js";
 import { seatCards } from "../../parts/seats.js";
-import { seatName } from "../../words.js";
+import { banner, flawedEntry } from "../../proof/banner.js";
+import { CaseFile } from "./case-file.js";
 import { chart } from "./chart.js";
-import { damaged } from "./damaged.js";
-import { DISPUTES, disputeForm, disputesPanel } from "./disputes.js";
+import { showComplaint } from "./complaint.js";
+import { damaged, isDamage } from "./damaged.js";
 import { entryPanel } from "./entry.js";
-import { AUDIT, LOOKS, proofPanel } from "./proof.js";
+import { eyesOnOffer, isOver, mayLook } from "./eyes.js";
 import { reelOf, scoreHistory } from "./reel.js";
 import { scrubber } from "./scrubber.js";
 
-const isOver = ({ status }) => status === "FINISHED" || status === "ABANDONED";
-
-function eyesOnOffer(match) {
-  const own = { label: match.mySeat === null ? "A spectator's" : "My own", viewer: {} };
-  if (!isOver(match) && !(isReferee() && match.mySeat === null)) return [own];
-  const others = match.seats.filter(({ index }) => index !== match.mySeat);
-  return [
-    own,
-    ...others.map((seat) => ({ label: `${seatName(seat)}'s`, viewer: { asSeat: seat.index } })),
-    { label: "Everyone's: all the secrets", viewer: { wholeTruth: true } },
-  ];
-}
-
-const mayLook = () =>
-  confirmed(
-    "Look at secrets?",
-    "This match isn't over. Its players and its record will show that you looked.",
-    "Yes, look",
-  );
-
 export async function replay(page, id = "", start = "") {
-  try {
-    await watch(page, id, start);
-  } catch (error) {
-    if (error.code !== "INTERNAL" && error.code !== "HISTORY_CHANGED") throw error;
-    await damaged(page, id);
-  }
+  const watching = new AbortController();
+  const signal = AbortSignal.any([page.signal, watching.signal]);
+  const show = (...content) => signal.aborted || page.show(...content);
+  // Damage may come to light at any entry that she asks for, long after the screen has opened.
+  const failure = new Promise((_, fail) => watch({ show, signal, fail }, id, start).catch(fail));
+  const error = await failure.catch((error) => error);
+  watching.abort();
+  if (!isDamage(error)) throw error;
+  await damaged(page, id);
 }
 
 async function watch(page, id, start) {
-  const { match, drawing, edition, fields } = await openMatch(id);
-  const { matchId, version: last } = match;
-  const within = (version) => Math.max(1, Math.min(last, version));
-  const choices = eyesOnOffer(match);
-  const readAnnexes = () => readMatch(matchId, `${DISPUTES} ${LOOKS}`);
-
-  let [reel, annexes] = await Promise.all([reelOf(match, fields, {}), readAnnexes()]);
-  const checks = await ownChecks(match, reel.entries);
-  if (match.mySeat !== null) await keepReceipts(matchId, reel.entries);
-  let wanted = within(parseInt(start, 10) || last);
+  let { match, drawing, edition, fields } = await openMatch(id);
+  const { matchId } = match;
+  const file = new CaseFile(matchId, { redraw, refresh, goTo });
+  const { inquiry } = file;
+  let [reel] = await Promise.all([reelOf(drawing, match, fields, {}), file.open()]);
+  let wanted = match.version;
   let shown = null;
   let isFetching = false;
-  let chosen = 0;
-  let audit = null;
+  let eyes = 0;
+  let linked = null;
   let history = [];
   let addressing;
 
+  const orFail = (error) => (isDamage(error) ? page.fail(error) : Promise.reject(error));
+
   /** One request at a time, for wherever the scrubber has got to. */
   async function goTo(version) {
-    wanted = within(version);
-    if (isFetching) return;
+    wanted = Math.max(1, Math.min(match.version, version));
+    if (isFetching) return redraw();
     isFetching = true;
     try {
       while (shown?.frame.version !== wanted || shown.reel !== reel) {
         shown = { reel, frame: await reel.frame(wanted) };
-        draw();
+        redraw();
       }
+    } catch (error) {
+      await orFail(error);
     } finally {
       isFetching = false;
     }
@@ -91,43 +72,98 @@ async function watch(page, id, start) {
   }
 
   async function refresh() {
-    annexes = await readAnnexes();
-    draw();
+    const { status } = await file.update();
+    if (status === match.status) redraw();
+    else await catchUp();
+  }
+
+  /** It goes back to her own eyes, since a referee's look at newer secrets would be logged. */
+  async function catchUp() {
+    const opened = await openMatch(matchId);
+    reel = await reelOf(opened.drawing, opened.match, opened.fields, {});
+    const wasAtTheEnd = wanted === match.version;
+    ({ match, drawing, edition, fields } = opened);
+    [eyes, shown] = [0, null];
+    await examine(wasAtTheEnd ? match.version : wanted);
+  }
+
+  async function examine(version) {
+    const checking = inquiry.run({ ...match, damaged: file.present.damaged });
+    await goTo(version);
+    // Only the chart needs the scores, and the checks tell of any damage.
+    const scores = scoreHistory(match, page.signal);
+    history = await scores.catch((error) => (isDamage(error) ? [] : Promise.reject(error)));
+    redraw();
+    await checking;
   }
 
   async function changeEyes({ target }) {
     const index = Number(target.value);
     const isSecret = index > 0 && !isOver(match);
-    if (isSecret && chosen === 0 && !(await mayLook())) {
-      target.value = chosen;
+    if (isSecret && eyes === 0 && !(await mayLook())) {
+      target.value = eyes;
       return;
     }
-    chosen = index;
-    const fetched = await reelOf(match, fields, choices[index].viewer);
-    if (chosen === index) reel = fetched;
+    eyes = index;
+    const { viewer } = eyesOnOffer(match, file.powers)[index];
+    const fetched = await reelOf(drawing, match, fields, viewer);
+    if (eyes === index) reel = fetched;
     await goTo(wanted);
     if (isSecret) await refresh();
   }
 
-  function draw() {
+  function onLinked(link) {
+    linked = link;
+    redraw();
+  }
+
+  function ending(latest) {
+    if (!inquiry.isSound || !isOver(latest) || latest.voided) return null;
+    const words = howItEnded(latest, reel.effectsUpTo(latest.version));
+    return words && h("p", words);
+  }
+
+  function nextSteps() {
+    const flawed = Math.min(flawedEntry(inquiry) ?? Infinity, match.version);
+    async function see() {
+      await goTo(flawed);
+      document.querySelector(".entry").scrollIntoView({ block: "center" });
+    }
+    const dispute = () => goTo(flawed).then(showComplaint);
+    const isFlawed = inquiry.standing === "FLAWED";
+    const steps = [
+      isFlawed && flawed === flawedEntry(inquiry) && actionButton("small", see, `See entry ${flawed}`),
+      isFlawed && file.mayDispute && actionButton("small gold", dispute, "Tell a referee"),
+      file.present.version > match.version && actionButton("small", catchUp, "Show the newer entries"),
+    ];
+    return steps.some(Boolean) && h("div.row", steps);
+  }
+
+  function redraw() {
+    if (!shown) return;
     const { frame } = shown;
-    const view = { match: frame, edition, table: frame.table, scene: {}, moves: [], draft: {} };
-    const canDispute = match.mySeat !== null && match.status !== "WAITING";
-    const { voided } = annexes;
-    const outcome = voided || isOver(match) ? verdict({ ...match, voided }) : "Not over yet";
+    const { voided, damaged, signed } = file.present;
+    const latest = { ...match, voided, damaged, signed };
+    const effects = shown.reel.effectsUpTo(frame.version);
+    const still = { scene: {}, moves: [], draft: {} };
+    const view = { match: frame, edition, table: frame.table, effects, ...still };
+    const entry = shown.reel.entries[frame.version - 1];
+    const choices = eyesOnOffer(match, file.powers).map(({ label }, index) => [index, label]);
+    const flawed = inquiry.flaws.map(({ version }) => version);
+    const step = (by) => goTo(wanted + by);
     page.show(
       `Replay of ${match.game.name}`,
       h(
         "div.title",
         h("h1", `Replay of ${match.game.name}`),
-        h("span.tag.turn", outcome),
-        h("a.button.small", { href: `#/match/${matchId}` }, "Back to the table"),
+        !damaged && h("a.button.small", { href: `#/match/${matchId}` }, "Back to the table"),
       ),
+      banner(inquiry, latest, ending(latest), nextSteps()),
       h(
         "div.replay",
         h(
           "div.column",
-          scrubber(wanted, last, goTo),
+          scrubber({ version: wanted, last: match.version, flawed }, { goTo, step }),
           h(
             "div.board",
             frame.table
@@ -141,36 +177,15 @@ async function watch(page, id, start) {
           "div.column",
           entryPanel(
             drawing,
-            frame,
-            shown.reel.entries[frame.version - 1],
-            last,
-            select(
-              "Through whose eyes?",
-              { onchange: changeEyes, disabled: choices.length === 1 },
-              choices.map(({ label }, index) => [index, label]),
-            ),
-            canDispute && disputeForm(matchId, frame.version, refresh),
+            { match: latest, frame, entry, inquiry, linking: { linked, onLinked } },
+            choices.length > 1 && select("Through whose eyes?", { onchange: changeEyes }, choices, eyes),
           ),
-          disputesPanel(matchId, annexes.disputes, goTo, refresh),
-          proofPanel(match, { audit, checks, refereeLooks: annexes.refereeLooks }),
+          file.panels(frame.version),
         ),
       ),
     );
   }
 
-  async function runAudit() {
-    audit = await readMatch(matchId, AUDIT).then(
-      (read) => read.audit,
-      (error) => error,
-    );
-    draw();
-  }
-
-  async function plot() {
-    history = await scoreHistory(match, page.signal);
-    draw();
-  }
-
-  await goTo(wanted);
-  await Promise.all([runAudit(), plot()]);
+  keepFresh(page, () => refresh().catch(orFail));
+  await examine(parseInt(start, 10) || match.version);
 }

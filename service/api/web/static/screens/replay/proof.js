@@ -1,42 +1,17 @@
-// The audit, the browser's own checks, and the files that prove a match offline.
+// The browser's checks, the server's word, and the files that prove a match anywhere else.
 
-import { keptReceipts } from "../../api/keepsakes.js";
 import { readMatch } from "../../api/matches.js";
 import { h } from "../../dom.js";
-import { checkList } from "../../parts/finale.js";
 import { actionButton } from "../../parts/forms.js";
 import { download } from "../../parts/messages.js";
 import { nameOf } from "../../parts/seats.js";
-import { counted, moment } from "../../words.js";
+import { DAMAGED, auditList, ownList } from "../../proof/checks.js";
+import { verifyCommand } from "../../proof/command.js";
+import { KEYS_ADDRESS } from "../../proof/own-check.js";
+import { reworded } from "../../refusals.js";
+import { moment } from "../../words.js";
 
-export const AUDIT = "audit { ok entriesChecked findings { version code message } }";
 export const LOOKS = "refereeLooks { nodes { at version referee { name isBot } } }";
-
-export function auditChecks(matchId, { ok, entriesChecked, findings }) {
-  if (ok)
-    return [{ ok, text: `The audit replayed ${entriesChecked} entries, and found nothing wrong.` }];
-  const finding = ({ version, code, message }) => ({
-    ok,
-    text: [
-      version && h("a", { href: `#/replay/${matchId}/${version}` }, `Entry ${version}`),
-      ` ${code}: ${message}`,
-    ],
-  });
-  return [
-    { ok, text: `The audit has ${counted(findings.length, "finding")}.` },
-    ...findings.map(finding),
-  ];
-}
-
-async function saveRecord(matchId) {
-  const { record } = await readMatch(matchId, "record");
-  download(`record-${matchId}.json`, record, "application/json");
-}
-
-async function saveReceipts(matchId) {
-  const lines = (await keptReceipts(matchId)).map(({ receipt }) => `${receipt}\n`);
-  download(`receipts-${matchId}.txt`, lines.join(""), "text/plain");
-}
 
 const look = ({ referee, version, at }) =>
   h(
@@ -45,19 +20,46 @@ const look = ({ referee, version, at }) =>
     ` looked as a referee, and saw the secrets up to entry ${version}, on ${moment(at)}.`,
   );
 
-/** `audit` is null while it runs, and an error if it couldn't. */
-export const proofPanel = ({ matchId, mySeat }, { audit, checks, refereeLooks }) =>
+function files(matchId, receipts) {
+  const names = {
+    record: `record-${matchId}.json`,
+    keys: "server-keys.json",
+    receipts: receipts.length > 0 ? [`receipts-${matchId}.txt`] : [],
+  };
+  async function saveRecord() {
+    const refusals = { INTERNAL: `The server can't write this match's record. ${DAMAGED}` };
+    const { record } = await readMatch(matchId, "record").catch(reworded(refusals));
+    download(names.record, record, "application/json");
+  }
+  const saveReceipts = (name) =>
+    download(name, receipts.map(({ receipt }) => `${receipt}\n`).join(""), "text/plain");
+  return [
+    h("h3", "Check it yourself"),
+    h(
+      "div.row",
+      actionButton("small", saveRecord, "Download the record"),
+      names.receipts.map((name) =>
+        actionButton("small", () => saveReceipts(name), "Download my receipts"),
+      ),
+      h("a.button.small", { href: KEYS_ADDRESS, download: names.keys }, "Download the server's keys"),
+    ),
+    h("small", "With Fairtable on a computer, this checks every move and score too:"),
+    verifyCommand(names),
+    h("small", "Anyone can also ", h("a", { href: "#/check" }, "check the files on this page"), "."),
+  ];
+}
+
+export const proofPanel = (matchId, { inquiry, receipts, looks, checkAgain }) =>
   h(
     "section.panel.proof",
     h("h2", "Was it fair?"),
-    !audit && h("p.quiet", "The audit is running…"),
-    audit instanceof Error && h("p", `The audit couldn't run. ${audit.message}`),
-    checkList([...(audit?.findings ? auditChecks(matchId, audit) : []), ...checks]),
-    refereeLooks.nodes.map(look),
+    h("div.stack.own", h("h3", "What this browser checked"), ownList(inquiry.own, inquiry.isSound)),
+    h("div.stack.audit", h("h3", "What the server says"), auditList(inquiry.audit), looks.map(look)),
     h(
-      "div.row",
-      actionButton("small", () => saveRecord(matchId), "Download the record"),
-      mySeat !== null && actionButton("small", () => saveReceipts(matchId), "Download my receipts"),
+      "div.headline",
+      h("small", `Checked on ${moment(inquiry.startedAt)}.`),
+      actionButton("small", checkAgain, "Check again"),
     ),
-    h("small", "To check offline, use ", h("code", "fairtable verify"), "."),
+    h("hr"),
+    files(matchId, receipts),
   );

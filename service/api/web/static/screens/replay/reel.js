@@ -1,13 +1,18 @@
 // A match's history as one viewer saw it, fetched as the scrubber asks for it.
 
 import { follow, readEntries, readMatch } from "../../api/matches.js";
+import { retold } from "../../parts/story.js";
+import { EFFECT_FIELDS } from "./effects.js";
 
 /** `viewer` is {}, { asSeat } or { wholeTruth }. */
-export async function reelOf({ matchId, version }, fields, viewer) {
-  const entries = await readEntries(matchId, `${fields.entry} receipt`, { ...viewer, version });
+export async function reelOf(drawing, match, fields, viewer) {
+  const { matchId, version } = match;
+  const selection = `${fields.entry} ${EFFECT_FIELDS}`;
+  const entries = await readEntries(matchId, selection, { ...viewer, version });
   const frames = new Map();
   return {
-    entries,
+    entries: retold(drawing, match, entries),
+    effectsUpTo: (version) => entries.slice(0, version).flatMap(({ effects }) => effects),
     async frame(version) {
       if (!frames.has(version))
         frames.set(version, await readMatch(matchId, fields.match, { ...viewer, version }));

@@ -1,0 +1,19 @@
+// The command that checks a record on a computer of her own, rules and all.
+
+import { h } from "../dom.js";
+
+/** A file's name as one word of a shell, which can't be taken for an option. */
+function word(name) {
+  const path = name.startsWith("-") ? `./${name}` : name;
+  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}
+
+export function verifyCommand({ record, keys, receipts }) {
+  const words = [
+    "fairtable verify",
+    word(record),
+    ...(keys ? ["--jwks", word(keys)] : []),
+    ...receipts.flatMap((name) => ["--receipt", word(name)]),
+  ];
+  return h("code.command", words.join(" "));
+}

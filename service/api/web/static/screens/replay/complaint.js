@@ -1,0 +1,67 @@
+// Opening a dispute.
+
+import { command } from "../../api/requests.js";
+import { h } from "../../dom.js";
+import { form } from "../../parts/forms.js";
+import { notify } from "../../parts/messages.js";
+import { reasonField } from "../../parts/reasons.js";
+import { reworded } from "../../refusals.js";
+
+const REFUSALS = {
+  WRONG_STATUS: "This match never started, so there is nothing to dispute.",
+  VALUE_MISSING: "Please say what is wrong first.",
+};
+
+export function showComplaint() {
+  document.querySelector(".complaint").open = true;
+  document.querySelector(".complaint textarea").focus();
+}
+
+/**
+ * Returns a function that describes the form, given the entry on show. Once she has begun to write,
+ * her words stay with the entry that she began on, wherever the replay goes.
+ */
+export function complaint(matchId, { redraw, refresh }) {
+  let begunOn = null;
+
+  function beginOn(version) {
+    begunOn = version;
+    redraw();
+  }
+
+  return (shown) => {
+    const version = begunOn ?? shown;
+    const oninput = ({ target }) => beginOn(target.value.trim() ? version : null);
+    async function send({ reason }) {
+      const input = { matchId, version, reason };
+      await command("openDispute", "OpenDisputeInput", input, "id").catch(reworded(REFUSALS));
+      begunOn = null;
+      document.querySelector(".complaint")?.removeAttribute("open");
+      notify(`Your dispute about entry ${version} is with the referees.`);
+      await refresh();
+      document.querySelector(".disputes")?.focus();
+    }
+    return h(
+      "details.panel.complaint",
+      { key: "complaint" },
+      h("summary", begunOn ? `Your dispute about entry ${version}` : "Dispute this entry"),
+      form(
+        { class: "stack" },
+        send,
+        reasonField(`What is wrong with entry ${version}?`, { oninput }),
+        h("small", "The other players and the referees can read this."),
+        version !== shown &&
+          h(
+            "p.row.elsewhere",
+            `You began this on entry ${version}, and are now looking at entry ${shown}.`,
+            h(
+              "button.small",
+              { type: "button", onclick: () => beginOn(shown) },
+              `Make it about entry ${shown}`,
+            ),
+          ),
+        h("button.gold", "Send it to a referee"),
+      ),
+    );
+  };
+}
