@@ -16,6 +16,7 @@ def settings_module(settings: Settings) -> bytes:
         "renaming": sign_in.renaming,
         "playerMatches": settings.seating.player_matches,
         "ratedMatches": settings.rating.rated_matches,
+        "maxPageSize": settings.limits.max_page_size,
         "oidc": _oidc(sign_in) if sign_in.oidc_client_id else None,
     }
     return b"export default %s;\n" % msgspec.json.encode(told)

@@ -3,50 +3,63 @@
 // A screen is `async (page, ...parts of the address)`. Its `page` has `show(title, ...content)`,
 // `go(address)`, `reopen()`, and a `signal` that aborts when the visitor leaves.
 
-import { renewIfDue } from "./api/account.js";
-import { ApiError, pause } from "./api/connection.js";
-import { session } from "./api/session.js";
+import { endsHerSession, finishSigningIn, forgetSession } from "./api/account.js";
+import { FairtableError } from "./api/client.js";
+import { isSomeoneElse, loadSession, session } from "./api/session.js";
 import { h, render } from "./dom.js";
+import { attend } from "./parts/attending.js";
 import { drawHeader } from "./parts/header.js";
 import { clearNotice, notify, withdrawQuestion } from "./parts/messages.js";
+import { drawNews } from "./parts/news.js";
 import { Mishap, explained } from "./refusals.js";
-import { account, signIn } from "./screens/account.js";
+import { device } from "./screens/account/device.js";
+import { account } from "./screens/account/index.js";
+import { signIn } from "./screens/account/sign-in.js";
 import { desk } from "./screens/desk.js";
 import { home } from "./screens/home.js";
 import { invitation } from "./screens/invitation.js";
 import { leaderboard } from "./screens/leaderboard.js";
 import { match } from "./screens/match.js";
 import { newMatch } from "./screens/new-match.js";
+import { people } from "./screens/people.js";
+import { problem } from "./screens/problem.js";
+import { quickMatch } from "./screens/quick-match.js";
 import { replay } from "./screens/replay/index.js";
 
-const OPEN_TO_ALL = new Map(Object.entries({ "": home, join: invitation }));
+const OPEN_TO_ALL = new Map(Object.entries({ "": home, device, join: invitation }));
 const FOR_PLAYERS = new Map(
-  Object.entries({ account, desk, leaderboard, match, new: newMatch, replay }),
+  Object.entries({
+    account,
+    desk,
+    leaderboard,
+    match,
+    new: newMatch,
+    people,
+    quick: quickMatch,
+    replay,
+  }),
 );
 
 const main = document.getElementById("screen");
 let visit;
 let visits = 0;
+let isSessionLoaded = false;
 
-const problem = (page, message) =>
-  page.show(
-    "Oh dear",
-    h(
-      "section.panel.narrow",
-      h("h1", "Oh dear"),
-      h("p", message),
-      h("a.button.gold", { href: "#/" }, "Back to the games"),
-    ),
-  );
+function screenOf(name) {
+  if (OPEN_TO_ALL.has(name)) return OPEN_TO_ALL.get(name);
+  if (!FOR_PLAYERS.has(name)) throw new Mishap("There is no such page.");
+  return session() ? FOR_PLAYERS.get(name) : signIn;
+}
 
-async function open() {
+/** Ends whatever the last screen was doing. */
+function nextPage() {
   visit?.abort();
   withdrawQuestion();
   visit = new AbortController();
   const { signal } = visit;
   const key = ++visits;
   let isNew = true;
-  const page = {
+  return {
     signal,
     reopen: () => signal.aborted || open(),
     go(address) {
@@ -63,24 +76,45 @@ async function open() {
       scrollTo(0, 0);
     },
   };
+}
+
+async function open() {
+  const page = nextPage();
   main.inert = true; // The last screen stays in sight until this one is ready.
   drawHeader();
   const [, name = "", ...parts] = location.hash.split("/");
-  const screen =
-    OPEN_TO_ALL.get(name) ?? (FOR_PLAYERS.has(name) && !session() ? signIn : FOR_PLAYERS.get(name));
   try {
-    if (screen) await screen(page, ...parts);
-    else problem(page, "There is no such page.");
+    if (!isSessionLoaded) await loadSession();
+    isSessionLoaded = true;
+    if (!page.signal.aborted) await screenOf(name)(page, ...parts);
   } catch (error) {
-    if (!(error instanceof ApiError || error instanceof Mishap)) throw error;
-    if (error.code !== "HISTORY_CHANGED") return problem(page, explained(error));
-    await pause(1000); // It may keep happening until the server has caught up with its own log.
-    if (signal.aborted) return;
-    notify(
-      "The server's history of this match has changed, perhaps by a restore. This is the match as it now stands. Your receipts are kept.",
-    );
-    page.reopen();
+    if (!(error instanceof FairtableError)) throw error;
+    if (page.signal.aborted) return;
+    if (endsHerSession(error)) await shutOut(error);
+    else problem(nextPage(), error);
   }
+}
+
+async function shutOut(error) {
+  isSessionLoaded = error.reason !== "BANNED";
+  if (!isSessionLoaded) return problem(nextPage(), error);
+  forgetSession();
+  // Other requests fail in its wake, and only say that nobody is signed in.
+  if (error.reason !== "NOT_SIGNED_IN") notify(explained(error));
+  await open();
+}
+
+async function start() {
+  try {
+    const outcome = await finishSigningIn();
+    if (outcome === "linked") notify("Done! Your account now signs you in as this player.");
+    // The client takes its tokens from the provider only if it starts with them.
+    if (outcome === "signed in") return location.reload();
+  } catch (error) {
+    if (!(error instanceof FairtableError)) throw error;
+    notify(explained(error));
+  }
+  await open();
 }
 
 addEventListener("hashchange", () => {
@@ -88,9 +122,15 @@ addEventListener("hashchange", () => {
   open();
 });
 addEventListener("connectionchange", drawHeader);
-addEventListener("sessionlost", () => {
-  notify("Your sign-in has run out. Please sign in again.");
-  open();
+addEventListener("sessionchange", () => {
+  drawHeader();
+  attend(shutOut);
+});
+// Another tab has read her news, or has signed somebody in or out.
+addEventListener("storage", async ({ key }) => {
+  drawNews();
+  if (!["fairtable.session", "fairtable.grant"].includes(key)) return;
+  if (await isSomeoneElse()) location.reload();
 });
 addEventListener(
   "storagefailed",
@@ -99,10 +139,11 @@ addEventListener(
 );
 // Whatever a click asked for, its refusal is explained.
 addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof ApiError || event.reason instanceof Mishap)) return;
+  const error = event.reason;
+  if (!(error instanceof FairtableError)) return;
   event.preventDefault();
-  notify(explained(event.reason));
+  if (endsHerSession(error)) shutOut(error);
+  else notify(explained(error));
 });
 
-setInterval(renewIfDue, 1000);
-open();
+start();

@@ -1,5 +1,7 @@
 // The page's own words for whatever goes wrong. No message of the server's is ever shown.
 
+import { FairtableError } from "./vendor/fairtable-client.js";
+
 const LATER = "Please try again in a moment.";
 const BROKEN = "Something has gone wrong on our side.";
 const MOVED_ON = "The game has moved on. Have another look.";
@@ -87,13 +89,14 @@ const ALARMS = {
   HISTORY_CHANGED: "The server's history of this match has changed, perhaps by a restore.",
   COMMITMENT_CHANGED: "The server has changed its promise about the dice and cards.",
   BAD_RECEIPT: "The server gave you a receipt that isn't right.",
-  SEAT_CHANGED: "The server wrote down your seat differently from how you took it.",
+  SEAT_CHANGED: "The server wrote down something else than this device sent for you.",
+  COMMITTED_ELSEWHERE: "Another device got your seat ready before this one did.",
   WRONG_SHARE: "The server used a piece of luck that no player gave it.",
   NOT_ASKED: "The server asked for your move when it wasn't your turn.",
 };
 
 /** A problem that the page itself found. Its message is already in the page's words. */
-export class Mishap extends Error {}
+export class Mishap extends FairtableError {}
 
 /** A sentence for a child about any error: a refusal, an alarm, or a fault. */
 export function explained(error) {

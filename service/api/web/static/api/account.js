@@ -1,48 +1,72 @@
-import { ApiError } from "./connection.js";
-import { forgetKeepsakes } from "./keepsakes.js";
-import { ask, now } from "./requests.js";
-import { saveSession, session } from "./session.js";
+// Signing in and out, and her code.
 
-const CREDENTIALS = "token expiresAt player { id name }";
-const DAY_MS = 86_400_000;
-const RETRY_MS = 60_000;
-
-function keepGuest({ token, expiresAt, player }) {
-  const renewAt = Date.now() + Math.min((Date.parse(expiresAt) - now()) / 3, DAY_MS);
-  saveSession({ token, player, roles: [], renewAt });
-}
+import { ApiError, client } from "./client.js";
+import { dropGrant, finishRedirect, keepGrant } from "./oidc.js";
+import { remember, remembered } from "./remembered.js";
+import { ask } from "./requests.js";
+import { loadSession, noteSession, session } from "./session.js";
 
 export async function signInAsGuest(name) {
-  const query = `mutation($name: String!) { createGuest(name: $name) { ${CREDENTIALS} } }`;
-  keepGuest((await ask(query, { name }, null)).createGuest);
+  await client.signInAsGuest(name);
+  await loadSession();
 }
 
 export async function signInWithToken(token) {
-  const { me, myRoles } = await ask("{ me { id name } myRoles }", {}, token);
-  saveSession({ token, player: me, roles: myRoles });
+  await client.signInWithToken(token);
+  await loadSession();
 }
 
-let isRenewing = false;
+/** The first code signs her in. Any others are for matches that began before she replaced them. */
+export async function signInWithCodes([code, ...older]) {
+  await client.recover(code);
+  dropGrant();
+  await importCodes(older);
+  await loadSession();
+  noteCodeKept(true);
+}
 
-export async function renewIfDue() {
-  const { renewAt, token } = session() ?? {};
-  if (!renewAt || renewAt > Date.now() || isRenewing) return;
-  isRenewing = true;
-  try {
-    const { renewToken } = await ask(`mutation { renewToken { ${CREDENTIALS} } }`);
-    if (session()?.token === token) keepGuest(renewToken);
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    if (session()?.token === token) saveSession({ ...session(), renewAt: Date.now() + RETRY_MS });
-  } finally {
-    isRenewing = false;
+export async function importCodes(codes) {
+  for (const code of codes) await client.importSecret(code);
+}
+
+/** After the OIDC provider has sent her back: "linked", "signed in", or null if it has not. */
+export async function finishSigningIn() {
+  const back = await finishRedirect();
+  if (!back) return null;
+  if (back.purpose !== "link") {
+    keepGrant(back.grant);
+    if (location.hash === "#/account") history.replaceState(null, "", "#/");
+    return "signed in";
   }
+  const query = "mutation($token: String!) { linkAccount(oidcToken: $token) { id } }";
+  await ask(query, { token: back.grant.token });
+  return "linked";
 }
 
-export const signOut = () => saveSession(null);
+export const hasKeptCode = async () => remembered(`codeKept.${(await client.me())?.id}`) === true;
+
+export const noteCodeKept = (isKept) => remember(`codeKept.${session().player.id}`, isKept || null);
+
+export async function rename(name) {
+  await ask("mutation($name: String!) { renameMe(name: $name) { id } }", { name });
+  await loadSession();
+}
+
+export async function signOut({ everywhere = false } = {}) {
+  await client.signOut({ everywhere });
+  forgetSession();
+}
 
 export async function deleteMe() {
-  await ask("mutation { deleteMe { erasedAt } }");
-  await forgetKeepsakes();
-  signOut();
+  await client.deleteMe();
+  noteCodeKept(false);
+  forgetSession();
 }
+
+export function forgetSession() {
+  dropGrant();
+  noteSession(null);
+}
+
+export const endsHerSession = (error) =>
+  error instanceof ApiError && (error.code === "UNAUTHENTICATED" || error.reason === "BANNED");

@@ -1,17 +1,18 @@
 // Reading and following a match.
 
 import { drawingOf } from "../games/index.js";
+import { client } from "./client.js";
 import { PAGE_INFO, ask, everyNode } from "./requests.js";
 import { subscribe } from "./subscriptions.js";
 
 export const GAME = "game { id name characters { key name } }";
 export const SEATS = `seats {
   index reserved addedEntropy team away resigned forfeited openingStep deadline
-  player { id name tag isBot } character { key name } }`;
+  player { id name tag isBot } invitee { id name } character { key name } }`;
 export const OUTLINE = `matchId status version hash mySeat waitingFor scores seed seedCommitment voided
   rated options  standings { seat place score } ${SEATS}`;
-export const SEATING = `${OUTLINE} ${GAME} hostSeat firstSeat inviteCode visibility clockSeconds`;
-export const RECEIPT = "version hash receipt";
+export const SEATING = `${OUTLINE} ${GAME} hostSeat firstSeat inviteCode visibility clockSeconds
+  rematchOf arranged`;
 
 const NO_FIELDS = { edition: "", table: "", move: "", effect: "" };
 
@@ -43,6 +44,31 @@ export async function openMatch(id) {
       effects { __typename text rule ... on EntropyAdded { entropyDigest } ${own.effect} }`,
   };
   return { match, drawing, edition, fields };
+}
+
+/** The client's `LiveMatch` for what `openMatch` gave. It opens after an alarm too, to be watched. */
+export function openLive({ match, fields }, signal) {
+  const selection = match.table ? `${fields.match} ${fields.moves}` : SEATING;
+  const select = { match: selection, entry: fields.entry };
+  return client.openMatch(match.matchId, { select, signal, despiteAlarm: true });
+}
+
+/** The entries up to the view that it has now. */
+export async function entriesSoFar(live) {
+  const { version } = live.view;
+  const entries = [];
+  for await (const entry of live.entries()) if (entries.push(entry) === version) break;
+  return entries;
+}
+
+/** Each entry after `version`, with the match just after it. */
+export async function* updatesAfter(version, live, fields) {
+  for await (const { entry, match } of live.updates()) {
+    if (entry.version <= version) continue;
+    // After a lost connection, the client has fetched only the latest view.
+    const selection = `${fields.match} ${fields.moves}`;
+    yield { entry, match: match ?? (await readMatch(live.id, selection, { version: entry.version })) };
+  }
 }
 
 /** Every update after `from`, once each and in order, over as many sockets as it takes. */

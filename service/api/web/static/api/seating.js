@@ -1,50 +1,45 @@
-// Commands on a match. Each keeps its receipt.
+// Taking a seat. She signs wherever she can. Each gives the match's id.
 
-import { randomHex } from "./connection.js";
-import { keepEntropy, keepReceipts, noteCommitment } from "./keepsakes.js";
-import { RECEIPT, SEATING } from "./matches.js";
-import { command } from "./requests.js";
+import { client } from "./client.js";
+import { isStoring } from "./store.js";
 
-export async function matchCommand(name, inputType, input) {
-  const { entry, match } = await command(
-    name,
-    inputType,
-    input,
-    `entry { ${RECEIPT} } match { ${SEATING} }`,
-  );
-  await keepReceipts(match.matchId, [entry]);
-  return match;
+/** A server whose upgrade is unfinished has neither signed nor unrated matches. */
+async function signedIfPossible(open) {
+  try {
+    return await open({ signed: await isStoring() });
+  } catch (error) {
+    if (error.reason !== "UPGRADE_UNFINISHED") throw error;
+    return open({ signed: false, rated: null });
+  }
 }
 
-/** Entropy protects only someone who held the server's commitment before she chose it. */
-async function withEntropy(promised, name, inputType, input) {
-  await noteCommitment(promised);
-  const entropy = randomHex(32);
-  const match = await matchCommand(name, inputType, { ...input, entropy });
-  await keepEntropy(match.matchId, entropy);
-  return match;
+function idOf(live) {
+  live.close();
+  return live.id;
 }
 
-export async function addEntropyIfDue(match) {
-  const isDue = match.status === "WAITING" && match.seats[match.mySeat]?.addedEntropy === false;
-  if (isDue) await withEntropy(match, "addEntropy", "AddEntropyInput", { matchId: match.matchId });
+const create = (input) => signedIfPossible((terms) => client.createMatch({ ...input, ...terms }));
+
+export const createMatch = async (input) => idOf(await create(input));
+
+export async function startAgainstBots(game, seats) {
+  const live = await create({ game, seats });
+  try {
+    for (let seated = 1; seated < seats; seated++) await live.addBot();
+    await live.until(({ status }) => status !== "WAITING");
+    return live.id;
+  } finally {
+    live.close();
+  }
 }
 
-export async function createMatch(options) {
-  const match = await matchCommand("createMatch", "CreateMatchInput", {
-    ...options,
-    awaitEntropy: true,
-  });
-  await addEntropyIfDue(match);
-  return match;
-}
+export const joinMatch = async (input) =>
+  idOf(await client.joinMatch({ ...input, signs: await isStoring() }));
 
-/** `seen` is the invitation or the match, and `input` says how to get in. */
-export const joinMatch = (seen, input) => withEntropy(seen, "joinMatch", "JoinMatchInput", input);
+export const rematch = async (matchId) =>
+  idOf(await client.rematch(matchId, { signs: await isStoring() }));
+
+/** Gives the client's `Seek`. */
+export const seekMatch = async (input) => client.seekMatch({ ...input, signed: await isStoring() });
 
 export const freeSeats = (match) => match.seats.filter((seat) => !seat.player && !seat.reserved);
-
-export async function addBots({ matchId }, count) {
-  for (let added = 0; added < count; added++)
-    await matchCommand("addBot", "AddBotInput", { matchId });
-}

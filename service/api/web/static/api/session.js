@@ -1,31 +1,34 @@
-// Who is signed in: { token, player: { id, name }, roles, renewAt }. Only a guest has `renewAt`.
-// It is read from storage each time, so that all tabs share a renewed token.
+// Who is signed in, for screens that can't wait for an answer.
 
-const KEY = "fairtable.session";
-let unstored = null;
+import { client } from "./client.js";
+import { hasGrant } from "./oidc.js";
+import { store } from "./store.js";
 
-export function session() {
-  try {
-    return unstored ?? JSON.parse(localStorage.getItem(KEY));
-  } catch {
-    return unstored;
-  }
+const hadGrant = hasGrant();
+let known = null;
+
+/** `{ player: { id, name, tag }, roles }`, or null. */
+export const session = () => known;
+
+export const isReferee = () => known?.roles.includes("REFEREE") ?? false;
+
+/** The client renews only a guest's token. */
+export const isGuest = async () => Boolean(JSON.parse(await store.get("session"))?.renewAt);
+
+/** A `sessionchange` event on the window tells of any difference. */
+export function noteSession(latest) {
+  if (JSON.stringify(latest) === JSON.stringify(known)) return;
+  known = latest;
+  dispatchEvent(new Event("sessionchange"));
 }
 
-export function saveSession(value) {
-  unstored = null;
-  try {
-    localStorage.setItem(KEY, JSON.stringify(value));
-  } catch {
-    unstored = value; // The browser blocks storage, so the session lasts as long as the page.
-  }
-}
+/** Whether the store, which all tabs share, names another player than this tab shows. */
+export const isSomeoneElse = async () =>
+  hasGrant() !== hadGrant || (await client.me())?.id !== known?.player.id;
 
-/** For when the server no longer takes the token. */
-export function loseSession() {
-  if (!session()) return;
-  saveSession(null);
-  dispatchEvent(new Event("sessionlost"));
+export async function loadSession() {
+  const player = await client.me();
+  if (!player) return noteSession(null);
+  const { me, myRoles } = await client.request("{ me { id name tag } myRoles }");
+  if ((await client.me())?.id === player.id) noteSession(me && { player: me, roles: myRoles });
 }
-
-export const isReferee = () => session()?.roles.includes("REFEREE") ?? false;

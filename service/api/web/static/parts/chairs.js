@@ -1,9 +1,15 @@
 // The seats of a match that has not started.
 
+import { freeSeats } from "../api/seating.js";
 import { fullLength, lookOf } from "../art/figures.js";
 import { h } from "../dom.js";
-import { seatName } from "../words.js";
+import { playerName, playerTag } from "../words.js";
 import { nameOf } from "./seats.js";
+
+function emptyWords({ invitee, reserved }) {
+  if (invitee) return `Kept for ${playerName(invitee)}`;
+  return reserved ? "Kept for a friend" : "Free seat";
+}
 
 export const chairs = (drawing, match, extras = () => null) =>
   h(
@@ -17,13 +23,22 @@ export const chairs = (drawing, match, extras = () => null) =>
           ? [
               fullLength(lookOf(drawing, seat)),
               h("b", nameOf(seat.player)),
-              h("small", seatName(seat)),
+              h("small", [seat.character?.name, playerTag(seat.player)].filter(Boolean).join(" · ")),
             ]
-          : [
-              h("span.vacant", { "aria-hidden": true }, "?"),
-              h("b", seat.reserved ? "Kept for a friend" : "Free seat"),
-            ],
+          : [h("span.vacant", { "aria-hidden": true }, "?"), h("b", emptyWords(seat))],
+        seat.team !== null && h("span.tag", `Team ${seat.team + 1}`),
         extras(seat),
       ),
     ),
   );
+
+/** A chair's part of the form with which she joins, if there is a choice. */
+export function seatChoice(match, seat) {
+  const free = freeSeats(match);
+  const radio = { type: "radio", name: "seat", value: seat.index, checked: seat === free[0] };
+  return free.length > 1 && free.includes(seat) && h("label.tick", h("input", radio), "Sit here");
+}
+
+/** Null for the seat that the server would pick, since it can't always take a choice. */
+export const chosenSeat = (match, index) =>
+  index === undefined || Number(index) === freeSeats(match)[0]?.index ? null : Number(index);

@@ -2,21 +2,22 @@ import { isReconnecting } from "../api/connection.js";
 import { isReferee, session } from "../api/session.js";
 import { crown, icon } from "../art/shapes.js";
 import { h, render } from "../dom.js";
+import { nameOf } from "./seats.js";
 
 const link = (href, ...content) =>
   h("a", { href, "aria-current": location.hash.startsWith(href) && "page" }, content);
 
 export function drawHeader() {
-  const player = session()?.player;
+  const { player, roles = [] } = session() ?? {};
   render(
     document.getElementById("header"),
     h("a.brand", { href: "#/" }, icon(18, crown()), "Fairtable"),
     h("div", { role: "status" }, isReconnecting() && h("span.reconnecting", "Reconnecting…")),
     h(
       "nav",
-      isReferee() && link("#/desk", "Referee's desk"),
+      roles.length > 0 && link("#/desk", isReferee() ? "Referee's desk" : "Desk"),
       link("#/leaderboard", "Leaderboard"),
-      link("#/account", player ? h("bdi", player.name ?? "Me") : "Sign in"),
+      link("#/account", player ? nameOf(player) : "Sign in"),
     ),
   );
 }

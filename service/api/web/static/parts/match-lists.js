@@ -1,19 +1,24 @@
 // My matches and the lobby, kept up to date.
 
-import { SEATS } from "../api/matches.js";
 import { PAGE_INFO, ask } from "../api/requests.js";
+import { freeSeats } from "../api/seating.js";
 import { subscribe } from "../api/subscriptions.js";
 import { h } from "../dom.js";
 import { drawingOf } from "../games/index.js";
-import { counted, listed, moment, ordinal, playerName } from "../words.js";
+import settings from "../settings.js";
+import { counted, listed, moment, ordinal, period, playerName, playerTag } from "../words.js";
+import { CALLS, ROW, callOf, calls } from "./calls.js";
+import { keepFresh } from "./freshness.js";
+import { hasLostSeatIn } from "./news.js";
 import { growingList } from "./paging.js";
-import { company } from "./seats.js";
+import { company, nameOf } from "./seats.js";
 
-const ROW = `matchId status mySeat hostSeat rematchOf updatedAt game { id name }
-  standings { seat place } ${SEATS}`;
+const TABLES = `(first: $first) { nodes { ${ROW} } pageInfo { hasNextPage } }`;
 const MINE = `query($after: String) { myMatches(first: 6, after: $after) { nodes { ${ROW} voided } ${PAGE_INFO} } }`;
-const TURNS = `subscription { myTurns(first: 20) { nodes { ${ROW} } } }`;
-const LOBBY = `subscription { lobbyUpdates(first: 20) { nodes { ${ROW} } } }`;
+const LOBBY = `subscription($first: Int!) { lobbyUpdates${TABLES} }`;
+const AFRESH = `query($first: Int!) {
+  lobby${TABLES} myMatches(awaitingMe: true, ${CALLS}) { nodes { ${ROW} } } }`;
+const FIRST_TABLES = 20;
 
 const row = (match, detail, tag) =>
   h(
@@ -29,10 +34,12 @@ const row = (match, detail, tag) =>
     ),
   );
 
-function state({ status, standings, mySeat, voided }) {
+function state({ status, standings, seats, mySeat, voided }) {
   if (voided) return "Voided";
   const place = standings.find(({ seat }) => seat === mySeat)?.place;
   if (place) return `Came ${ordinal(place)}`;
+  if (status === "PLAYING" && (seats[mySeat].resigned || seats[mySeat].forfeited))
+    return "You're out";
   return { WAITING: "Not started", PLAYING: "In play" }[status] ?? "Called off";
 }
 
@@ -42,23 +49,23 @@ function myRow(match, isAwaited) {
   );
   const detail =
     friends.length > 0
-      ? h("bdi", `With ${listed(friends.map(({ player }) => playerName(player)))}`)
+      ? `With ${listed(friends.map(({ player }) => playerName(player)))}`
       : moment(match.updatedAt);
-  const call = match.mySeat === null && match.rematchOf ? "Rematch?" : "Your turn";
-  return row(match, detail, isAwaited ? h("span.tag.turn", call) : h("span.tag", state(match)));
+  const tag = isAwaited ? h("span.tag.turn", callOf(match).tag) : h("span.tag", state(match));
+  return row(match, detail, tag);
 }
 
 function lobbyRow(match) {
   const host = match.seats[match.hostSeat].player;
-  const free = match.seats.filter(({ player }) => !player).length;
+  const clock = match.clockSeconds ? `${period(match.clockSeconds)} a move` : "no clock";
   return row(
     match,
-    host && [h("bdi", playerName(host)), "'s table"],
-    h("span.tag.turn", counted(free, "free seat")),
+    [host && [nameOf(host), `'s table ${playerTag(host)} · `], clock],
+    h("span.tag.turn", counted(freeSeats(match).length, "free seat")),
   );
 }
 
-const panel = (title, rows, ifNone, more) =>
+const panel = (title, rows, ifNone, ...more) =>
   h(
     "section.panel",
     h("h2", title),
@@ -66,39 +73,74 @@ const panel = (title, rows, ifNone, more) =>
     more,
   );
 
+/** Calls `show(panels, the match that most awaits her)` whenever either changes. */
 export async function matchLists(show, signal) {
-  let turns = [];
+  let awaiting = calls();
   let lobby = null;
+  let first = FIRST_TABLES;
+  let following;
   const mine = await growingList(async (after) => (await ask(MINE, { after })).myMatches, draw);
 
   function draw() {
-    const others = mine
-      .nodes()
-      .filter(({ matchId }) => !turns.some((turn) => turn.matchId === matchId));
+    const isAwaited = ({ matchId }) => awaiting.some((call) => call.matchId === matchId);
+    const others = mine.nodes().filter((match) => match.mySeat !== null && !isAwaited(match));
     const rows = [
-      ...turns.map((match) => myRow(match, true)),
+      ...awaiting.map((match) => myRow(match, true)),
       ...others.map((match) => myRow(match, false)),
     ];
-    const open = lobby?.filter(({ mySeat }) => mySeat === null).map(lobbyRow);
+    const open = lobby?.nodes.filter(
+      ({ matchId, mySeat }) => mySeat === null && !hasLostSeatIn(matchId),
+    );
+    const hasMore = lobby?.pageInfo.hasNextPage && first < settings.maxPageSize;
     show(
       [
         panel("My matches", rows, "None yet. Pick a game!", mine.moreButton()),
         panel(
           "Lobby",
-          open ?? [],
-          open ? "No open tables just now. Set one with “With friends”." : "Looking…",
+          open?.map(lobbyRow) ?? [],
+          open ? "No open tables just now." : "Looking…",
+          hasMore && h("button.small", { onclick: showMoreTables }, "Show more tables"),
+          settings.playerMatches === "any" && h("a.button", { href: "#/quick" }, "Quick match"),
         ),
       ],
-      turns[0],
+      awaiting.find(({ status, mySeat }) => status === "PLAYING" || mySeat === null),
     );
   }
 
-  function onData({ myTurns, lobbyUpdates }) {
-    turns = myTurns?.nodes ?? turns;
-    lobby = lobbyUpdates?.nodes ?? lobby;
-    draw();
+  function followLobby() {
+    following?.abort();
+    following = new AbortController();
+    function onData({ lobbyUpdates }) {
+      lobby = lobbyUpdates;
+      draw();
+    }
+    const either = AbortSignal.any([signal, following.signal]);
+    return subscribe({ query: LOBBY, variables: () => ({ first }), onData, signal: either });
   }
 
+  function showMoreTables() {
+    first = Math.min(2 * first, settings.maxPageSize);
+    return followLobby();
+  }
+
+  const refreshMine = keepFresh(mine.refresh, signal);
+  // The subscriptions send nothing when only a name changes.
+  keepFresh(async () => {
+    const before = { lobby, awaiting };
+    const afresh = await ask(AFRESH, { first });
+    if (lobby === before.lobby) lobby = afresh.lobby;
+    if (awaiting === before.awaiting) awaiting = afresh.myMatches.nodes;
+    draw();
+  }, signal);
+
+  function onCalls() {
+    awaiting = calls();
+    draw();
+    refreshMine();
+  }
+
+  addEventListener("calls", onCalls, { signal });
+  awaiting = calls();
   draw();
-  await Promise.all([TURNS, LOBBY].map((query) => subscribe({ query, onData, signal })));
+  await followLobby();
 }

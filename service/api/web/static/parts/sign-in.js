@@ -1,7 +1,6 @@
 import { signInAsGuest } from "../api/account.js";
 import { session } from "../api/session.js";
 import { h } from "../dom.js";
-import { drawHeader } from "./header.js";
 
 /** Part of any form that needs a player. It asks only someone who isn't signed in. */
 export const nameField = () =>
@@ -18,7 +17,5 @@ export const nameField = () =>
   );
 
 export async function signInIfNew({ name }) {
-  if (session()) return;
-  await signInAsGuest(name);
-  drawHeader();
+  if (!session()) await signInAsGuest(name);
 }

@@ -1,16 +1,15 @@
 // The end of a match: the standings, the browser's checks, and a rematch.
 
+import { client } from "../api/client.js";
 import { readEntries } from "../api/matches.js";
 import { CHECKED, ownChecks } from "../api/own-checks.js";
-import { matchCommand } from "../api/seating.js";
-import { subscribe } from "../api/subscriptions.js";
+import { rematch } from "../api/seating.js";
 import { h } from "../dom.js";
+import { calls } from "../parts/calls.js";
 import { checkList, podium, verdict } from "../parts/finale.js";
 import { actionButton } from "../parts/forms.js";
 import { howItEnded } from "../parts/how-it-ended.js";
 import { gaveUp } from "../parts/sides.js";
-
-const CALLS = "subscription { myTurns(first: 20) { nodes { matchId rematchOf mySeat } } }";
 
 /** Returns a function that describes the panel, as far as it is known by then. */
 export function ending(page, drawing, match, effects, redraw) {
@@ -19,7 +18,6 @@ export function ending(page, drawing, match, effects, redraw) {
   const hasResult = match.status === "FINISHED" && !match.voided;
   const isByTheRules = hasResult && !match.seats.some(gaveUp);
   let checks = [];
-  let offered = null; // A friend's rematch, which keeps a seat for her.
 
   async function check() {
     const all = await ownChecks(match, await readEntries(matchId, CHECKED));
@@ -29,20 +27,13 @@ export function ending(page, drawing, match, effects, redraw) {
     redraw();
   }
 
-  function onData({ myTurns }) {
-    offered = myTurns.nodes.find((next) => next.rematchOf === matchId && next.mySeat === null);
-    redraw();
-  }
-
-  async function rematch() {
-    const next = await matchCommand("rematch", "MatchInput", { matchId });
-    page.go(`#/match/${next.matchId}`);
-  }
-
-  const decline = () => matchCommand("declineSeat", "MatchInput", { matchId: offered.matchId });
+  // A friend's rematch, which keeps a seat for her.
+  const offered = () => calls().find((next) => next.rematchOf === matchId && next.mySeat === null);
+  const decline = () => client.declineSeat(offered().matchId);
+  const playAgain = async () => page.go(`#/match/${await rematch(matchId)}`);
 
   check();
-  if (mayRematch) subscribe({ query: CALLS, onData, signal: page.signal });
+  addEventListener("calls", redraw, { signal: page.signal });
   return () => [
     h("h2.verdict", verdict(match)),
     h("p.how-it-ended", howItEnded(match, effects)),
@@ -50,11 +41,11 @@ export function ending(page, drawing, match, effects, redraw) {
     isByTheRules && match.seats.length > 2 && drawing.placesNote && h("small", drawing.placesNote),
     hasResult && !match.rated && h("small", "This match doesn't count for the leaderboard."),
     checkList(checks),
-    h("p.task", { role: "status" }, offered && "A friend wants to play again!"),
+    h("p.task", { role: "status" }, offered() && "A friend wants to play again!"),
     h(
       "div.row",
-      mayRematch && actionButton("gold", rematch, "Rematch"),
-      offered && actionButton("", decline, "No thanks"),
+      mayRematch && actionButton("gold", playAgain, "Rematch"),
+      offered() && actionButton("", decline, "No thanks"),
       h("a.button", { href: `#/replay/${matchId}` }, "Watch the replay"),
     ),
   ];

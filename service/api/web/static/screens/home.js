@@ -1,16 +1,38 @@
 // The start: the games, my matches and the lobby.
 
 import { ask } from "../api/requests.js";
-import { addBots, createMatch } from "../api/seating.js";
+import { startAgainstBots } from "../api/seating.js";
 import { session } from "../api/session.js";
 import { h } from "../dom.js";
 import { drawingOf, hasOwnDrawing } from "../games/index.js";
+import { callOf } from "../parts/calls.js";
+import { codeField } from "../parts/code-field.js";
 import { coverOf } from "../parts/covers.js";
 import { form } from "../parts/forms.js";
 import { matchLists } from "../parts/match-lists.js";
+import { nameOf } from "../parts/seats.js";
 import { nameField, signInIfNew } from "../parts/sign-in.js";
+import settings from "../settings.js";
 
 const SEATS_AGAINST_BOTS = 3;
+
+const way = (look, name, game, label, text) =>
+  h("button", { class: look, name, value: game.id, "aria-label": label }, text);
+
+/** By the matches that the operator lets players start. */
+const WAYS_IN = {
+  any: (game) => [
+    way("gold", "bots", game, `Play now: ${game.name} against bots`, "Play now"),
+    way("", "friends", game, `With friends: ${game.name}`, "With friends"),
+  ],
+  quick: (game) => way("gold", "quick", game, `Play now: ${game.name}`, "Play now"),
+  none: () => null,
+};
+const HINTS = {
+  any: "Play with bots, or invite your friends.",
+  quick: "Pick a game, and we'll find someone to play it with.",
+  none: "Your matches are set up for you. You'll find them below.",
+};
 
 const gameCard = (game) =>
   h(
@@ -19,20 +41,25 @@ const gameCard = (game) =>
     h("h2", game.name),
     h("p", drawingOf(game).tagline),
     h("small", game.minSeats, game.maxSeats > game.minSeats && ` to ${game.maxSeats}`, " players"),
-    h(
-      "div.row",
-      h(
-        "button.gold",
-        { name: "bots", value: game.id, "aria-label": `Play now: ${game.name} against bots` },
-        "Play now",
-      ),
-      h(
-        "button",
-        { name: "friends", value: game.id, "aria-label": `With friends: ${game.name}` },
-        "With friends",
-      ),
-    ),
+    h("div.row", (session() || settings.guests) && WAYS_IN[settings.playerMatches](game)),
   );
+
+function welcome(awaited) {
+  const player = session()?.player;
+  return h(
+    "div.welcome",
+    h("h1", player?.name ? ["What shall we play, ", nameOf(player), "?"] : "Come and play!"),
+    h(
+      "p",
+      awaited
+        ? h("a", { href: `#/match/${awaited.matchId}` }, callOf(awaited).text)
+        : HINTS[settings.playerMatches],
+    ),
+    // The first button is the one that Enter presses, and Enter shouldn't pick a game.
+    !player && settings.guests && h("div.row", nameField(), h("button", "That's me")),
+    !player && !settings.guests && h("a.button.gold", { href: "#/account" }, "Sign in to play"),
+  );
+}
 
 export async function home(page) {
   const { games } = await ask("{ games { id name minSeats maxSeats } }");
@@ -44,62 +71,31 @@ export async function home(page) {
   async function start(fields) {
     await signInIfNew(fields);
     if (fields.friends) return page.go(`#/new/${fields.friends}`);
+    if (fields.quick) return page.go(`#/quick/${fields.quick}`);
     const game = games.find(({ id }) => id === fields.bots);
     if (!game) return page.reopen();
     const seats = Math.max(game.minSeats, Math.min(game.maxSeats, SEATS_AGAINST_BOTS));
-    const match = await createMatch({ game: game.id, seats });
-    await addBots(match, seats - 1);
-    page.go(`#/match/${match.matchId}`);
+    page.go(`#/match/${await startAgainstBots(game.id, seats)}`);
   }
 
   const invited = form(
     { class: "panel invited" },
     ({ code }) => page.go(`#/join/${encodeURIComponent(code.trim().split("/").at(-1))}`),
-    h(
-      "label",
-      "Got an invite code?",
-      h("input", {
-        name: "code",
-        required: true,
-        autocomplete: "off",
-        autocapitalize: "characters",
-      }),
-    ),
+    codeField("Got an invite code?"),
     h("button", "Find the table"),
   );
 
-  const draw = (lists, awaited) =>
-    page.show(
-      "Pick a game",
-      form(
-        {},
-        start,
-        h(
-          "div.welcome",
-          h(
-            "h1",
-            session()?.player.name
-              ? ["What shall we play, ", h("bdi", session().player.name), "?"]
-              : "Come and play!",
-          ),
-          h(
-            "p",
-            awaited
-              ? h(
-                  "a",
-                  { href: `#/match/${awaited.matchId}` },
-                  `It's your turn in ${awaited.game.name}!`,
-                )
-              : "Play with bots, or invite your friends.",
-          ),
-          // The first button is the one that Enter presses, and Enter shouldn't pick a game.
-          !session() && h("div.row", nameField(), h("button", "That's me")),
-        ),
-        cards,
-      ),
-      h("div.lists", lists, invited),
-    );
+  let [lists, awaited] = [];
 
+  const draw = () =>
+    page.show("Pick a game", form({}, start, welcome(awaited), cards), h("div.lists", lists, invited));
+
+  function showLists(...latest) {
+    [lists, awaited] = latest;
+    draw();
+  }
+
+  addEventListener("sessionchange", draw, { signal: page.signal });
   draw();
-  if (session()) await matchLists(draw, page.signal);
+  if (session()) await matchLists(showLists, page.signal);
 }

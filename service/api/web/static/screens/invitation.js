@@ -1,57 +1,97 @@
 // Where an invite link leads.
 
-import { GAME, SEATS } from "../api/matches.js";
+import { GAME, SEATS, readMatch } from "../api/matches.js";
 import { ask } from "../api/requests.js";
 import { freeSeats, joinMatch } from "../api/seating.js";
 import { session } from "../api/session.js";
 import { h } from "../dom.js";
 import { drawingOf } from "../games/index.js";
-import { chairs } from "../parts/chairs.js";
+import { chairs, chosenSeat, seatChoice } from "../parts/chairs.js";
 import { banner } from "../parts/covers.js";
 import { form } from "../parts/forms.js";
+import { keepFresh } from "../parts/freshness.js";
 import { characterChoice, freeCharacters } from "../parts/seats.js";
 import { nameField, signInIfNew } from "../parts/sign-in.js";
+import { TERMS, terms } from "../parts/terms.js";
+import { explained, reworded } from "../refusals.js";
+import settings from "../settings.js";
+import { signIn } from "./account/sign-in.js";
 
 const INVITATION = `query($code: String!) {
-  invitation(code: $code) { matchId status seedCommitment ${GAME} ${SEATS} } }`;
+  invitation(code: $code) { matchId status ${TERMS} ${GAME} ${SEATS} } }`;
+const CLOSED = {
+  WAITING: "This table has no seat left.",
+  PLAYING: "This match has already started.",
+  FINISHED: "This match is over.",
+  ABANDONED: "This match was called off.",
+};
+const UNKNOWN = explained({ reason: "INVITE_CODE_UNKNOWN" });
+
+/** Null if she may see the match without its code. Otherwise the reason why not. */
+const whyHidden = (matchId) =>
+  readMatch(matchId, "matchId").then(
+    () => null,
+    (error) => {
+      if (error.code !== "FORBIDDEN") throw error;
+      return error.reason;
+    },
+  );
 
 export async function invitation(page, written = "") {
+  if (!session() && !settings.guests) return signIn(page);
   const code = new URLSearchParams(`code=${written}`).get("code"); // Unlike others, it never throws.
-  const { invitation: seen } = await ask(INVITATION, { code });
-  const table = `#/match/${seen.matchId}`;
-  const me = session()?.player.id;
-  if (me && seen.seats.some(({ player }) => player?.id === me)) return location.replace(table);
-  const drawing = drawingOf(seen.game);
-  const isOpen = seen.status === "WAITING" && seen.seats.some(({ player }) => !player);
 
-  async function join(fields) {
+  async function join(seen, fields) {
     await signInIfNew(fields);
+    const seat = chosenSeat(seen, fields.seat);
     try {
-      await joinMatch(seen, { inviteCode: code, character: fields.character });
+      await joinMatch({ inviteCode: code, character: fields.character, seat });
     } catch (error) {
       page.reopen(); // Someone may have been quicker to that seat or character.
       throw error;
     }
-    page.go(table);
+    page.go(`#/match/${seen.matchId}`);
   }
 
-  page.show(
-    "You're invited",
-    form(
-      { class: "panel narrow" },
-      join,
-      banner(seen.game, `You're invited to ${seen.game.name}`),
-      seen.status === "WAITING" && chairs(drawing, seen),
-      isOpen
-        ? [
-            nameField(),
-            freeSeats(seen).length > 0 && characterChoice(drawing, freeCharacters(seen)),
-            h("button.gold.huge", "Take a seat"),
-          ]
-        : [
-            h("p", "This table has no seat left."),
-            h("a.button.gold", { href: "#/" }, "Start your own"),
-          ],
-    ),
-  );
+  function draw(seen, isRemoved) {
+    const drawing = drawingOf(seen.game);
+    const isOpen = seen.status === "WAITING" && freeSeats(seen).length > 0 && !isRemoved;
+    const title = isOpen ? `You're invited to ${seen.game.name}` : seen.game.name;
+    page.show(
+      title,
+      form(
+        { class: "panel narrow" },
+        (fields) => join(seen, fields),
+        banner(seen.game, title),
+        isOpen
+          ? [
+              terms(seen),
+              chairs(drawing, seen, (seat) => seatChoice(seen, seat)),
+              nameField(),
+              characterChoice(drawing, freeCharacters(seen)),
+              h("button.gold.huge", "Take a seat"),
+            ]
+          : [
+              h("p.task", isRemoved ? explained({ reason: "REMOVED_BY_HOST" }) : CLOSED[seen.status]),
+              h("a.button.gold", { href: "#/" }, "Start your own"),
+            ],
+      ),
+    );
+  }
+
+  async function refresh() {
+    const { invitation: seen } = await ask(INVITATION, { code }).catch(
+      reworded({ BAD_INPUT: UNKNOWN, TOO_LARGE: UNKNOWN }),
+    );
+    const reason = session() ? await whyHidden(seen.matchId) : "NOT_SIGNED_IN";
+    if (reason) draw(seen, reason === "REMOVED_BY_HOST");
+    // A referee sees a private match, and still needs its code to sit down.
+    else if (session().roles.length > 0 && freeSeats(seen).length > 0 && !isSeated(seen)) draw(seen);
+    else if (!page.signal.aborted) location.replace(`#/match/${seen.matchId}`);
+  }
+
+  await refresh();
+  keepFresh(refresh, page.signal);
 }
+
+const isSeated = ({ seats }) => seats.some(({ player }) => player?.id === session().player.id);

@@ -3,6 +3,7 @@ import { session } from "../api/session.js";
 import { crown, icon } from "../art/shapes.js";
 import { h } from "../dom.js";
 import { hasOwnDrawing } from "../games/index.js";
+import { keepFresh } from "../parts/freshness.js";
 import { growingList } from "../parts/paging.js";
 import { nameOf } from "../parts/seats.js";
 import { playerTag, rating } from "../words.js";
@@ -60,4 +61,5 @@ export async function leaderboard(page, gameId) {
   }
 
   draw();
+  keepFresh(ratings.refresh, page.signal);
 }

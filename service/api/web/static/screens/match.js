@@ -1,10 +1,71 @@
-import { noteCommitment } from "../api/keepsakes.js";
-import { openMatch } from "../api/matches.js";
+// A match, as its waiting room or its table, under anything that is amiss with it on this device.
+
+import { importCodes } from "../api/account.js";
+import { Alarm, client } from "../api/client.js";
+import { openLive, openMatch, readMatch } from "../api/matches.js";
+import { h } from "../dom.js";
+import { codeField } from "../parts/code-field.js";
+import { actionButton, form } from "../parts/forms.js";
+import { reopenIfChanged } from "../parts/match-changes.js";
+import { gaveUp } from "../parts/sides.js";
+import { Mishap, explained } from "../refusals.js";
 import { table } from "./table.js";
 import { waitingRoom } from "./waiting-room.js";
 
-export async function match(page, id = "") {
+function mustSign({ view, isOver }) {
+  const seat = view.seats[view.mySeat];
+  return !isOver && Boolean(seat?.signs) && !gaveUp(seat);
+}
+
+const lacksSecret = async (live) => mustSign(live) && !(await live.canSign());
+
+function alarmPanel(page, live) {
+  const { id, alarm } = live;
+  const isStopped = mustSign(live);
+  const accept = () => client.acceptOtherDevice(id).then(page.reopen);
+  return h(
+    "section.panel.amiss",
+    { role: "alert" },
+    h("h2", "Something is wrong with this match"),
+    h("p", explained(alarm), " This is the match as it now stands. Your receipts are kept."),
+    isStopped && h("p", "To keep you safe, this device makes no more moves in it."),
+    h("div.row", alarm.reason === "COMMITTED_ELSEWHERE" && actionButton("small", accept, "That was my own device"), h("a.button.small", { href: `#/replay/${id}` }, "Look closer, or ask a referee")),
+  );
+}
+
+function codePanel(page, live) {
+  async function bringOver({ code }) {
+    await importCodes([code]);
+    if (await lacksSecret(live)) throw new Mishap("That isn't the code that you began this match with.");
+    page.reopen();
+  }
+  return h(
+    "section.panel.amiss",
+    h("h2", "This device needs your code"),
+    h(
+      "p",
+      "You began this match on another device. There, tap your name and then “Show my code”. Scan the square with this device, or type the code here.",
+    ),
+    form({ class: "row" }, bringOver, codeField("Your code"), h("button.gold", "Bring it over")),
+  );
+}
+
+async function show(page, id) {
+  if ((await readMatch(id, "damaged")).damaged) return location.replace(`#/replay/${id}`);
   const opened = await openMatch(id);
-  if (!opened.match.seed) await noteCommitment(opened.match);
-  await (opened.match.table ? table : waitingRoom)(page, opened);
+  const live = await openLive(opened, page.signal);
+  if (live.view.table && !opened.match.table) return page.reopen(); // It has just started.
+  const amiss = live.alarm ? alarmPanel(page, live) : (await lacksSecret(live)) && codePanel(page, live);
+  const below = { ...page, show: (title, ...content) => page.show(title, amiss, content) };
+  reopenIfChanged(page, id);
+  await (live.view.table ? table : waitingRoom)(below, { ...opened, live });
+}
+
+export async function match(page, id = "") {
+  try {
+    await show(page, id);
+  } catch (error) {
+    if (!(error instanceof Alarm)) throw error;
+    page.reopen(); // The client has kept the alarm, and now opens the match in spite of it.
+  }
 }

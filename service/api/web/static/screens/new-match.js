@@ -7,20 +7,25 @@ import { drawingOf } from "../games/index.js";
 import { banner } from "../parts/covers.js";
 import { form, select } from "../parts/forms.js";
 import { characterChoice } from "../parts/seats.js";
+import { chosenOptions, optionFields } from "../parts/terms.js";
+import settings from "../settings.js";
+import { period } from "../words.js";
 
-const GAMES =
-  "{ games { id name minSeats maxSeats characters { key name } editions { key content { name } } } }";
+const GAMES = `{ games {
+  id name minSeats maxSeats optionsSchema characters { key name } editions { key content { name } } } }`;
 const CLOCKS = [
   ["", "No clock"],
-  ["30", "30 seconds"],
-  ["120", "2 minutes"],
-  ["600", "10 minutes"],
-  ["86400", "1 day"],
+  ...[30, 120, 600, 86400].map((seconds) => [String(seconds), period(seconds)]),
 ];
 const VISIBILITIES = [
   ["PRIVATE", "Only people I invite"],
   ["PUBLIC", "Anyone, from the lobby"],
 ];
+// Strangers walk away, so their table needs a clock. Friends stay off the public leaderboard.
+const USUAL = { PRIVATE: { clock: "", rated: false }, PUBLIC: { clock: "120", rated: true } };
+
+const mayBeRated = (visibility) =>
+  settings.ratedMatches === "any" || (settings.ratedMatches === "public" && visibility === "PUBLIC");
 
 export async function newMatch(page, gameId) {
   const game = (await ask(GAMES)).games.find(({ id }) => id === gameId);
@@ -29,42 +34,64 @@ export async function newMatch(page, gameId) {
     { length: game.maxSeats - game.minSeats + 1 },
     (_, more) => game.minSeats + more,
   );
+  const chosen = { visibility: "PRIVATE" };
 
-  async function create({ seats, clock, ...options }) {
-    const clockSeconds = clock ? Number(clock) : null;
-    const match = await createMatch({
-      ...options,
-      game: game.id,
-      seats: Number(seats),
-      clockSeconds,
-    });
-    page.go(`#/match/${match.matchId}`);
+  function onchange({ target }) {
+    chosen[target.name] = target.type === "checkbox" ? target.checked : target.value;
+    draw();
   }
 
-  page.show(
-    game.name,
-    form(
-      { class: "panel narrow" },
-      create,
-      banner(game, `${game.name} with friends`),
-      characterChoice(drawingOf(game), game.characters),
-      h(
-        "div.options",
-        select(
-          "Players",
-          { name: "seats" },
-          counts.map((count) => [count, count]),
-        ),
-        select("Time for each move", { name: "clock" }, CLOCKS),
-        select("Who may join", { name: "visibility" }, VISIBILITIES),
-        game.editions.length > 1 &&
+  async function create(fields) {
+    const { character, edition, visibility, seats, clock, rated } = fields;
+    const matchId = await createMatch({
+      game: game.id,
+      seats: Number(seats),
+      character,
+      edition,
+      visibility,
+      clockSeconds: clock ? Number(clock) : null,
+      options: chosenOptions(game, fields),
+      rated: Boolean(rated),
+    });
+    page.go(`#/match/${matchId}`);
+  }
+
+  function draw() {
+    const { visibility, clock, rated } = { ...USUAL[chosen.visibility], ...chosen };
+    page.show(
+      game.name,
+      form(
+        { class: "panel narrow" },
+        create,
+        banner(game, `${game.name} with friends`),
+        characterChoice(drawingOf(game), game.characters),
+        h(
+          "div.options",
           select(
-            "Edition",
-            { name: "edition" },
-            game.editions.map(({ key, content }) => [key, content.name]),
+            "Players",
+            { name: "seats" },
+            counts.map((count) => [count, count]),
           ),
+          select("Who may join", { name: "visibility", onchange }, VISIBILITIES, visibility),
+          select("Time for each move", { name: "clock", onchange }, CLOCKS, clock),
+          game.editions.length > 1 &&
+            select(
+              "Edition",
+              { name: "edition" },
+              game.editions.map(({ key, content }) => [key, content.name]),
+            ),
+          optionFields(game),
+        ),
+        mayBeRated(visibility) &&
+          h(
+            "label.tick",
+            h("input", { type: "checkbox", name: "rated", checked: rated, onchange }),
+            "Count it for the leaderboard, where everyone sees your names",
+          ),
+        h("button.gold.huge", "Set the table"),
       ),
-      h("button.gold.huge", "Set the table"),
-    ),
-  );
+    );
+  }
+
+  draw();
 }

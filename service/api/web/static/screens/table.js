@@ -1,13 +1,10 @@
 // A match in play, and its end.
 
-import { keepReceipts } from "../api/keepsakes.js";
-import { follow, readEntries, readMatch } from "../api/matches.js";
-import { ownChecks } from "../api/own-checks.js";
-import { command } from "../api/requests.js";
-import { matchCommand } from "../api/seating.js";
+import { client } from "../api/client.js";
+import { entriesSoFar, updatesAfter } from "../api/matches.js";
 import { h } from "../dom.js";
 import { draftOf } from "../parts/drafts.js";
-import { CONFETTI, checkList, verdict, winnersOf } from "../parts/finale.js";
+import { CONFETTI, verdict, winnersOf } from "../parts/finale.js";
 import { keepingFocus } from "../parts/focus.js";
 import { actionButton } from "../parts/forms.js";
 import { whySheIsOut } from "../parts/how-it-ended.js";
@@ -36,7 +33,7 @@ function prompt(drawing, view, playback) {
   const me = seats[mySeat];
   const quitter = me && sideOf(seats, me).find(gaveUp);
   const movesMade = playback.entries.filter((entry) => isHerMove(entry, view.match)).length;
-  const comeBack = () => matchCommand("returnToSeat", "MatchInput", { matchId });
+  const comeBack = () => client.command("returnToSeat", { matchId });
   return [
     h(
       "div.headline",
@@ -56,17 +53,9 @@ function prompt(drawing, view, playback) {
   ];
 }
 
-export async function table(page, { match: { matchId, game, version }, drawing, edition, fields }) {
-  const matchFields = `${fields.match} ${fields.moves}`;
-  const entryFields = `${fields.entry} receipt`;
-  const updateFields = `entry { ${entryFields} } match { ${matchFields} }`;
-  const [first, entries] = await Promise.all([
-    readMatch(matchId, matchFields, { version }),
-    readEntries(matchId, entryFields, { version }),
-  ]);
-  const keep = (kept) => first.mySeat !== null && keepReceipts(matchId, kept);
-  const alarms = (await ownChecks(first, entries)).filter(({ ok }) => !ok);
-  await keep(entries);
+export async function table(page, { match: { matchId, game }, live, drawing, edition, fields }) {
+  const first = live.view;
+  const entries = await entriesSoFar(live);
 
   const playback = new Playback({
     match: first,
@@ -85,7 +74,6 @@ export async function table(page, { match: { matchId, game, version }, drawing, 
   let promised = null; // What the open question says that resigning will do.
 
   function receive(update) {
-    keep([update.entry]);
     if (isHerMove(update.entry, first) && update.entry.version > playback.latest.version)
       delete draft.words;
     playback.add(update);
@@ -95,21 +83,19 @@ export async function table(page, { match: { matchId, game, version }, drawing, 
     promised = ifSheResigns(playback.latest);
     const isSure = await confirmed("Resign this match?", promised, "Yes, resign");
     promised = null;
-    if (isSure) await matchCommand("resign", "MatchInput", { matchId });
+    if (isSure) await live.resign();
   }
 
   /** Resolves to true once the move is on show, or to false if she can't make it just now. */
   async function play(move, text) {
     const isOnOffer = playback.moves.some(({ notation }) => notation === move.notation);
     if (playback.match.version < playedUpTo || !isOnOffer) return false;
-    const input = { matchId, move: move.notation, text, seenVersion: playback.match.version };
+    if (playback.latest.version < live.view.version) return false; // She has not seen it all yet.
     playedUpTo = Infinity;
     clearNotice();
     redraw();
     try {
-      const update = await command("play", "PlayInput", input, updateFields);
-      playedUpTo = update.entry.version;
-      receive(update);
+      playedUpTo = (await live.play(move, { text })).version;
     } catch (error) {
       playedUpTo = 0;
       throw error;
@@ -146,9 +132,7 @@ export async function table(page, { match: { matchId, game, version }, drawing, 
         h(
           "section.panel.prompt",
           { tabindex: -1, "aria-label": "Your moves", class: moves.length > 0 && "mine" },
-          isOver
-            ? end()
-            : [prompt(drawing, view, playback), alarms.length > 0 && checkList(alarms)],
+          isOver ? end() : prompt(drawing, view, playback),
         ),
         seatCards(drawing, view),
         talk(match),
@@ -177,7 +161,7 @@ export async function table(page, { match: { matchId, game, version }, drawing, 
     500,
   );
   try {
-    await follow(first, updateFields, receive, page.signal);
+    for await (const update of updatesAfter(first.version, live, fields)) receive(update);
   } finally {
     clearInterval(ticking);
   }

@@ -1,79 +1,101 @@
 // A match before its start.
 
-import { keepReceipts } from "../api/keepsakes.js";
-import { RECEIPT, SEATING, follow } from "../api/matches.js";
-import { addBots, addEntropyIfDue, freeSeats, joinMatch, matchCommand } from "../api/seating.js";
+import { client } from "../api/client.js";
+import { people } from "../api/people.js";
+import { freeSeats, joinMatch, rematch } from "../api/seating.js";
+import { session } from "../api/session.js";
 import { h } from "../dom.js";
-import { chairs } from "../parts/chairs.js";
+import { isInvitedTo } from "../parts/calls.js";
+import { chairs, chosenSeat, seatChoice } from "../parts/chairs.js";
 import { banner } from "../parts/covers.js";
 import { actionButton, form } from "../parts/forms.js";
+import { linkField, linkTo } from "../parts/link-field.js";
 import { confirmed, narrate, notify } from "../parts/messages.js";
+import { openingWords } from "../parts/opening.js";
+import { blockIfSure, peopleList } from "../parts/people.js";
 import { characterChoice, freeCharacters } from "../parts/seats.js";
-import { counted, duration } from "../words.js";
+import { isWorthTelling, withSeatNames } from "../parts/story.js";
+import { terms } from "../parts/terms.js";
+import { explained } from "../refusals.js";
+import { counted, playerName } from "../words.js";
 
-function invite(code) {
-  const link = new URL(`#/join/${code}`, location.href).href;
-  const copy = async () => {
-    document.getElementById("invite-link").select();
-    // Without HTTPS there is no clipboard, and the link is left selected.
-    const isCopied = await navigator.clipboard?.writeText(link).then(
-      () => true,
-      () => false,
-    );
-    notify(
-      isCopied
-        ? "The link is copied. Send it to your friends!"
-        : "The link is selected, ready to copy.",
-    );
-  };
-  return h(
-    "div.invite",
-    h(
-      "div.row",
-      h("label", "Invite link", h("input", { id: "invite-link", readonly: true, value: link })),
-      actionButton("gold", copy, "Copy"),
-    ),
-    h("p", "Or read out the code: ", h("b.code", code)),
-  );
+const MOST_OFFERED = 8;
+const SEATING_EFFECTS = ["SeatTaken", "SeatReserved", "SeatOffered"];
+const BACK = h("a.button.gold", { href: "#/" }, "Back to the games");
+
+/** What the log says of her: `{ seat, isKept, isRemoved }`, where `seat` may be only kept for her. */
+function herPart(entries) {
+  let part = { seat: null };
+  for (const { __typename: kind, seat, playerId, byHost } of entries.flatMap((e) => e.effects)) {
+    if (SEATING_EFFECTS.includes(kind) && playerId === session()?.player.id)
+      part = { seat, isKept: kind !== "SeatTaken" };
+    else if (["SeatFreed", "SeatDeclined"].includes(kind) && seat === part.seat)
+      part = { seat: null, isRemoved: byHost };
+  }
+  return part;
 }
+
+/** Once a signed match's seats are full and frozen, the host can change nothing. */
+const isHosting = ({ mySeat, hostSeat, status, seats }) =>
+  mySeat === hostSeat &&
+  status === "WAITING" &&
+  !seats.some(({ openingStep }) => openingStep === "REVEAL");
 
 function seatControls(match, seat) {
   const { matchId, hostSeat, mySeat, firstSeat } = match;
-  const onSeat = (name) => () => matchCommand(name, "SeatInput", { matchId, seat: seat.index });
-  const isHosting = mySeat === hostSeat && match.status === "WAITING";
+  const button = (label, name, input) =>
+    actionButton("small", () => client.command(name, { matchId, ...input }), label);
+  const { index } = seat;
   return [
-    seat.index === hostSeat && seat.player && h("span.tag", "Host"),
-    seat.index === firstSeat && h("span.tag.turn", "Goes first"),
-    isHosting && [
-      freeSeats(match).includes(seat) &&
-        actionButton("small", () => addBots(match, 1), "Add a bot"),
-      seat.player &&
-        seat.index !== firstSeat &&
-        actionButton("small", onSeat("nameFirstSeat"), "Go first"),
-      (seat.player || seat.reserved) &&
-        seat.index !== mySeat &&
-        actionButton("small", onSeat("removePlayer"), "Remove"),
-    ],
+    index === hostSeat && seat.player && !match.arranged && h("span.tag", "Host"),
+    index === firstSeat && h("span.tag.turn", "Goes first"),
+    isHosting(match) &&
+      !match.arranged && [
+        freeSeats(match).includes(seat) &&
+          button("Add a bot", "addBot", { seat: chosenSeat(match, index) }),
+        seat.player && index !== firstSeat && button("Go first", "nameFirstSeat", { seat: index }),
+        index === firstSeat && button("Let luck choose", "clearFirstSeat"),
+        (seat.player || seat.reserved) &&
+          index !== mySeat &&
+          button("Remove", "removePlayer", { seat: index }),
+      ],
   ];
 }
 
-const joining = (drawing, match) =>
-  form(
-    { class: "stack" },
-    ({ character }) => joinMatch(match, { matchId: match.matchId, character }),
-    freeSeats(match).length > 0 && characterChoice(drawing, freeCharacters(match)),
-    h("button.gold.huge", "Take a seat"),
+function inviting(match, met) {
+  const { matchId, inviteCode, seats } = match;
+  const isHere = ({ id }) => seats.some((seat) => (seat.player ?? seat.invitee)?.id === id);
+  const others = met.filter((player) => !isHere(player)).slice(0, MOST_OFFERED);
+  const invite = ({ id }) =>
+    actionButton("small", () => client.command("invitePlayer", { matchId, playerId: id }), "Invite");
+  return h(
+    "div.invite",
+    linkField("Invite link", linkTo(`#/join/${inviteCode}`), "The link is copied. Send it to your friends!"),
+    h("p", "Or read out the code: ", h("b.code", inviteCode)),
+    isHosting(match) &&
+      others.length > 0 && [h("p", "Or ask someone you've played with:"), peopleList(others, invite)],
   );
+}
 
-export async function waitingRoom(page, { match, drawing, edition }) {
-  const { matchId } = match;
-  const present = new AbortController();
-  page.signal.addEventListener("abort", () => present.abort());
+function headline(match, { isKept, isRemoved }) {
+  const host = match.seats[match.hostSeat].player;
+  const missing = match.seats.filter(({ player }) => !player).length;
+  if (match.status !== "WAITING") return "This match was called off before it began.";
+  if (isRemoved) return explained({ reason: "REMOVED_BY_HOST" });
+  if (isKept) return `${playerName(host)} ${isInvitedTo(match) ? "invites you" : "wants a rematch"}!`;
+  if (match.mySeat === null && freeSeats(match).length === 0) return explained({ code: "MATCH_FULL" });
+  return missing ? `Waiting for ${counted(missing, "more player")}.` : openingWords(match);
+}
+
+export async function waitingRoom(page, { live, drawing, edition }) {
+  const matchId = live.id;
+  const entries = [];
+  let met = [];
 
   async function depart(name) {
-    present.abort(); // Once she has left, a private match would refuse her subscription.
+    live.close(); // Once she has left, a private match would refuse her subscription.
     try {
-      await matchCommand(name, "MatchInput", { matchId });
+      await client.command(name, { matchId });
     } catch (error) {
       page.reopen();
       throw error;
@@ -86,58 +108,83 @@ export async function waitingRoom(page, { match, drawing, edition }) {
       await depart("cancelMatch");
   }
 
+  async function join({ character, seat }) {
+    const match = live.view;
+    if (herPart(entries).isKept && !isInvitedTo(match)) await rematch(match.rematchOf);
+    else await joinMatch({ matchId, character, seat: chosenSeat(match, seat) });
+    page.reopen();
+  }
+
+  async function declineAndBlock(host) {
+    if (await blockIfSure(host)) await depart("declineSeat");
+  }
+
+  function joining(match, { isKept }) {
+    const host = match.seats[match.hostSeat].player;
+    const isRematch = isKept && !isInvitedTo(match);
+    return form(
+      { class: "stack" },
+      join,
+      chairs(drawing, match, (seat) => [seatControls(match, seat), !isKept && seatChoice(match, seat)]),
+      !isRematch && characterChoice(drawing, freeCharacters(match)),
+      h("button.gold.huge", "Take a seat"),
+      isKept &&
+        h(
+          "div.row",
+          actionButton("small", () => depart("declineSeat"), "No thanks"),
+          actionButton("small", () => declineAndBlock(host), `Block ${playerName(host)}`),
+        ),
+    );
+  }
+
+  const seated = (match) => [
+    chairs(drawing, match, (seat) => seatControls(match, seat)),
+    freeSeats(match).length > 0 && inviting(match, met),
+    h(
+      "div.row",
+      actionButton("small", () => depart("leaveMatch"), "Leave"),
+      isHosting(match) && !match.arranged && actionButton("small", cancel, "Cancel the match"),
+    ),
+  ];
+
   function draw() {
-    const missing = match.seats.filter(({ player }) => !player).length;
-    const waiting = missing ? `Waiting for ${counted(missing, "more player")}.` : "Shuffling…";
-    const clock = match.clockSeconds ? `${duration(match.clockSeconds)} for each move` : "no clock";
+    const match = live.view;
+    if (entries.length < match.version || match.table) return;
+    const part = herPart(entries);
+    const isWaiting = match.status === "WAITING";
+    const mayJoin = isWaiting && !part.isRemoved && (part.isKept || freeSeats(match).length > 0);
+    const audience = match.visibility === "PUBLIC" ? "Open to anyone" : "Only by invitation";
     page.show(
       match.game.name,
       h(
         "section.panel.narrow",
-        banner(
-          match.game,
-          match.game.name,
-          h(
-            "p.task",
-            match.status === "WAITING" ? waiting : "This match was called off before it began.",
-          ),
-          h("small", `${edition.name} · ${match.visibility.toLowerCase()} · ${clock}`),
-        ),
-        chairs(drawing, match, (seat) => seatControls(match, seat)),
-        match.status !== "WAITING"
-          ? h("a.button.gold", { href: "#/" }, "Back to the games")
-          : match.mySeat === null
-            ? joining(drawing, match)
-            : [
-                invite(match.inviteCode),
-                h(
-                  "div.row",
-                  actionButton("small", () => depart("leaveMatch"), "Leave"),
-                  match.mySeat === match.hostSeat &&
-                    actionButton("small", cancel, "Cancel the match"),
-                ),
-              ],
+        banner(match.game, match.game.name, h("p.task", { role: "status" }, headline(match, part))),
+        isWaiting && !part.isRemoved && terms(match, audience, edition.name),
+        isWaiting && match.mySeat !== null ? seated(match) : mayJoin ? joining(match, part) : BACK,
       ),
     );
   }
 
-  function onUpdate({ entry, match: latest }) {
-    const wasSeated = match.mySeat !== null;
-    match = latest;
-    if (match.mySeat !== null) keepReceipts(matchId, [entry]);
-    else if (wasSeated) notify("You no longer have a seat at this table.");
-    for (const { text } of entry.effects) narrate(text);
-    if (match.scores.length > 0) page.reopen();
-    else draw();
+  function tell({ effects }) {
+    const isDeclined = effects.some(({ __typename }) => __typename === "SeatDeclined");
+    if (isDeclined && live.view.mySeat !== null) notify("Your friend can't play this time.");
+    for (const { text } of effects.filter(isWorthTelling)) narrate(withSeatNames(text, live.view.seats));
   }
 
-  draw();
-  if (match.status !== "WAITING") return;
-  const selection = `entry { ${RECEIPT} effects { text } } match { ${SEATING} }`;
-  await Promise.all([
-    follow(match, selection, onUpdate, present.signal),
-    addEntropyIfDue(match).catch((error) => {
-      if (error.code !== "WRONG_STATUS") throw error; // Another tab was first.
-    }),
-  ]);
+  async function findPeople() {
+    if (isHosting(live.view)) ({ met } = await people());
+    draw();
+  }
+
+  async function follow() {
+    const { version } = live.view;
+    for await (const entry of live.entries()) {
+      if (live.view.table) return page.reopen();
+      entries.push(entry);
+      if (entry.version > version) tell(entry);
+      draw();
+    }
+  }
+
+  await Promise.all([follow(), findPeople()]);
 }

@@ -1,0 +1,70 @@
+// The matches that await her, followed on every screen.
+
+import { FairtableError, client } from "../api/client.js";
+import { pause } from "../api/connection.js";
+import { SEATS } from "../api/matches.js";
+import { session } from "../api/session.js";
+import { subscribe } from "../api/subscriptions.js";
+import { playerName } from "../words.js";
+import { notify } from "./messages.js";
+
+export const ROW = `matchId status mySeat hostSeat rematchOf updatedAt clockSeconds game { id name }
+  standings { seat place } ${SEATS}`;
+export const CALLS = "first: 20, invitations: true";
+
+/** For the screen or the device on which she sat down. */
+const HEAD_START_MS = 1500;
+
+let latest = null;
+const opening = new Set();
+
+/** A `calls` event on the window says that they have changed. */
+export const calls = () => latest ?? [];
+
+export const isInvitedTo = ({ seats }) =>
+  seats.some(({ invitee }) => invitee && invitee.id === session()?.player.id);
+
+/** Why the match awaits her, as a tag and as a sentence. */
+export function callOf(match) {
+  const { game, status, mySeat, hostSeat, seats } = match;
+  const host = seats[hostSeat].player ? playerName(seats[hostSeat].player) : "A friend";
+  if (status === "PLAYING") return { tag: "Your turn", text: `It's your turn in ${game.name}!` };
+  if (mySeat !== null) return { tag: "Getting ready", text: `${game.name} is getting ready.` };
+  if (isInvitedTo(match)) return { tag: "Invited", text: `${host} invites you to ${game.name}!` };
+  return { tag: "Rematch?", text: `${host} wants a rematch of ${game.name}!` };
+}
+
+const awaitsHerDevice = ({ status, mySeat }) => status === "WAITING" && mySeat !== null;
+
+/** A signed match can't start without her device, so that does its part from any screen. */
+async function helpToOpen(matchId) {
+  await pause(HEAD_START_MS);
+  const isDue = calls().some((match) => match.matchId === matchId && awaitsHerDevice(match));
+  if (!isDue || opening.has(matchId) || location.hash === `#/match/${matchId}`) return;
+  opening.add(matchId);
+  let live;
+  try {
+    live = await client.openMatch(matchId);
+    await live.until(({ status, mySeat }) => status !== "WAITING" || mySeat === null);
+  } catch (error) {
+    if (!(error instanceof FairtableError)) throw error; // Else the match's own screen explains.
+  } finally {
+    live?.close();
+    opening.delete(matchId);
+  }
+}
+
+function onData({ myTurns: { nodes } }) {
+  const isNew = ({ matchId }) => latest?.every((known) => known.matchId !== matchId);
+  const invitation = nodes.filter(isInvitedTo).find(isNew);
+  if (invitation && location.hash.length > "#/".length)
+    notify(`${callOf(invitation).text} You'll find it in My matches.`);
+  latest = nodes;
+  dispatchEvent(new Event("calls"));
+  for (const { matchId } of nodes.filter(awaitsHerDevice)) helpToOpen(matchId);
+}
+
+export function followCalls(signal) {
+  signal.addEventListener("abort", () => (latest = null));
+  return subscribe({ query: `subscription { myTurns(${CALLS}) { nodes { ${ROW} } } }`, onData, signal });
+}

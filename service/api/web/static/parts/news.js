@@ -1,0 +1,98 @@
+// What she should hear of, on whichever screen. It waits for her, and stays until she has read it.
+
+import { ApiError, client } from "../api/client.js";
+import { remember, remembered } from "../api/remembered.js";
+import { ask, now } from "../api/requests.js";
+import { session } from "../api/session.js";
+import { h, render } from "../dom.js";
+
+const FRESH_MS = 60_000;
+const OLDEST_MS = 14 * 86_400_000;
+const MOST_KEPT = 20;
+
+const WORDS = {
+  DISPUTE_OPENED: (match) => `A player has asked a referee to look at ${match}.`,
+  DISPUTE_RULED: (match) => `A referee has made a decision about ${match}.`,
+  RESULT_VOIDED: (match) => `A referee has decided that ${match} doesn't count.`,
+  REFEREE_LOOKED: (match) => `A referee has looked at the secrets in ${match}.`,
+  SEAT_LOST: (match) => `You no longer have a seat in ${match}.`,
+  TOKEN_ISSUED: () => "Whoever runs this server has made a way to sign in as you.",
+  PLAYER_EXPORTED: () => "Whoever runs this server has taken a copy of your data.",
+};
+
+const shelf = () => `news.${session()?.player.id}`;
+const kept = () => ({ after: null, unread: [], lost: [], ...remembered(shelf()) });
+const keep = (change) => remember(shelf(), { ...kept(), ...change });
+
+export const hasLostSeatIn = (matchId) => kept().lost.includes(matchId);
+
+export const forgetNews = (playerId) => remember(`news.${playerId}`, null);
+
+export function drawNews() {
+  const { unread } = kept();
+  const news = unread.at(-1);
+  function onclick() {
+    keep({ unread: kept().unread.filter(({ topic }) => topic !== news.topic) });
+    drawNews();
+  }
+  render(
+    document.getElementById("news"),
+    news &&
+      h(
+        "div.panel",
+        { key: news.topic },
+        h("p", news.text, " ", news.href && h("a", { href: news.href, onclick }, "Have a look")),
+        h("button.small", { onclick }, unread.length > 1 ? "Next" : "OK"),
+      ),
+  );
+}
+
+/** She may have lost the right to see what a notice is about. */
+const ifAllowed = (query, id) =>
+  ask(query, { id }).catch((error) => {
+    if (!(error instanceof ApiError)) throw error;
+    return {};
+  });
+
+async function newsOf({ id, kind, at, matchId, disputeId }) {
+  if (!WORDS[kind] || now() - Date.parse(at) > OLDEST_MS) return null;
+  if (kind === "SEAT_LOST" && location.hash.includes(matchId)) return null; // That screen says so.
+  const [{ match }, { dispute }] = await Promise.all([
+    matchId ? ifAllowed("query($id: ID!) { match(id: $id) { game { name } } }", matchId) : {},
+    disputeId ? ifAllowed("query($id: ID!) { dispute(id: $id) { version player { id } } }", disputeId) : {},
+  ]);
+  if (kind === "DISPUTE_OPENED" && dispute?.player.id === session()?.player.id) return null;
+  const address = `#/replay/${matchId}${dispute ? `/${dispute.version}` : ""}`;
+  return {
+    topic: disputeId ?? (matchId ? `${kind} ${matchId}` : id), // Later news of it replaces this.
+    text: WORDS[kind](match ? `your ${match.game.name} match` : "one of your matches"),
+    href: match && kind !== "SEAT_LOST" ? address : null,
+  };
+}
+
+async function receive(notice, signal) {
+  const news = await newsOf(notice);
+  if (signal.aborted) return;
+  const { unread, lost } = kept();
+  const others = unread.filter(({ topic }) => topic !== news?.topic);
+  keep({
+    after: notice.cursor,
+    unread: [...others, news].filter(Boolean).slice(-MOST_KEPT),
+    lost: notice.kind === "SEAT_LOST" ? [...lost, notice.matchId].slice(-MOST_KEPT) : lost,
+  });
+  drawNews();
+}
+
+/** Each notice is also a `news` event on the window, for screens that show what it changed. */
+export async function followNews(signal) {
+  try {
+    for await (const notice of client.myNotices({ after: kept().after, signal })) {
+      if (now() - Date.parse(notice.at) < FRESH_MS)
+        dispatchEvent(new CustomEvent("news", { detail: notice }));
+      await receive(notice, signal);
+    }
+  } catch (error) {
+    if (error.code === "HISTORY_CHANGED") keep({ after: null });
+    throw error;
+  }
+}

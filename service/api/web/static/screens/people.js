@@ -1,0 +1,33 @@
+// The people whom she has played with, and blocking them.
+
+import { people as readPeople, unblock } from "../api/people.js";
+import { h } from "../dom.js";
+import { actionButton } from "../parts/forms.js";
+import { keepFresh } from "../parts/freshness.js";
+import { blockIfSure, peopleList } from "../parts/people.js";
+
+export async function people(page) {
+  const button = (label, action) => (player) =>
+    actionButton("small", () => action(player).then(refresh), label);
+
+  async function refresh() {
+    const { met, blocked } = await readPeople();
+    page.show(
+      "People",
+      h(
+        "section.panel.narrow",
+        h("h1", "People you've played with"),
+        met.length > 0
+          ? [
+              h("p", "To play one of them again, pick a game “With friends” and invite them."),
+              peopleList(met, button("Block", blockIfSure)),
+            ]
+          : h("p.quiet", "Nobody here yet."),
+        blocked.length > 0 && [h("h2", "Blocked"), peopleList(blocked, button("Unblock", unblock))],
+      ),
+    );
+  }
+
+  await refresh();
+  keepFresh(refresh, page.signal);
+}
