@@ -138,6 +138,17 @@ class Outline(Value, frozen=True, omit_defaults=True):
         return [side for side in self.sides if not any(self.seats[i].gave_up for i in side)]
 
     @property
+    def people(self) -> list[str]:
+        """The ids of the people who have a seat, in order."""
+        return [seat.player for seat in self.seats if seat.player and not seat.is_bot]
+
+    @property
+    def people_expected(self) -> list[str]:
+        """As `people`, with those for whom a seat is kept."""
+        held = (seat.player or seat.reserved_for for seat in self.seats if not seat.is_bot)
+        return [player for player in held if player]
+
+    @property
     def people_left(self) -> list[int]:
         """The seats of the people who have neither resigned nor forfeited."""
         return [i for i, seat in enumerate(self.seats) if seat.is_person and not seat.gave_up]

@@ -29,17 +29,18 @@ def entry_notices(position: int, link: Link, before: Outline, after: Outline) ->
     """All but TURN_BEGAN."""
     source, body = Source(position, link, after.at, after), read_outline_entry(link).body
     is_waiting = after.status is MatchStatus.WAITING
-    offered = [one for one in _expected(after) if one not in (*_expected(before), body.player)]
+    expected = before.people_expected
+    offered = [one for one in after.people_expected if one not in (*expected, body.player)]
     if offered and is_waiting:
         yield source.notice(NoticeKind.SEAT_OFFERED, offered)
     if any(isinstance(effect, SeatDeclined) for effect in body.effects):
-        yield source.notice(NoticeKind.SEAT_DECLINED, _people(before))
+        yield source.notice(NoticeKind.SEAT_DECLINED, before.people)
     forfeited = [
         new.player
         for old, new in zip(before.seats, after.seats, strict=True)
         if new.player and new.forfeited != old.forfeited
     ]
-    removed = [one for one in after.removed[len(before.removed) :] if one in _expected(before)]
+    removed = [one for one in after.removed[len(before.removed) :] if one in expected]
     if removed or forfeited:
         yield source.notice(NoticeKind.SEAT_LOST, [*removed, *forfeited])
     if before.started_version != after.started_version:
@@ -78,7 +79,7 @@ def match_of(event: Official) -> str:
 
 def official_notices(position: int, event: Official, match: Outline) -> Iterator[Notice]:
     """`match` may be from any later time, since its seats no longer change hands."""
-    source, people = Source(position, event, event.at, match), _people(match)
+    source, people = Source(position, event, event.at, match), match.people
     dispute_id = getattr(event, "dispute_id", None)
     if isinstance(event, DisputeOpened):
         yield source.notice(NoticeKind.DISPUTE_OPENED, people, dispute_id=dispute_id)
@@ -97,17 +98,6 @@ def player_notice(position: int, event: Event) -> Notice | None:
     if kind is None:
         return None
     return Source(position, event, cast(Any, event).at).notice(kind, [players.player_of(event)])
-
-
-def _people(match: Outline) -> list[str]:
-    return [seat.player for seat in match.seats if seat.player and not seat.is_bot]
-
-
-def _expected(match: Outline) -> list[str]:
-    """The people who have a seat, or for whom one is kept."""
-    return [
-        one for seat in match.seats if not seat.is_bot and (one := seat.player or seat.reserved_for)
-    ]
 
 
 def _in_seat_order(match: Outline) -> list[str]:

@@ -24,7 +24,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
         latest[after.id] = after
         if before.version == 0:
             created[after.id] = position
-        were, are = people(before), people(after)
+        were, are = set(before.people), set(after.people)
         seated |= {(after.id, player): position if player in are else None for player in were ^ are}
     older = latest.keys() - created.keys()
     created |= among(
@@ -36,10 +36,6 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
     for status in {latest[match_id].status for match_id in older}:
         moved = [match_id for match_id in older if latest[match_id].status is status]
         among(execute, "UPDATE index_seats SET status = ? WHERE match_id IN", moved, status.value)
-
-
-def people(outline: Outline) -> set[str]:
-    return {seat.player for seat in outline.seats if seat.player and not seat.is_bot}
 
 
 def summaries(execute: Execute, match_ids: Iterable[str]) -> dict[str, Outline]:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from projections.index.changes import Change
-from projections.index.matches import people
 from projections.index.players import hidden_until
 from projections.lists.store import Command, ListStore
 from projections.redis.keyspace import Script
@@ -41,7 +40,7 @@ async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
     for change in changes:
         _, event, before, after, _ = change
         if before and after and before.seats is not after.seats:
-            outdated |= {matches_key(player) for player in people(before) ^ people(after)}
+            outdated |= {matches_key(player) for player in {*before.people} ^ {*after.people}}
         if change.finished or change.voided or hidden_until(event) is not None:
             outdated.add(LEADERBOARDS_KEY)
     return [("DEL", key) for key in outdated]

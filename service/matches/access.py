@@ -46,6 +46,10 @@ def own_access(outline: Outline, caller: Caller) -> Access:
     return Access()
 
 
+def outside_her_groups() -> Refusal:
+    return Refusal(Code.FORBIDDEN, "This match is in none of your groups. Ask its referee.")
+
+
 def may_see(outline: Outline, caller: Caller) -> bool:
     try:
         own_access(outline, caller)

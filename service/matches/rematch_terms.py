@@ -44,6 +44,6 @@ class RematchTerms:
         if seat.is_bot or seat.player is None:
             return cmd.Companion(None, seat.character)
         player = await self.players.find(seat.player) if is_upgraded else None
-        if player and (player.erased_at or player.is_banned(self.now())):
+        if player and not player.may_play(self.now()):
             return cmd.Companion(None, None, is_gone=True)
         return cmd.Companion(seat.player, seat.character)

@@ -45,11 +45,6 @@ class Blocks:
         select = f"SELECT 1 FROM blocks WHERE blocked = ? AND blocker IN ({_marks(by)})"
         return bool(by and await self.rows.run((select, [player_id, *by])))
 
-    async def between(self, one: str, other: str) -> bool:
-        """Whether either has blocked the other."""
-        select = "SELECT 1 FROM blocks WHERE blocker IN (?, ?) AND blocked IN (?, ?)"
-        return bool(await self.rows.run((select, [one, other] * 2)))
-
     async def among(self, player_ids: Collection[str]) -> set[frozenset[str]]:
         """Each pair of these players of whom either has blocked the other."""
         pool = set(player_ids)

@@ -73,6 +73,13 @@ class Subscription:
         self._woken = False
         await self.require_open()
 
+    async def wait_at_most(self, seconds: float) -> None:
+        timer = asyncio.get_running_loop().call_later(seconds, self.wake)
+        try:
+            await self.wait()
+        finally:
+            timer.cancel()
+
     async def require_open(self) -> None:
         if self._ending is not None:
             raise self._ending

@@ -10,6 +10,7 @@ from domain.values.events import Event
 from service.limits.inputs import checked_reason
 from service.players.auth.caller import Caller
 from service.players.registry import Players
+from service.players.texts import Texts
 from service.settings.limits import Limits
 from service.store.text_rows import TextRow
 from service.store.time import Now
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Banning:
     players: Players
+    texts: Texts
     lookups: Lookups
     limits: Limits
     now: Now
@@ -36,19 +38,27 @@ class Banning:
         by, until = official.require_player(), self._checked_end(until)
         # The reason is about her, so it goes when she is erased.
         row = TextRow.salted(player_id, checked_reason(reason, self.limits))
-        if (await self.players.require(player_id)).id == by:
+        seen = await self.players.require(player_id)
+        if seen.id == by:
             raise Refusal(Code.BAD_INPUT, "That is you. Ban another player.", field="id")
 
-        def decide(player: Player, _: list[Event]) -> Event:
+        earlier = seen.ban(self.now())
+        is_repeated = (
+            earlier is not None
+            and earlier.until == until
+            and await self.texts.words(earlier.reason) == row.words
+        )
+
+        def decide(player: Player, _: list[Event]) -> Event | None:
+            if is_repeated and player.ban(self.now()) == earlier:
+                return None
             return PlayerBanned(
                 **player.next_place, at=self.now(), by=by, reason=row.stand_in, until=until
             )
 
-        earlier = await self.ban_of(player_id)
-        if earlier is None or (earlier.until, await earlier.reason()) != (until, row.words):
-            await self.players.change(player_id, decide, row)
-            # After a restore, this log line tells the operator which bans to repeat.
-            logger.info("Banned player %s.", player_id)
+        await self.players.change(player_id, decide, row)
+        # After a restore, this log line tells the operator which bans to repeat.
+        logger.info("Banned player %s.", player_id)
         return PlayerView(self.lookups, player_id)
 
     async def unban(self, official: Caller, player_id: str) -> PlayerView:

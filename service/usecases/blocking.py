@@ -12,6 +12,7 @@ from service.players.blocks import Blocks
 from service.players.registry import Players
 from service.settings.limits import Limits
 from service.store.upgrade import Upgrade
+from service.usecases.unseating import Unseating
 from service.views.lookups import Lookups
 from service.views.players import PlayerView
 
@@ -20,15 +21,18 @@ from service.views.players import PlayerView
 class Blocking:
     blocks: Blocks
     players: Players
+    unseating: Unseating
     upgrade: Upgrade
     lookups: Lookups
     limits: Limits
 
     async def block(self, caller: Caller, player_id: str) -> PlayerView:
+        """Safe to repeat."""
         if (await self.players.require(player_id)).id == caller.require_player():
             raise Refusal(Code.BAD_INPUT, "That is you. Block another player.", field="id")
         await self.upgrade.require_finished()  # Release 1.0 would let the blocked player in.
         await self.blocks.add(caller.require_player(), player_id)
+        await self.unseating.decline_seats_beside(caller.require_player(), player_id)
         return PlayerView(self.lookups, player_id)
 
     async def unblock(self, caller: Caller, player_id: str) -> PlayerView:
@@ -43,17 +47,13 @@ class Blocking:
         return request.page([(PlayerView(self.lookups, one), cursor) for one, cursor in found])
 
     async def require_welcome(self, player_id: str, outline: Outline) -> None:
-        """A match looks full to one whom any of its players has blocked."""
+        """A match looks full to one whom any of its players or invitees has blocked."""
         is_asking = outline.status is MatchStatus.WAITING and outline.seat_of(player_id) is None
-        if is_asking and await self.blocks.is_blocked(player_id, by=_people_in(outline)):
+        if is_asking and await self.blocks.is_blocked(player_id, by=outline.people_expected):
             raise match_full()
 
     async def require_rematch_welcome(self, old: Outline) -> None:
         """A rematch is refused to all its players alike if any of them has blocked another."""
-        if await self.blocks.among(_people_in(old)):
+        if await self.blocks.among(old.people):
             problem = "Not all of its players are free for a rematch. Create a new match instead."
             raise Refusal(Code.WRONG_STATUS, problem)
-
-
-def _people_in(outline: Outline) -> list[str]:
-    return [seat.player for seat in outline.seats if seat.player and not seat.is_bot]

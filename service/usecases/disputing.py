@@ -15,11 +15,10 @@ from domain.streams.disputes import (
     disputes_stream,
     filing_stream,
 )
-from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.personal_text import PersonalText
 from service.limits.inputs import checked_command_digest, checked_reason, command_id_reused
-from service.matches.access import own_access
+from service.matches.access import outside_her_groups, own_access
 from service.matches.reader import Reader
 from service.players.auth.caller import Caller
 from service.players.texts import Texts
@@ -97,7 +96,7 @@ class Disputing:
         match = await self.disputes.disputed_match(dispute_id)
         access = own_access(match.outline, caller)
         if not caller.referees(match.outline.group):
-            raise Refusal(Code.FORBIDDEN, "This match is in none of your groups. Ask its referee.")
+            raise outside_her_groups()
 
         async def decide(docket: Docket, text: PersonalText, digest: str | None) -> Sequence[Event]:
             docket.require_may_resolve(match.outline, referee, dispute_id)

@@ -54,7 +54,7 @@ class Inviting:
         await self.upgrade.require_finished()
 
         async def approve() -> Sequence[Event]:
-            await self._require_welcome(host, player_id)
+            await self._require_welcome(host, player_id, match_id)
             is_stranger = not await self.index.glance(have_played, player_id, host)
             if not await self._has_room(player_id, Counted(host, is_stranger, match_id, key)):
                 raise _unwelcome()
@@ -63,14 +63,16 @@ class Inviting:
         order = Order(match_id, command, host, command_id, approval=approve)
         return await self.playing.carry_out(order)
 
-    async def _require_welcome(self, host: str, player_id: str) -> None:
+    async def _require_welcome(self, host: str, player_id: str, match_id: str) -> None:
         player = await self.players.find(player_id)
         if player is None:
             raise not_found("player")
         if await self.blocks.is_blocked(player_id, by=[host]):
             problem = "You have blocked that player. Unblock her first."
             raise Refusal(Code.FORBIDDEN, problem, reason=Reason.PLAYERS_KEPT_APART)
-        if not player.may_play(self.now()) or await self.blocks.is_blocked(host, by=[player_id]):
+        company = (await self.reader.latest(match_id)).outline.people_expected
+        apart = await self.blocks.among([player_id, host, *company])
+        if not player.may_play(self.now()) or any(player_id in pair for pair in apart):
             raise _unwelcome()
 
     async def _has_room(self, player: str, invitation: Counted) -> bool:

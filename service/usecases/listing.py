@@ -131,13 +131,7 @@ class Listing:
                     yield page
                 await asyncio.sleep(rest_seconds)
                 # A signal may be lost, so also look at regular intervals.
-                timer = asyncio.get_running_loop().call_later(
-                    _LOOK_AGAIN_SECONDS, subscription.wake
-                )
-                try:
-                    await subscription.wait()
-                finally:
-                    timer.cancel()
+                await subscription.wait_at_most(_LOOK_AGAIN_SECONDS)
 
     def _known(self, game: str | None) -> str | None:
         return None if game is None else self.catalogue.latest(checked_key("game", game)).id

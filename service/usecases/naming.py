@@ -38,14 +38,16 @@ class Naming:
 
     async def _rename(self, player_id: str, name: str, by: str) -> PlayerView:
         row = TextRow.salted(player_id, checked_name(name, self.limits))
+        seen = await self.players.require(player_id)
+        is_repeated = seen.keeps_name and await self.players.name(player_id) == row.words
 
-        def decide(player: Player, events: list[Event]) -> Event:
+        def decide(player: Player, events: list[Event]) -> Event | None:
+            if is_repeated and player.name == seen.name:
+                return None
             if by == player_id:
                 hers = [e.at for e in events if isinstance(e, PlayerRenamed) and e.by == by]
                 require_fewer_than(RENAMES_A_DAY, "new names", hers, self.now())
             return PlayerRenamed(**player.next_place, at=self.now(), name=row.stand_in, by=by)
 
-        seen = await self.players.require(player_id)
-        if not seen.keeps_name or await self.players.name(player_id) != row.words:
-            await self.players.change(player_id, decide, row)
+        await self.players.change(player_id, decide, row)
         return PlayerView(self.lookups, player_id)

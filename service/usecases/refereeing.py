@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from domain.match import commands as cmd
 from domain.match.aggregate import Match
-from domain.values.errors import Code, Refusal
 from service.limits.inputs import checked_reason
-from service.matches.access import Access, own_access
+from service.matches.access import Access, outside_her_groups, own_access
 from service.matches.reader import Reader
 from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
@@ -54,5 +53,5 @@ def _official_access(match: Match, caller: Caller) -> Access:
     match.outline.require_no_seat(caller.require_player())
     access = own_access(match.outline, caller)
     if access.referee is None and not access.is_service:
-        raise Refusal(Code.FORBIDDEN, "This match is in none of your groups. Ask its referee.")
+        raise outside_her_groups()
     return access

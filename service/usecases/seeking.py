@@ -1,6 +1,5 @@
 """Quick match, as a player sees it: seeking, waiting and cancelling."""
 
-import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -118,11 +117,7 @@ class Seeking:
             try:
                 yield await self._seen_by_her(seek)
                 while seek.closed is None:
-                    timer = asyncio.get_running_loop().call_later(_RENEW_SECONDS, subscription.wake)
-                    try:
-                        await subscription.wait()
-                    finally:
-                        timer.cancel()
+                    await subscription.wait_at_most(_RENEW_SECONDS)
                     seek = await self._afresh(seek)
                     view = await self._seen_by_her(seek)
                     if seek.closed is not None:

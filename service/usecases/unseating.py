@@ -1,16 +1,18 @@
-"""Taking a player who was erased or banned out of all her unfinished matches."""
+"""Taking a player out of her seats: all of them once she is gone, and some after a block."""
 
-import asyncio
 from dataclasses import dataclass
 
 from domain.match import commands as cmd
 from domain.match.commands import ForfeitReason
 from domain.match.outline import MatchStatus, Outline
+from domain.streams.seeks import SeekStatus
 from domain.values.errors import Code, Refusal
 from projections.lists import turns
 from projections.lists.store import ListStore
-from service.matches.reader import Reader
+from service.limits.pacing import each_of
+from service.matches.reader import Reader, unless_spoiled
 from service.matches.writer import Order, Writer
+from service.players.seeks import Seeks
 from service.store.history import History
 
 _MATCHES_AT_ONCE = 16
@@ -21,6 +23,7 @@ _MOST_KEPT_SEATS = 10_000
 class Unseating:
     history: History
     lists: ListStore
+    seeks: Seeks
     reader: Reader
     writer: Writer
 
@@ -29,13 +32,32 @@ class Unseating:
 
         Raises UNAVAILABLE if it must be repeated. Until the upgrade is finished, she only leaves.
         """
+        # Her seeks go first, so that none is met after her matches have been listed.
+        for seek in await self.seeks.latest_of(player_id):
+            if seek.closed is None:
+                await self.seeks.close(seek.id, SeekStatus.CANCELLED)
         match_ids = await self.history.unfinished_of(player_id)
         if not self.lists.is_first_format:
-            kept = await turns.read(self.lists, player_id, None, _MOST_KEPT_SEATS, invitations=True)
-            match_ids = list(dict.fromkeys(match_ids + [match_id for match_id, _ in kept]))
-        for start in range(0, len(match_ids), _MATCHES_AT_ONCE):
-            group = match_ids[start : start + _MATCHES_AT_ONCE]
-            await asyncio.gather(*(self._unseat_in(one, player_id, reason) for one in group))
+            match_ids = list(dict.fromkeys(match_ids + await self._awaiting(player_id)))
+        await each_of(
+            match_ids, lambda one: self._unseat_in(one, player_id, reason), _MATCHES_AT_ONCE
+        )
+
+    async def decline_seats_beside(self, player_id: str, other: str) -> None:
+        """Declines her invitations and rematches wherever the other player sits."""
+
+        async def decline_in(match_id: str) -> None:
+            match = await self.reader.latest(match_id)
+            is_kept = match.outline.seat_kept_for(player_id) is not None
+            if is_kept and other in match.outline.people:
+                await self.writer.submit(Order(match_id, cmd.DeclineSeat(), player_id))
+
+        await each_of(await self._awaiting(player_id), lambda one: unless_spoiled(decline_in(one)))
+
+    async def _awaiting(self, player_id: str) -> list[str]:
+        """The matches that keep a seat for her are among these."""
+        listed = await turns.read(self.lists, player_id, None, _MOST_KEPT_SEATS, invitations=True)
+        return [match_id for match_id, _ in listed]
 
     async def _unseat_in(self, match_id: str, player_id: str, reason: ForfeitReason) -> None:
         """Redis may be behind, or the match may just have started, so it tries the log too."""

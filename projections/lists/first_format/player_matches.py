@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from domain.match.outline import Outline
 from projections.index.changes import Change
 from projections.index.search import Listed
 from projections.lists.pages import newest
@@ -14,7 +13,7 @@ async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
     for position, _, before, after, _ in changes:
         if before is None or after is None or before.seats is after.seats:
             continue
-        were, are = _people(before), _people(after)
+        were, are = set(before.people), set(after.people)
         commands += [("ZADD", _key(player), position, after.id) for player in are - were]
         commands += [("ZREM", _key(player), after.id) for player in were - are]
     return commands
@@ -32,7 +31,3 @@ async def latest_ids(lists: ListStore, player: str, count: int) -> list[str]:
 
 def _key(player: str) -> str:
     return f"matches-of:{player}"
-
-
-def _people(outline: Outline) -> set[str]:
-    return {seat.player for seat in outline.seats if seat.player and not seat.is_bot}

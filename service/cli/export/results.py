@@ -53,7 +53,7 @@ class ResultRows:
         if len(outlines) < len(match_ids):
             raise Refusal(Code.UNAVAILABLE, "The index is being rebuilt. Try again afterwards.")
         voided = await self._index.glance(results.voided_among, match_ids)
-        names = await self._names({p for one in outlines.values() for p in matches.people(one)})
+        names = await self._names({p for one in outlines.values() for p in one.people})
         return [_csv(_rows(outlines[one], one in voided, names)) for one in match_ids]
 
     async def _names(self, players: set[str]) -> dict[str, str]:

@@ -56,7 +56,7 @@ class Caller:
     rejection: Refusal | None = None
     """Why the token that she sent is not valid. It is raised only where a player is needed."""
     groups: frozenset[str] = frozenset()
-    """The groups that her referee's role is limited to. None means all."""
+    """The groups that her referee's role is limited to. Empty means all."""
     session: Session = _NO_SESSION
 
     @property

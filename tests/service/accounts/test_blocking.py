@@ -66,8 +66,6 @@ def test_her_blocks_come_in_pages_the_latest_first(server):
     assert [page["pageInfo"]["hasNextPage"] for page in (first, second)] == [True, False]
     assert pests[0].ask(query)["myBlocks"]["nodes"] == []
     blocks = server.app[Blocks]
-    assert server.call(blocks.between(pests[0].id, ada.id))
-    assert not server.call(blocks.between(pests[0].id, pests[1].id))
     assert server.call(blocks.among([ada.id, pests[1].id])) == {frozenset([ada.id, pests[1].id])}
 
 

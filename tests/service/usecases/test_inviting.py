@@ -142,6 +142,33 @@ def test_a_blocked_host_gets_the_refusal_that_any_host_may_get(replicas, ada, be
     assert "Unblock" in caught.value.message
 
 
+def test_a_block_declines_his_invitation_and_his_rematch_and_no_others(replicas, ada):
+    party = Party(replicas.one)
+    pest, her = party.players
+    pest.command("resign", matchId=party.id)
+    rematch = pest.command("rematch", matchId=party.id)["match"]["matchId"]
+    his, friends = invited_by(pest, her), invited_by(ada, her)
+    assert awaiting(her, invitations=True) == [friends, his, rematch]
+    block(her.on(replicas.two), pest)
+    assert awaiting(her, invitations=True) == [friends]
+    assert invitees(pest, his) == []
+
+
+def test_a_third_players_invitations_do_not_bring_her_and_a_blocked_player_together(
+    replicas, ada, bea
+):
+    pest = replicas.two.guest()
+    block(bea, pest)
+    for first, second in ((pest, bea), (bea, pest)):
+        match_id = opened_by(ada, seats=3)
+        invite(ada, match_id, first)
+        with refused("FORBIDDEN") as caught:
+            invite(ada, match_id, second)
+        assert caught.value.reason == "PLAYER_UNAVAILABLE"
+    with refused("MATCH_FULL"):
+        pest.command("joinMatch", inviteCode=ada.match(match_id)["inviteCode"])
+
+
 def test_nobody_unknown_is_invited(ada):
     with refused("NOT_FOUND"):
         invited_by(ada, SimpleNamespace(id=str(uuid4())))

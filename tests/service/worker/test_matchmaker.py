@@ -273,6 +273,12 @@ def test_a_seeker_who_is_gone_is_not_seated(replicas, ada, bea, cause):
     assert seated_in(match_found_by(bea)) == [bea.id, cat.id]
 
 
+def test_a_ban_cancels_her_seek_though_no_rival_has_come(replicas, ada):
+    sought = seek(ada, own_terms())
+    ban(replicas.two, ada)
+    eventually(lambda: logged(replicas, sought).status is SeekStatus.CANCELLED)
+
+
 def test_a_retry_gives_the_same_seek(replicas, ada):
     terms = own_terms(commandId="once")
     assert seek(ada, terms) == seek(ada.on(replicas.two), terms)
