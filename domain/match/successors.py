@@ -23,7 +23,8 @@ def successor(outline: Outline, request: Request) -> cmd.Command | None:
     elif isinstance(command, cmd.LeaveMatch | cmd.RemovePlayer):
         own_seat = outline.seat_of(request.player)
         freed = command.seat if isinstance(command, cmd.RemovePlayer) else own_seat
-        if freed is not None and freed == outline.first_seat:
+        goes_on = any(seat != freed for seat in outline.people_left)
+        if goes_on and freed is not None and freed == outline.first_seat:
             return replace(command, clears_first_seat=True)
     return None
 

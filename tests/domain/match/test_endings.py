@@ -163,6 +163,12 @@ def test_going_first_does_not_pass_to_the_next_player_in_the_seat(command, playe
         assert local.match.outline.first_seat == afterwards
 
 
+def test_the_last_person_to_leave_keeps_the_first_format_though_she_was_to_go_first():
+    local = opened(first_seat=0)
+    assert ask_today(local, cmd.LeaveMatch(), HOST).entry.link.format == 1
+    assert status(local) is MatchStatus.ABANDONED
+
+
 def test_the_host_can_go_back_to_a_drawn_start():
     local = opened(first_seat=1)
     local.ask(cmd.JoinMatch(), player_in(1))
