@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from msgspec import UNSET
 
 from domain.audit.findings import Audit
+from domain.game.vocabulary import Effect
 from domain.match import effects as fx
 from domain.match.commands import Actor
-from domain.match.outline import Outline
+from domain.match.outline import MatchStatus, Outline
 from domain.match.signed.effects import ShareAdded, ShareSkipped
 from domain.match.signed.shares import SHARES_IN_A_CHAIN
 from domain.match.visible import SeenEntry
@@ -62,7 +63,10 @@ def attribute(
             sentences += _of_signatures(account, own)
             sentences += _of_servers_word(account, own)
         sentences += _of_timeouts(account)
-    return Attribution(tuple(accounts), (*sentences, *_of_the_whole(outline, entries)))
+    sentences += _of_forfeits_and_abandonment(outline, entries)
+    sentences += _of_ended_shares(outline, entries)
+    sentences += _of_the_opening(outline)
+    return Attribution(tuple(accounts), tuple(sentences))
 
 
 def _account(outline: Outline, seat: int, own: Sequence[SeenEntry]) -> SeatAccount:
@@ -127,21 +131,42 @@ def _of_timeouts(account: SeatAccount) -> Iterator[str]:
         )
 
 
-def _of_the_whole(outline: Outline, entries: Sequence[SeenEntry]) -> Iterator[str]:
-    signing = outline.signing
+def _of_forfeits_and_abandonment(outline: Outline, entries: Sequence[SeenEntry]) -> Iterator[str]:
     for entry in entries:
         for effect in entry.effects:
             if isinstance(effect, fx.PlayerForfeited):
                 forfeit = f"seat {effect.seat}'s forfeit in entry {entry.version}"
                 yield f"Only the server's word: {forfeit}."
-            elif (
-                isinstance(effect, ShareAdded | ShareSkipped)
-                and effect.share_number == SHARES_IN_A_CHAIN
-            ):
+    last = entries[-1]
+    was_cut_short = outline.status is MatchStatus.ABANDONED and outline.started_version is not None
+    if was_cut_short and not any(map(_gives_up, last.effects)):
+        yield f"Only the server's word: the abandonment in entry {last.version}."
+
+
+def _of_ended_shares(outline: Outline, entries: Sequence[SeenEntry]) -> Iterator[str]:
+    """A signer's shares end with her chain, or when she gives up and the match goes on."""
+    for entry in entries:
+        goes_on = entry.version < outline.version or not outline.is_over
+        for effect in entry.effects:
+            if isinstance(effect, ShareAdded | ShareSkipped):
+                ending = "ran out" if effect.share_number == SHARES_IN_A_CHAIN else None
+            elif _gives_up(effect) and goes_on and outline.signer(effect.seat):
+                ending = "ended when she gave up"
+            else:
+                continue
+            if ending:
                 yield (
-                    f"Seat {effect.seat}'s shares ran out in entry {entry.version}, and hid no "
+                    f"Seat {effect.seat}'s shares {ending} in entry {entry.version}, and hid no "
                     "later draw from the operator."
                 )
+
+
+def _gives_up(effect: Effect) -> TypeGuard[fx.PlayerResigned | fx.PlayerForfeited]:
+    return isinstance(effect, fx.PlayerResigned | fx.PlayerForfeited)
+
+
+def _of_the_opening(outline: Outline) -> Iterator[str]:
+    signing = outline.signing
     if signing is None or signing.frozen_version is None:
         return
     if not signing.signers:

@@ -222,6 +222,15 @@ def test_what_is_only_the_servers_word_is_named(game):
     assert f"word, for seat 1: her resignation in entry {resignation}." in told
     assert "for seat 2: its player's unsigned moves in entr" in told
     assert f"word: seat 0's forfeit in entry {resignation + 1}." in told
+    assert f"Seat 1's shares ended when she gave up in entry {resignation}," in told
+    assert "Seat 0's shares ended" not in told
+
+
+def test_a_match_that_he_calls_off_is_only_the_servers_word(game):
+    local = started(game)
+    version = local.ask(ENDING).entry.version
+    told = verify(record_of(local)).proves
+    assert told[-1] == f"Only the server's word: the abandonment in entry {version}."
 
 
 def test_in_mid_match_a_signature_is_only_in_its_own_seats_record(game):
