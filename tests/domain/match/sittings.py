@@ -3,6 +3,8 @@
 from datetime import timedelta
 from random import Random
 
+from msgspec import UNSET
+
 from domain.game.catalogue import installed_games
 from domain.match import commands as cmd
 from domain.match.bots import bot_move
@@ -10,6 +12,7 @@ from domain.match.endings import idle_seats
 from domain.match.entry import Request
 from domain.match.successors import successor
 from domain.testing.local_match import LocalMatch, numbered_seed, player_in
+from domain.testing.signed_match import SignedMatch
 from domain.values.personal_text import PersonalText
 from tests.domain.record.matches import GAMES
 from tests.examples.tandem import TANDEM
@@ -25,15 +28,18 @@ def id_of(game):
     return game.id
 
 
-def sitting(game, seats=None, bots=0, seed=1, **terms):
-    """A started match, at the smallest table unless told. The last seats are the bots'."""
+def sitting(game, seats=None, bots=0, seed=1, signers=0, **terms):
+    """A started match, at the smallest table unless told.
+
+    The last seats are the bots'. With `signers`, it is signed, and so many of the first seats sign.
+    """
     seats = seats or game.min_seats
-    local = LocalMatch(game, seats, numbered_seed(seed), **terms)
+    local = (SignedMatch if signers else LocalMatch)(game, seats, numbered_seed(seed), **terms)
     for seat in range(1, seats - bots):
-        local.ask(cmd.JoinMatch(), player_in(seat))
+        local.ask(cmd.JoinMatch(signs=seat < signers or UNSET), player_in(seat))
     for _ in range(bots):
         local.ask(cmd.AddBot(), player_in(0))
-    return local
+    return local.commit().reveal() if signers else local
 
 
 def ask_today(local, command, player):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from domain.audit import audit_match
 from domain.game.catalogue import Catalogue
+from domain.game.options import options_text
 from domain.match import commands as cmd
 from domain.match.aggregate import replay
 from domain.match.bots import bot_move
@@ -30,6 +31,7 @@ from tests.domain.match.sittings import (
 from tests.domain.record.matches import edition_of
 
 MOST_ENTRIES = 3000
+OPTIONS = {"glamour": {"pointsToWin": 5}, "wishes": {"rounds": 1}, "tandem": {"target": 2}}
 
 
 def let_time_pass(local, _=None):
@@ -73,7 +75,10 @@ def sittings(draw):
     seats = draw(st.integers(game.min_seats, min(game.max_seats, 4)))
     bots = draw(st.sampled_from([0, 0, 0, 1, seats - 1]))
     clock = draw(st.sampled_from([None, 60]))
-    return sitting(game, seats, bots, seed=draw(st.integers(0, 99)), clock_seconds=clock)
+    signers = draw(st.sampled_from([0, 0, 1, seats]))
+    options = options_text(game, draw(st.sampled_from([None, OPTIONS.get(game.id)])))
+    seed = draw(st.integers(0, 99))
+    return sitting(game, seats, bots, seed, signers, clock_seconds=clock, options=options)
 
 
 def result_of(steps):
@@ -94,6 +99,8 @@ def test_every_started_match_ends_fairly(local, actions):
 
     outline, catalogue = local.match.outline, Catalogue([local.match.game])
     assert audit_match("local", local.links, local.seed, catalogue, edition_of(local)).ok
+    for index in outline.signing.signers if outline.signing else ():
+        local.signer(player_in(index))  # It raises an alarm at a share that was not due.
     quitters = {index for index, seat in enumerate(outline.seats) if seat.gave_up}
     if outline.status is MatchStatus.ABANDONED:
         assert not quitters or sum(seat.is_person for seat in outline.seats) == 1
