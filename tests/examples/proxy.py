@@ -43,12 +43,12 @@ class Proxy:
         with suppress(OSError, asyncio.IncompleteReadError, asyncio.CancelledError):
             head = await reader.readuntil(b"\r\n\r\n")
             if length := re.search(rb"content-length: (\d+)", head, re.IGNORECASE):
-                # One request a connection, so that each passes through here.
-                head = re.sub(rb"(?i)connection: .*\r\n", b"", head)[:-2]
                 body = await reader.readexactly(int(length[1]))
-                await self._request(reader, client, head + b"Connection: close\r\n\r\n", body)
-            else:
+                await self._request(reader, client, _closing(head), body)
+            elif b"upgrade: websocket" in head.lower():
                 await self._relay(reader, client, head)
+            else:
+                await self._relay(reader, client, _closing(head))
         self._clients.discard(client)
         client.close()
 
@@ -87,6 +87,11 @@ class Proxy:
 
     async def _connect(self):
         return await asyncio.open_connection("127.0.0.1", self.server.http.base_url.port)
+
+
+def _closing(head):
+    """One request a connection, so that each passes through here."""
+    return re.sub(rb"(?i)connection: .*\r\n", b"", head)[:-2] + b"Connection: close\r\n\r\n"
 
 
 async def _pipe(reader, writer):

@@ -157,6 +157,10 @@ class Client:
         """A match in which she has a seat already, or which she may watch."""
         return await (await self._matches()).open(match_id, select)
 
+    async def accept_other_device(self, match_id: str) -> None:
+        """Lifts `COMMITTED_ELSEWHERE`, once she says that a device of hers did it. Open it anew."""
+        await (await self._matches()).accept_other_device(match_id)
+
     async def seek_match(
         self,
         *,

@@ -7,6 +7,7 @@ AlarmReason = Literal[
     "COMMITMENT_CHANGED",
     "BAD_RECEIPT",
     "SEAT_CHANGED",
+    "COMMITTED_ELSEWHERE",
     "WRONG_SHARE",
     "NOT_ASKED",
 ]

@@ -125,8 +125,6 @@ class LiveMatch:
         """Gives up her seat before the start, and stops following."""
         entry = await self._alarming(self._seat.send("leaveMatch", {}))
         await self.close()
-        for name in ("signs", "seatKey"):
-            await self._witness.shelf.delete(name)
         return entry
 
     async def resign(self) -> Json:

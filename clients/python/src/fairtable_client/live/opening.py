@@ -69,17 +69,30 @@ class Matches:
         return [kept["receipt"] for kept in await kept_receipts(self._kept(match_id))]
 
     async def verify(self, match_id: str) -> Verification:
-        receipts, own_key = await self.receipts(match_id), await self._kept(match_id).get("seatKey")
-        record = (await self._read(match_id, "record"))["record"]
+        receipts = await self.receipts(match_id)
+        match = await self._read(match_id, "record mySeat seats { seatedVersion }")
+        seat_keys = []
+        if (seat := match["mySeat"]) is not None:
+            name = f"seatKeys/{match['seats'][seat]['seatedVersion']}"
+            if key := await self._kept(match_id).get(name):
+                seat_keys.append({"seat": seat, "key": key})
         keys = (await self._keys.refresh()).values()
-        seat_keys = [own_key] if own_key else []
-        return verify_record(record, keys=keys, receipts=receipts, seat_keys=seat_keys)
+        return verify_record(match["record"], keys=keys, receipts=receipts, seat_keys=seat_keys)
+
+    async def accept_other_device(self, match_id: str) -> None:
+        kept = self._kept(match_id)
+        if (await kept.get("alarm") or {}).get("reason") == "COMMITTED_ELSEWHERE":
+            for seated_version in await kept.under("nonces").names():
+                await kept.delete(f"nonces/{seated_version}")
+            await kept.delete("alarm")
 
     async def _seated(
         self, answer: Json, select: Select | None, signs: bool, entropy: str | None = None
     ) -> LiveMatch:
         match_id = answer["match"]["matchId"]
         await (await self._witness(match_id)).see_entry(answer["entry"], entropy)
+        if not signs:
+            await self._kept(match_id).delete("signs")  # She may have sat here before, and signed.
         return await self.open(match_id, select, signs=signs)
 
     async def _terms(self, given: Json) -> Json:

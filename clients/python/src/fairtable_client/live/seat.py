@@ -117,6 +117,9 @@ class Seat:
             if proof and not error.is_passing:
                 await self._signing.note_answer()
             raise
+        if proof and (entry["move"] or {}).get("notation") != move:
+            message = f"Entry {entry['version']} has another move than the one that she signed."
+            await self._witness.raise_alarm("SEAT_CHANGED", entry["version"], message)
         await self.shown(entry)
         if proof:
             await self._signing.note_answer()

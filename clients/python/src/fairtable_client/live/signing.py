@@ -40,6 +40,9 @@ class Signing:
 
     async def follow(self, entry: Json) -> None:
         if entry["publicEffects"] is None:
+            if self._seating.is_signed:
+                message = "An entry of a signed match came without its public effects."
+                await self._witness.raise_alarm("BAD_RECEIPT", entry["version"], message)
             return
         version, effects = entry["version"], json.loads(entry["publicEffects"])
         digest = next_public_digest(self._sights[-1][1], entry["publicEffects"].encode())
@@ -71,6 +74,7 @@ class Signing:
 
     async def commitment(self) -> Json:
         name = f"nonces/{self._signer.seated_version}"
+        await self._shelf.set("signs", True)
         nonce = await self._shelf.set_default(name, secrets.token_hex(16))
         keys = self._keys_from(await self._keyring.current(), nonce)
         return {"publicKey": keys.public_key, "anchor": keys.anchor, "nonce": nonce}
@@ -120,14 +124,20 @@ class Signing:
         return {"seenVersion": seen, "share": share, "signature": signature}
 
     async def _check_commitment(self) -> None:
-        sent = await self._shelf.get(f"nonces/{self._signer.seated_version}")
+        seated, version = self._signer.seated_version, self._seating.version
+        sent = await self._shelf.get(f"nonces/{seated}")
         if sent is None:
             return  # Another device of hers committed.
-        confirmed = {"seat": self._seat, "key": self._signer.public_key}
-        is_hers = await self._shelf.get("seatKey") == confirmed or await self._find_keys()
-        if sent != self._signer.nonce or not is_hers:
+        # The key is kept, since the secret that made it may be gone once the match is over.
+        is_known = await self._shelf.get(f"seatKeys/{seated}") == self._signer.public_key
+        if not is_known and not await self._find_keys():
             message = "The server logged another commitment than the one that she sent."
-            await self._witness.raise_alarm("SEAT_CHANGED", self._seating.version, message)
+            await self._witness.raise_alarm("SEAT_CHANGED", version, message)
+        if sent != self._signer.nonce:
+            message = (
+                "Her seat was committed before. If another device of hers did it, accept that."
+            )
+            await self._witness.raise_alarm("COMMITTED_ELSEWHERE", version, message)
 
     async def _own_keys(self) -> SeatKeys:
         if keys := self._keys or await self._find_keys():
@@ -136,11 +146,11 @@ class Signing:
         raise SecretError(message, "MISSING")
 
     async def _find_keys(self) -> SeatKeys | None:
-        seat, signer = self._seat, self._signer
+        signer = self._signer
         for secret in await self._keyring.all():
             keys = self._keys_from(secret, signer.nonce)
             if (keys.public_key, keys.anchor) == (signer.public_key, signer.anchor):
-                await self._shelf.set("seatKey", {"seat": seat, "key": keys.public_key})
+                await self._shelf.set(f"seatKeys/{signer.seated_version}", keys.public_key)
                 self._keys = keys
         return self._keys
 

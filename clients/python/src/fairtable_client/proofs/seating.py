@@ -73,12 +73,16 @@ class Seating:
         self.version += 1
         # One decision uses one share. A later share would give away all those before it.
         asked = {*self.waits, *filter(self.owes_opening_share, self.signers)}
+        waits_before, spenders = self.waits, []
         for effect in effects:
             if effect["type"] in ("ShareAdded", "ShareSkipped"):
-                self._use_share(effect, was_asked=effect["seat"] in asked)
-                asked.remove(effect["seat"])
+                seat = effect["seat"]
+                self._use_share(effect, was_asked=seat in asked and seat not in spenders)
+                spenders.append(seat)
             else:
                 self._note(effect)
+        if any(self.waits.get(seat, -1) == waits_before.get(seat) for seat in spenders):
+            raise WrongShare(f"Entry {self.version} uses a share, but ends no decision.")
 
     def _use_share(self, effect: Json, *, was_asked: bool) -> None:
         signer, is_added = self.signers.get(effect["seat"]), effect["type"] == "ShareAdded"

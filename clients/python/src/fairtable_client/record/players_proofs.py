@@ -59,6 +59,10 @@ class PlayersProofs:
         action, oldest = self._action(content, signer)
         if oldest is None or not max(oldest, version - _OLDEST_SIGHT, 1) <= seen < version:
             raise _unsigned(version)
+        if added and not signer.is_next_share(added[0]["shareValue"]):
+            raise Flawed(
+                "WRONG_SHARE", version, f"Entry {version} has a share that is not her next."
+            )
         if seen < len(self._digests) and digest != self._digests[seen]:
             raise _unsigned(version)
         share = self._share(version, seat, added, is_due=action != "resign" and signer.next_share)
