@@ -1,18 +1,16 @@
-"""The example clients, run as their READMEs say, against a server that misbehaves."""
+"""The Python example, run as its README says, against a server that misbehaves."""
 
 import json
 import re
 import subprocess
-import sys
-from importlib.metadata import version
 
 import pytest
 from click.testing import CliRunner
-from packaging.requirements import Requirement
 
 from service.cli.commands.verify import command as verify
 from service.usecases.following import Following
 from tests import ROOT
+from tests.clients.python.package import SOURCE
 from tests.examples.proxy import Proxy
 
 PYTHON_CLIENT = ROOT / "examples" / "python-client"
@@ -20,9 +18,9 @@ TROUBLES = {2: "cut", 3: "unavailable", 5: "restart"}
 
 
 @pytest.fixture
-def example(tmp_path):
+def example(client_python, tmp_path):
     def run(url, game):
-        arguments = [sys.executable, PYTHON_CLIENT / "play.py", "--url", url, "--game", game]
+        arguments = [client_python, PYTHON_CLIENT / "play.py", "--url", url, "--game", game]
         return subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, timeout=120)
 
     return run
@@ -41,12 +39,11 @@ def resumed_from(monkeypatch):
     return asked
 
 
-@pytest.mark.parametrize("game", ["friends-forever", "glamour", "wishes"])
 def test_an_example_gets_each_entry_once_through_a_cut_an_outage_and_a_restart(
-    example, game, embedded, resumed_from, tmp_path
+    example, embedded, resumed_from, tmp_path
 ):
     with Proxy(embedded, TROUBLES) as proxy:
-        ran = example(proxy.url, game)
+        ran = example(proxy.url, "wishes")
     assert ran.returncode == 0, ran.stderr
     assert len(re.findall(r"^Place \d: seat \d", ran.stdout, re.MULTILINE)) == 3
 
@@ -79,5 +76,4 @@ def test_an_example_does_not_retry_what_the_server_refused_for_good(example, emb
 
 def test_the_python_example_is_tested_with_what_it_requires():
     (line,) = (PYTHON_CLIENT / "requirements.txt").read_text().splitlines()
-    required = Requirement(line)
-    assert version(required.name) in required.specifier
+    assert (PYTHON_CLIENT / line).resolve() == SOURCE

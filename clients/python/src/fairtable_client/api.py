@@ -149,7 +149,7 @@ class Api:
         # The random part keeps a server's clients from all coming back at once.
         backoff = min(0.1 * 2 ** min(failures, 10), _LONGEST_PAUSE_SECONDS) * random.uniform(0.5, 1)
         seconds = (error.retry_after or 0) + backoff
-        if time.monotonic() + seconds > deadline:
+        if self._closed.is_set() or time.monotonic() + seconds > deadline:
             raise error
         logger.warning("Trying again after: %s", error)
         with suppress(TimeoutError):
