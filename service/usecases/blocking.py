@@ -32,7 +32,11 @@ class Blocking:
             raise Refusal(Code.BAD_INPUT, "That is you. Block another player.", field="id")
         await self.upgrade.require_finished()  # Release 1.0 would let the blocked player in.
         await self.blocks.add(caller.require_player(), player_id)
-        await self.unseating.decline_seats_beside(caller.require_player(), player_id)
+        try:
+            await self.unseating.decline_seats_beside(caller.require_player(), player_id)
+        except Refusal as refusal:  # The block holds, so she must not be told that it failed.
+            if refusal.code is not Code.UNAVAILABLE:
+                raise
         return PlayerView(self.lookups, player_id)
 
     async def unblock(self, caller: Caller, player_id: str) -> PlayerView:

@@ -54,6 +54,15 @@ def test_a_blocked_player_cannot_offer_her_a_rematch(studio):
     assert ada.match(party.id, "rematch { matchId }") == {"rematch": None}
 
 
+def test_a_block_holds_though_no_worker_keeps_her_invitations(cluster, monkeypatch):
+    monkeypatch.setattr("projections.lists.store._WAIT_FOR_FOLLOWER_SECONDS", 0.1)
+    party = Party(cluster.serve(worker=False), seats=3, present=1)
+    pest = party.host.server.guest()
+    block(party.host, pest)
+    with refused("MATCH_FULL"):
+        pest.command("joinMatch", inviteCode=party.code)
+
+
 def test_her_blocks_come_in_pages_the_latest_first(server):
     ada, *pests = (server.guest() for _ in range(4))
     for pest in (*pests, pests[0]):
