@@ -1,8 +1,8 @@
 """Seats for named players: all at once in an arranged match, or one at a time by invitation."""
 
 from domain.match import commands as cmd
+from domain.match import creating, hosting, seating
 from domain.match import effects as fx
-from domain.match import seating
 from domain.match.draft import Draft
 from domain.match.signed.opening import expect_signer
 from domain.values.errors import Code, Refusal
@@ -10,7 +10,7 @@ from domain.values.errors import Code, Refusal
 
 def arrange(draft: Draft, command: cmd.ArrangeMatch) -> None:
     _require_company(command)
-    seating.open_with_terms(draft, command)
+    creating.open_with_terms(draft, command)
     draft.emit(fx.MatchArranged(command.group, command.reference))
     for seat, player in enumerate(command.players):
         character = seating.free_character(draft, None)
@@ -23,7 +23,7 @@ def arrange(draft: Draft, command: cmd.ArrangeMatch) -> None:
 
 
 def invite(draft: Draft, command: cmd.InvitePlayer) -> None:
-    seating.require_host(draft, "invite a player")
+    hosting.require_host(draft, "invite a player")
     outline, player = draft.outline, command.player
     if outline.seat_of(player) is not None or outline.seat_kept_for(player) is not None:
         raise _bad("playerId", "That player has a seat here already, or one is kept for her.")

@@ -6,7 +6,7 @@ from typing import Any
 from domain.game.chance import Seed
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Edition, Effect, Move
-from domain.match import arranging, endings, playing, seating
+from domain.match import arranging, creating, endings, hosting, playing, seating
 from domain.match import commands as cmd
 from domain.match.aggregate import Match, Step
 from domain.match.chain import seal
@@ -16,18 +16,18 @@ from domain.match.outline import Outline
 from domain.match.signed import opening as signed_opening
 
 _HANDLERS: dict[type[cmd.BaseCommand], Callable[[Draft, Any], None]] = {
-    cmd.CreateMatch: seating.create,
+    cmd.CreateMatch: creating.create,
     cmd.ArrangeMatch: arranging.arrange,
     cmd.InvitePlayer: arranging.invite,
     cmd.JoinMatch: seating.join,
     cmd.AddEntropy: seating.add_entropy,
-    cmd.AddBot: seating.add_bot,
+    cmd.AddBot: hosting.add_bot,
     cmd.LeaveMatch: seating.leave,
     cmd.DeclineSeat: seating.decline_seat,
-    cmd.CancelMatch: seating.cancel,
-    cmd.RemovePlayer: seating.remove_player,
-    cmd.NameFirstSeat: seating.name_first_seat,
-    cmd.ClearFirstSeat: seating.clear_first_seat,
+    cmd.CancelMatch: hosting.cancel,
+    cmd.RemovePlayer: hosting.remove_player,
+    cmd.NameFirstSeat: hosting.name_first_seat,
+    cmd.ClearFirstSeat: hosting.clear_first_seat,
     cmd.CommitSeat: signed_opening.commit_seat,
     cmd.AddShare: signed_opening.add_share,
     cmd.Play: playing.play,
@@ -51,7 +51,7 @@ def blank_match(
     """The match at version 0 for a `CreateMatch` request, which is then decided like any other."""
     if not isinstance(request.command, cmd.CreateMatch):
         raise TypeError("A match begins with CreateMatch.")
-    opened = seating.opening(game, edition_hash, seed.commitment, request.command)
+    opened = creating.opening(game, edition_hash, seed.commitment, request.command)
     return Match.of(game, edition, Outline.blank(match_id, opened, request.at))
 
 

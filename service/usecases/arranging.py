@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.game.catalogue import Catalogue
 from domain.game.options import options_text
 from domain.match.commands import ArrangeMatch
-from domain.match.seating import require_seats_and_clock
+from domain.match.creating import require_seats_and_clock
 from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event

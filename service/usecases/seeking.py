@@ -10,8 +10,8 @@ from msgspec import UNSET
 
 from domain.game.catalogue import Catalogue
 from domain.game.options import checked_options
+from domain.match.creating import require_seats_and_clock
 from domain.match.rating import Rating
-from domain.match.seating import require_seats_and_clock
 from domain.streams.seeks import Seek, SeekOpened, SeekStatus, Terms, seek_stream
 from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal

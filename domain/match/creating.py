@@ -1,0 +1,89 @@
+"""Entry 1: the terms that a match is opened with, and its host."""
+
+from msgspec import UNSET
+
+from domain.game.interface import AnyGame
+from domain.game.options import OptionsText, require_playable, teams_in
+from domain.match import commands as cmd
+from domain.match import effects as fx
+from domain.match.draft import Draft
+from domain.match.seating import bot_id, sit_down, start_if_ready
+from domain.match.signed.opening import declare_signed, expect_signer
+from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
+
+SHORTEST_CLOCK = 1
+LONGEST_CLOCK = 14 * 24 * 60 * 60
+
+
+def require_seats_and_clock(game: AnyGame, seats: int, clock: int | None) -> None:
+    if not game.min_seats <= seats <= game.max_seats:
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"{game.name} takes {game.min_seats} to {game.max_seats} seats, not {seats}.",
+            reason=Reason.OUT_OF_RANGE,
+            field="seats",
+        )
+    if clock is not None and not SHORTEST_CLOCK <= clock <= LONGEST_CLOCK:
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"Give `clockSeconds` from {SHORTEST_CLOCK} to {LONGEST_CLOCK} (14 days), or none.",
+            reason=Reason.OUT_OF_RANGE,
+            field="clockSeconds",
+        )
+
+
+def opening(
+    game: AnyGame, edition_hash: str, commitment: str, command: cmd.CreateMatch
+) -> fx.MatchOpened:
+    require_seats_and_clock(game, command.seats, command.clock_seconds)
+    return fx.MatchOpened(
+        game_id=game.id,
+        rules_version=game.rules_version,
+        edition_hash=edition_hash,
+        seat_count=command.seats,
+        visibility=command.visibility,
+        await_entropy=command.await_entropy,
+        clock_seconds=command.clock_seconds,
+        seed_commitment=commitment,
+        rematch_of=command.rematch.of if command.rematch else None,
+    )
+
+
+def open_with_terms(draft: Draft, command: cmd.CreateMatch) -> None:
+    if draft.outline.version:
+        raise Refusal(Code.WRONG_STATUS, "This match exists already. Join it instead.")
+    draft.emit(draft.outline.opened)
+    _declare_options_and_teams(draft, command.options)
+    if command.rated is False:
+        draft.emit(fx.RatingWaived())
+    if command.signed:
+        declare_signed(draft)
+
+
+def _declare_options_and_teams(draft: Draft, options: OptionsText) -> None:
+    """Emits nothing for default options and no teams, so that such a match stays in format 1."""
+    game, seats = draft.match.game, len(draft.outline.seats)
+    require_playable(game, draft.match.setup.edition, seats, options)
+    if options is not UNSET:
+        draft.emit(fx.OptionsChosen(options))
+    if teams := teams_in(game, seats, options):
+        draft.emit(fx.TeamsNamed(teams))
+
+
+def create(draft: Draft, command: cmd.CreateMatch) -> None:
+    open_with_terms(draft, command)
+    for seat, companion in enumerate(command.rematch.company if command.rematch else ()):
+        if companion.is_gone:
+            continue
+        if companion.player is None:
+            draft.emit(fx.SeatTaken(seat, bot_id(seat), companion.character, is_bot=True))
+        else:
+            draft.emit(fx.SeatReserved(seat, companion.player, companion.character))
+    host = sit_down(draft, command.character)
+    draft.emit(fx.HostNamed(host))
+    if command.signed and not command.host_unsigned:
+        expect_signer(draft, host)
+    if command.first_seat is not None:
+        draft.emit(fx.FirstSeatNamed(draft.existing_seat(command.first_seat)))
+    start_if_ready(draft)
