@@ -52,7 +52,7 @@ def attribute(
 ) -> Attribution:
     """`shown` are the seats whose signatures `entries` hold, if those are not all."""
     if outline.signing is None:
-        return Attribution((), (_NOTHING_SIGNED,))
+        return Attribution((), (_NOTHING_SIGNED, *_of_forfeits_and_abandonment(outline, entries)))
     accounts: list[SeatAccount] = []
     sentences: list[str] = []
     for seat in range(len(outline.seats)):

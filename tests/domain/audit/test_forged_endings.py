@@ -76,6 +76,14 @@ def test_an_honest_ending_is_sound(game, ending):
     assert findings(local, local.links) == []
 
 
+@pytest.mark.parametrize("ending", [idled, erased, ruled_out, called_off])
+def test_an_ending_that_no_record_can_refute_is_named_as_the_servers_word(game, ending):
+    local = ending(game)
+    told = verify(record_of(local)).proves[-1]
+    assert told.startswith("Only the server's word")
+    assert told.endswith(f"in entry {local.match.version}.")
+
+
 def swap_the_winner(body, local):
     first, second, *_ = body["effects"][-1]["standings"]
     first["seat"], second["seat"] = second["seat"], first["seat"]
