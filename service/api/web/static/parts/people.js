@@ -1,6 +1,5 @@
 // Lists of players, and blocking one.
 
-import { block } from "../api/people.js";
 import { h } from "../dom.js";
 import { playerName, playerTag } from "../words.js";
 import { confirmed } from "./messages.js";
@@ -19,11 +18,8 @@ export const peopleList = (players, button) =>
     ),
   );
 
-/** Whether she went through with it. */
-export async function blockIfSure(player) {
+export function isSureToBlock(player) {
   const name = playerName(player);
   const consequence = `${name} won't be told, but can't join your tables or invite you, and you won't hear their table talk.`;
-  const isSure = await confirmed(`Block ${name}?`, consequence, "Yes, block");
-  if (isSure) await block(player);
-  return isSure;
+  return confirmed(`Block ${name}?`, consequence, "Yes, block");
 }

@@ -1,10 +1,12 @@
 // The people whom she has played with, and blocking them.
 
-import { people as readPeople, unblock } from "../api/people.js";
+import { block, people as readPeople, unblock } from "../api/people.js";
 import { h } from "../dom.js";
 import { actionButton } from "../parts/forms.js";
 import { keepFresh } from "../parts/freshness.js";
-import { blockIfSure, peopleList } from "../parts/people.js";
+import { isSureToBlock, peopleList } from "../parts/people.js";
+
+const blockIfSure = async (player) => (await isSureToBlock(player)) && block(player);
 
 export async function people(page) {
   const button = (label, action) => (player) =>

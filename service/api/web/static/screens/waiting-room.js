@@ -1,7 +1,7 @@
 // A match before its start.
 
 import { client } from "../api/client.js";
-import { people } from "../api/people.js";
+import { block, people } from "../api/people.js";
 import { freeSeats, joinMatch, rematch } from "../api/seating.js";
 import { session } from "../api/session.js";
 import { h } from "../dom.js";
@@ -12,7 +12,7 @@ import { actionButton, form } from "../parts/forms.js";
 import { linkField, linkTo } from "../parts/link-field.js";
 import { confirmed, narrate, notify } from "../parts/messages.js";
 import { openingWords } from "../parts/opening.js";
-import { blockIfSure, peopleList } from "../parts/people.js";
+import { isSureToBlock, peopleList } from "../parts/people.js";
 import { characterChoice, freeCharacters } from "../parts/seats.js";
 import { isWorthTelling, withSeatNames } from "../parts/story.js";
 import { terms } from "../parts/terms.js";
@@ -92,10 +92,10 @@ export async function waitingRoom(page, { live, drawing, edition }) {
   const entries = [];
   let met = [];
 
-  async function depart(name) {
+  async function depart(leave) {
     live.close(); // Once she has left, a private match would refuse her subscription.
     try {
-      await client.command(name, { matchId });
+      await leave();
     } catch (error) {
       page.reopen();
       throw error;
@@ -103,9 +103,11 @@ export async function waitingRoom(page, { live, drawing, edition }) {
     page.go("#/");
   }
 
+  const departBy = (name) => depart(() => client.command(name, { matchId }));
+
   async function cancel() {
     if (await confirmed("Cancel this match?", "Everyone loses their seat.", "Yes, cancel it"))
-      await depart("cancelMatch");
+      await departBy("cancelMatch");
   }
 
   async function join({ character, seat }) {
@@ -115,8 +117,9 @@ export async function waitingRoom(page, { live, drawing, edition }) {
     page.reopen();
   }
 
-  async function declineAndBlock(host) {
-    if (await blockIfSure(host)) await depart("declineSeat");
+  /** A block declines his invitations too. */
+  async function blockHost(host) {
+    if (await isSureToBlock(host)) await depart(() => block(host));
   }
 
   function joining(match, { isKept }) {
@@ -131,8 +134,8 @@ export async function waitingRoom(page, { live, drawing, edition }) {
       isKept &&
         h(
           "div.row",
-          actionButton("small", () => depart("declineSeat"), "No thanks"),
-          actionButton("small", () => declineAndBlock(host), `Block ${playerName(host)}`),
+          actionButton("small", () => departBy("declineSeat"), "No thanks"),
+          actionButton("small", () => blockHost(host), `Block ${playerName(host)}`),
         ),
     );
   }
@@ -142,7 +145,7 @@ export async function waitingRoom(page, { live, drawing, edition }) {
     freeSeats(match).length > 0 && inviting(match, met),
     h(
       "div.row",
-      actionButton("small", () => depart("leaveMatch"), "Leave"),
+      actionButton("small", () => departBy("leaveMatch"), "Leave"),
       isHosting(match) && !match.arranged && actionButton("small", cancel, "Cancel the match"),
     ),
   ];
