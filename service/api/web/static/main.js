@@ -15,7 +15,8 @@ import { Mishap, explained } from "./refusals.js";
 import { device } from "./screens/account/device.js";
 import { account } from "./screens/account/index.js";
 import { signIn } from "./screens/account/sign-in.js";
-import { desk } from "./screens/desk.js";
+import { check } from "./screens/check.js";
+import { desk } from "./screens/desk/index.js";
 import { home } from "./screens/home.js";
 import { invitation } from "./screens/invitation.js";
 import { leaderboard } from "./screens/leaderboard.js";
@@ -26,7 +27,7 @@ import { problem } from "./screens/problem.js";
 import { quickMatch } from "./screens/quick-match.js";
 import { replay } from "./screens/replay/index.js";
 
-const OPEN_TO_ALL = new Map(Object.entries({ "": home, device, join: invitation }));
+const OPEN_TO_ALL = new Map(Object.entries({ "": home, check, device, join: invitation }));
 const FOR_PLAYERS = new Map(
   Object.entries({
     account,

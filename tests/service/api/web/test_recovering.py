@@ -34,7 +34,7 @@ def test_a_match_survives_a_restart_and_a_move_made_meanwhile_counts_once(embedd
     for other in table.players[1:]:
         other.command("resign", matchId=table.id)
     mia.sees("You win!")
-    mia.sees("This browser's own checks all passed.")
+    mia.sees("This browser checked the record, and found nothing wrong.")
 
 
 def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(site, visit):

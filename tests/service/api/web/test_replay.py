@@ -95,7 +95,7 @@ def test_an_open_replay_learns_of_a_forfeit_and_a_voiding_and_says_who_ruled(sit
 def test_every_entry_of_a_signed_match_is_told_in_plain_words_with_whose_word_it_is(site, phone):
     table = SignedParty.invited(site, "cups", firstSeat=0).start().play()
     signed = table.latest["version"]
-    table.players[1].command("resign")
+    table.players[1].command("resign", matchId=table.id)
     mia = phone(table.host, f"replay/{table.id}/1")
     mia.sees("The players' own signatures are right, 3 times.", within=".own")
     told = {}

@@ -5,14 +5,11 @@ import { store } from "./store.js";
 /** Each is { version, hash, receipt }, oldest first. */
 export const keptReceipts = (matchId) => client.receipts(matchId);
 
-const shelfOf = (matchId) => `players/${session()?.player.id}/matches/${matchId}`;
+const kept = async (matchId, name) =>
+  JSON.parse(await store.get(`players/${session()?.player.id}/matches/${matchId}/${name}`));
 
-export const notedCommitment = async (matchId) =>
-  JSON.parse(await store.get(`${shelfOf(matchId)}/commitment`));
+/** The seed commitment that she was first shown, or null. */
+export const notedCommitment = (matchId) => kept(matchId, "commitment");
 
-export const keptEntropy = async (matchId) =>
-  (await store.keys(`${shelfOf(matchId)}/entropy/`)).map((key) => key.split("/").at(-1));
-
-export async function keepReceipts(matchId) {
-  (await client.openMatch(matchId, { despiteAlarm: true })).close();
-}
+/** The client's { reason, version }, if it ever caught the server contradicting itself. */
+export const keptAlarm = (matchId) => kept(matchId, "alarm");

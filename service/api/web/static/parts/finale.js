@@ -65,23 +65,3 @@ export const podium = (drawing, { standings, seats }) =>
       ),
     ),
   );
-
-export const checkList = (checks) =>
-  h(
-    "ul.checks",
-    checks.map(({ ok, text }) =>
-      h(
-        "li",
-        { class: !ok && "failed" },
-        art.icon(
-          12,
-          [
-            art.dot(0, 0, 12, ok ? "#17804a" : "#c0233c"),
-            art.line(ok ? "M-6 0-2 5 6-5" : "M-5-5 5 5M5-5-5 5", "#fff", 3),
-          ],
-          ok ? "Passed:" : "Failed:",
-        ),
-        h("span", text),
-      ),
-    ),
-  );

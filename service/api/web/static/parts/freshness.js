@@ -3,9 +3,11 @@
 import { FairtableError } from "../api/client.js";
 
 const EVERY_MS = 30_000;
+/** For a screen that somebody sits and waits at. */
+export const OFTEN_MS = 5000;
 
-/** Calls `refresh` after her news, when she comes back to the tab, and twice a minute. */
-export function keepFresh(refresh, signal) {
+/** Calls `refresh` after her news, when she comes back to the tab, and twice a minute or as asked. */
+export function keepFresh(refresh, signal, everyMs = EVERY_MS) {
   let isRunning = false;
   let isDue = false;
 
@@ -26,7 +28,7 @@ export function keepFresh(refresh, signal) {
   }
 
   if (signal.aborted) return run;
-  const timer = setInterval(run, EVERY_MS);
+  const timer = setInterval(run, everyMs);
   signal.addEventListener("abort", () => clearInterval(timer));
   for (const type of ["news", "focus"]) addEventListener(type, run, { signal });
   document.addEventListener("visibilitychange", run, { signal });

@@ -36,6 +36,7 @@ const OF_THE_WHOLE = {
 
   // The page's own findings, and the client's alarms.
   SHOWN_OTHERWISE: "What the server shows of this match isn't what its signed record says.",
+  HISTORY_CHANGED: "The server has shown this device two different histories.",
   COMMITMENT_CHANGED: "The server changed its promise about the dice and cards.",
   SEAT_CHANGED: "The server wrote down your seat differently from how you took it.",
   NOT_ASKED: "The server asked for your move when it wasn't your turn.",

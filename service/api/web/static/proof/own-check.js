@@ -1,6 +1,6 @@
 // What the browser can find out without taking the server's word.
 
-import { keptReceipts } from "../api/keepsakes.js";
+import { keptAlarm, keptReceipts, notedCommitment } from "../api/keepsakes.js";
 import { readMatch } from "../api/matches.js";
 import { readRecord, verifyRecord } from "../vendor/fairtable-client.js";
 
@@ -36,6 +36,15 @@ function differences({ matchId, version, hash, status, standings }, record) {
   return agrees ? [] : [{ code: "SHOWN_OTHERWISE", version }];
 }
 
+/** What this device saw earlier, and no record can show. */
+async function memories(matchId, record, { firstLost }) {
+  const [noted, alarm] = await Promise.all([notedCommitment(matchId), keptAlarm(matchId)]);
+  if (noted && noted !== record.seedCommitment) return [{ code: "COMMITMENT_CHANGED", version: null }];
+  // A restore explains a changed history, and a second device of hers a strange commitment.
+  const isExplained = firstLost || alarm?.reason === "COMMITTED_ELSEWHERE";
+  return alarm && !isExplained ? [{ code: alarm.reason, version: alarm.version }] : [];
+}
+
 export async function checkOwn(shown) {
   const receipts = (await keptReceipts(shown.matchId)).map(({ receipt }) => receipt);
   const [{ record: text }, keys] = await Promise.all([
@@ -47,5 +56,7 @@ export async function checkOwn(shown) {
   // The record was fetched after the receipts were read, so none can be newer.
   const cutOff = own.newer.map(({ version }) => ({ code: "RECEIPT_CONTRADICTED", version }));
   const findings = [...own.findings, ...cutOff];
-  return { ...own, findings: findings.length > 0 ? findings : differences(shown, record) };
+  if (findings.length === 0)
+    findings.push(...differences(shown, record), ...(await memories(shown.matchId, record, own)));
+  return { ...own, findings };
 }

@@ -1,52 +1,57 @@
 // The end of a match: the standings, the browser's checks, and a rematch.
 
 import { client } from "../api/client.js";
-import { readEntries } from "../api/matches.js";
-import { CHECKED, ownChecks } from "../api/own-checks.js";
 import { rematch } from "../api/seating.js";
 import { h } from "../dom.js";
 import { calls } from "../parts/calls.js";
-import { checkList, podium, verdict } from "../parts/finale.js";
+import { podium } from "../parts/finale.js";
 import { actionButton } from "../parts/forms.js";
 import { howItEnded } from "../parts/how-it-ended.js";
 import { gaveUp } from "../parts/sides.js";
+import { finding, flawedEntry, headline } from "../proof/banner.js";
+import { Inquiry } from "../proof/inquiry.js";
 
-/** Returns a function that describes the panel, as far as it is known by then. */
+/** Its `panel()` and `headline()` tell as much as is known by then: no result before it is checked. */
 export function ending(page, drawing, match, effects, redraw) {
   const { matchId } = match;
   const mayRematch = match.mySeat !== null;
   const hasResult = match.status === "FINISHED" && !match.voided;
   const isByTheRules = hasResult && !match.seats.some(gaveUp);
-  let checks = [];
-
-  async function check() {
-    const all = await ownChecks(match, await readEntries(matchId, CHECKED));
-    checks = all.filter(({ ok }) => !ok);
-    if (all.length > 0 && checks.length === 0)
-      checks = [{ ok: true, text: "This browser's own checks all passed." }];
-    redraw();
-  }
+  const inquiry = new Inquiry(redraw);
 
   // A friend's rematch, which keeps a seat for her.
   const offered = () => calls().find((next) => next.rematchOf === matchId && next.mySeat === null);
   const decline = () => client.declineSeat(offered().matchId);
   const playAgain = async () => page.go(`#/match/${await rematch(matchId)}`);
 
-  check();
+  inquiry.run(match);
   addEventListener("calls", redraw, { signal: page.signal });
-  return () => [
-    h("h2.verdict", verdict(match)),
+
+  const result = () => [
     h("p.how-it-ended", howItEnded(match, effects)),
     hasResult && podium(drawing, match),
     isByTheRules && match.seats.length > 2 && drawing.placesNote && h("small", drawing.placesNote),
     hasResult && !match.rated && h("small", "This match doesn't count for the leaderboard."),
-    checkList(checks),
+  ];
+
+  function replayLink() {
+    const flawed = flawedEntry(inquiry);
+    return flawed
+      ? h("a.button", { href: `#/replay/${matchId}/${flawed}` }, `See entry ${flawed}`)
+      : h("a.button", { href: `#/replay/${matchId}` }, "Watch the replay");
+  }
+
+  const panel = () => [
+    h("h2.verdict", { class: inquiry.standing.toLowerCase() }, headline(inquiry, match)),
+    inquiry.isSound && result(),
+    finding(inquiry, match),
     h("p.task", { role: "status" }, offered() && "A friend wants to play again!"),
     h(
       "div.row",
       mayRematch && actionButton("gold", playAgain, "Rematch"),
       offered() && actionButton("", decline, "No thanks"),
-      h("a.button", { href: `#/replay/${matchId}` }, "Watch the replay"),
+      replayLink(),
     ),
   ];
+  return { panel, inquiry, headline: () => headline(inquiry, match) };
 }

@@ -4,7 +4,7 @@ import { client } from "../api/client.js";
 import { entriesSoFar, updatesAfter } from "../api/matches.js";
 import { h } from "../dom.js";
 import { draftOf } from "../parts/drafts.js";
-import { CONFETTI, verdict, winnersOf } from "../parts/finale.js";
+import { CONFETTI, winnersOf } from "../parts/finale.js";
 import { keepingFocus } from "../parts/focus.js";
 import { actionButton } from "../parts/forms.js";
 import { whySheIsOut } from "../parts/how-it-ended.js";
@@ -114,10 +114,10 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     const shown = { match, edition, table, scene, effects, news };
     const view = { ...shown, moves, play, draft, redraw, isLive: true };
     const isOver = match.status !== "PLAYING";
-    const call = isOver ? verdict(match) : headline(view, playback.isActing);
+    if (isOver) end ??= ending(page, drawing, match, effects, redraw);
+    const call = isOver ? end.headline() : headline(view, playback.isActing);
     if (call !== lastHeadline && (isOver || moves.length > 0)) narrate(call);
     lastHeadline = call;
-    if (isOver) end ??= ending(page, drawing, match, effects, redraw);
     (isOver ? dropDraft : saveDraft)();
     const me = match.seats[match.mySeat];
     const canResign = !isOver && Boolean(me) && !gaveUp(me);
@@ -132,7 +132,7 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
         h(
           "section.panel.prompt",
           { tabindex: -1, "aria-label": "Your moves", class: moves.length > 0 && "mine" },
-          isOver ? end() : prompt(drawing, view, playback),
+          isOver ? end.panel() : prompt(drawing, view, playback),
         ),
         seatCards(drawing, view),
         talk(match),
@@ -147,7 +147,7 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     );
     const title = moves.length > 0 ? `Your turn in ${game.name}` : game.name;
     const isParty = winnersOf(match).includes(match.mySeat) || !match.seats.some(gaveUp);
-    const hasConfetti = match.status === "FINISHED" && !match.voided && isParty;
+    const hasConfetti = match.status === "FINISHED" && !match.voided && isParty && end.inquiry.isSound;
     keepingFocus(() => page.show(title, content, hasConfetti && CONFETTI));
     const chapter = isOver || drawing.chapter?.(view);
     if (chapter !== lastChapter) scrollTo(0, 0);

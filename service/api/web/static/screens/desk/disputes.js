@@ -3,7 +3,7 @@
 import { PAGE_INFO, ask } from "../../api/requests.js";
 import { h } from "../../dom.js";
 import { quoted } from "../../parts/reasons.js";
-import { keepFresh } from "../../parts/refreshing.js";
+import { OFTEN_MS, keepFresh } from "../../parts/freshness.js";
 import { nameOf } from "../../parts/seats.js";
 import { flawWords, inOrder } from "../../proof/flaws.js";
 import { FINDINGS, freshAudit } from "../../proof/inquiry.js";
@@ -64,6 +64,6 @@ export async function openDisputes(page) {
   }
 
   draw();
-  keepFresh(page, () => disputes.refresh().then(auditSome));
+  keepFresh(() => disputes.refresh().then(auditSome), page.signal, OFTEN_MS);
   await auditSome();
 }

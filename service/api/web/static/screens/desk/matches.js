@@ -3,7 +3,7 @@
 import { PAGE_INFO, ask } from "../../api/requests.js";
 import { h } from "../../dom.js";
 import { select } from "../../parts/forms.js";
-import { keepFresh } from "../../parts/refreshing.js";
+import { keepFresh } from "../../parts/freshness.js";
 import { listed, moment, playerName } from "../../words.js";
 import { freshList } from "./list.js";
 import { idIn, searchForm } from "./search.js";
@@ -46,7 +46,8 @@ export const matchRows = (list) => [
 ];
 
 export async function findMatch(page) {
-  let [{ games }, found] = await Promise.all([ask("{ games { id name } }"), matchesBy({}, draw)]);
+  const { games } = await ask("{ games { id name } }");
+  let found = await matchesBy({}, draw);
 
   async function search({ text, ...fields }) {
     if (idIn(text) && text.includes("/")) return page.go(`#/replay/${idIn(text)}`);
@@ -72,5 +73,5 @@ export async function findMatch(page) {
   }
 
   draw();
-  keepFresh(page, () => found.refresh());
+  keepFresh(() => found.refresh(), page.signal);
 }

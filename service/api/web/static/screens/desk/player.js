@@ -5,7 +5,7 @@ import { h } from "../../dom.js";
 import { actionButton, form, select } from "../../parts/forms.js";
 import { confirmed, notify } from "../../parts/messages.js";
 import { quoted, reasonField } from "../../parts/reasons.js";
-import { keepFresh } from "../../parts/refreshing.js";
+import { keepFresh } from "../../parts/freshness.js";
 import { nameOf } from "../../parts/seats.js";
 import { Mishap } from "../../refusals.js";
 import { moment, period, playerName, playerTag } from "../../words.js";
@@ -99,5 +99,5 @@ export async function playerFile(page, powers, id) {
   await read();
   const matches = powers.findMatches ? await matchesBy({ playerId: id }, draw) : null;
   draw();
-  keepFresh(page, refresh);
+  keepFresh(refresh, page.signal);
 }

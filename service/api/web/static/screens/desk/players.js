@@ -2,7 +2,7 @@
 
 import { PAGE_INFO, ask } from "../../api/requests.js";
 import { h } from "../../dom.js";
-import { keepFresh } from "../../parts/refreshing.js";
+import { keepFresh } from "../../parts/freshness.js";
 import { nameOf } from "../../parts/seats.js";
 import { playerTag } from "../../words.js";
 import { freshList } from "./list.js";
@@ -38,5 +38,5 @@ export function findPlayer(page) {
   }
 
   draw();
-  keepFresh(page, () => found?.refresh());
+  keepFresh(() => found?.refresh(), page.signal);
 }

@@ -1,7 +1,7 @@
 // A match that can't be played back still has its record, its disputes and its rulings.
 
 import { h } from "../../dom.js";
-import { keepFresh } from "../../parts/refreshing.js";
+import { keepFresh } from "../../parts/freshness.js";
 import { finding, flawedEntry } from "../../proof/banner.js";
 import { CaseFile } from "./case-file.js";
 
@@ -39,6 +39,6 @@ export async function damaged(page, matchId) {
   await file.open().catch((error) => isDamage(error) || Promise.reject(error));
   const checking = file.inquiry.run({ matchId, damaged: true });
   redraw();
-  keepFresh(page, refresh);
+  keepFresh(refresh, page.signal);
   await checking;
 }

@@ -5,7 +5,7 @@ import { h } from "../../dom.js";
 import { chairs } from "../../parts/chairs.js";
 import { actionButton, select } from "../../parts/forms.js";
 import { howItEnded } from "../../parts/how-it-ended.js";
-import { keepFresh } from "../../parts/refreshing.js";
+import { keepFresh } from "../../parts/freshness.js";
 import { seatCards } from "../../parts/seats.js";
 import { banner, flawedEntry } from "../../proof/banner.js";
 import { CaseFile } from "./case-file.js";
@@ -16,6 +16,9 @@ import { entryPanel } from "./entry.js";
 import { eyesOnOffer, isOver, mayLook } from "./eyes.js";
 import { reelOf, scoreHistory } from "./reel.js";
 import { scrubber } from "./scrubber.js";
+
+/** What must not stay on show once it has changed. An erased player's words go with her name. */
+const gist = ({ status, seats }) => JSON.stringify([status, seats.map(({ player }) => player?.name)]);
 
 export async function replay(page, id = "", start = "") {
   const watching = new AbortController();
@@ -72,8 +75,7 @@ async function watch(page, id, start) {
   }
 
   async function refresh() {
-    const { status } = await file.update();
-    if (status === match.status) redraw();
+    if (gist(await file.update()) === gist(match)) redraw();
     else await catchUp();
   }
 
@@ -186,6 +188,6 @@ async function watch(page, id, start) {
     );
   }
 
-  keepFresh(page, () => refresh().catch(orFail));
+  keepFresh(() => refresh().catch(orFail), page.signal);
   await examine(parseInt(start, 10) || match.version);
 }

@@ -1,12 +1,12 @@
 // The officials' desk. Each role gets the parts that it may use.
 
-import { myPowers } from "../api/roles.js";
-import { h } from "../dom.js";
-import { Mishap } from "../refusals.js";
-import { openDisputes } from "./desk/disputes.js";
-import { findMatch } from "./desk/matches.js";
-import { playerFile } from "./desk/player.js";
-import { findPlayer } from "./desk/players.js";
+import { myPowers } from "../../api/roles.js";
+import { h } from "../../dom.js";
+import { Mishap } from "../../refusals.js";
+import { openDisputes } from "./disputes.js";
+import { findMatch } from "./matches.js";
+import { playerFile } from "./player.js";
+import { findPlayer } from "./players.js";
 
 const PARTS = [
   { name: "disputes", label: "Disputes", power: "hearDisputes", screen: openDisputes },
