@@ -52,15 +52,24 @@ export async function rename(name) {
   await loadSession();
 }
 
-export async function signOut({ everywhere = false } = {}) {
-  await client.signOut({ everywhere });
-  forgetSession();
+/** The page lets go of her first, or it would take the end of her subscriptions for news. */
+async function leaving(leave) {
+  const before = session();
+  noteSession(null);
+  try {
+    await leave();
+  } catch (error) {
+    noteSession(before);
+    throw error;
+  }
+  dropGrant();
 }
 
-export async function deleteMe() {
-  await client.deleteMe();
+export const signOut = (options) => leaving(() => client.signOut(options));
+
+export function deleteMe() {
   noteCodeKept(false);
-  forgetSession();
+  return leaving(() => client.deleteMe());
 }
 
 export function forgetSession() {

@@ -67,7 +67,10 @@ export async function* updatesAfter(version, live, fields) {
     if (entry.version <= version) continue;
     // After a lost connection, the client has fetched only the latest view.
     const selection = `${fields.match} ${fields.moves}`;
-    yield { entry, match: match ?? (await readMatch(live.id, selection, { version: entry.version })) };
+    yield {
+      entry,
+      match: match ?? (await readMatch(live.id, selection, { version: entry.version })),
+    };
   }
 }
 

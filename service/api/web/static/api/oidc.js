@@ -55,7 +55,9 @@ function grantOf(tokens, tokenUrl, refreshToken) {
 /** Leaves for the provider. `purpose` comes back from `finishRedirect`. */
 export async function startRedirect(purpose) {
   if (!crypto.subtle) throw new Mishap("Signing in this way needs a secure (https) address.");
-  const found = await answerOf(`${oidc.issuer.replace(/\/$/, "")}/.well-known/openid-configuration`);
+  const found = await answerOf(
+    `${oidc.issuer.replace(/\/$/, "")}/.well-known/openid-configuration`,
+  );
   if (found?.issuer !== oidc.issuer) throw new Mishap(FAILED);
   const [state, nonce, verifier] = [random(), random(), random()];
   const tokenUrl = oidc.tokenUrl ?? found.token_endpoint;

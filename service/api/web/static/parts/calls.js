@@ -38,7 +38,7 @@ const awaitsHerDevice = ({ status, mySeat }) => status === "WAITING" && mySeat !
 
 /** A signed match can't start without her device, so that does its part from any screen. */
 async function helpToOpen(matchId) {
-  await pause(HEAD_START_MS);
+  await pause(HEAD_START_MS * (1 + Math.random())); // Her other tabs must not come all at once.
   const isDue = calls().some((match) => match.matchId === matchId && awaitsHerDevice(match));
   if (!isDue || opening.has(matchId) || location.hash === `#/match/${matchId}`) return;
   opening.add(matchId);
@@ -66,5 +66,9 @@ function onData({ myTurns: { nodes } }) {
 
 export function followCalls(signal) {
   signal.addEventListener("abort", () => (latest = null));
-  return subscribe({ query: `subscription { myTurns(${CALLS}) { nodes { ${ROW} } } }`, onData, signal });
+  return subscribe({
+    query: `subscription { myTurns(${CALLS}) { nodes { ${ROW} } } }`,
+    onData,
+    signal,
+  });
 }

@@ -23,7 +23,10 @@ export const chairs = (drawing, match, extras = () => null) =>
           ? [
               fullLength(lookOf(drawing, seat)),
               h("b", nameOf(seat.player)),
-              h("small", [seat.character?.name, playerTag(seat.player)].filter(Boolean).join(" · ")),
+              h(
+                "small",
+                [seat.character?.name, playerTag(seat.player)].filter(Boolean).join(" · "),
+              ),
             ]
           : [h("span.vacant", { "aria-hidden": true }, "?"), h("b", emptyWords(seat))],
         seat.team !== null && h("span.tag", `Team ${seat.team + 1}`),

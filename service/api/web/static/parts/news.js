@@ -59,7 +59,9 @@ async function newsOf({ id, kind, at, matchId, disputeId }) {
   if (kind === "SEAT_LOST" && location.hash.includes(matchId)) return null; // That screen says so.
   const [{ match }, { dispute }] = await Promise.all([
     matchId ? ifAllowed("query($id: ID!) { match(id: $id) { game { name } } }", matchId) : {},
-    disputeId ? ifAllowed("query($id: ID!) { dispute(id: $id) { version player { id } } }", disputeId) : {},
+    disputeId
+      ? ifAllowed("query($id: ID!) { dispute(id: $id) { version player { id } } }", disputeId)
+      : {},
   ]);
   if (kind === "DISPUTE_OPENED" && dispute?.player.id === session()?.player.id) return null;
   const address = `#/replay/${matchId}${dispute ? `/${dispute.version}` : ""}`;

@@ -88,7 +88,11 @@ export async function home(page) {
   let [lists, awaited] = [];
 
   const draw = () =>
-    page.show("Pick a game", form({}, start, welcome(awaited), cards), h("div.lists", lists, invited));
+    page.show(
+      "Pick a game",
+      form({}, start, welcome(awaited), cards),
+      h("div.lists", lists, invited),
+    );
 
   function showLists(...latest) {
     [lists, awaited] = latest;

@@ -37,6 +37,11 @@ const whyHidden = (matchId) =>
     },
   );
 
+/** An official sees a private match, and still needs its code to sit down. */
+const isOfficialOutside = ({ seats }) =>
+  session().roles.length > 0 &&
+  !seats.some(({ player, invitee }) => (player ?? invitee)?.id === session().player.id);
+
 export async function invitation(page, written = "") {
   if (!session() && !settings.guests) return signIn(page);
   const code = new URLSearchParams(`code=${written}`).get("code"); // Unlike others, it never throws.
@@ -72,7 +77,10 @@ export async function invitation(page, written = "") {
               h("button.gold.huge", "Take a seat"),
             ]
           : [
-              h("p.task", isRemoved ? explained({ reason: "REMOVED_BY_HOST" }) : CLOSED[seen.status]),
+              h(
+                "p.task",
+                isRemoved ? explained({ reason: "REMOVED_BY_HOST" }) : CLOSED[seen.status],
+              ),
               h("a.button.gold", { href: "#/" }, "Start your own"),
             ],
       ),
@@ -84,14 +92,10 @@ export async function invitation(page, written = "") {
       reworded({ BAD_INPUT: UNKNOWN, TOO_LARGE: UNKNOWN }),
     );
     const reason = session() ? await whyHidden(seen.matchId) : "NOT_SIGNED_IN";
-    if (reason) draw(seen, reason === "REMOVED_BY_HOST");
-    // A referee sees a private match, and still needs its code to sit down.
-    else if (session().roles.length > 0 && freeSeats(seen).length > 0 && !isSeated(seen)) draw(seen);
+    if (reason || isOfficialOutside(seen)) draw(seen, reason === "REMOVED_BY_HOST");
     else if (!page.signal.aborted) location.replace(`#/match/${seen.matchId}`);
   }
 
   await refresh();
   keepFresh(refresh, page.signal);
 }
-
-const isSeated = ({ seats }) => seats.some(({ player }) => player?.id === session().player.id);

@@ -29,14 +29,20 @@ function alarmPanel(page, live) {
     h("h2", "Something is wrong with this match"),
     h("p", explained(alarm), " This is the match as it now stands. Your receipts are kept."),
     isStopped && h("p", "To keep you safe, this device makes no more moves in it."),
-    h("div.row", alarm.reason === "COMMITTED_ELSEWHERE" && actionButton("small", accept, "That was my own device"), h("a.button.small", { href: `#/replay/${id}` }, "Look closer, or ask a referee")),
+    h(
+      "div.row",
+      alarm.reason === "COMMITTED_ELSEWHERE" &&
+        actionButton("small", accept, "That was my own device"),
+      h("a.button.small", { href: `#/replay/${id}` }, "Look closer, or ask a referee"),
+    ),
   );
 }
 
 function codePanel(page, live) {
   async function bringOver({ code }) {
     await importCodes([code]);
-    if (await lacksSecret(live)) throw new Mishap("That isn't the code that you began this match with.");
+    if (await lacksSecret(live))
+      throw new Mishap("That isn't the code that you began this match with.");
     page.reopen();
   }
   return h(
@@ -55,7 +61,9 @@ async function show(page, id) {
   const opened = await openMatch(id);
   const live = await openLive(opened, page.signal);
   if (live.view.table && !opened.match.table) return page.reopen(); // It has just started.
-  const amiss = live.alarm ? alarmPanel(page, live) : (await lacksSecret(live)) && codePanel(page, live);
+  const amiss = live.alarm
+    ? alarmPanel(page, live)
+    : (await lacksSecret(live)) && codePanel(page, live);
   const below = { ...page, show: (title, ...content) => page.show(title, amiss, content) };
   reopenIfChanged(page, id);
   await (live.view.table ? table : waitingRoom)(below, { ...opened, live });

@@ -25,7 +25,8 @@ const VISIBILITIES = [
 const USUAL = { PRIVATE: { clock: "", rated: false }, PUBLIC: { clock: "120", rated: true } };
 
 const mayBeRated = (visibility) =>
-  settings.ratedMatches === "any" || (settings.ratedMatches === "public" && visibility === "PUBLIC");
+  settings.ratedMatches === "any" ||
+  (settings.ratedMatches === "public" && visibility === "PUBLIC");
 
 export async function newMatch(page, gameId) {
   const game = (await ask(GAMES)).games.find(({ id }) => id === gameId);

@@ -67,13 +67,24 @@ function inviting(match, met) {
   const isHere = ({ id }) => seats.some((seat) => (seat.player ?? seat.invitee)?.id === id);
   const others = met.filter((player) => !isHere(player)).slice(0, MOST_OFFERED);
   const invite = ({ id }) =>
-    actionButton("small", () => client.command("invitePlayer", { matchId, playerId: id }), "Invite");
+    actionButton(
+      "small",
+      () => client.command("invitePlayer", { matchId, playerId: id }),
+      "Invite",
+    );
   return h(
     "div.invite",
-    linkField("Invite link", linkTo(`#/join/${inviteCode}`), "The link is copied. Send it to your friends!"),
+    linkField(
+      "Invite link",
+      linkTo(`#/join/${inviteCode}`),
+      "The link is copied. Send it to your friends!",
+    ),
     h("p", "Or read out the code: ", h("b.code", inviteCode)),
     isHosting(match) &&
-      others.length > 0 && [h("p", "Or ask someone you've played with:"), peopleList(others, invite)],
+      others.length > 0 && [
+        h("p", "Or ask someone you've played with:"),
+        peopleList(others, invite),
+      ],
   );
 }
 
@@ -82,8 +93,10 @@ function headline(match, { isKept, isRemoved }) {
   const missing = match.seats.filter(({ player }) => !player).length;
   if (match.status !== "WAITING") return "This match was called off before it began.";
   if (isRemoved) return explained({ reason: "REMOVED_BY_HOST" });
-  if (isKept) return `${playerName(host)} ${isInvitedTo(match) ? "invites you" : "wants a rematch"}!`;
-  if (match.mySeat === null && freeSeats(match).length === 0) return explained({ code: "MATCH_FULL" });
+  if (isKept)
+    return `${playerName(host)} ${isInvitedTo(match) ? "invites you" : "wants a rematch"}!`;
+  if (match.mySeat === null && freeSeats(match).length === 0)
+    return explained({ code: "MATCH_FULL" });
   return missing ? `Waiting for ${counted(missing, "more player")}.` : openingWords(match);
 }
 
@@ -112,9 +125,13 @@ export async function waitingRoom(page, { live, drawing, edition }) {
 
   async function join({ character, seat }) {
     const match = live.view;
-    if (herPart(entries).isKept && !isInvitedTo(match)) await rematch(match.rematchOf);
-    else await joinMatch({ matchId, character, seat: chosenSeat(match, seat) });
-    page.reopen();
+    live.close(); // Taking the seat follows the match afresh, and gets the seat ready.
+    try {
+      if (herPart(entries).isKept && !isInvitedTo(match)) await rematch(match.rematchOf);
+      else await joinMatch({ matchId, character, seat: chosenSeat(match, seat) });
+    } finally {
+      page.reopen();
+    }
   }
 
   /** A block declines his invitations too. */
@@ -128,7 +145,10 @@ export async function waitingRoom(page, { live, drawing, edition }) {
     return form(
       { class: "stack" },
       join,
-      chairs(drawing, match, (seat) => [seatControls(match, seat), !isKept && seatChoice(match, seat)]),
+      chairs(drawing, match, (seat) => [
+        seatControls(match, seat),
+        !isKept && seatChoice(match, seat),
+      ]),
       !isRematch && characterChoice(drawing, freeCharacters(match)),
       h("button.gold.huge", "Take a seat"),
       isKept &&
@@ -171,7 +191,8 @@ export async function waitingRoom(page, { live, drawing, edition }) {
   function tell({ effects }) {
     const isDeclined = effects.some(({ __typename }) => __typename === "SeatDeclined");
     if (isDeclined && live.view.mySeat !== null) notify("Your friend can't play this time.");
-    for (const { text } of effects.filter(isWorthTelling)) narrate(withSeatNames(text, live.view.seats));
+    for (const { text } of effects.filter(isWorthTelling))
+      narrate(withSeatNames(text, live.view.seats));
   }
 
   async function findPeople() {

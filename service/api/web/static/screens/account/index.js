@@ -20,7 +20,11 @@ const renaming = () =>
   form(
     { class: "row" },
     ({ name }) => rename(name),
-    h("label", "A new name", h("input", { name: "name", required: true, autocomplete: "nickname" })),
+    h(
+      "label",
+      "A new name",
+      h("input", { name: "name", required: true, autocomplete: "nickname" }),
+    ),
     h("button", "Change my name"),
   );
 
@@ -44,7 +48,8 @@ export async function account(page) {
   }
 
   async function replaceCode() {
-    const consequence = "Do this if someone else has seen your code. The old one won't sign you in any more.";
+    const consequence =
+      "Do this if someone else has seen your code. The old one won't sign you in any more.";
     if (!(await confirmed("Make a new code?", consequence, "Yes, a new code"))) return;
     noteCodeKept((isKept = false));
     await client.replaceSecret();
@@ -64,7 +69,11 @@ export async function account(page) {
       ),
       h("p", "To play on another device, point its camera at this, or open the link there."),
       qrCode(link, "A QR code of the link for your other device"),
-      linkField("Link for your other device", link, "The link is copied. Send it only to yourself!"),
+      linkField(
+        "Link for your other device",
+        link,
+        "The link is copied. Send it only to yourself!",
+      ),
       h("div.row", actionButton("small", replaceCode, "Make a new code")),
     );
   }
