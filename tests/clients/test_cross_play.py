@@ -20,7 +20,7 @@ async def story(match):
 async def main(url):
     async with Client(url, store=FileStore("laptop")) as laptop:
         await laptop.sign_in_as_guest("Ada")
-        match = await laptop.create_match(game="glamour", seats=2)
+        match = await laptop.create_match(game="friends-forever", seats=2)
         print(match.view["inviteCode"], flush=True)
         turns = match.turns()
         for _ in range(4):
@@ -67,7 +67,7 @@ console.log(JSON.stringify({ hashes, sound }));
 laptop.close();
 phone.close();
 """
-TROUBLES = {2: "cut", 3: "unavailable", 6: "cut", 8: "restart", 20: "cut", 24: "restart", 27: "cut"}
+TROUBLES = {2: "cut", 3: "unavailable", 6: "restart", 9: "cut", 14: "restart", 16: "cut"}
 
 
 def test_python_plays_javascript_through_cuts_restarts_and_a_change_of_device(
