@@ -26,7 +26,7 @@ from service.players.auth.caller import Caller
 from service.server.http_server import run
 from service.settings import read_settings
 from service.store.log import Log
-from service.usecases.opening import Opening
+from service.usecases.seating.opening import Opening
 from tests.harness import Deployment
 from tests.stores import Postgres, Redis
 

@@ -10,8 +10,8 @@ from bench.stage import stores
 from domain.game.catalogue import installed_games
 from domain.testing.local_match import LocalMatch, numbered_seed
 from service.settings import read_settings
-from service.store.mapper import StructMapper
-from service.store.opening import open_database
+from service.store.drivers.mapper import StructMapper
+from service.store.drivers.opening import open_database
 
 SECONDS = 4
 

@@ -24,7 +24,7 @@ from domain.match.rating import Rating
 from projections.index import ratings
 from service.settings import read_settings
 from service.settings.seating import Seating
-from service.store.opening import open_database
+from service.store.drivers.opening import open_database
 from tests.harness import Client, Deployment
 
 GAME = "glamour"

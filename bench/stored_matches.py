@@ -26,8 +26,8 @@ from domain.values import canonical_json
 from domain.values.events import Event
 from domain.values.personal_text import PersonalText
 from service.settings import read_settings
-from service.store.mapper import StructMapper
-from service.store.opening import open_database
+from service.store.drivers.mapper import StructMapper
+from service.store.drivers.opening import open_database
 from tests.harness import Deployment
 
 PLAYERS = 5000

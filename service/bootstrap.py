@@ -26,10 +26,10 @@ from service.players.auth.authenticator import Authenticator
 from service.players.keys import Keys, load_server_secret, load_signing_key
 from service.settings import Settings
 from service.store.database import Database, DatabaseThreads
+from service.store.drivers.opening import open_database
 from service.store.log import Log
-from service.store.migrations import finish_upgrade, migrate, pending_migrations
-from service.store.opening import open_database
 from service.store.redis_watch import RedisWatch
+from service.store.schema.migrating import finish_upgrade, migrate, pending_migrations
 from service.store.time import DatabaseClock, Now, system_time
 from service.store.upgrade import Upgrade
 from service.worker.background import running

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from service.settings import Settings, read_settings
-from service.store.sqlite import FILE_NAME
+from service.store.drivers.sqlite import FILE_NAME
 from service.telemetry.logs import configure_logging
 
 data_dir_option = click.option(

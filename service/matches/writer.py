@@ -32,8 +32,8 @@ from service.matches.reader import Reader
 from service.players.texts import Texts
 from service.store.database import PATIENCE_SECONDS, DatabaseUnavailable
 from service.store.log import Conflict
+from service.store.rows.text_rows import TextRow
 from service.store.streams import Streams
-from service.store.text_rows import TextRow
 from service.store.time import Now
 from service.store.upgrade import Upgrade
 from service.telemetry import metrics, tracing

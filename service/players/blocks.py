@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from domain.values.errors import Code, Refusal
-from service.store.owned_rows import OwnedRows, insert_unless_erased
+from service.store.rows.owned_rows import OwnedRows, insert_unless_erased
 
 MOST_BLOCKS = 1000
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from service.limits.inputs import checked_key
 from service.players.auth.oidc_players import OidcPlayers
 from service.players.registry import Players
-from service.store.sign_in_keys import KeyKind, SignInKeys
+from service.store.rows.sign_in_keys import KeyKind, SignInKeys
 
 
 @dataclass(frozen=True)

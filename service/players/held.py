@@ -11,7 +11,7 @@ from domain.values.events import Event
 from service.players.blocks import Blocks
 from service.players.registry import Players
 from service.players.texts import Texts
-from service.store.sign_in_keys import KeyKind, SignInKeys
+from service.store.rows.sign_in_keys import KeyKind, SignInKeys
 from service.store.streams import Streams
 
 

@@ -20,8 +20,8 @@ from service.limits.inputs import checked_id, not_found
 from service.players.names import shown_name
 from service.players.texts import Texts
 from service.store.database import DatabaseUnavailable
+from service.store.rows.text_rows import TextRow
 from service.store.streams import DamagedStream, Streams
-from service.store.text_rows import TextRow
 from service.store.time import Now
 
 _SHORT_STREAM = 3

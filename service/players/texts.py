@@ -7,7 +7,7 @@ from domain.values.personal_text import PersonalText
 from projections.copies.texts import ERASED, TextCopies
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
-from service.store.text_rows import TextRows
+from service.store.rows.text_rows import TextRows
 
 
 class Texts:

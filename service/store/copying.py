@@ -12,8 +12,8 @@ from psycopg.sql import SQL, Identifier
 
 from domain.values.errors import Code, Refusal
 from service.store.database import Row
-from service.store.postgres_connections import connect
-from service.store.sqlite import FILE_NAME
+from service.store.drivers.postgres_connections import connect
+from service.store.drivers.sqlite import FILE_NAME
 
 _LOG = "stored_events"
 _LEDGER = "schema_migrations"

@@ -18,7 +18,7 @@ from eventsourcing.persistence import (
 
 from domain.values.events import Event
 from service.store.database import Database, DatabaseThreads
-from service.store.mapper import StructMapper
+from service.store.drivers.mapper import StructMapper
 
 T = TypeVar("T")
 EventT = TypeVar("EventT", bound=Event)

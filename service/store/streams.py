@@ -18,7 +18,7 @@ from service.store.changing import Decide, change_stream
 from service.store.database import DatabaseUnavailable
 from service.store.heads import Head, Heads
 from service.store.log import Conflict, Log
-from service.store.text_rows import TextRow, TextRows
+from service.store.rows.text_rows import TextRow, TextRows
 from service.store.upgrade import Upgrade
 from service.telemetry import metrics
 

@@ -13,7 +13,7 @@ from service.matches.loader import rewound
 from service.matches.reader import Reader
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
-from service.usecases.looking import Looking
+from service.usecases.officials.looking import Looking
 from service.views.entries import EntryView
 from service.views.games import GameView
 from service.views.lookups import Lookups

@@ -29,8 +29,8 @@ from service.store.index import Index
 from service.store.log import Log
 from service.store.streams import Streams
 from service.telemetry import metrics
-from service.usecases.erasing import Erasing
-from service.usecases.unseating import Unseating
+from service.usecases.players.erasing import Erasing
+from service.usecases.seating.unseating import Unseating
 from service.worker.refill import Refill
 from service.worker.tailing import Tail, holds, mark_of
 

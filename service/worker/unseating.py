@@ -5,7 +5,7 @@ from projections.lists import agenda
 from projections.lists.agenda import Chore
 from service.players.registry import Players
 from service.store.time import Now
-from service.usecases.unseating import Unseating
+from service.usecases.seating.unseating import Unseating
 from service.worker.duty import Duty, Workplace
 
 

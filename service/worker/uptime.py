@@ -13,8 +13,8 @@ from projections.redis.keyspace import Keyspace
 from service.players.subscriptions import Subscriptions
 from service.settings.pace import Pace
 from service.store.database import Database, DatabaseUnavailable
+from service.store.rows.uptime_rows import Period, UptimeRows
 from service.store.time import Now
-from service.store.uptime_rows import Period, UptimeRows
 from service.store.writability import Writability
 from service.worker.background import running
 

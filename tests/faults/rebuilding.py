@@ -16,7 +16,7 @@ from service.matches.reader import Reader
 from service.settings import read_settings
 from service.store.index import Index
 from service.store.log import Log
-from service.store.text_rows import TextRows
+from service.store.rows.text_rows import TextRows
 from service.worker.follower import Follower
 from service.worker.indexer import Indexer
 

@@ -18,8 +18,8 @@ from service.players.auth.caller import Role
 from service.server.http_server import listen, run, url_of
 from service.server.serving import serving
 from service.settings import read_settings
-from service.store.sqlite import FILE_NAME
-from service.usecases.signing_in import SigningIn
+from service.store.drivers.sqlite import FILE_NAME
+from service.usecases.players.signing_in import SigningIn
 from tests.harness.client import Client, Endpoint
 from tests.harness.matches import eventually
 from tests.stores import free_port

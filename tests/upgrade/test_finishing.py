@@ -6,10 +6,10 @@ import pytest
 
 from domain.streams.server import UpgradeFinished
 from projections.redis.keyspace import Keyspace
-from service.store.migrations import is_upgrade_finished, migrate
-from service.store.schema import MIGRATIONS, Migration
+from service.store.rows.text_rows import TextRow
+from service.store.schema.migrating import is_upgrade_finished, migrate
+from service.store.schema.migrations import MIGRATIONS, Migration
 from service.store.streams import Streams
-from service.store.text_rows import TextRow
 from service.store.upgrade import UpgradeUnfinished
 from tests.harness import Party, eventually
 from tests.upgrade.unfinished import finish, opened, unfinished

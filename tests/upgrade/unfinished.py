@@ -3,8 +3,8 @@
 from contextlib import closing
 
 from service.settings import read_settings
-from service.store.migrations import finish_upgrade, migrate
-from service.store.opening import open_database
+from service.store.drivers.opening import open_database
+from service.store.schema.migrating import finish_upgrade, migrate
 
 
 def opened(deployment):

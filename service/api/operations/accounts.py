@@ -10,9 +10,9 @@ from service.api.types.players import Credentials, Player
 from service.limits import costs
 from service.players.auth.caller import Caller, Role
 from service.settings.sign_in import SignIn
-from service.usecases.accounts import Accounts
-from service.usecases.naming import Naming
-from service.usecases.signing_in import SigningIn
+from service.usecases.players.accounts import Accounts
+from service.usecases.players.naming import Naming
+from service.usecases.players.signing_in import SigningIn
 
 
 @query(bool, Get("/guests/allowed", "getGuestsAllowed"), needs_token=False)

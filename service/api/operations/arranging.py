@@ -14,8 +14,8 @@ from service.api.operations.seating import path_of_match
 from service.api.routes import Post
 from service.api.types.matches import MatchUpdate
 from service.players.auth.caller import Caller, Role
-from service.usecases.arranging import Arranging
-from service.usecases.inviting import Inviting
+from service.usecases.seating.arranging import Arranging
+from service.usecases.seating.inviting import Inviting
 
 
 class ArrangeMatchInput(Input, frozen=True, kw_only=True):

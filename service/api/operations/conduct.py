@@ -15,8 +15,8 @@ from service.api.types.talk import Phrase, Said
 from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE
 from service.players.auth.caller import Caller, Role
-from service.usecases.banning import Banning
-from service.usecases.blocking import Blocking
+from service.usecases.players.banning import Banning
+from service.usecases.players.blocking import Blocking
 from service.usecases.talking import Talking
 
 _SUPPORT = (Role.ADMIN, Role.SERVICE)

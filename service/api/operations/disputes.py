@@ -17,11 +17,11 @@ from service.api.types.shared import Audit
 from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE
 from service.players.auth.caller import Caller, Role
-from service.usecases.auditing import Auditing
-from service.usecases.disputing import Disputing
-from service.usecases.exporting import Exporting
-from service.usecases.looking import Looking
-from service.usecases.reading_disputes import ReadingDisputes
+from service.usecases.officials.disputing import Disputing
+from service.usecases.officials.looking import Looking
+from service.usecases.officials.reading_disputes import ReadingDisputes
+from service.usecases.proof.auditing import Auditing
+from service.usecases.proof.exporting import Exporting
 from service.views.matches import MatchView
 
 _DisputeId = Annotated[Id, doc("The dispute's id.")]

@@ -12,8 +12,8 @@ from service.api.types.paging import Page
 from service.api.types.ratings import Rating, Result
 from service.limits.pages import DEFAULT_PAGE_SIZE
 from service.players.auth.caller import Caller
-from service.usecases.listing import Listing
-from service.usecases.ratings import Ratings
+from service.usecases.lists.listing import Listing
+from service.usecases.lists.ratings import Ratings
 
 _AnyGame = Annotated[Id | None, doc("The id of one of `games`. Default: all.")]
 AnyGroup = Annotated[

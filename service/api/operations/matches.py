@@ -16,7 +16,7 @@ from service.limits.costs import Cost
 from service.limits.pages import DEFAULT_PAGE_SIZE
 from service.players.auth.caller import Caller
 from service.usecases.reading import Reading
-from service.usecases.rematching import Rematching
+from service.usecases.seating.rematching import Rematching
 from service.views.matches import MatchView
 
 _BY_ID = "/matches/{matchId=id}"

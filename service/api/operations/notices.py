@@ -12,7 +12,7 @@ from service.api.types.paging import Page
 from service.limits.costs import Cost
 from service.limits.pages import DEFAULT_PAGE_SIZE
 from service.players.auth.caller import Caller, Role
-from service.usecases.noticing import Noticing
+from service.usecases.lists.noticing import Noticing
 
 _Kinds = Annotated[tuple[NoticeKind, ...] | None, doc("Only these kinds. Default: all.")]
 _After = Annotated[str | None, doc("A notice's `cursor`, or an `endCursor`. Default: the start.")]

@@ -9,8 +9,8 @@ from service.api.routes import Delete, Get, Post
 from service.api.types.players import Credentials, Erasure, Player
 from service.limits import costs
 from service.players.auth.caller import Caller, Role
-from service.usecases.erasing import Erasing
-from service.usecases.signing_in import SigningIn
+from service.usecases.players.erasing import Erasing
+from service.usecases.players.signing_in import SigningIn
 
 
 @mutation(Credentials, Post("/guests", status=201), needs_token=False, cost=costs.NEW_GUEST)

@@ -13,8 +13,8 @@ from service.api.routes import Post
 from service.api.types.disputes import Ruling
 from service.api.types.matches import Match, MatchUpdate
 from service.players.auth.caller import Caller, Role
-from service.usecases.reading_disputes import ReadingDisputes
-from service.usecases.refereeing import Refereeing
+from service.usecases.officials.reading_disputes import ReadingDisputes
+from service.usecases.officials.refereeing import Refereeing
 from service.views.matches import MatchView
 
 _OFFICIALS = (Role.REFEREE, Role.SERVICE)

@@ -14,9 +14,9 @@ from service.api.routes import Get, Post
 from service.api.types.matches import Invitation, MatchUpdate
 from service.limits import costs
 from service.players.auth.caller import Caller
-from service.usecases.opening import Opening
 from service.usecases.playing import Playing
-from service.usecases.rematching import Rematching
+from service.usecases.seating.opening import Opening
+from service.usecases.seating.rematching import Rematching
 from service.views.matches import UpdateView
 
 _CharacterKey = Annotated[

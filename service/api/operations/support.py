@@ -17,9 +17,9 @@ from service.api.types.ratings import Rating
 from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE
 from service.players.auth.caller import Caller, Role
-from service.usecases.player_data import PlayerData
-from service.usecases.ratings import Ratings
-from service.usecases.searching import Searching
+from service.usecases.lists.ratings import Ratings
+from service.usecases.officials.searching import Searching
+from service.usecases.players.player_data import PlayerData
 from service.views.players import PlayerView
 
 _BY_ID = "/players/{playerId=id}"

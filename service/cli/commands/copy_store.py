@@ -13,11 +13,11 @@ from service.cli.options import data_dir_option, settings_for
 from service.players.keys import EMBEDDED_KEY_FILE
 from service.settings import Settings
 from service.store.copying import copy_store
-from service.store.data_dir import sole_use
 from service.store.database import Row
-from service.store.migrations import finish_upgrade, migrate, pending_migrations
-from service.store.opening import open_database
-from service.store.sqlite import FILE_NAME
+from service.store.drivers.data_dir import sole_use
+from service.store.drivers.opening import open_database
+from service.store.drivers.sqlite import FILE_NAME
+from service.store.schema.migrating import finish_upgrade, migrate, pending_migrations
 
 
 @click.command(short_help="Copy an embedded store into an empty Postgres database.")

@@ -9,7 +9,7 @@ from projections.redis.keyspace import Keyspace
 from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_of_existing_store
 from service.settings import Settings
-from service.usecases.erasing import Erasing
+from service.usecases.players.erasing import Erasing
 
 
 def _player_ids(_context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> list[str]:

@@ -26,7 +26,7 @@ from service.server.memory import settle_memory
 from service.settings import Settings
 from service.store.index import Index
 from service.store.log import Log
-from service.usecases.player_data import PlayerData
+from service.usecases.players.player_data import PlayerData
 from service.worker.indexer import Indexer
 
 _MATCHES_AT_ONCE = 25

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from service.cli.options import data_dir_option, settings_for
-from service.store.migrations import finish_upgrade, is_upgrade_finished, migrate
-from service.store.opening import open_database
+from service.store.drivers.opening import open_database
+from service.store.schema.migrating import finish_upgrade, is_upgrade_finished, migrate
 
 _HOW_TO_FINISH = (
     "Release 1.0 can still run on this database, and what is new in 1.1 is off. Once no process "

@@ -12,9 +12,9 @@ from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_for
 from service.cli.record_file import show
 from service.settings import Settings
+from service.store.drivers.sqlite import FILE_NAME
 from service.store.index import Index
 from service.store.log import Log
-from service.store.sqlite import FILE_NAME
 from service.store.streams import Streams
 from service.worker.follower import Follower
 from service.worker.indexer import Indexer

@@ -9,8 +9,8 @@ from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_of_existing_store
 from service.cli.record_file import show
 from service.settings import Settings
-from service.store.data_dir import sole_use
-from service.usecases.restoring import Restoring
+from service.store.drivers.data_dir import sole_use
+from service.usecases.proof.restoring import Restoring
 
 
 def _moment(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:

@@ -15,7 +15,7 @@ from service.server.memory import settle_memory
 from service.server.processes import spread, supervise
 from service.server.serving import serving
 from service.settings import Settings
-from service.store.data_dir import sole_use
+from service.store.drivers.data_dir import sole_use
 from service.telemetry.logs import configure_logging
 from service.telemetry.tracing import exporting_traces
 

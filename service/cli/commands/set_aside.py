@@ -8,7 +8,7 @@ from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_of_existing_store
 from service.settings import Settings
 from service.store.database import DatabaseThreads
-from service.store.set_aside_rows import SetAsideRow, SetAsideRows
+from service.store.rows.set_aside_rows import SetAsideRow, SetAsideRows
 
 
 @click.command(short_help="List the matches whose rules hung, or resume them.")

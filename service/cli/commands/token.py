@@ -8,7 +8,7 @@ from service.cli.options import data_dir_option, settings_of_existing_store
 from service.players.auth.caller import Role
 from service.players.names import NAMELESS
 from service.settings import Settings
-from service.usecases.signing_in import SigningIn
+from service.usecases.players.signing_in import SigningIn
 
 
 @click.command()

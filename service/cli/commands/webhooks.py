@@ -11,7 +11,7 @@ from domain.streams.notices import START, Place
 from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_of_existing_store
 from service.cli.record_file import show
-from service.store.webhook_rows import WebhookRows
+from service.store.rows.webhook_rows import WebhookRows
 
 _PAGE = 500
 

@@ -21,7 +21,7 @@ from service.players.keys import Keys
 from service.store.log import Log
 from service.store.stream_ends import Placed, StreamEnds
 from service.store.time import Now
-from service.usecases.exporting import Annexes, Exporting
+from service.usecases.proof.exporting import Annexes, Exporting
 
 _REMEMBERED_EDITIONS = 64
 _STREAMS = (match_stream, seed_stream, disputes_stream, looks_stream)

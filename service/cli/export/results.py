@@ -15,8 +15,8 @@ from domain.values.errors import Code, Refusal
 from projections.index import matches, results
 from service.players.names import shown_name
 from service.store.index import Index
+from service.store.rows.text_rows import TextRows
 from service.store.stream_ends import StreamEnds
-from service.store.text_rows import TextRows
 
 _COLUMNS = """match_id game status group reference created_at ended_at rated voided
     seat team player_id player_name player_tag is_bot place score resigned forfeited""".split()  # noqa: SIM905

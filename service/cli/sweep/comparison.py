@@ -20,7 +20,7 @@ from projections.redis.keyspace import Keyspace
 from service.matches.archive import Evidence
 from service.store.database import PATIENCE_SECONDS
 from service.store.log import Log
-from service.store.text_rows import TextRow
+from service.store.rows.text_rows import TextRow
 
 T = TypeVar("T")
 

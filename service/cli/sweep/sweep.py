@@ -14,8 +14,8 @@ from service.cli.sweep.comparison import Comparison
 from service.matches.archive import Archive
 from service.store.heads import Heads
 from service.store.log import Log
-from service.store.text_rows import TextRows
-from service.usecases.auditing import Auditing
+from service.store.rows.text_rows import TextRows
+from service.usecases.proof.auditing import Auditing
 
 Found = tuple[str, Finding]
 """A finding, after the name of its stream."""

@@ -16,7 +16,7 @@ from domain.values.reasons import Reason
 from service.matches.plugins.watchdog import watching
 from service.settings.limits import Limits
 from service.store.database import DatabaseThreads, DatabaseUnavailable
-from service.store.set_aside_rows import SetAsideRow, SetAsideRows
+from service.store.rows.set_aside_rows import SetAsideRow, SetAsideRows
 from service.telemetry import metrics
 
 _REFRESH_SECONDS = 2.0

@@ -15,8 +15,8 @@ from projections.lists.agenda import milliseconds
 from service.matches.notices.bell import NoticeBell
 from service.matches.notices.reader import NoticeReader
 from service.settings.webhooks import Receiver, Webhooks
+from service.store.rows.webhook_rows import Delivery, Failure, WebhookRows
 from service.store.time import Now
-from service.store.webhook_rows import Delivery, Failure, WebhookRows
 from service.telemetry import metrics
 from service.worker.webhooks.sending import body_of, send
 

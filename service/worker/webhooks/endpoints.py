@@ -10,8 +10,8 @@ from service.matches.notices.bell import NoticeBell
 from service.matches.notices.reader import NoticeReader
 from service.settings.webhooks import Receiver, Webhooks
 from service.store.database import DatabaseUnavailable
+from service.store.rows.webhook_rows import WebhookRows
 from service.store.time import Now
-from service.store.webhook_rows import WebhookRows
 from service.telemetry import metrics
 from service.worker.background import Job
 from service.worker.webhooks.courier import Courier

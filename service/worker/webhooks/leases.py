@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from service.store.database import DatabaseUnavailable
-from service.store.webhook_rows import Lease, WebhookRows
+from service.store.rows.webhook_rows import Lease, WebhookRows
 from service.worker.background import running
 
 _RENEW_SECONDS = 1.0

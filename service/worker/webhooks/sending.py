@@ -10,7 +10,7 @@ import httpx
 import msgspec
 
 from domain.streams.notices import Notice
-from service.store.webhook_rows import Delivery
+from service.store.rows.webhook_rows import Delivery
 
 PATIENCE_SECONDS = 10.0
 _LONGEST_REPLY = 64 * 1024

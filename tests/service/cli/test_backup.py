@@ -9,8 +9,8 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from service.store.sqlite import FILE_NAME
-from service.usecases.erasing import Erasing
+from service.store.drivers.sqlite import FILE_NAME
+from service.usecases.players.erasing import Erasing
 from tests import ROOT
 from tests.harness import Party, refused
 

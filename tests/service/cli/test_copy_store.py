@@ -4,7 +4,7 @@ from click.testing import CliRunner
 from service.cli import main
 from service.players.keys import EMBEDDED_KEY_FILE
 from service.store import copying
-from service.store.data_dir import sole_use
+from service.store.drivers.data_dir import sole_use
 from tests.harness import Party
 
 LOG = "SELECT {}, originator_id, originator_version, topic, state FROM stored_events ORDER BY 1"

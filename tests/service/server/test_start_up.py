@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from domain.values.errors import Refusal
 from service.cli import main
 from service.settings import read_settings
-from service.store.sqlite import FILE_NAME
+from service.store.drivers.sqlite import FILE_NAME
 from tests.harness import Party
 from tests.service.settings.page import PAGE, current_page
 from tests.stores import free_port

@@ -11,10 +11,10 @@ from psycopg.conninfo import conninfo_to_dict
 from domain.streams.match_companions import InviteIssued
 from service.store import database
 from service.store.database import DatabaseUnavailable
+from service.store.drivers.postgres_connections import options_for
 from service.store.log import Log
-from service.store.postgres_connections import options_for
+from service.store.rows.text_rows import TextRow, TextRows
 from service.store.streams import Streams
-from service.store.text_rows import TextRow, TextRows
 from service.store.writability import Writability
 from tests.faults import blocking
 from tests.faults.blocking import backends

@@ -5,9 +5,9 @@ import pytest
 
 from domain.values.errors import Refusal
 from service.settings import read_settings
-from service.store.migrations import RELEASE, migrate, pending_migrations
-from service.store.opening import open_database
-from service.store.schema import MIGRATIONS, Migration
+from service.store.drivers.opening import open_database
+from service.store.schema.migrating import RELEASE, migrate, pending_migrations
+from service.store.schema.migrations import MIGRATIONS, Migration
 from tests.harness import Party
 
 NEXT = MIGRATIONS[-1].number + 1

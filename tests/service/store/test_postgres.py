@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from service.settings import Settings, read_settings
-from service.store.migrations import migrate
-from service.store.opening import open_database
+from service.store.drivers.opening import open_database
+from service.store.schema.migrating import migrate
 from tests import ROOT
 from tests.harness import ApiError, Party, eventually, refused
 from tests.stores import PgBouncer

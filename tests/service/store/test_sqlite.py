@@ -2,7 +2,7 @@ import sqlite3
 from contextlib import closing
 
 from service.store.database import Database
-from service.store.sqlite import FILE_NAME
+from service.store.drivers.sqlite import FILE_NAME
 from tests.harness import Party
 
 

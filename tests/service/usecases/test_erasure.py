@@ -9,8 +9,8 @@ import pytest
 from domain.values.errors import Refusal
 from projections.redis.keyspace import Keyspace
 from service.players.texts import Texts
-from service.store.text_rows import TextRow, TextRows
-from service.usecases.erasing import Erasing
+from service.store.rows.text_rows import TextRow, TextRows
+from service.usecases.players.erasing import Erasing
 from tests.harness import Party, eventually, refused
 from tests.harness.desk import (
     delete_me,

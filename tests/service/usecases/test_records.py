@@ -3,9 +3,9 @@ import json
 import pytest
 
 from service.players.auth.caller import Caller
-from service.usecases.exporting import Exporting
+from service.usecases.officials.reading_disputes import ReadingDisputes
+from service.usecases.proof.exporting import Exporting
 from service.usecases.reading import Reading
-from service.usecases.reading_disputes import ReadingDisputes
 from tests.harness import Party, refused
 from tests.harness.desk import looks, open_dispute, record, verified
 

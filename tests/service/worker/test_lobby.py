@@ -1,7 +1,7 @@
 import pytest
 
 from projections.redis.signals import Signals
-from service.usecases import listing
+from service.usecases.lists import listing
 from tests.harness import Party, refused
 from tests.harness.sittings import flush, serve
 

@@ -5,7 +5,7 @@ import pytest
 
 from domain.editions.content import standard_edition
 from domain.values import canonical_json
-from service.usecases.rematching import MOST_TRIES
+from service.usecases.seating.rematching import MOST_TRIES
 from tests.domain.match.bids import BIDS
 from tests.harness import Party, refused
 from tests.harness.desk import delete_me

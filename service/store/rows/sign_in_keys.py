@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from domain.streams.server_secret import ServerSecret
-from service.store.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
+from service.store.rows.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
 
 _OWNER = "SELECT player_id FROM sign_in_keys WHERE digest = ?"
 _MAKE_ROOM = f"DELETE FROM sign_in_keys WHERE player_id = ? AND kind = ? AND NOT EXISTS ({_OWNER})"

@@ -22,8 +22,8 @@ from service.matches.loader import read_links
 from service.players.held import Held
 from service.players.held_seating import HeldSeating
 from service.store.index import Index
+from service.store.rows.text_rows import TextRows
 from service.store.stream_ends import Placed, StreamEnds
-from service.store.text_rows import TextRows
 from service.store.time import Now
 
 _MATCHES_AT_ONCE = 10

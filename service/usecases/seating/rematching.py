@@ -25,7 +25,7 @@ from service.players.auth.caller import Caller
 from service.settings.seating import Seating
 from service.store.streams import Streams
 from service.store.upgrade import Upgrade
-from service.usecases.blocking import Blocking
+from service.usecases.players.blocking import Blocking
 from service.usecases.playing import Playing
 from service.views.lookups import Lookups
 from service.views.matches import MatchView, UpdateView

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from service.store.accounts_schema import ACCOUNTS
-from service.store.commit_schema import COMMITS_IN_POSTGRES, COMMITS_IN_SQLITE
-from service.store.index_schema import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
-from service.store.notice_schema import NOTICES
-from service.store.set_aside_rows import SET_ASIDE_TABLE
+from service.store.rows.set_aside_rows import SET_ASIDE_TABLE
+from service.store.schema.accounts import ACCOUNTS
+from service.store.schema.commits import COMMITS_IN_POSTGRES, COMMITS_IN_SQLITE
+from service.store.schema.index import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
+from service.store.schema.notices import NOTICES
 
 
 class Migration(NamedTuple):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from domain.values.personal_text import PersonalText, text_digest
 from service.store.database import Database, DatabaseThreads
-from service.store.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
-from service.store.sqlite import SQLite
+from service.store.drivers.sqlite import SQLite
+from service.store.rows.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
 
 _PAGE_OF_ROWS = """SELECT digest, owner, salt, words FROM personal_texts
     WHERE digest > ? ORDER BY digest LIMIT 500"""

@@ -16,7 +16,7 @@ from service.players.names import NAMELESS, checked_name, tidy_name
 from service.players.registry import Players
 from service.settings.limits import Limits
 from service.settings.sign_in import SignIn
-from service.store.sign_in_keys import KeyKind, SignInKeys
+from service.store.rows.sign_in_keys import KeyKind, SignInKeys
 from service.store.time import Now
 from service.store.upgrade import Upgrade
 from service.views.lookups import Lookups

@@ -19,7 +19,7 @@ from psycopg.rows import DictRow, tuple_row
 
 from domain.values.errors import Code, Refusal
 from service.store.database import TRIAL_COMMIT, Execute, OutOfTime, Row
-from service.store.postgres_connections import Connection, Pool, connect, seconds_left
+from service.store.drivers.postgres_connections import Connection, Pool, connect, seconds_left
 
 _REPLY_SECONDS = 0.25
 _SEEK_PRIMARY_SECONDS = 1.0

@@ -19,7 +19,7 @@ from service.players.auth.caller import Caller
 from service.players.subscriptions import Subscriptions
 from service.settings.limits import Limits
 from service.store.history import History
-from service.usecases.match_pages import MatchPages
+from service.usecases.lists.match_pages import MatchPages
 from service.views.matches import MatchView
 
 _LOOK_AGAIN_SECONDS = 3.0

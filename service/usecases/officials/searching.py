@@ -18,7 +18,7 @@ from service.players.finding import Finding
 from service.players.registry import Players
 from service.settings.limits import Limits
 from service.store.index import Index
-from service.usecases.match_pages import MatchPages
+from service.usecases.lists.match_pages import MatchPages
 from service.views.lookups import Lookups
 from service.views.matches import MatchView
 from service.views.players import PlayerView

@@ -4,19 +4,19 @@ import time
 
 from domain.values.errors import Code, Refusal
 from service.settings import Settings
-from service.store.data_dir import make_data_dir
 from service.store.database import Database
+from service.store.drivers.data_dir import make_data_dir
 
 
 def open_database(settings: Settings, wait_seconds: float = 0) -> Database:
     # Each mode imports only its own driver, which keeps start-up short.
     if settings.database_url is None:
-        from service.store.sqlite import SQLite
+        from service.store.drivers.sqlite import SQLite
 
         make_data_dir(settings.data_dir)
         return SQLite(settings.data_dir)
 
-    from service.store.postgres import Postgres
+    from service.store.drivers.postgres import Postgres
 
     postgres = Postgres(settings.database_url, settings.database_connections)
     until = time.monotonic() + wait_seconds

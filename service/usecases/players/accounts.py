@@ -13,10 +13,10 @@ from service.players.auth.oidc_players import OidcPlayers
 from service.players.daily_limits import SIGN_OUTS_A_DAY, require_fewer_than
 from service.players.finding import Finding
 from service.players.registry import Players
-from service.store.sign_in_keys import KeyKind, SignInKeys
+from service.store.rows.sign_in_keys import KeyKind, SignInKeys
 from service.store.time import Now
 from service.store.upgrade import Upgrade
-from service.usecases.signing_in import SigningIn
+from service.usecases.players.signing_in import SigningIn
 from service.views.lookups import Lookups
 from service.views.players import Credentials, PlayerView
 

@@ -31,7 +31,7 @@ from service.matches.writer import Order
 from service.players.auth.caller import Caller
 from service.settings.seating import Seating
 from service.store.streams import Streams
-from service.usecases.blocking import Blocking
+from service.usecases.players.blocking import Blocking
 from service.usecases.playing import Playing
 from service.views.lookups import Lookups
 from service.views.matches import InvitationView, UpdateView

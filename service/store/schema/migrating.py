@@ -13,8 +13,8 @@ from domain.streams.server import UPGRADES_STREAM, UpgradeFinished
 from domain.streams.topics import encode_event, topic_of, with_format
 from domain.values.errors import Code, Refusal
 from service.store.database import Database, Execute
-from service.store.grants import granting_new_tables
-from service.store.schema import MIGRATIONS, Migration
+from service.store.schema.grants import granting_new_tables
+from service.store.schema.migrations import MIGRATIONS, Migration
 
 RELEASE = version("fairtable")
 

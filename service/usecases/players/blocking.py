@@ -12,7 +12,7 @@ from service.players.blocks import Blocks
 from service.players.registry import Players
 from service.settings.limits import Limits
 from service.store.upgrade import Upgrade
-from service.usecases.unseating import Unseating
+from service.usecases.seating.unseating import Unseating
 from service.views.lookups import Lookups
 from service.views.players import PlayerView
 

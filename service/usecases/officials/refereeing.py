@@ -10,7 +10,7 @@ from service.matches.reader import Reader
 from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
-from service.usecases.disputing import Disputing
+from service.usecases.officials.disputing import Disputing
 from service.views.lookups import Lookups
 from service.views.matches import MatchView, UpdateView
 

@@ -25,7 +25,7 @@ from service.players.auth.caller import Caller
 from service.players.keys import Keys
 from service.store.streams import Streams
 from service.store.time import Now
-from service.usecases.looking import Looking
+from service.usecases.officials.looking import Looking
 from service.views.matches import MatchView
 
 

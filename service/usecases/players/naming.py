@@ -11,7 +11,7 @@ from service.players.names import NAMELESS, checked_name
 from service.players.registry import Players
 from service.settings.limits import Limits
 from service.settings.sign_in import SignIn
-from service.store.text_rows import TextRow
+from service.store.rows.text_rows import TextRow
 from service.store.time import Now
 from service.views.lookups import Lookups
 from service.views.players import PlayerView

@@ -11,7 +11,7 @@ from service.limits.inputs import checked_id
 from service.players.blocks import Blocks
 from service.players.registry import Players
 from service.players.texts import Texts
-from service.store.sign_in_keys import SignInKeys
+from service.store.rows.sign_in_keys import SignInKeys
 
 logger = logging.getLogger(__name__)
 

@@ -23,11 +23,11 @@ from service.matches.reader import Reader
 from service.players.auth.caller import Caller
 from service.players.texts import Texts
 from service.settings.limits import Limits
+from service.store.rows.text_rows import TextRow
 from service.store.streams import Streams
-from service.store.text_rows import TextRow
 from service.store.time import Now
-from service.usecases.auditing import Auditing
-from service.usecases.reading_disputes import ReadingDisputes
+from service.usecases.officials.reading_disputes import ReadingDisputes
+from service.usecases.proof.auditing import Auditing
 from service.views.disputes import DisputeView
 from service.views.lookups import Lookups
 

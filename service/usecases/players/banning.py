@@ -12,7 +12,7 @@ from service.players.auth.caller import Caller
 from service.players.registry import Players
 from service.players.texts import Texts
 from service.settings.limits import Limits
-from service.store.text_rows import TextRow
+from service.store.rows.text_rows import TextRow
 from service.store.time import Now
 from service.views.bans import BanView
 from service.views.lookups import Lookups

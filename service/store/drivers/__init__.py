@@ -1,0 +1,1 @@
+"""Postgres and SQLite behind the one interface of `database.py`."""

@@ -1,0 +1,1 @@
+"""What spans many matches: the lobby, a player's matches, leaderboards and notices."""

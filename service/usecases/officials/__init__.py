@@ -1,0 +1,1 @@
+"""Disputes, and what referees and a support desk can see and rule."""

@@ -1,0 +1,1 @@
+"""A player's account: signing in, names, blocks, bans, her data and erasure."""

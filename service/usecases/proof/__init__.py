@@ -1,0 +1,1 @@
+"""Showing what happened in a match, from the log itself."""
