@@ -1,5 +1,7 @@
 import { COMMANDS } from "../generated/selections.js";
 import { Keyring } from "./account/keyring.js";
+import { myMatches } from "./account/my-matches.js";
+import { OwnSecrets } from "./account/own-secrets.js";
 import { ServerKeys } from "./account/server-keys.js";
 import { CREDENTIALS, GivenToken, StoredSession } from "./account/session.js";
 import { Connection } from "./connection/connection.js";
@@ -59,7 +61,7 @@ export class Client {
   async recover(code) {
     const secret = new Secret(code);
     const player = await this.#signIn(this.#stored.recover(secret));
-    await (await this.#keyring()).makeCurrent(secret, true, () => this.#unfinishedMatches());
+    await (await this.#secrets()).adopt(secret, { recovers: true });
     return player;
   }
 
@@ -85,32 +87,19 @@ export class Client {
   // Her secret
 
   async secret() {
-    const keyring = await this.#keyring();
-    const { secret, recovers } = await keyring.current();
-    if (!recovers && (await this.#session.isGuest())) {
-      const query = "mutation($secret: String!) { setRecoverySecret(secret: $secret) { id } }";
-      await this.request(query, { secret: secret.recoverySecret() });
-      await keyring.makeCurrent(secret, true, () => this.#unfinishedMatches());
-    }
-    return secret.reveal();
+    return (await this.#secrets()).show();
   }
 
   async replaceSecret() {
-    await (
-      await this.#keyring()
-    ).makeCurrent(Secret.generate(), false, () => this.#unfinishedMatches());
-    return this.secret();
+    return (await this.#secrets()).replace();
   }
 
   async exportSecrets() {
-    await this.secret();
-    const keyring = await this.#keyring();
-    await keyring.prune((id) => this.#hasEnded(id));
-    return (await keyring.all()).map((secret) => secret.reveal());
+    return (await this.#secrets()).showAll();
   }
 
   async importSecret(code) {
-    await (await this.#keyring()).add(new Secret(code), () => this.#unfinishedMatches());
+    await (await this.#secrets()).add(new Secret(code));
   }
 
   // Matches
@@ -178,7 +167,7 @@ export class Client {
   }
 
   async invitations() {
-    const awaiting = await this.#myMatches("awaitingMe: true, invitations: true", SUMMARY);
+    const awaiting = await myMatches(this, "awaitingMe: true, invitations: true", SUMMARY);
     return awaiting.filter(({ status, mySeat }) => status === "WAITING" && mySeat === null);
   }
 
@@ -282,8 +271,9 @@ export class Client {
     return new Keepsakes(this.#shelfOf(await this.me()).under("matches", matchId));
   }
 
-  async #keyring() {
-    return new Keyring(await this.#ownShelf(), this.#secretsQueue);
+  async #secrets() {
+    const keyring = new Keyring(await this.#ownShelf(), this.#secretsQueue);
+    return new OwnSecrets(this, keyring, await this.#session.isGuest());
   }
 
   /** Nothing is kept for someone who watches without signing in. */
@@ -296,34 +286,5 @@ export class Client {
     if (player) return this.#shelfOf(player);
     const extensions = { code: "UNAUTHENTICATED", reason: "NOT_SIGNED_IN" };
     throw new ApiError({ message: "Sign in first.", extensions });
-  }
-
-  /** Waiting ones first, so that a match which starts meanwhile is not missed. */
-  async #unfinishedMatches() {
-    const waiting = await this.#myMatches("status: WAITING", "matchId");
-    const playing = await this.#myMatches("status: PLAYING", "matchId");
-    return [...new Set([...waiting, ...playing].map(({ matchId }) => matchId))];
-  }
-
-  async #hasEnded(id) {
-    try {
-      const { match } = await this.request("query($id: ID!) { match(id: $id) { status } }", { id });
-      return match.status === "FINISHED" || match.status === "ABANDONED";
-    } catch (error) {
-      if (error.reason === "MATCH_PRIVATE" || hasCode(error, "NOT_FOUND")) return true;
-      throw error;
-    }
-  }
-
-  async #myMatches(filter, selection) {
-    const query = `query($after: String) { myMatches(${filter}, after: $after) {
-      nodes { ${selection} } pageInfo { hasNextPage endCursor } } }`;
-    const matches = [];
-    for (let after = null; ;) {
-      const { nodes, pageInfo } = (await this.request(query, { after })).myMatches;
-      matches.push(...nodes);
-      if (!pageInfo.hasNextPage) return matches;
-      after = pageInfo.endCursor;
-    }
   }
 }

@@ -33,7 +33,9 @@ def test_a_file_store_keeps_her_between_runs_for_her_eyes_only(api, tmp_path):
         assert run_example(examples("js")[1], api, tmp_path) == "Ada\n"
         return {file.name: file.read_text() for file in (tmp_path / "ada").iterdir()}
 
+    (tmp_path / "ada").mkdir(mode=0o755)
     first = kept()
+    assert (tmp_path / "ada").stat().st_mode & 0o777 == 0o700
     assert kept() == first
     assert "session" in first
     assert {file.stat().st_mode & 0o777 for file in (tmp_path / "ada").iterdir()} == {0o600}

@@ -6,13 +6,14 @@ from copy import deepcopy
 import pytest
 
 from domain.match import commands as cmd
-from tests import forgery
+from tests import ROOT, forgery
 from tests.clients.forgeries import cases
 from tests.clients.javascript.package import run_script
 from tests.domain.audit import test_forged_endings as endings
 from tests.domain.match import sittings
 from tests.domain.match.signed import matches as signed
 from tests.domain.record.matches import annexes, eventful, found, record_of, verify
+from tests.fixtures.history import History
 
 VERIFY_EACH = """
 import { readFileSync } from "node:fs";
@@ -43,7 +44,7 @@ def findings_of(tmp_path):
 
 
 def judged_by_the_server(name, document):
-    findings = [[version, code.value] for version, code in found(verify(document))]
+    findings = [[version, str(code)] for version, code in found(verify(document))]
     return {"name": name, "record": document, "findings": findings}
 
 
@@ -106,3 +107,21 @@ def test_changing_any_kind_of_value_is_detected_without_a_crash(findings_of):
             changed[kind] = {"name": kind, "record": deepcopy(document)}
     results = findings_of([*changed.values(), {"name": "unchanged", "record": document}])
     assert [name for name, findings in results.items() if not findings] == ["unchanged"]
+
+
+def test_records_with_every_kind_of_command_are_sound_as_are_those_of_release_1_0(
+    findings_of, embedded
+):
+    history = History(embedded)
+    try:
+        ended = [*history.finished.values(), *history.cut_short, history.signed]
+        parties = [*ended, *history.running, history.unstarted]
+        sound = [{"name": one.id, **one.host.match(one.id, "record")} for one in parties]
+    finally:
+        history.stop()
+    for record in (ROOT / "tests" / "fixtures" / "1.0.0").glob("*.record.json"):
+        receipts = record.with_name(record.name.replace("record.json", "receipts")).read_text()
+        text = record.read_text(encoding="utf-8")
+        sound.append({"name": record.name, "record": text, "receipts": receipts.split()})
+    assert len(sound) == len(parties) + 4
+    assert findings_of(sound) == {case["name"]: [] for case in sound}

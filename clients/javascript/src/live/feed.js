@@ -124,8 +124,10 @@ export class Feed {
         });
         for await (const { matchUpdates: update } of updates) {
           await this.#guarded(async () => {
-            if (update.entry.version <= witness.version) return witness.takeReceipt(update.entry);
-            await this.#take(update.entry);
+            const { version } = update.entry;
+            if (version > witness.version) await this.#take(update.entry);
+            else await witness.takeReceipt(update.entry);
+            if (version < witness.version || version === this.view.version) return;
             await this.#show(update.match);
             if (this.isOver) this.stop();
           });

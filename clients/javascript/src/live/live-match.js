@@ -147,8 +147,12 @@ export class LiveMatch {
     return entry;
   }
 
-  verify() {
-    return this.#client.verifyMatch(this.id);
+  /** Her own seat's key is pinned, if her secret made it. */
+  async verify() {
+    const { seat, logged } = this.#signer;
+    const isHers = logged?.publicKey && (await this.#signer.hasKeys());
+    const seatKeys = isHers ? [{ seat, key: logged.publicKey }] : [];
+    return this.#client.verifyMatch(this.id, { seatKeys });
   }
 
   close() {

@@ -86,6 +86,9 @@ export class Witness {
       if (effect.type === "MatchOpened") await this.#takeCommitment(effect.seedCommitment, version);
       this.outline.note(effect, version);
     }
+    if (this.outline.isSigned && publicEffects === null) {
+      await this.raise("BAD_RECEIPT", version, `Entry ${version} came without its public effects.`);
+    }
     const publicDigest = nextPublicDigest(
       this.latestSight?.publicDigest ?? ZEROS,
       publicEffects ?? "",

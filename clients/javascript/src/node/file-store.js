@@ -1,4 +1,4 @@
-import { mkdir, open, readFile, readdir, rename, rm } from "node:fs/promises";
+import { chmod, mkdir, open, readFile, readdir, rename, rm } from "node:fs/promises";
 import path from "node:path";
 
 import { randomHex } from "../hashes.js";
@@ -19,6 +19,7 @@ const ifMissing = (fallback) => (error) => {
 
 export class FileStore {
   #folder;
+  #isPrepared = false;
 
   constructor(folder) {
     this.#folder = folder;
@@ -30,7 +31,7 @@ export class FileStore {
 
   /** A crash leaves the old value or the new, and never half of one. */
   async set(key, value) {
-    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    await this.#prepare();
     const draft = path.join(this.#folder, UNFINISHED + randomHex(8));
     const file = await open(draft, "wx", 0o600);
     try {
@@ -51,6 +52,14 @@ export class FileStore {
     const isWanted = (name) =>
       name.startsWith(percentEncoded(prefix)) && !name.startsWith(UNFINISHED);
     return names.filter(isWanted).map(decodeURIComponent);
+  }
+
+  /** A file's name can hold a replaced secret. A folder that has other uses is left as it is. */
+  async #prepare() {
+    if (this.#isPrepared) return;
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    if ((await readdir(this.#folder)).length === 0) await chmod(this.#folder, 0o700);
+    this.#isPrepared = true;
   }
 
   #path(key) {

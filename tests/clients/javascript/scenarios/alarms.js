@@ -39,6 +39,7 @@ for (const [reason, name, value] of MEMORIES) {
 }
 
 const LIES = [
+  ["BAD_RECEIPT", ({ missed }) => (missed.nodes[1].publicEffects = null)],
   ["BAD_RECEIPT", ({ missed }) => (missed.nodes[1].publicEffects = "[]")],
   [
     "BAD_RECEIPT",

@@ -1,0 +1,31 @@
+import { hasCode } from "../errors.js";
+
+/** Every page of `myMatches`. `filter` is its arguments, in GraphQL. */
+export async function myMatches(client, filter, selection) {
+  const query = `query($after: String) { myMatches(${filter}, after: $after) {
+    nodes { ${selection} } pageInfo { hasNextPage endCursor } } }`;
+  const matches = [];
+  for (let after = null; ;) {
+    const { nodes, pageInfo } = (await client.request(query, { after })).myMatches;
+    matches.push(...nodes);
+    if (!pageInfo.hasNextPage) return matches;
+    after = pageInfo.endCursor;
+  }
+}
+
+/** Waiting ones first, so that a match which starts meanwhile is not missed. */
+export async function unfinishedMatchIds(client) {
+  const waiting = await myMatches(client, "status: WAITING", "matchId");
+  const playing = await myMatches(client, "status: PLAYING", "matchId");
+  return [...new Set([...waiting, ...playing].map(({ matchId }) => matchId))];
+}
+
+export async function hasEndedForHer(client, id) {
+  try {
+    const { match } = await client.request("query($id: ID!) { match(id: $id) { status } }", { id });
+    return match.status === "FINISHED" || match.status === "ABANDONED";
+  } catch (error) {
+    if (error.reason === "MATCH_PRIVATE" || hasCode(error, "NOT_FOUND")) return true;
+    throw error;
+  }
+}
