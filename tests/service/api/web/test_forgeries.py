@@ -63,8 +63,8 @@ def test_a_whole_match_and_a_forged_one_on_postgres_with_two_replicas(
     loser.sees("This result can't be trusted", within=".judgement")
     loser.sees(f"Entry {last} was changed after it was written.", within=".judgement")
     expect(loser.page.locator(".judgement")).to_be_in_viewport(ratio=1)
-    loser.sees(f"no longer agrees with your receipt for entry {last}.", within=".own")
-    loser.sees(f"Entry {last} was changed", within=".audit")
+    loser.sees(f"no longer agrees with your receipt for entry {last}.", within=".by-browser")
+    loser.sees(f"Entry {last} was changed", within=".by-server")
     loser.sees(f"Entry {last} of {last}", within=".entry.flawed")
     vouches_for_nothing(loser)
     loser.check_access()
@@ -105,7 +105,7 @@ def test_a_forgery_that_only_the_rules_reveal_gets_no_tick_from_the_browser(site
     last = swap_the_winner(site.deployment, site, table.id, seed=seed)
     mia = visit(site).sign_in(table.host, f"replay/{table.id}")
     mia.sees(f"Entry {last} gives the wrong result.", within=".judgement")
-    mia.sees("it can't tell whether each move and score is right", within=".own")
+    mia.sees("it can't tell whether each move and score is right", within=".by-browser")
     vouches_for_nothing(mia)
 
 
@@ -128,7 +128,7 @@ def test_a_server_whose_audit_is_clean_is_not_believed(site, visit, field, verdi
     loser = visit(site).sign_in(table.host)
     loser.page.route("**/graphql", lie)
     loser.open(f"replay/{table.id}").sees(verdict, within=".judgement")
-    loser.sees("found nothing wrong", within=".audit")
+    loser.sees("found nothing wrong", within=".by-server")
     vouches_for_nothing(loser)
     loser.page.unroute_all(behavior="ignoreErrors")
 

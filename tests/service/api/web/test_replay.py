@@ -97,7 +97,7 @@ def test_every_entry_of_a_signed_match_is_told_in_plain_words_with_whose_word_it
     signed = table.latest["version"]
     table.players[1].command("resign", matchId=table.id)
     mia = phone(table.host, f"replay/{table.id}/1")
-    mia.sees("The players' own signatures are right, 3 times.", within=".own")
+    mia.sees("The players' own signatures are right, 3 times.", within=".by-browser")
     told = {}
     for version in range(1, signed + 2):
         mia.page.get_by_role("slider").fill(str(version))

@@ -11,7 +11,7 @@ const RECEIPT = /^["']?(eyJ[\w-]+\.[\w-]+\.[\w-]+)["']?$/;
 function receiptsIn(text, refuse) {
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
   const wrong = lines.findIndex((line) => line && !RECEIPT.test(line));
-  if (wrong === 0 && !text.includes("eyJ")) refuse("it is neither a record nor a list of receipts");
+  if (!/^["']?eyJ/.test(text)) refuse("it is neither a record nor a list of receipts");
   if (wrong >= 0) refuse(`line ${wrong + 1} isn't a whole receipt`);
   return lines.filter(Boolean).map((line) => line.match(RECEIPT)[1]);
 }

@@ -53,8 +53,8 @@ export const proofPanel = (matchId, { inquiry, receipts, looks, checkAgain }) =>
   h(
     "section.panel.proof",
     h("h2", "Was it fair?"),
-    h("div.stack.own", h("h3", "What this browser checked"), ownList(inquiry.own, inquiry.isSound)),
-    h("div.stack.audit", h("h3", "What the server says"), auditList(inquiry.audit), looks.map(look)),
+    h("div.stack.by-browser", h("h3", "What this browser checked"), ownList(inquiry.own, inquiry.isSound)),
+    h("div.stack.by-server", h("h3", "What the server says"), auditList(inquiry.audit), looks.map(look)),
     h(
       "div.headline",
       h("small", `Checked on ${moment(inquiry.startedAt)}.`),
