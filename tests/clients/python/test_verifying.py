@@ -1,6 +1,8 @@
 """The package's formulas against the vectors, and its verifier against the server's forgeries."""
 
 import json
+import re
+import unicodedata
 
 import pytest
 from fairtable_client import SecretError, UnreadableRecord, verify_record
@@ -122,10 +124,27 @@ def test_a_record_saved_by_another_tool_is_as_sound(encoding):
 
 
 @pytest.mark.parametrize(
+    "rewrite",
+    [
+        lambda text: re.sub(r'T00(:\d\d:\d\d)Z"', r' 02\1+02:00"', text),
+        lambda text: text.encode().decode("cp1252"),
+        lambda text: unicodedata.normalize("NFD", text),
+    ],
+)
+def test_rewritten_times_and_accents_are_put_back_as_they_were_signed(rewrite):
+    document = json.loads(case_named("wishes: signed")["record"])
+    document["looks"][0]["refereeId"] = "Zoë’s"
+    text = canonical(signed_again(document, KEY)).decode()
+    assert rewrite(text) != text
+    assert verify_record(rewrite(text)).ok
+
+
+@pytest.mark.parametrize(
     ("change", "words"),
     [
         (lambda text: "", "not JSON"),
         (lambda text: text[:-9], "not JSON"),
+        (lambda text: text.replace('Z"', '.5+02:00"'), "rewrote its times"),
         (lambda text: "[" * 5000, "nested"),
         (lambda text: text.replace('"format":2', '"format":3'), "formats up to 2"),
         (lambda text: text.replace('"format":2', '"format":2.0'), "not an integer"),

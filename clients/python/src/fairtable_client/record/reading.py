@@ -35,7 +35,7 @@ def read_record(content: str | bytes) -> Json:
     if not isinstance(record, dict) or record.get("type") != "fairtable-record":
         _refuse('it lacks "type": "fairtable-record"')
     if record.get("format") not in range(1, _NEWEST_FORMAT + 1):
-        _refuse(f"this release knows only the formats up to {_NEWEST_FORMAT}")
+        _refuse(f"its `format` is not one of the formats up to {_NEWEST_FORMAT}")
     _require_shape({"voiding": None} | record, _RECORD, "the record")
     for entry in record["entries"]:
         _require_shape(entry, _ENTRY, "an entry")

@@ -6,9 +6,10 @@ from fairtable_client.proofs.jws import RECORD_TYPE, Jws, by_thumbprint
 from fairtable_client.proofs.seating import Seating
 from fairtable_client.record.findings import Finding, Flawed, ReceiptCheck, Verification
 from fairtable_client.record.log import LogCheck
+from fairtable_client.record.mending import as_signed, digest_of
 from fairtable_client.record.reading import read_record
 from fairtable_client.record.receipts import ReceiptDesk
-from fairtable_client.values import Json, canonical, sha256
+from fairtable_client.values import Json
 
 _FAILED_RECEIPTS = {
     "CONTRADICTED": ("RECEIPT_CONTRADICTED", "shows that the server signed two histories"),
@@ -29,7 +30,7 @@ def verify_record(
     `keys` pins the server's JWKs. `seat_keys` lists `{"seat": …, "key": …}` as players gave them.
     Whether each move was legal takes the game's rules, and so `fairtable verify`.
     """
-    record = read_record(text)
+    record = as_signed(read_record(text))
     trusted = by_thumbprint(record["keys"] if keys is None else keys)
     desk = ReceiptDesk(record, trusted)
     checks = tuple(map(desk.check, receipts))
@@ -48,16 +49,11 @@ def verify_record(
 
 def _signature_findings(record: Json, keys: Mapping[str, Json]) -> Iterator[Finding]:
     jws = Jws.read(record["signature"])
-    signed = {name: value for name, value in record.items() if name != "signature"}
-    claims = {"matchId": record["matchId"], "recordDigest": sha256(canonical(signed))}
+    claims = {"matchId": record["matchId"], "recordDigest": digest_of(record)}
     if jws is not None and jws.kid not in keys:
         yield Finding("UNTRUSTED_KEY", None, "The record is signed by an unknown key.")
     elif jws is None or not jws.is_signed_by(keys[jws.kid], RECORD_TYPE) or jws.claims != claims:
-        message = (
-            "The record is not as the server signed it. If a tool has rewritten its times or "
-            "accents, `fairtable verify` may be able to undo that."
-        )
-        yield Finding("BAD_SIGNATURE", None, message)
+        yield Finding("BAD_SIGNATURE", None, "The record is not as the server signed it.")
 
 
 def _seats_with(seating: Seating, pinned: Json) -> list[int]:
