@@ -5,7 +5,7 @@
 
 import { endsHerSession, finishSigningIn, forgetSession } from "./api/account.js";
 import { FairtableError } from "./api/client.js";
-import { isSomeoneElse, loadSession, session } from "./api/session.js";
+import { isSomeoneElse, loadSession, noteSession, session } from "./api/session.js";
 import { h, render } from "./dom.js";
 import { attend } from "./parts/attending.js";
 import { drawHeader } from "./parts/header.js";
@@ -98,7 +98,10 @@ async function open() {
 
 async function shutOut(error) {
   isSessionLoaded = error.reason !== "BANNED";
-  if (!isSessionLoaded) return problem(nextPage(), error);
+  if (!isSessionLoaded) {
+    noteSession(null); // Her token is kept, since it counts again after the ban.
+    return problem(nextPage(), error);
+  }
   forgetSession();
   // Other requests fail in its wake, and only say that nobody is signed in.
   if (error.reason !== "NOT_SIGNED_IN") notify(explained(error));

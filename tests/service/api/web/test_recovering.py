@@ -45,9 +45,11 @@ def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(site, visit):
     sent = []
 
     def lose_the_first_reply(route):
-        sent.append(route.request.post_data_json["variables"]["input"])
+        if "input" not in (variables := route.request.post_data_json["variables"]):
+            return route.fallback()
+        sent.append(variables["input"])
         reply = route.fetch()
-        route.fulfill(response=reply) if sent[1:] else route.abort()
+        return route.fulfill(response=reply) if sent[1:] else route.abort()
 
     mia.page.route("**/graphql", lose_the_first_reply)
     mia.press("Write a wish")
@@ -69,7 +71,7 @@ def test_after_a_restore_the_page_says_so_and_its_receipts_tell_the_old_story(em
     lost = "DELETE FROM stored_events WHERE originator_id = ? AND originator_version = 4"
     embedded.tamper(lost, match_stream(table.id))
     server.start()
-    mia.sees("history of this match has changed", within="[role=alert]")
+    mia.sees("history of this match has changed", within=".amiss")
     mia.reaches(3)
     mia.press("I'm ready")
     mia.reaches(4)
@@ -94,8 +96,8 @@ def test_a_guests_token_is_renewed_and_an_expired_one_leads_to_the_sign_in(embed
     mia.follow("Leaderboard")
     mia.sees("Nobody is on the board")
 
-    time.jump(20 * 86400)
     mia.excuse("status of 401")
-    mia.follow("Glamour")
+    time.jump(20 * 86400)
+    mia.comes_back_to_the_tab()
     mia.sees("Your sign-in has run out.", within="[role=alert]")
     mia.sees("Who's there?")

@@ -2,8 +2,6 @@ import { client } from "./client.js";
 
 export const ask = (query, variables) => client.request(query, variables);
 
-export const command = (name, _inputType, input, selection) => client.command(name, input, selection);
-
 /** The server's time, for a device whose own clock is wrong. */
 export const now = () => client.now();
 

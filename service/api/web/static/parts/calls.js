@@ -3,6 +3,7 @@
 import { FairtableError, client } from "../api/client.js";
 import { pause } from "../api/connection.js";
 import { SEATS } from "../api/matches.js";
+import { isTakingASeat } from "../api/seating.js";
 import { session } from "../api/session.js";
 import { subscribe } from "../api/subscriptions.js";
 import { playerName } from "../words.js";
@@ -38,7 +39,9 @@ const awaitsHerDevice = ({ status, mySeat }) => status === "WAITING" && mySeat !
 
 /** A signed match can't start without her device, so that does its part from any screen. */
 async function helpToOpen(matchId) {
-  await pause(HEAD_START_MS * (1 + Math.random())); // Her other tabs must not come all at once.
+  // The delay is random, so that her other tabs don't come all at once.
+  do await pause(HEAD_START_MS * (1 + Math.random()));
+  while (isTakingASeat());
   const isDue = calls().some((match) => match.matchId === matchId && awaitsHerDevice(match));
   if (!isDue || opening.has(matchId) || location.hash === `#/match/${matchId}`) return;
   opening.add(matchId);

@@ -1,5 +1,6 @@
 // For what no subscription follows, such as other players' names.
 
+import { endsHerSession } from "../api/account.js";
 import { FairtableError } from "../api/client.js";
 
 const EVERY_MS = 30_000;
@@ -21,7 +22,8 @@ export function keepFresh(refresh, signal, everyMs = EVERY_MS) {
         await refresh();
       }
     } catch (error) {
-      if (!(error instanceof FairtableError)) throw error; // Else the next round tries again.
+      // After any other refusal, the next round tries again.
+      if (!(error instanceof FairtableError) || endsHerSession(error)) throw error;
     } finally {
       isRunning = false;
     }

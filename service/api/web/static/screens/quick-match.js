@@ -1,7 +1,7 @@
 // Having the server find her rivals.
 
 import { ask } from "../api/requests.js";
-import { seekMatch } from "../api/seating.js";
+import { seekMatch, takingASeat } from "../api/seating.js";
 import { h } from "../dom.js";
 import { hasOwnDrawing } from "../games/index.js";
 import { banner, coverOf } from "../parts/covers.js";
@@ -47,11 +47,10 @@ export async function quickMatch(page, gameId) {
   if (page.signal.aborted) stop();
   page.signal.addEventListener("abort", stop);
   page.show("Quick match", looking(game));
-  const live = await seek.met();
+  const matchId = await takingASeat(() => seek.met());
   page.signal.removeEventListener("abort", stop);
-  live?.close();
   if (page.signal.aborted)
-    return live && notify("Someone was found just as you left. You'll find it in My matches.");
+    return matchId && notify("Someone was found just as you left. You'll find it in My matches.");
   // Back must not lead here, where it would start another search.
-  location.replace(live ? `#/match/${live.id}` : "#/quick");
+  location.replace(matchId ? `#/match/${matchId}` : "#/quick");
 }

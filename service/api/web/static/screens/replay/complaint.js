@@ -1,6 +1,6 @@
 // Opening a dispute.
 
-import { command } from "../../api/requests.js";
+import { client } from "../../api/client.js";
 import { h } from "../../dom.js";
 import { form } from "../../parts/forms.js";
 import { notify } from "../../parts/messages.js";
@@ -34,7 +34,7 @@ export function complaint(matchId, { redraw, refresh }) {
     const oninput = ({ target }) => beginOn(target.value.trim() ? version : null);
     async function send({ reason }) {
       const input = { matchId, version, reason };
-      await command("openDispute", "OpenDisputeInput", input, "id").catch(reworded(REFUSALS));
+      await client.command("openDispute", input, "id").catch(reworded(REFUSALS));
       begunOn = null;
       document.querySelector(".complaint")?.removeAttribute("open");
       notify(`Your dispute about entry ${version} is with the referees.`);

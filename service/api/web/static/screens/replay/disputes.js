@@ -1,6 +1,6 @@
 // A match's disputes, and ruling on one.
 
-import { command } from "../../api/requests.js";
+import { client } from "../../api/client.js";
 import { h } from "../../dom.js";
 import { form } from "../../parts/forms.js";
 import { confirmed, notify } from "../../parts/messages.js";
@@ -37,7 +37,7 @@ function rulingForm(disputeId, match, { inquiry, checkAgain, refresh }) {
     if (!(await confirmed("Give this ruling?", means, `Yes, ${VERDICTS[verdict].verb}`)))
       throw new Mishap("No ruling was given.");
     const refusals = { WRONG_STATUS: "Another referee has ruled on this already." };
-    await command("resolveDispute", "ResolveDisputeInput", { disputeId, verdict, reason }, "id").catch(
+    await client.command("resolveDispute", { disputeId, verdict, reason }, "id").catch(
       reworded(refusals),
     );
     notify("Your ruling is recorded.");

@@ -1,6 +1,6 @@
 // What an official can rule without a dispute: a forfeit, an end without a result, a voiding.
 
-import { command } from "../../api/requests.js";
+import { client } from "../../api/client.js";
 import { h } from "../../dom.js";
 import { form } from "../../parts/forms.js";
 import { confirmed, notify } from "../../parts/messages.js";
@@ -41,7 +41,7 @@ function forfeit(match, seat) {
     yes: "Yes, forfeit",
     done: `${who} has forfeited.`,
     send: (input) =>
-      command("forfeitSeat", "ForfeitSeatInput", { ...input, seat: seat.index }, "__typename"),
+      client.command("forfeitSeat", { ...input, seat: seat.index }, "__typename"),
   };
 }
 
@@ -51,7 +51,7 @@ const ABANDON = {
   means: "It stops at once for everyone. Nobody wins, and no rating changes. This can't be undone.",
   yes: "Yes, end it",
   done: "The match is ended, without a result.",
-  send: (input) => command("abandonMatch", "RefereeInput", input, "__typename"),
+  send: (input) => client.command("abandonMatch", input, "__typename"),
 };
 
 const voiding = (match) => ({
@@ -60,7 +60,7 @@ const voiding = (match) => ({
   means: voidingMeans(match),
   yes: "Yes, void it",
   done: "The result is voided.",
-  send: (input) => command("voidResult", "RefereeInput", input, "__typename"),
+  send: (input) => client.command("voidResult", input, "__typename"),
 });
 
 /** By a key that keeps its meaning when the match moves on. No entry can follow a damaged one. */
