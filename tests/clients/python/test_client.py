@@ -80,12 +80,14 @@ async def test_a_move_from_an_earlier_decision_is_not_played(guests):
 
 
 async def test_a_replaced_secret_is_kept_until_its_match_ends(guests, api):
-    (ada,) = await guests(1)
+    store = MemoryStore()
+    (ada,) = await guests(1, store=store)
     match = await ada.create_match(**GAME)
     await match.add_bot()
     await first_turn(match)
     old, new = await ada.secret(), await ada.replace_secret()
     assert await ada.export_secrets() == [new, old]
+    assert old not in " ".join(await store.keys(""))
     async with Client(api.url) as phone:
         with pytest.raises(ApiError):
             await phone.recover(old)

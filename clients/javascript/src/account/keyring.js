@@ -1,5 +1,6 @@
 // One player's secrets: the current one, and replaced ones until their matches end.
 
+import { hashOf } from "../hashes.js";
 import { Secret } from "../signing/secret.js";
 
 export class Keyring {
@@ -25,9 +26,8 @@ export class Keyring {
   /** The current one first. */
   async all() {
     const current = (await this.#shelf.get("secret"))?.secret ?? [];
-    return [...new Set([current, await this.#replaced.names()].flat())].map(
-      (code) => new Secret(code),
-    );
+    const replaced = (await this.#allReplaced()).map((kept) => kept.secret);
+    return [...new Set([current, replaced].flat())].map((code) => new Secret(code));
   }
 
   /** `unfinished()` gives the ids of the matches that may need the secret which this one replaces. */
@@ -54,18 +54,23 @@ export class Keyring {
   /** Drops the replaced secrets whose matches have all ended. */
   prune(hasEnded) {
     return this.#exclusively(async () => {
-      for (const code of await this.#replaced.names()) {
+      for (const { secret, matchIds } of await this.#allReplaced()) {
         const running = [];
-        for (const id of (await this.#replaced.get(code)) ?? [])
-          if (!(await hasEnded(id))) running.push(id);
-        await this.#retire(code, running);
+        for (const id of matchIds) if (!(await hasEnded(id))) running.push(id);
+        await this.#retire(secret, running);
       }
     });
   }
 
-  async #retire(code, matchIds) {
-    if (matchIds.length > 0) await this.#replaced.set(code, matchIds);
-    else await this.#replaced.delete(code);
+  async #allReplaced() {
+    const names = await this.#replaced.names();
+    return (await Promise.all(names.map((name) => this.#replaced.get(name)))).filter(Boolean);
+  }
+
+  /** A key may become a file's name, so it holds only a digest of the secret. */
+  async #retire(secret, matchIds) {
+    if (matchIds.length > 0) await this.#replaced.set(hashOf(secret), { secret, matchIds });
+    else await this.#replaced.delete(hashOf(secret));
   }
 
   /** A browser's tabs share the store too, and can share a lock except on plain HTTP. */

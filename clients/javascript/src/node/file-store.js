@@ -54,7 +54,7 @@ export class FileStore {
     return names.filter(isWanted).map(decodeURIComponent);
   }
 
-  /** A file's name can hold a replaced secret. A folder that has other uses is left as it is. */
+  /** The files' names tell whose matches these are. A folder that has other uses is left as it is. */
   async #prepare() {
     if (this.#isPrepared) return;
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });

@@ -1,5 +1,7 @@
 """A player's secret, and those that it replaced, for as long as a match may need them."""
 
+from hashlib import sha256
+
 from fairtable_client.api import Api
 from fairtable_client.proofs.keys import Secret
 from fairtable_client.shelf import Shelf
@@ -26,8 +28,8 @@ class Keyring:
     async def all(self) -> list[Secret]:
         """The current one first."""
         kept = await self._player.get("secret")
-        texts = [*([kept["secret"]] if kept else []), *await self._replaced.names()]
-        return list(dict.fromkeys(map(Secret.read, texts)))
+        held = [*([kept] if kept else []), *(await self._replaced.items()).values()]
+        return list(dict.fromkeys(Secret.read(one["secret"]) for one in held))
 
     async def enable_recovery(self) -> None:
         secret = await self.current()
@@ -48,23 +50,28 @@ class Keyring:
 
     async def release(self, match_id: str) -> None:
         """For a match that has ended."""
-        for secret, match_ids in (await self._replaced.items()).items():
-            if match_ids == [match_id]:
-                await self._replaced.delete(secret)
-            elif match_id in match_ids:
-                await self._replaced.set(secret, [one for one in match_ids if one != match_id])
+        for kept in (await self._replaced.items()).values():
+            if match_id in kept["matchIds"]:
+                others = [one for one in kept["matchIds"] if one != match_id]
+                await self._retire(kept["secret"], others)
 
     async def release_ended(self) -> None:
         """For the matches that ended while this device did not follow them."""
-        needing = {
-            one for match_ids in (await self._replaced.items()).values() for one in match_ids
-        }
+        replaced = (await self._replaced.items()).values()
+        needing = {match_id for kept in replaced for match_id in kept["matchIds"]}
         for match_id in needing and needing - set(await self._open_matches()):
             await self.release(match_id)
 
     async def _keep_for_open_matches(self, secret: Secret) -> None:
-        if match_ids := await self._open_matches():
-            await self._replaced.set(str(secret), match_ids)
+        await self._retire(str(secret), await self._open_matches())
+
+    async def _retire(self, secret: str, match_ids: list[str]) -> None:
+        # A key may become a file's name, so it holds only a digest of the secret.
+        name = sha256(secret.encode()).hexdigest()
+        if match_ids:
+            await self._replaced.set(name, {"secret": secret, "matchIds": match_ids})
+        else:
+            await self._replaced.delete(name)
 
     async def _open_matches(self) -> list[str]:
         # In this order, a match that starts between the two readings is not missed.

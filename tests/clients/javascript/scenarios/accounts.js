@@ -25,6 +25,7 @@ test("a replaced secret signs nobody in, but is kept until its matches end", asy
   const { ada, hers } = await pair();
   const [old, fresh] = [await ada.secret(), await ada.replaceSecret()];
   assert.deepEqual(await ada.exportSecrets(), [fresh, old]);
+  assert.ok(!(await ada.store.keys("")).join(" ").includes(old));
   await assert.rejects(device().recover(old), { name: "ApiError" });
 
   const other = device();
