@@ -24,6 +24,8 @@ OFFLINE_FLAGS = [
 ]
 # What Chromium itself logs when a server is away. No page can prevent it.
 NETWORK_NOISE = r"net::ERR_|WebSocket connection to .* failed|status of 503"
+# What it logs when a screen is left while its subscription is still connecting.
+LEFT_EARLY = "WebSocket is closed before the connection is established"
 MARKUP = "<img src=x onerror=alert(1)>"
 READY_MOVE = ".table[aria-busy=false] .move"
 # The page tells a double tap by the time between two taps. Here that time is the test's to choose,
@@ -60,7 +62,7 @@ class Visitor:
         self.context.add_init_script(TAP_CLOCK)
         self.page = self.context.new_page()
         self.console = []
-        self._excused = []
+        self._excused = [LEFT_EARLY]
         self.page.on("console", lambda message: self.console.append(message.text))
         self.page.on("pageerror", lambda error: self.console.append(f"{error}\n{error.stack}"))
         self.page.on("dialog", lambda dialog: self.console.append(f"alert: {dialog.message}"))

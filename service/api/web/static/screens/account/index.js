@@ -68,7 +68,7 @@ export async function account(page) {
         "I've written it down somewhere safe",
       ),
       h("p", "To play on another device, point its camera at this, or open the link there."),
-      qrCode(link, "A QR code of the link for your other device"),
+      qrCode(link, "A QR code to scan"),
       linkField(
         "Link for your other device",
         link,
