@@ -63,12 +63,12 @@ def test_a_referee_finds_a_players_match_then_forfeits_voids_and_ends_it(site, v
     referee.tap(referee.page.get_by_text("Step in as an official"))
 
     def rule(choice, consequence, yes):
-        referee.page.get_by_label(choice).check()
+        referee.page.get_by_role("radio", name=choice).check()
         referee.page.get_by_label("Your reason").fill(MARKUP)
         referee.tap_again(referee.tap(referee.page.get_by_role("button", name="Go on")))
         referee.sees(consequence, within="dialog[open]")
         referee.press(yes)
-        expect(referee.page.get_by_label(choice)).to_have_count(0)
+        expect(referee.page.get_by_role("radio", name=choice)).to_have_count(0)
 
     referee.check_access()
     rule("Make Zoë Quill", "Zoë Quill loses. A bot takes over the seat", "Yes, forfeit")

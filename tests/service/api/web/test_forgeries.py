@@ -159,7 +159,7 @@ def test_a_match_that_cannot_be_played_back_offers_them_too(site, visit, tmp_pat
     mia.page.route("**/graphql", refuse_entries)
     mia.open(f"replay/{table.id}").sees("This match can't be played back")
     assert json.loads(mia.download("Download the record", tmp_path).read_text())["version"] == 5
-    mia.page.get_by_text("Dispute this entry").click()
+    mia.page.get_by_text("Dispute this match").click()
     mia.page.get_by_label("What is wrong with entry 5?").fill("I can't see it.")
     mia.press("Send it to a referee")
     mia.sees("Awaits a referee", within=".disputes")

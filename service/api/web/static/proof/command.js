@@ -15,5 +15,5 @@ export function verifyCommand({ record, keys, receipts }) {
     ...(keys ? ["--jwks", word(keys)] : []),
     ...receipts.flatMap((name) => ["--receipt", word(name)]),
   ];
-  return h("code.command", words.join(" "));
+  return h("code.command", words.map((word, index) => [index > 0 && " ", h("span", word)]));
 }

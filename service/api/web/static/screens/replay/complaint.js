@@ -21,7 +21,8 @@ export function showComplaint() {
  * Returns a function that describes the form, given the entry on show. Once she has begun to write,
  * her words stay with the entry that she began on, wherever the replay goes.
  */
-export function complaint(matchId, { redraw, refresh }) {
+export function complaint(matchId, { redraw, refresh, goTo }) {
+  const offer = goTo ? "Dispute this entry" : "Dispute this match";
   let begunOn = null;
 
   function beginOn(version) {
@@ -44,7 +45,7 @@ export function complaint(matchId, { redraw, refresh }) {
     return h(
       "details.panel.complaint",
       { key: "complaint" },
-      h("summary", begunOn ? `Your dispute about entry ${version}` : "Dispute this entry"),
+      h("summary", begunOn ? `Your dispute about entry ${version}` : offer),
       form(
         { class: "stack" },
         send,
