@@ -37,7 +37,7 @@ export function ending(page, drawing, match, effects, redraw) {
   function replayLink() {
     const flawed = flawedEntry(inquiry);
     return flawed
-      ? h("a.button", { href: `#/replay/${matchId}/${flawed}` }, `See entry ${flawed}`)
+      ? h("a.button.gold", { href: `#/replay/${matchId}/${flawed}` }, `See entry ${flawed}`)
       : h("a.button", { href: `#/replay/${matchId}` }, "Watch the replay");
   }
 
@@ -48,7 +48,7 @@ export function ending(page, drawing, match, effects, redraw) {
     h("p.task", { role: "status" }, offered() && "A friend wants to play again!"),
     h(
       "div.row",
-      mayRematch && actionButton("gold", playAgain, "Rematch"),
+      mayRematch && actionButton(inquiry.standing !== "FLAWED" && "gold", playAgain, "Rematch"),
       offered() && actionButton("", decline, "No thanks"),
       replayLink(),
     ),
