@@ -1,6 +1,6 @@
 """`python -m tests.service.api.web.screenshots [FOLDER]` retakes docs/screenshot.png.
 
-Given a folder, it saves every screen there instead, at desktop and phone width.
+Given a folder, it saves every screen there instead, at desktop, phone and sideways size.
 """
 
 import sys
@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from domain.game.chance import Seed
 from tests.harness import Deployment
 from tests.harness.matches import Party
-from tests.service.api.web.plugin import catalogue_with_cups
-from tests.service.api.web.visitor import DESKTOP, PHONE, Visitor, launched
+from tests.service.api.web.plugin import catalogue_with_cups, example_game
+from tests.service.api.web.tables import Company, play_until
+from tests.service.api.web.visitor import DESKTOP, PHONE, SIDEWAYS, Visitor, launched
 from tests.stores.node import ROOT
 
 NAMES = ("Mia", "Noor", "Zoë", "Grandpa")
@@ -20,34 +21,14 @@ NAMES = ("Mia", "Noor", "Zoë", "Grandpa")
 
 @contextmanager
 def serving():
-    wiring = {"catalogue": catalogue_with_cups(), "new_seed": lambda: Seed(bytes(range(32)))}
+    catalogue = catalogue_with_cups(example_game("tandem", "fairtable_tandem"))
+    wiring = {"catalogue": catalogue, "new_seed": lambda: Seed(bytes(range(32)))}
     with TemporaryDirectory() as folder, Deployment(Path(folder)) as deployment:
         yield deployment.serve(wiring=wiring)
 
 
-class NamedGuests:
-    """Stands in for a server, so that a `Party` gets players with friendlier names."""
-
-    def __init__(self, server):
-        self._guests = map(server.guest, NAMES)
-
-    def guest(self, _name):
-        return next(self._guests)
-
-
 def seated(server, game, seats, **options):
-    return Party(NamedGuests(server), game, seats, **options)
-
-
-def play_until(table, notation, after=0):
-    """Until the next mover has such a move. False if the match ends first."""
-    table.play(after)
-    while table.latest["waitingFor"]:
-        moves = table.mover.match(table.id)["legalMoves"]
-        if any(move["notation"].startswith(notation) for move in moves):
-            return True
-        table.play()
-    return False
+    return Party(Company(server, *map(server.guest, NAMES[:seats])), game, seats, **options)
 
 
 def readme_picture(browser, server, path):
@@ -68,7 +49,7 @@ def every_screen(browser, server, folder):
 
     def save(visitor, name, ready):
         visitor.page.locator("main:not([inert])").locator(ready).first.wait_for()
-        for width, viewport in (("desktop", DESKTOP), ("phone", PHONE)):
+        for width, viewport in (("desktop", DESKTOP), ("phone", PHONE), ("sideways", SIDEWAYS)):
             visitor.page.set_viewport_size(viewport)
             visitor.page.screenshot(path=folder / f"{name}-{width}.png", full_page=True)
         assert visitor.console == []
@@ -79,6 +60,7 @@ def every_screen(browser, server, folder):
         "friends-forever": (3, [("spin", 9), ("give", 0)]),
         "glamour": (4, [("go", 0), ("wear", 30), ("visit", 0)]),
         "wishes": (4, [("write", 0), ("give", 0), ("rank", 0), ("share", 6)]),
+        "tandem": (4, [("lay", 6)]),
         "cups": (3, [("guess", 0)]),
     }
     for game, (seats, moments) in stages.items():
