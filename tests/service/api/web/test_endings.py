@@ -106,12 +106,16 @@ def test_a_match_that_a_referee_ended_or_voided_has_no_winner(site, visit):
 
 
 def test_a_signed_match_opens_in_plain_words_and_its_story_has_no_plumbing(site, visit):
-    table = SignedParty.invited(site, "cups", visibility="PUBLIC")
-    watcher = visit(site, viewport=PHONE).sign_in(site.guest("Zoë"), f"match/{table.id}")
-    watcher.sees("The match starts as soon as Player 0 and Player 1 have it open too.")
-    table.start().play(2)
-    watcher.sees("The match is over.", within=".story")
-    heard = watcher.page.locator(".story, #narrator").all_text_contents()
+    host, friend = site.guest("Mia"), site.guest("Noor")
+    match = host.command("createMatch", game="cups", seats=2, signed=True)["match"]
+    friend.command("joinMatch", inviteCode=match["inviteCode"])
+    noor = visit(site, viewport=PHONE).sign_in(friend, f"match/{match['matchId']}")
+    noor.sees("The match starts as soon as Mia has it open too.")
+    SignedParty([host], match["matchId"]).start().play()
+    expect(noor.page.locator(".seat.awaited")).to_have_count(1)
+    noor.press("Guess 7")
+    noor.sees("The match is over.", within=".story")
+    heard = noor.page.locator(".story, #narrator").all_text_contents()
     assert not re.search("share|sign|commit|frozen|seat", " ".join(heard), re.IGNORECASE)
 
 

@@ -67,10 +67,11 @@ def test_picks_outlive_a_reload_and_a_double_tap_shares_nothing(site, visit):
     mia.page.locator(".slot").first.tap()
     mia.place_cards()
     mia.page.evaluate("scrollTo(0, 0)")
-    x, y = mia.tap(button(mia, "Keep this ranking"))
+    keep = button(mia, "Keep this ranking").bounding_box()
+    x, y = keep["x"] + keep["width"] / 2, keep["y"] + keep["height"] / 2
+    mia.page.touchscreen.tap(x, y)  # Where it sticks to the screen, with no scrolling to it.
     share = button(mia, "Share your ranking")
     expect(share).to_be_visible()
-    print(x, y, share.bounding_box())
     assert 0 < y - share.bounding_box()["y"] < share.bounding_box()["height"]
     mia.tap_again((x, y))
     mia.page.get_by_label("Tell them why").fill("I love ponies")
