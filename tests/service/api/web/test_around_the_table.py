@@ -95,7 +95,7 @@ def test_a_referee_is_asked_before_she_looks_at_the_secrets_of_a_running_match(s
     )
     eyes.select_option(label="Player 1's")
     referee.press("Yes, look")
-    expect(referee.page.locator(".plain dd dd")).to_have_text(["?", re.compile(r"^\d$")])
+    expect(referee.page.locator(".plain dd dd")).to_have_text(["Hidden", re.compile(r"^\d$")])
     referee.sees("Official looked as a referee, and saw the secrets up to entry 2")
 
 
