@@ -40,7 +40,8 @@ def test_my_matches_follow_an_end_a_rematch_a_cancel_a_removal_and_an_erasure(si
     mia.open(f"match/{running.id}").sees("Player 1", within=".seats")
     rival.ask(DELETE_ME)
     mia.comes_back_to_the_tab()
-    mia.sees("A former player", within=".seats")
+    mia.sees("Player 2", within=".seats")  # Her seat's number stands in for her name.
+    expect(mia.page.locator("main")).not_to_contain_text("Player 1")
 
 
 def test_news_from_a_referee_reaches_any_screen_and_waits_while_she_is_away(site, visit):

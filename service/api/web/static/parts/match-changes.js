@@ -12,10 +12,10 @@ const isBusy = () =>
   (document.activeElement?.matches("textarea, input:not([readonly], [type=range])") &&
     document.activeElement.value !== "");
 
-/** It lets her finish what she is typing or answering first. */
-export function reopenIfChanged(page, matchId) {
-  const names = new Map();
-  let wasVoided;
+/** It lets her finish what she is typing or answering first. `shown` is the match on the screen. */
+export function reopenIfChanged(page, matchId, shown = { seats: [] }) {
+  const names = new Map(playersOf(shown).map(({ id, name }) => [id, name]));
+  let wasVoided = shown.voided;
   let hasChanged = false;
 
   async function look() {

@@ -65,7 +65,7 @@ async function show(page, id) {
     ? alarmPanel(page, live)
     : (await lacksSecret(live)) && codePanel(page, live);
   const below = { ...page, show: (title, ...content) => page.show(title, amiss, content) };
-  reopenIfChanged(page, id);
+  reopenIfChanged(page, id, live.view);
   await (live.view.table ? table : waitingRoom)(below, { ...opened, live });
 }
 
