@@ -194,7 +194,8 @@ def test_spins_rolls_gems_and_cards_are_shown_as_they_happen(embedded, visit, ga
     mia.page.evaluate(
         """(sights) => {
             const wait = setTimeout;
-            window.setTimeout = (then) => wait(then);
+            // Only the pauses between effects: the longer timers watch the connection.
+            window.setTimeout = (then, ms) => wait(then, ms > 2000 ? ms : 0);
             window.unseen = sights;
             const look = () => (unseen = unseen.filter((sight) => !document.querySelector(sight)));
             new MutationObserver(look).observe(document.body, { subtree: true, childList: true });
