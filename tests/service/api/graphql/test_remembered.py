@@ -48,12 +48,12 @@ def test_a_subscription_is_forgotten_with_its_document(embedded, monkeypatch):
 
 def test_an_operation_keeps_only_so_many_plans_and_is_answered_without_the_others(api):
     table = Party(api)
-    aliases = " ".join(f"a{number}: effects {{ text }}" for number in range(20))
+    aliases = " ".join(f"a{number}: effects {{ text }}" for number in range(100))
     query = f'{{ match(id: "{table.id}") {{ entries {{ nodes {{ {aliases} }} }} }} }}'
     answer = table.host.ask(query)
     assert [*map(len, plans_of(table.id))] == [MOST_KEPT_PLANS]
     assert table.host.ask(query) == answer
-    assert all(node["a0"] == node["a19"] != [] for node in answer["match"]["entries"]["nodes"])
+    assert all(node["a0"] == node["a99"] != [] for node in answer["match"]["entries"]["nodes"])
 
 
 def test_a_match_and_its_tokens_leave_memory_once_idle_and_play_goes_on(embedded, monkeypatch):
