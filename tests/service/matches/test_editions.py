@@ -77,7 +77,8 @@ def test_each_fault_of_each_file_gets_a_line(tmp_path):
     assert refusal_lines(tmp_path) == [
         "a.csv: line 50: “Wish 0” repeats line 2; remove or change one",
         "a.csv: line 51: the wish has no text",
-        "b.xlsx: the file: it is a workbook; save its sheet as CSV",
+        "b.xlsx: the file: it can't be read as an Excel workbook; save it as .xlsx without a "
+        "password, or as CSV",
         "decks: the file: it is not a plain file; move it away",
         "party.tsv: the file's name: party.csv has the key “party” already; rename this file",
         "standard.csv: the file's name: the game's own edition has the key “standard” already; "

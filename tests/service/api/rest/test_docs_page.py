@@ -18,7 +18,8 @@ def test_the_docs_page_lists_and_runs_operations_with_no_request_leaving_the_ser
         page.on("console", lambda said: said.type == "error" and complaints.append(said.text))
         page.on("pageerror", complaints.append)
         page.goto(f"{api.url}/v1/docs")
-        expect(page.locator(".opblock")).to_have_count(len(ENDPOINTS), timeout=60_000)
+        with_the_webhook = len(ENDPOINTS) + 1
+        expect(page.locator(".opblock")).to_have_count(with_the_webhook, timeout=60_000)
 
         page.locator("#operations-Playing-play .opblock-summary-control").click()
         expect(page.locator("#operations-Playing-play")).to_contain_text(
