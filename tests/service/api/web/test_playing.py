@@ -52,7 +52,7 @@ def test_a_name_and_one_click_start_friends_forever_which_a_keyboard_finishes(
 
     first_match = mia.match_id
     mia.follow("Watch the replay")
-    mia.sees("own randomness went into the dice")
+    mia.sees("The players' own signatures are right")
     record = mia.download("Download the record", tmp_path)
     receipts = mia.download("Download my receipts", tmp_path)
     result = CliRunner().invoke(verify, [str(record), "--receipt", str(receipts), "--json"])
@@ -61,7 +61,7 @@ def test_a_name_and_one_click_start_friends_forever_which_a_keyboard_finishes(
     assert [(receipt["version"], receipt["outcome"]) for receipt in report["receipts"]] == [
         (version, "CONFIRMED") for version in range(1, report["entries"] + 1)
     ]
-    assert '"awaitEntropy":true' in re.sub(r"\s", "", record.read_text())
+    assert "MatchSigned" in record.read_text()
 
     mia.follow("Back to the table")
     mia.press("Rematch")
