@@ -9,6 +9,7 @@ import redis
 
 from projections.copies.snapshots import read_snapshot, snapshot_of
 from projections.index.registry import PROJECTIONS
+from projections.lists.first_format import ledger
 from projections.lists.store import ListStore
 from projections.redis.keyspace import Keyspace
 from service.bootstrap import bootstrap
@@ -73,6 +74,8 @@ def _contents(client, root):
 
 def _value(client, key, name):
     match client.type(key):
+        case b"hash" if name == ledger.RESULTS_KEY:  # Release 1.0 spells out the defaults.
+            return {one: ledger.read_result(text) for one, text in client.hgetall(key).items()}
         case b"hash":
             return client.hgetall(key)
         case b"zset" if name.startswith("due:"):  # A worker's claim moves the score.
