@@ -56,6 +56,7 @@ def test_a_field_that_needs_the_state_gets_it_and_an_old_match_is_not_copied(car
     server, her, match_ids = career
     selection = "scores legalMoves { notation } table { __typename }"
     folded = [her.match(match_id, selection) for match_id in match_ids]
+    mine(her, "matchId")  # A worker that is still behind takes the old match for a running one.
     flush(server)
     assert mine(her, selection) == folded
     assert server.call(server.app[StreamCopies].events(f"match:{match_ids[-1]}")) is None
