@@ -21,10 +21,15 @@ export class Shelf {
   }
 
   /** Leaves a value that is there already. Gives the one that is kept. */
-  async keep(name, value) {
-    const kept = await this.get(name);
-    if (kept === null) await this.set(name, value);
-    return kept ?? value;
+  keep(name, value) {
+    const setUnlessKept = async () => {
+      const kept = await this.get(name);
+      if (kept === null) await this.set(name, value);
+      return kept ?? value;
+    };
+    // A browser's tabs share the store, and can share a lock except on plain HTTP.
+    const locks = globalThis.navigator?.locks;
+    return locks?.request(`fairtable:${this.#prefix}${name}`, setUnlessKept) ?? setUnlessKept();
   }
 
   async delete(name) {
