@@ -10,7 +10,9 @@ from tests.stores.cache import exclusively, is_root, output_of
 from tests.stores.debian import from_debian, has_apt
 from tests.stores.programs import on_machine
 
-NAMES = ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser")
+# The same engine without windows, which makes each new profile far cheaper.
+SHELL = "chromium-headless-shell"
+NAMES = (SHELL, "chromium", "google-chrome", "google-chrome-stable", "chromium-browser")
 
 
 @cache
@@ -39,17 +41,17 @@ def _from_apt() -> Path:
     if not has_apt():
         raise RuntimeError("This machine has no apt-get.")
     if not is_root():
-        return from_debian("usr/lib/chromium/chromium", "chromium", "chromium-common")
+        return from_debian(f"usr/lib/chromium/{SHELL}", SHELL, "chromium-common")
     # A proper install brings the fonts, and their configuration, to a bare machine.
-    if not shutil.which("chromium"):
+    if not shutil.which(SHELL):
         output_of(["apt-get", "update"])
         output_of(
-            ["apt-get", "install", "--yes", "--no-install-recommends", "chromium"],
+            ["apt-get", "install", "--yes", "--no-install-recommends", SHELL],
             env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
         )
-    if found := shutil.which("chromium"):
+    if found := shutil.which(SHELL):
         return Path(found)
-    raise RuntimeError("This machine's chromium package holds no browser.")
+    raise RuntimeError(f"This machine's {SHELL} package holds no browser.")
 
 
 def _from_playwright() -> Path:

@@ -36,7 +36,7 @@ def test_a_dispute_goes_from_the_replay_to_the_desk_and_its_ruling_comes_back(si
     referee.follow("Friends Forever, entry 3")
     referee.sees("Entry 3 of", within=".entry")
     referee.sees("found nothing wrong", within=".judgement")
-    referee.page.get_by_label("void the result").check()
+    referee.page.get_by_label("Uphold it, and void the result").check()
     referee.page.get_by_label("Why?").fill("<i>Agreed</i>")
     referee.check_access()
     referee.press("Give the ruling")
@@ -112,7 +112,7 @@ def test_a_referee_can_rule_on_a_match_whose_log_is_damaged(embedded, visit):
 
     referee = visit(server).sign_in(server.with_role("referee"), f"replay/{table.id}/4")
     referee.sees("Entry 4 is missing.", within=".judgement")
-    referee.page.get_by_label("void the result").check()
+    referee.page.get_by_label("Uphold it, and void the result").check()
     referee.page.get_by_label("Why?").fill("An entry is missing.")
     referee.press("Give the ruling")
     referee.press("Yes, void it")
