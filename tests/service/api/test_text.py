@@ -7,7 +7,13 @@ from graphql import get_named_type, is_input_object_type, is_leaf_type, is_non_n
 
 from tests.harness import ApiError, Party, refused
 from tests.harness.wire import SCHEMA, code_of
-from tests.service.api.operations import GUESTS, GUESTS_WITHOUT_OIDC, OPERATIONS, SERVICES
+from tests.service.api.operations import (
+    GUESTS,
+    GUESTS_WITHOUT_OIDC,
+    OFFICIALS,
+    OPERATIONS,
+    SERVICES,
+)
 
 ROOTS = {"query": "Query", "mutation": "Mutation", "subscription": "Subscription"}
 
@@ -71,7 +77,7 @@ def sound(api):
 def caller_of(api, field):
     """For an operation that the official may not ask for."""
     outcomes = next(each.outcomes for each in OPERATIONS if each.field == field)
-    if outcomes is SERVICES:
+    if outcomes in (SERVICES, OFFICIALS):
         return api.with_role("service")
     return api.guest() if outcomes in (GUESTS, GUESTS_WITHOUT_OIDC) else None
 
