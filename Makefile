@@ -1,7 +1,7 @@
 # Needs only Python 3.11+, make and git. Everything else is installed into .venv on first use.
 PYTHON ?= python3
-# Test processes: one for each core, up to four, but at least two.
-JOBS ?= $(shell $(PYTHON) -c 'import os; print(min(4, max(2, os.cpu_count() or 2)))')
+# Test processes: one more than there are cores, since many tests wait, and at most four.
+JOBS ?= $(shell $(PYTHON) -c 'import os; print(min(4, (os.cpu_count() or 2) + 1))')
 UV_VERSION := 0.13.15
 
 # Packages are compiled as they are first imported. Without this, each process would do it anew.

@@ -89,11 +89,10 @@ class Keyspace:
         try:
             await self._enqueue(_PROBE, ())
         except RedisAway:
-            # After a failover, only a new connection reaches the new primary behind the address.
-            with suppress(RedisError, OSError):
-                await self.redis.connection_pool.disconnect(inuse_connections=False)
+            await self._drop_idle_connections()
             return
         if not self.is_up:
+            await self._drop_idle_connections()  # One that was busy the last time has been missed.
             logger.info("Redis is back.")
             self.recoveries += 1
         self.is_up = True
@@ -127,6 +126,11 @@ class Keyspace:
         if self._sending is not None:
             await self._sending
         await self.redis.aclose()
+
+    async def _drop_idle_connections(self) -> None:
+        """After a failover, only a new connection reaches the new primary behind the address."""
+        with suppress(RedisError, OSError):
+            await self.redis.connection_pool.disconnect(inuse_connections=False)
 
     async def _sweep(self, root: str) -> None:
         redis: Any = self.redis

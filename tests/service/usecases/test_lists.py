@@ -3,11 +3,13 @@
 import pytest
 
 from projections.copies.streams import StreamCopies
+from projections.redis.keyspace import Keyspace
 from service.api.schema import build_schema
 from service.api.strawberry_internals import attribute_of
 from service.api.types.matches import FROM_THE_STATE
 from service.limits import costs, pacing
 from service.matches import reader
+from service.matches.summaries import Summaries
 from tests.harness import Party, eventually, refused
 from tests.harness.sittings import WITH_BIDS, bid, flush, serve
 from tests.service.worker.test_ratings import seated
@@ -52,14 +54,23 @@ def test_a_list_folds_no_match_and_shows_what_a_fold_would(career, monkeypatch):
     assert mine(her, SUMMARY) == folded
 
 
-def test_a_field_that_needs_the_state_gets_it_and_an_old_match_is_not_copied(career):
+def test_a_field_that_needs_the_state_gets_it(career):
     server, her, match_ids = career
     selection = "scores legalMoves { notation } table { __typename }"
     folded = [her.match(match_id, selection) for match_id in match_ids]
-    mine(her, "matchId")  # A worker that is still behind takes the old match for a running one.
     flush(server)
     assert mine(her, selection) == folded
-    assert server.call(server.app[StreamCopies].events(f"match:{match_ids[-1]}")) is None
+
+
+def test_folding_for_a_list_copies_no_finished_match_into_redis(career, deployment):
+    busy, _, match_ids = career
+    busy.stop()  # Its worker reads matches for reasons of its own.
+    server = serve(deployment, worker=False)
+    flush(server)
+    server.call(server.app[Keyspace].probe())
+    server.call(server.app[Summaries].folded(match_ids))
+    copies = [server.call(server.app[StreamCopies].events(f"match:{one}")) for one in match_ids]
+    assert [copy is not None for copy in copies] == [True, True, False]
 
 
 def test_her_matches_can_be_narrowed_to_a_status(career):

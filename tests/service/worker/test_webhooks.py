@@ -47,6 +47,7 @@ def test_each_endpoint_gets_its_kinds_from_the_logs_end_as_the_query_gives_them(
         party = finished(server, moves=2)
         eventually(lambda: len(push.taken) == 3 and has_result(stats, party))
     notices = of_match(read_notices(server.with_role("service"))[0], party)
+    notices = [notice | {"at": notice["at"].replace("+00:00", "Z")} for notice in notices]
     assert (push.taken, stats.taken) == (notices[1:-1], [notices[0], notices[-1]])
     assert push.forged == stats.forged == []
 
