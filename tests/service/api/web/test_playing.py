@@ -46,7 +46,7 @@ def test_a_name_and_one_click_start_friends_forever_which_a_keyboard_finishes(
         expect(mia.page.locator(".move:focus")).to_have_count(1)
         mia.page.keyboard.press("Enter")
     expect(mia.page.locator(".podium li")).to_have_count(3)
-    mia.sees("The match is over.", within="[aria-live]")
+    mia.sees("The match is over.", within="#narrator")
     mia.sees("This browser checked the record, and found nothing wrong.")
     mia.check_access()
 
