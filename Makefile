@@ -25,7 +25,7 @@ demo: .venv/.run ## Play a whole match through the API, and audit it
 	@$(BIN)/fairtable demo $(ARGS)
 
 test: .venv/.dev ## Run the tests, on real Postgres and Redis
-	$(BIN)/python -m pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev ## Check style, types, imports and lock files
 	$(BIN)/ruff check .

@@ -74,7 +74,7 @@ def every_screen(browser, server, folder):
                 visitor.context.close()
         table.finish()
         visitor = visit(table.host, f"match/{table.id}")
-        save(visitor, f"{game}-end", ".checks li")
+        save(visitor, f"{game}-end", ".podium")
         middle = table.latest["version"] * 2 // 3
         save(visitor.open(f"replay/{table.id}/{middle}"), f"{game}-replay", ".chart")
         if game == "friends-forever":
@@ -83,7 +83,7 @@ def every_screen(browser, server, folder):
             table.host.command("openDispute", "id", "OpenDisputeInput", reason=reason, **disputed)
 
     referee = visit(server.with_role("referee"), "desk")
-    save(referee, "desk", ".matches")
+    save(referee, "desk", "text=Friends Forever")
     referee.follow("Friends Forever")
     save(referee, "ruling", ".chart")
 
