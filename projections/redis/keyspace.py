@@ -63,6 +63,8 @@ class Keyspace:
         """Whether Redis may lack commits that were made while it was away."""
         self.recoveries = 0
         """How often Redis has come back."""
+        self.reconnections = 0
+        """How often another node may have taken over, whether or not Redis seemed away."""
         self._generation_ended = asyncio.Event()
         self._ended: deque[str] = deque(maxlen=64)
         self._queue: list[_Call] = []
@@ -95,6 +97,7 @@ class Keyspace:
             await self._drop_idle_connections()  # One that was busy the last time has been missed.
             logger.info("Redis is back.")
             self.recoveries += 1
+            self.reconnections += 1
         self.is_up = True
 
     def note_repaired(self, recovery: int) -> None:
@@ -175,7 +178,10 @@ class Keyspace:
         try:
             replies = await self._pipeline(calls)
         except LostConnection:  # Every script is safe to repeat, so try a new connection.
+            # A demoted node that is loading fails in this way, and then nothing else shows it.
+            await self._drop_idle_connections()
             replies = await self._pipeline(calls)
+            self.reconnections += 1
         unknown = [at for at, reply in enumerate(replies) if isinstance(reply, NoScriptError)]
         if unknown:
             for script in {calls[at][0] for at in unknown}:

@@ -73,7 +73,7 @@ class Signals:
             self._deliver(connection, root),
             self._require_answers(connection),
             self._require_root(root),
-            self._require_no_recovery(self._keyspace.recoveries),
+            self._require_same_node(self._keyspace.reconnections),
         )
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
@@ -113,9 +113,9 @@ class Signals:
             await self._keyspace.next_generation()
         raise ConnectionResetError
 
-    async def _require_no_recovery(self, recoveries: int) -> None:
+    async def _require_same_node(self, reconnections: int) -> None:
         """Redis may have come back as another node, while this connection is to the old one."""
-        while self._keyspace.recoveries == recoveries:  # noqa: ASYNC110
+        while self._keyspace.reconnections == reconnections:  # noqa: ASYNC110
             await asyncio.sleep(_RECONNECT_SECONDS)
         raise ConnectionResetError
 
