@@ -140,7 +140,7 @@ def test_a_damaged_player_or_dispute_spoils_no_list_and_holds_up_no_erasure(embe
     assert [seat["player"]["name"] for seat in match["seats"]] == ["Player 0", None]
     desk = answer(server.with_role("referee"), "{ openDisputes { nodes { matchId } } }")
     assert desk["openDisputes"]["nodes"] == [{"matchId": sound.id}]
-    assert embedded.sql("SELECT * FROM personal_texts WHERE owner = ?", her.id) == []
+    eventually(lambda: not embedded.sql("SELECT 1 FROM personal_texts WHERE owner = ?", her.id))
 
 
 def test_rebuild_and_audit_name_the_streams_that_are_set_aside(deployment, caplog):
