@@ -29,11 +29,17 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
     }
     upsert(execute, "index_players", "player", "position, tag, hidden_until_us", rows.values())
     names: dict[str, str] = {}
-    for _, event, *_ in changes:
+    for position, event, *_ in changes:
         if isinstance(event, PlayerRegistered | PlayerRenamed):
             names[player_of(event)] = event.name.digest
         elif isinstance(event, PlayerErased):
             names[player_of(event)] = ""
+            # She has no row if her registration is damaged, and her words must go all the same.
+            execute(
+                "INSERT INTO index_players (player, position, tag, hidden_until_us) "
+                "VALUES (?, ?, ?, 0) ON CONFLICT DO NOTHING",
+                [player_of(event), position, tag_of(player_of(event))],
+            )
         if (until := hidden_until(event)) is not None:
             execute(
                 "UPDATE index_players SET hidden_until_us = ? "
