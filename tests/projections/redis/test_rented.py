@@ -66,8 +66,10 @@ def test_a_user_without_channels_is_warned_and_gets_whole_lists(rented, caplog):
 
 
 def test_a_list_that_could_not_be_written_is_unavailable_and_never_short(rented, caplog):
-    server = rented.serve(redis_url=as_documented_user(rented.redis, "-zadd"))
-    table = Party(server)
+    url = as_documented_user(rented.redis, "-zadd")
+    rented.serve(redis_url=url)
+    # A process whose own worker is refused takes Redis for away, and answers from the index.
+    table = Party(rented.serve(redis_url=url, worker=False))
     eventually(lambda: "may not run ZADD on the keys" in caplog.text)
     with refused("UNAVAILABLE"):
         table.host.ask(MY_MATCHES)
