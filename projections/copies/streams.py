@@ -8,8 +8,9 @@ it is complete up to `top`, so writers may arrive in any order.
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from projections.redis.keyspace import Keyspace, Script
+from projections.redis.keyspace import Keyspace
 from projections.redis.marks import Mark
+from projections.redis.scripts import Script
 
 _PUT = Script("""
     local stream, needed_generation, first = args[1], args[2], tonumber(args[3])

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 import msgspec
 
 from domain.values import Value
-from projections.redis.keyspace import Keyspace, Script
+from projections.redis.keyspace import Keyspace
+from projections.redis.scripts import Script
 
 KEPT_FOR = timedelta(minutes=1)
 

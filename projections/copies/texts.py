@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from projections.redis.keyspace import Keyspace, Script
+from projections.redis.keyspace import Keyspace
+from projections.redis.scripts import Script
 
 ERASED = ""
 

@@ -18,7 +18,8 @@ from domain.values.events import Event
 from projections.index.changes import Change
 from projections.lists.lobby import is_listed
 from projections.lists.store import Command, ListStore
-from projections.redis.keyspace import Keyspace, Script
+from projections.redis.keyspace import Keyspace
+from projections.redis.scripts import Script
 
 BOTS_CHANNEL = "bots"
 # The worker that made the last entry makes the next bot move too, so the others wait a little.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from projections.index.changes import Change
 from projections.index.players import hidden_until
 from projections.lists.store import Command, ListStore
-from projections.redis.keyspace import Script
+from projections.redis.scripts import Script
 
 LEADERBOARDS_KEY = "first-page:leaderboards"
 _SECONDS = 300

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from domain.values.errors import Code, Refusal
 from domain.values.formats import FIRST_FORMAT
 from projections.redis.connection import RedisAway
-from projections.redis.keyspace import Argument, Keyspace, Script
+from projections.redis.keyspace import Argument, Keyspace
 from projections.redis.marks import Mark
+from projections.redis.scripts import Script
 
 FOLLOWER_CHANNEL = "follower"
 _LEASE_MILLISECONDS = 2000

@@ -21,8 +21,7 @@ from redis.exceptions import NoScriptError, RedisError, ResponseError
 
 from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
 from projections.redis.connection import PATIENCE_SECONDS, RedisAway, cause_of
-from projections.redis.scripts import MOVED
-from projections.redis.scripts import Script as Script
+from projections.redis.scripts import MOVED, Script
 
 _CALLS_A_SECOND = 1000  # A low estimate, which gives a long pipeline more time.
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from projections.redis.keyspace import Keyspace, Script
+from projections.redis.keyspace import Keyspace
+from projections.redis.scripts import Script
 
 _RENEW = Script("""
     local key = prefix .. 'seekers'

@@ -14,7 +14,8 @@ from typing import Protocol
 
 from domain.values.errors import Code, Refusal
 from projections.redis.connection import RedisAway
-from projections.redis.keyspace import Keyspace, Script
+from projections.redis.keyspace import Keyspace
+from projections.redis.scripts import Script
 from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.limits.costs import FREE, Cost
 from service.settings.limits import Limits

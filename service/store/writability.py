@@ -6,7 +6,8 @@ import time
 from contextlib import suppress
 
 from projections.redis.connection import RedisAway
-from projections.redis.keyspace import Keyspace, Script
+from projections.redis.keyspace import Keyspace
+from projections.redis.scripts import Script
 from service.store.database import Database, DatabaseUnavailable
 from service.store.log import Log
 from service.telemetry import metrics
