@@ -6,7 +6,14 @@ import pytest
 
 from tests import ROOT
 
-PATTERNS = ("*.md", "docs/**/*.md", "examples/*/*.md", "tests/*/*.md")
+PATTERNS = (
+    "*.md",
+    "docs/**/*.md",
+    "clients/*.md",
+    "clients/*/*.md",
+    "examples/*/*.md",
+    "tests/*/*.md",
+)
 PAGES = sorted(page for pattern in PATTERNS for page in ROOT.glob(pattern))
 
 
