@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import click
 
+from service.server.memory import settle_memory
 from tests.faults.kinds import FAULTS
 from tests.faults.rounds import new_round
 
@@ -34,6 +35,7 @@ class Failure(NamedTuple):
 
 def play_round(seed, faults, reports, until):
     """Reports each outcome at once. After a failure, the rest strike a new deployment."""
+    settle_memory()
     left = list(faults)
     while left and time.time() < until:
         struck = []

@@ -26,16 +26,16 @@ class Inspector:
         if self._studio:
             self._studio.wait_until_settled()
         with crowd.resting():
-            crowd.until(self._bots_have_moved, "the bots moved")
+            crowd.until(self._bots_have_moved, "the bots moved", pause=0.05)
             log = self._read_log()
             if restore is not None:
                 self._forgive_the_lost_future(log, restore)
             self._each_command_is_logged_once(log)
             self._subscribers_got_each_entry_once_and_in_order(log)
             self._audits_are_clean(log)
-            if self._studio:
-                self._studio.check()
             self._redis_equals_a_rebuild()
+            if self._studio:  # Last, so that a refused webhook's pause passes during the rest.
+                self._studio.check()
             self._nothing_failed_unexpectedly()
 
     def _service_has_recovered(self):
@@ -45,7 +45,7 @@ class Inspector:
             crowd.until(lambda p=process: p.http.get("/readyz").is_success, "all were ready")
         for replica in rig.replicas:
             player = crowd.parties[0].players[0].on(replica)
-            crowd.until(lambda p=player: _answer(p.ask, _MY_MATCHES), "the lists were back")
+            crowd.until(lambda p=player: answer_of(p.ask, _MY_MATCHES), "the lists were back")
         crowd.brisk_until = math.inf
         for table, moves in zip(crowd.parties, before, strict=True):
             crowd.until(lambda t=table, m=moves: t.moves > m, "every table played on")
@@ -127,32 +127,38 @@ class Inspector:
         for match_id, entries in log.items():
             host = hosts.get(entries[0]["body"]["player"]) if entries else None
             if host is not None and entries[-1]["hash"] not in self._audited:
-                audit = self._patiently(host.match, match_id, AUDIT)["audit"]
+                audit = patiently(self._crowd, host.match, match_id, AUDIT)["audit"]
                 assert audit == {"ok": True, "entriesChecked": len(entries), "findings": []}, audit
                 self._audited.add(entries[-1]["hash"])
 
     def _redis_equals_a_rebuild(self):
-        wrong = self._patiently(differences_from_a_rebuild, self._rig)
+        wrong = patiently(self._crowd, differences_from_a_rebuild, self._rig)
         assert not wrong, f"Redis differs from a rebuild in {wrong}."
 
     def _nothing_failed_unexpectedly(self):
         for process in self._rig.processes:
-            errors = [line for line in process.output().splitlines() if _is_error(line)]
+            errors = [
+                line
+                for line in process.output().splitlines()
+                if _is_error(line) and not any(text in line for text in self._rig.expected_errors)
+            ]
             assert not errors, f"A process logged {errors[0]}"
 
-    def _patiently(self, ask, *arguments):
-        """A busy machine can make any store seem away for a moment."""
-        answers = []
 
-        def is_answered():
-            answers.append(_answer(ask, *arguments))
-            return answers[-1] is not None
+def patiently(crowd, ask, *arguments):
+    """A busy machine can make any store seem away for a moment."""
+    answers = []
 
-        self._crowd.until(is_answered, "the service answered")
-        return answers[-1]
+    def is_answered():
+        answers.append(answer_of(ask, *arguments))
+        return answers[-1] is not None
+
+    crowd.until(is_answered, "the service answered")
+    return answers[-1]
 
 
-def _answer(ask, *arguments):
+def answer_of(ask, *arguments):
+    """None for UNAVAILABLE."""
     try:
         with suppress(RedisAway):
             return ask(*arguments)

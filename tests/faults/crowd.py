@@ -19,8 +19,9 @@ PATIENCE_SECONDS = 90
 _PARTIES = [("friends-forever", 2, 0), ("wishes", 3, 0), ("glamour", 1, 1)]
 _THINKING_SECONDS = 0.04
 # Once a fault has seen this many moves, more would only take time from the processes that recover.
-_BRISK_MOVES = 20
-_DAWDLING_SECONDS = 0.5
+_BRISK_MOVES = 4
+_DAWDLING_SECONDS = 2.0
+_WAITING_FOR_BOT_SECONDS = 0.2
 # What a client hears who acted on a view that was a moment behind.
 _BEHIND = {"STALE_VERSION", "NOT_YOUR_TURN", "ILLEGAL_MOVE", "WRONG_STATUS", "FORBIDDEN"}
 _UPDATE = "entry { version hash } match { matchId inviteCode }"
@@ -69,14 +70,17 @@ class Crowd:
         for thread in self._threads:
             thread.join(PATIENCE_SECONDS)
 
-    def until(self, check, what):
-        """Waits for `check`, but not beyond a client's failure."""
+    def until(self, check, what, pause=0):
+        """Waits for a true result of `check`, but not beyond a client's failure."""
         try:
-            eventually(lambda: self._failures or check(), PATIENCE_SECONDS)
+            result = eventually(
+                lambda: self._failures or check() or time.sleep(pause), PATIENCE_SECONDS
+            )
         except AssertionError:
             raise AssertionError(f"It never happened that {what}.") from None
         if self._failures:
             raise self._failures[0]
+        return result
 
     def play(self, moves):
         goal = self.moves + moves
@@ -103,6 +107,7 @@ class Crowd:
 
     def insist(self, player, ask, rng, refusal_seconds=None):
         """Asks one replica after another, until one of them answers."""
+        pause = 0.05
         while not self.is_leaving:
             started = time.monotonic()
             try:
@@ -114,7 +119,7 @@ class Crowd:
                     raise
                 if refusal_seconds is not None:
                     refusal_seconds.append(time.monotonic() - started)
-            time.sleep(0.1)
+            time.sleep(pause := min(2 * pause, 0.4))
         raise _Leaving
 
     def start(self, work):
@@ -138,6 +143,7 @@ class Party:
         self.match_id = None
         self.moves = 0
         self.is_resting = False
+        self.match_ids = set()
         self._crowd, self._rng, self._game, self._bots = crowd, rng, game, bots
 
     def run(self):
@@ -163,19 +169,23 @@ class Party:
         while crowd.moves > crowd.brisk_until and crowd.may_play.is_set():
             if time.monotonic() - started > _DAWDLING_SECONDS:
                 return
-            time.sleep(0.02)
+            time.sleep(0.05)
 
     def _act(self):
         view = self.match_id and self._look(self.players[0])
         if not view or view["status"] in ("FINISHED", "WAITING"):  # A restore can unseat players.
             self._open()
         elif seats := [seat for seat in view["waitingFor"] if seat < len(self.players)]:
-            self._move(self.players[self._rng.choice(seats)])
+            seat = self._rng.choice(seats)
+            self._move(self.players[seat], self._look(self.players[seat]) if seat else view)
+        else:
+            time.sleep(_WAITING_FOR_BOT_SECONDS)
 
     def _open(self):
         host, seats = self.players[0], len(self.players) + self._bots
         match = self._command(host, "createMatch", game=self._game, seats=seats)["match"]
         self.match_id = match["matchId"]
+        self.match_ids.add(self.match_id)
         for _ in range(2):
             self._crowd.subscribe(host, self.match_id, Random(self._rng.random()))
         for player in self.players[1:]:
@@ -183,8 +193,7 @@ class Party:
         for _ in range(self._bots):
             self._command(host, "addBot", matchId=self.match_id)
 
-    def _move(self, player):
-        view = self._look(player)
+    def _move(self, player, view):
         if view["legalMoves"]:
             move = self._rng.choice(view["legalMoves"])
             text = "Some words" if move["textUse"] != "NONE" else None

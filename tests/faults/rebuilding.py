@@ -20,9 +20,12 @@ from service.store.log import Log
 from service.store.rows.text_rows import TextRows
 from service.worker.follower import Follower
 from service.worker.indexer import Indexer
+from tests.faults.looping import GAME
+from tests.harness.sittings import hosting
 
 # The follower's lease lies outside any generation. These tell of traffic, not of the log.
 _NOT_FROM_THE_LOG = ("probe", "head", "rate:", "changed:", "first-page:", "due:gone")
+_CATALOGUE = hosting(GAME)
 
 
 def differences_from_a_rebuild(rig):
@@ -33,12 +36,14 @@ def differences_from_a_rebuild(rig):
         closing(redis.Redis.from_url(spare_url, protocol=2)) as spare,
     ):
         spare.flushdb()
-        settings = read_settings(rig.deployment.environment(redis_url=spare_url))
+        settings = read_settings(
+            rig.deployment.environment(redis_url=spare_url, database_connections=2)
+        )
         return asyncio.run(_differences(settings, live, spare))
 
 
 async def _differences(settings, live, spare):
-    async with bootstrap(settings) as app:
+    async with bootstrap(settings, catalogue=_CATALOGUE) as app:
         await app[Indexer].catch_up()
         indexed = await app[Index].glance(_index_rows)
         await app[Indexer].start_afresh()

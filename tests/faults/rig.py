@@ -3,12 +3,12 @@
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from tests.faults import fast_clock
+from tests.faults.forking import ForkingDeployment
 from tests.faults.proxy import Proxy
-from tests.faults.studio import flaky_receiver
+from tests.faults.studio import Studio, flaky_receiver
 from tests.harness import Deployment
 from tests.harness.receiver import Receiver, settings_for
 from tests.stores import Postgres, Redis
@@ -29,6 +29,9 @@ class Rig:
     spare_redis: Redis = None
     redis_address: Address = None
     receiver: Receiver = None
+    studio: Studio = None
+    expected_errors: list = field(default_factory=list)
+    """What a fault must make a process log as an error. Each text names its match."""
 
     @property
     def processes(self):
@@ -55,14 +58,14 @@ class Rig:
 
 
 @contextmanager
-def empty_rig():
+def empty_rig(kind=Deployment):
     """The stores, with no process on them yet."""
     with ExitStack() as held:
         folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="fairtable-faults-")))
         reap_later(folder)
         postgres, store = held.enter_context(Postgres()), held.enter_context(Redis())
         proxy = held.enter_context(Proxy(postgres.port))
-        deployment = held.enter_context(Deployment(folder, postgres, store))
+        deployment = held.enter_context(kind(folder, postgres, store))
         # A failed run may leave it down, and the deployment drops its database on the way out.
         held.callback(postgres.start)
         held.callback(postgres.thaw)
@@ -72,13 +75,16 @@ def empty_rig():
 @contextmanager
 def running_rig():
     with (
-        empty_rig() as rig,
+        empty_rig(ForkingDeployment) as rig,
         Redis() as rig.spare_redis,
         Address(rig.redis.port) as rig.redis_address,
         flaky_receiver() as rig.receiver,
     ):
+        # A killed Postgres loses nothing that it has written, so flushing would only take time.
+        rig.deployment.sql("ALTER SYSTEM SET fsync = off")
+        rig.deployment.sql("SELECT pg_reload_conf()")
         rig.start(
-            program=fast_clock.PROGRAM,
+            request_seconds=600,  # So that silent connections don't just time out.
             database_url=rig.proxy.url_for(rig.deployment.database_url),
             redis_url=f"redis://127.0.0.1:{rig.redis_address.port}/0",
             **settings_for(rig.receiver),

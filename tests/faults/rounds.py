@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
 class Round:
     def __init__(self, rig, crowd, rng):
         self.rig, self.crowd = rig, crowd
-        self.studio = Studio(rig, crowd, Random(rng.random()))
+        self.studio = rig.studio = Studio(rig, crowd, Random(rng.random()))
         self.inspector = Inspector(rig, crowd, self.studio)
         self._rng = rng
 

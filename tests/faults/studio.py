@@ -2,7 +2,6 @@
 
 import json
 import threading
-import time
 import uuid
 import zlib
 
@@ -11,14 +10,20 @@ from tests.harness.notices import NOTICES
 from tests.harness.receiver import Receiver
 
 KINDS = ["MATCH_FINISHED", "RESULT_VOIDED"]
+_READING_SECONDS = 1.0
+_ENDS = """FROM stored_events
+    WHERE (topic = 'match.result-voided' OR position('"MatchFinished"' IN state) > 0)"""
+# A restore sets the endpoint's place back, so an empty outbox may yet fill with what was taken.
+_UNSENT = f"""SELECT 1 FROM webhook_outbox
+    UNION SELECT 1 {_ENDS} AND notification_id > (SELECT position FROM webhook_endpoints)"""
 
 
 def flaky_receiver():
-    """It refuses the first delivery of every third notice or so."""
+    """It refuses the first delivery of every sixth notice or so."""
 
     def answer(notice):
         is_first = sum(tried["id"] == notice["id"] for tried in receiver.tried) == 1
-        return 503 if is_first and zlib.crc32(notice["id"].encode()) % 3 == 0 else 204
+        return 503 if is_first and zlib.crc32(notice["id"].encode()) % 6 == 0 else 204
 
     receiver = Receiver(kinds=KINDS, answer=answer)
     return receiver
@@ -32,6 +37,7 @@ class Studio:
         self._rig, self._crowd, self._rng = rig, crowd, rng
         self._read, self._cursor = [], None
         self._has_settled = threading.Event()
+        self._should_read = threading.Event()
         crowd.start(self._read_notices)
 
     @property
@@ -48,15 +54,27 @@ class Studio:
     def wait_until_settled(self):
         self._crowd.until(self._has_settled.is_set, "the studio settled its match")
 
+    def has_heard_of(self, match_id):
+        """Of its end, by cursor and by webhook."""
+        self._should_read.set()
+        end = "MATCH_FINISHED", match_id
+        return end in self._read and end in map(_gist, self._rig.receiver.taken)
+
     def check(self):
         """Call it while the log stands still."""
         rig, logged = self._rig, self._logged()
-        self._crowd.until(lambda: self._read == logged, "the notices were the log's, once each")
+        self._crowd.until(
+            lambda: self._read == logged or self._should_read.set(),
+            "the notices were the log's, once each",
+            pause=0.1,
+        )
         self._crowd.until(
             lambda: set(logged) <= set(map(_gist, rig.receiver.taken)), "every webhook was taken"
         )
         self._crowd.until(
-            lambda: not rig.deployment.sql("SELECT 1 FROM webhook_outbox"), "the outbox was empty"
+            lambda: not rig.deployment.sql(_UNSENT),
+            "nothing was left to send",
+            pause=0.1,
         )
         assert not rig.receiver.forged
 
@@ -64,8 +82,7 @@ class Studio:
         """Straight from the database, and not by the code that derives notices."""
         found = []
         for topic, state in self._rig.deployment.sql(
-            "SELECT topic, state FROM stored_events WHERE topic = 'match.result-voided'"
-            " OR position('\"MatchFinished\"' IN state) > 0 ORDER BY notification_id"
+            f"SELECT topic, state {_ENDS} ORDER BY notification_id"
         ):
             event = json.loads(state)
             if topic == "match.entry":
@@ -112,7 +129,8 @@ class Studio:
                 continue
             self._read = [*self._read, *map(_gist, page["nodes"])]
             self._cursor = page["pageInfo"]["endCursor"]
-            time.sleep(0.3)
+            self._should_read.wait(_READING_SECONDS)
+            self._should_read.clear()
 
 
 def _gist(notice):

@@ -39,7 +39,7 @@ class Subscriber:
             socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": payload}))
             while not self.is_done:
                 try:
-                    message = json.loads(socket.recv(0.2))
+                    message = json.loads(socket.recv(0.5))
                 except TimeoutError:
                     continue
                 if not self._take(message):

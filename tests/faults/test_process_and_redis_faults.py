@@ -3,7 +3,8 @@ import pytest
 from tests.faults.kinds import FAULTS
 from tests.faults.rounds import new_round
 
-KINDS = [name for name in FAULTS if name.startswith(("replica", "worker", "rolling", "redis"))]
+_FIRST_WORDS = ("replica", "worker", "rolling", "rules", "redis")
+KINDS = [name for name in FAULTS if name.startswith(_FIRST_WORDS)]
 
 
 @pytest.fixture(scope="module")

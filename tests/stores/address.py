@@ -4,6 +4,8 @@ import asyncio
 import threading
 from contextlib import suppress
 
+import uvloop
+
 from tests.stores.ports import free_port
 
 
@@ -14,7 +16,7 @@ class Address:
         self.port = free_port()
         self.target_port = target_port
         self._listening = threading.Event()
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True)
+        self._thread = threading.Thread(target=lambda: uvloop.run(self._serve()), daemon=True)
 
     def __enter__(self):
         self._thread.start()

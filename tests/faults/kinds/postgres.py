@@ -1,18 +1,15 @@
-"""The faults. Each strikes while the crowd plays, and starts again whatever it stopped."""
+"""A Postgres that stops, takes no commits or goes back in time."""
 
-import signal
 import time
-from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
 from tests.faults import blocking
-from tests.faults.fast_clock import HOUR
+from tests.faults.kinds.registry import fault
 from tests.harness import Party
-from tests.harness.scraping import samples
-
-FAULTS = {}
 
 _PERIODS = "SELECT count(*) FROM uptime"
+_WRITABLE = 'fairtable_store_writable{store="postgres"}'
+_BLOCKED = "SELECT pid, query_start FROM pg_stat_activity WHERE wait_event = 'relation'"
 
 
 class Restore(NamedTuple):
@@ -21,119 +18,6 @@ class Restore(NamedTuple):
     backed_up_at: float
     restored_at: float
     noticed_at: float
-
-
-def fault(strike):
-    FAULTS[strike.__name__.replace("_", " ")] = strike
-    return strike
-
-
-@fault
-def replica_killed(rig, crowd, rng):
-    replica = rng.choice(rig.replicas)
-    replica.kill()
-    crowd.play(5)
-    replica.start()
-
-
-@fault
-def worker_killed(rig, crowd, rng):
-    rig.worker.kill()
-    crowd.play(5)
-    rig.worker.start()
-
-
-@fault
-def rolling_restart(rig, crowd, rng):
-    for process in rng.sample(rig.processes, len(rig.processes)):
-        assert process.stop() == 0
-        process.start()
-
-
-@fault
-def replica_an_hour_fast(rig, crowd, rng):
-    replica = rng.choice(rig.replicas)
-
-    def its_time():
-        return parsedate_to_datetime(replica.http.get("/healthz").headers["Date"])
-
-    replica.process.send_signal(signal.SIGUSR1)
-    with crowd.resting():
-        crowd.until(lambda: its_time().timestamp() > time.time() + HOUR / 2, "its clock was fast")
-    crowd.play(20)
-    replica.process.send_signal(signal.SIGUSR2)
-    assert not _is_heartbeat_ahead(rig)
-    assert not rig.deployment.sql(
-        "SELECT 1 FROM stored_events WHERE topic = 'match.entry' AND now() + '10 min'"
-        " < (convert_from(state, 'UTF8')::json -> 'body' ->> 'at')::timestamptz"
-    )
-
-
-@fault
-def replica_left_its_heartbeat_ahead(rig, crowd, rng):
-    """As one of release 1.0 does whose clock was fast."""
-    rig.deployment.sql("UPDATE api_heartbeat SET at_ms = at_ms + ?", HOUR * 1000)
-    with crowd.resting():
-        crowd.until(lambda: not _is_heartbeat_ahead(rig), "the heartbeat was taken back")
-
-
-@fault
-def redis_flushed(rig, crowd, rng):
-    rig.in_redis("FLUSHALL")
-
-
-@fault
-def redis_killed(rig, crowd, rng):
-    """It comes back from its last snapshot, which may be from before any earlier fault."""
-    rig.redis.kill()
-    crowd.play(10)
-    rig.redis.start()
-
-
-@fault
-def redis_frozen(rig, crowd, rng):
-    rig.redis.freeze()
-    crowd.play(10)
-    rig.redis.thaw()
-
-
-@fault
-def redis_out_of_memory(rig, crowd, rng):
-    rig.in_redis("CONFIG", "SET", "maxmemory", 1)
-    crowd.play(10)
-    rig.in_redis("CONFIG", "SET", "maxmemory", 0)
-
-
-@fault
-def redis_back_from_an_old_snapshot(rig, crowd, rng):
-    rig.in_redis("SAVE")
-    crowd.play(rng.randrange(10, 40))
-    rig.redis.kill()
-    rig.redis.start()
-
-
-@fault
-def redis_failed_over(rig, crowd, rng):
-    old, new = rig.redis, rig.spare_redis
-    new.follow(old)
-    old.fail_over_to(new)
-    rig.redis, rig.spare_redis, rig.redis_address.target_port = new, old, new.port
-
-    def is_deserted():  # But for the connection that asks.
-        return [len(old.command("CLIENT LIST", "TYPE", kind)) for kind in ("normal", "pubsub")] == [
-            1,
-            0,
-        ]
-
-    crowd.until(is_deserted, "every connection left the demoted node")
-    old.command("REPLICAOF", "NO", "ONE")
-
-
-@fault
-def redis_permission_withdrawn(rig, crowd, rng):
-    rig.in_redis("ACL", "SETUSER", "default", rng.choice(["resetchannels", "-zadd", "-zrem"]))
-    crowd.play(15)
-    rig.in_redis("ACL", "SETUSER", "default", "allchannels", "allcommands")
 
 
 @fault
@@ -166,7 +50,11 @@ def postgres_disk_full(rig, crowd, rng):
 def postgres_log_locked(rig, crowd, rng):
     with blocking.log_locked(rig.deployment):
         (periods,) = rig.deployment.sql(_PERIODS)
+        blocked = set(crowd.until(lambda: rig.deployment.sql(_BLOCKED), "a commit was blocked"))
         _see_no_commits(rig, crowd)
+        crowd.until(
+            lambda: blocked.isdisjoint(rig.deployment.sql(_BLOCKED)), "Postgres ended the waits"
+        )
     crowd.until(lambda: rig.deployment.sql(_PERIODS)[0] > periods, "the outage was recorded")
 
 
@@ -228,21 +116,14 @@ def postgres_restored(rig, crowd, rng):
     return Restore(backed_up_at, restored_at, noticed_at)
 
 
-def _is_heartbeat_ahead(rig):
-    ((beat,),) = rig.deployment.sql("SELECT at_ms FROM api_heartbeat")
-    return beat / 1000 > time.time() + HOUR / 2
-
-
 def _see_no_commits(rig, crowd, meanwhile=lambda: None):
     """Moves are refused and every process says so, while reading goes on."""
 
     def is_known():
         time.sleep(0.2)
         meanwhile()
-        writable = (
-            samples(p.url).get(("fairtable_store_writable", "postgres")) for p in rig.processes
-        )
-        return len(crowd.refusal_seconds) > refused and not any(writable)
+        writable = (process.gauge(_WRITABLE) for process in rig.processes)
+        return len(crowd.refusal_seconds) > refused and all(each == 0 for each in writable)
 
     refused = len(crowd.refusal_seconds)
     crowd.until(is_known, "every process knew that moves can't commit")
