@@ -1,6 +1,7 @@
 """Runs a courier for each endpoint in the settings, so that none waits for another."""
 
 import asyncio
+import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -35,17 +36,17 @@ class WebhookEndpoints:
                 await self._register(receiver)
 
     def jobs(self) -> list[Job]:
-        steps = (self._serve, self._measure)
+        steps = (partial(self._serve, secrets.token_hex(8)), self._measure)
         return [partial(step, receiver) for receiver in self.settings.webhooks for step in steps]
 
     async def _register(self, receiver: Receiver) -> None:
         await self.rows.register(receiver.name, (await self.notices.end()).place)
 
-    async def _serve(self, receiver: Receiver) -> None:
+    async def _serve(self, holder: str, receiver: Receiver) -> None:
         courier = Courier(receiver, self.settings, self.rows, self.notices, self.bell, self.now)
         with suppress(DatabaseUnavailable):
             await self._register(receiver)  # A restore may have taken its row away.
-            await while_holding(self.rows, receiver.name, courier.run)
+            await while_holding(self.rows, receiver.name, holder, courier.run)
 
     async def _measure(self, receiver: Receiver) -> None:
         while True:

@@ -1,7 +1,6 @@
 """Lets one worker at a time serve an endpoint, which keeps each match's notices in order."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -15,10 +14,12 @@ _LAPSE_SECONDS = 6.0
 
 
 async def while_holding(
-    rows: WebhookRows, endpoint: str, work: Callable[[], Awaitable[None]]
+    rows: WebhookRows, endpoint: str, name: str, work: Callable[[], Awaitable[None]]
 ) -> None:
-    """Waits for the endpoint's lease, and runs `work` until the lease is lost."""
-    name = secrets.token_hex(8)
+    """Waits for the endpoint's lease, and runs `work` until the lease is lost.
+
+    A lease that an outage left under `name` is taken again without waiting for it to lapse.
+    """
     held = await _acquire(rows, endpoint, name)
     if held is None:
         return
@@ -41,7 +42,7 @@ async def _acquire(rows: WebhookRows, endpoint: str, name: str) -> Lease | None:
     while (lease := await rows.lease(endpoint)) is not None:
         if lease != seen:
             seen, since = lease, time.monotonic()
-        is_free = not lease.holder or time.monotonic() - since > _LAPSE_SECONDS
+        is_free = lease.holder in ("", name) or time.monotonic() - since > _LAPSE_SECONDS
         if is_free and (held := await rows.pass_lease(endpoint, lease, name)):
             return held
         await asyncio.sleep(_RENEW_SECONDS)

@@ -197,3 +197,15 @@ def test_a_mistake_in_the_settings_is_named_without_quoting_a_secret(endpoints, 
     with pytest.raises(Refusal, match=said) as caught:
         read_settings({"FAIRTABLE_WEBHOOKS": endpoints, "FAIRTABLE_WEBHOOK_SECRETS": secrets})
     assert "c2hvcnQ" not in caught.value.message
+
+
+def test_a_worker_takes_its_own_lease_again_without_waiting(embedded, monkeypatch):
+    monkeypatch.setattr(leases, "_LAPSE_SECONDS", 10**9)
+    with Receiver() as hook:
+        server = embedded.serve(**settings_for(hook))
+        eventually(lambda: embedded.sql("SELECT 1 FROM webhook_endpoints WHERE holder <> ''"))
+        # As after a renewal whose reply was lost.
+        embedded.sql("UPDATE webhook_endpoints SET renewals = 1000000")
+        eventually(lambda: embedded.sql("SELECT 1 FROM webhook_endpoints WHERE renewals > 1000000"))
+        party = finished(server)
+        eventually(lambda: has_result(hook, party))
