@@ -48,7 +48,7 @@ class Inspector:
             crowd.until(lambda p=player: answer_of(p.ask, _MY_MATCHES), "the lists were back")
         crowd.brisk_until = math.inf
         for table, moves in zip(crowd.parties, before, strict=True):
-            crowd.until(lambda t=table, m=moves: t.moves > m, "every table played on")
+            crowd.until(lambda t=table, m=moves: t.moves > m, f"{table.game} was played on")
 
     def _bots_have_moved(self):
         """In every match, even one that its players have left: then the log stands still."""

@@ -144,7 +144,7 @@ class Party:
         self.moves = 0
         self.is_resting = False
         self.match_ids = set()
-        self._crowd, self._rng, self._game, self._bots = crowd, rng, game, bots
+        self._crowd, self._rng, self.game, self._bots = crowd, rng, game, bots
 
     def run(self):
         while True:
@@ -183,7 +183,7 @@ class Party:
 
     def _open(self):
         host, seats = self.players[0], len(self.players) + self._bots
-        match = self._command(host, "createMatch", game=self._game, seats=seats)["match"]
+        match = self._command(host, "createMatch", game=self.game, seats=seats)["match"]
         self.match_id = match["matchId"]
         self.match_ids.add(self.match_id)
         for _ in range(2):
