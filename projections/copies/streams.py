@@ -102,6 +102,14 @@ _UNLIKE = Script("""
 
 _DROP = Script("return redis.call('DEL', prefix .. args[1])")
 
+_DROP_SOME = Script("""
+    local found = redis.call('SCAN', args[1], 'MATCH', prefix .. '*', 'COUNT', 1000, 'TYPE', 'hash')
+    for _, key in ipairs(found[2]) do
+        if redis.call('HEXISTS', key, 'whole') == 1 then redis.call('DEL', key) end
+    end
+    return found[1]
+""")
+
 
 class Diverged(Exception):
     """Redis holds another event than the log does at that version, as after a restore."""
@@ -158,6 +166,11 @@ class StreamCopies:
 
     async def drop(self, stream: str) -> None:
         await self._keyspace.run(_DROP, stream)
+
+    async def drop_all(self) -> None:
+        cursor = 0
+        while cursor := int(await self._keyspace.run(_DROP_SOME, cursor)):
+            pass
 
     async def _put(
         self,

@@ -127,6 +127,8 @@ class Follower:
             return True
         if self._lists.is_first_format or not (unfinished := await self._refill.unfinished()):
             return False
+        # The events before the index's mark are skipped, so a copy that lacks one would stay stale.
+        await self._copies.drop_all()
         commands = open_disputes.refill(await self._index.glance(indexed_disputes.everything))
         async for changes in self._refill.changes(unfinished):
             commands += await commands_for(changes, self._lists)

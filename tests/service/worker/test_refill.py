@@ -2,6 +2,7 @@
 
 import pytest
 
+from projections.copies.streams import StreamCopies
 from projections.index import open_disputes
 from projections.lists.store import ListStore
 from projections.redis.keyspace import Keyspace
@@ -187,3 +188,18 @@ def test_embedded_mode_frees_expired_copies_that_nobody_asks_for(embedded, monke
     table.play()
     assert is_held()
     eventually(lambda: not is_held())
+
+
+def test_a_refill_leaves_no_copy_that_lacks_an_entry(deployment, monkeypatch):
+    async def lose(*_):
+        pass
+
+    server = deployment.serve(worker=False)
+    table = Party(server)
+    flush(server)
+    move = table.choose(table.mover)
+    with monkeypatch.context() as patch:  # As when its writer dies, or has Redis for away.
+        patch.setattr(server.app[StreamCopies], "extend", lose)
+        version = table.mover.command("play", **move)["entry"]["version"]
+    follow(server)
+    assert table.host.match(table.id)["version"] == version
