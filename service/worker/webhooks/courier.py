@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-import httpx
+import msgspec
 
 from domain.streams.notices import Notice
 from domain.values.errors import Code, Refusal
@@ -18,7 +18,7 @@ from service.settings.webhooks import Receiver, Webhooks
 from service.store.rows.webhook_rows import Delivery, Failure, WebhookRows
 from service.store.time import Now
 from service.telemetry import metrics
-from service.worker.webhooks.sending import body_of, send
+from service.worker.webhooks.sending import Sender, sender_to
 
 RETRY_SECONDS = (1, 5, 30, 120, 600, 1800, 3600)
 """The pause after each failed attempt. The last one repeats."""
@@ -54,23 +54,21 @@ class Courier:
     async def run(self) -> None:
         """Runs for ever. Call it only while holding the endpoint's lease."""
         news = asyncio.Event()
-        # Making a client reads the certificate store, which would hold up every match.
-        client = await asyncio.to_thread(httpx.AsyncClient, timeout=None, follow_redirects=False)
-        async with client:
+        async with sender_to(self._receiver.url, self._keys) as sender:
             with self._bell.listening(None, news.set):
                 while True:
                     news.clear()
-                    if not await self._round(client):
+                    if not await self._round(sender):
                         with suppress(TimeoutError):
                             async with asyncio.timeout(_LOOK_AGAIN_SECONDS):
                                 await news.wait()
 
-    async def _round(self, client: httpx.AsyncClient) -> bool:
+    async def _round(self, sender: Sender) -> bool:
         """Returns whether more work is waiting."""
         try:
             has_more = await self._fill_outbox()
             due = await self._rows.due(self._receiver.name, milliseconds(self._now()), _BATCH)
-            return await self._deliver(client, due) or has_more
+            return await self._deliver(sender, due) or has_more
         except Refusal as refusal:
             if refusal.code is not Code.UNAVAILABLE:
                 raise
@@ -89,11 +87,12 @@ class Courier:
 
     def _delivery_of(self, notice: Notice) -> Delivery:
         lane, queued_at = notice.match_id or notice.player_ids[0], milliseconds(self._now())
+        body = msgspec.json.encode({"type": notice.kind, "timestamp": notice.at, "data": notice})
         return Delivery(
-            self._receiver.name, *notice.place, notice.id, lane, body_of(notice), queued_at
+            self._receiver.name, *notice.place, notice.id, lane, body.decode(), queued_at
         )
 
-    async def _deliver(self, client: httpx.AsyncClient, due: Sequence[Delivery]) -> bool:
+    async def _deliver(self, sender: Sender, due: Sequence[Delivery]) -> bool:
         """Lanes go side by side, each in order. Returns whether any notice was left untried."""
         lanes: dict[str, list[Delivery]] = {}
         for delivery in due:
@@ -107,7 +106,7 @@ class Courier:
                 for delivery in lane:
                     if time.monotonic() > until:
                         return
-                    problem = await send(client, self._receiver.url, self._keys, delivery)
+                    problem = await sender.send(delivery)
                     if problem is not None:
                         failures.append(self._failure(delivery, problem))
                         break

@@ -15,7 +15,6 @@ from service.store.rows.webhook_rows import WebhookRows
 from service.store.time import Now
 from service.telemetry import metrics
 from service.worker.background import Job
-from service.worker.webhooks.courier import Courier
 from service.worker.webhooks.leases import while_holding
 
 _MEASURE_SECONDS = 5.0
@@ -43,6 +42,9 @@ class WebhookEndpoints:
         await self.rows.register(receiver.name, (await self.notices.end()).place)
 
     async def _serve(self, holder: str, receiver: Receiver) -> None:
+        # Imported here, so that a server without webhooks never loads aiohttp.
+        from service.worker.webhooks.courier import Courier
+
         courier = Courier(receiver, self.settings, self.rows, self.notices, self.bell, self.now)
         with suppress(DatabaseUnavailable):
             await self._register(receiver)  # A restore may have taken its row away.

@@ -1,61 +1,89 @@
-"""One signed request to one endpoint."""
+"""Signed requests to one endpoint."""
 
 import asyncio
 import base64
 import hmac
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
+import aiohttp
 import httpx
-import msgspec
 
-from domain.streams.notices import Notice
 from service.store.rows.webhook_rows import Delivery
 
 PATIENCE_SECONDS = 10.0
 _LONGEST_REPLY = 64 * 1024
+# Many servers hang up after five idle seconds, and a request sent just then would fail.
+_IDLE_SECONDS = 4.0
 
 
-def body_of(notice: Notice) -> str:
-    return msgspec.json.encode(
-        {"type": notice.kind, "timestamp": notice.at, "data": notice}
-    ).decode()
+@dataclass(frozen=True)
+class Sender:
+    session: aiohttp.ClientSession
+    url: str
+    keys: Sequence[bytes]
+
+    async def send(self, delivery: Delivery) -> str | None:
+        """None if the endpoint took the notice. Otherwise why not, in words that quote nothing."""
+        body = delivery.body.encode()
+        headers = self._headers(delivery.notice_id, body)
+        try:
+            async with (
+                asyncio.timeout(PATIENCE_SECONDS),
+                self.session.post(
+                    self.url, data=body, headers=headers, allow_redirects=False
+                ) as reply,
+            ):
+                await _skip_body(reply)
+        except TimeoutError:
+            return f"no answer within {PATIENCE_SECONDS:g} s"
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
+            return type(error).__name__
+        return None if 200 <= reply.status < 300 else f"status {reply.status}"
+
+    def _headers(self, notice_id: str, body: bytes) -> dict[str, str]:
+        """There is a signature for each secret, so the receiver may know the old one or the new."""
+        sent_at = str(int(time.time()))
+        signed = f"{notice_id}.{sent_at}.".encode() + body
+        digests = (base64.b64encode(hmac.digest(key, signed, "sha256")) for key in self.keys)
+        return {
+            "Content-Type": "application/json",
+            "webhook-id": notice_id,
+            "webhook-timestamp": sent_at,
+            "webhook-signature": " ".join(f"v1,{digest.decode()}" for digest in digests),
+        }
 
 
-async def send(
-    client: httpx.AsyncClient, url: str, keys: Sequence[bytes], delivery: Delivery
-) -> str | None:
-    """None if the endpoint took the notice. Otherwise why not, in words that quote nothing."""
-    try:
-        async with (
-            asyncio.timeout(PATIENCE_SECONDS),
-            client.stream(
-                "POST", url, content=delivery.body, headers=_headers(keys, delivery)
-            ) as reply,
-        ):
-            await _skip_body(reply)
-    except (TimeoutError, httpx.TimeoutException):
-        return f"no answer within {PATIENCE_SECONDS:g} s"
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
-        return type(error).__name__
-    return None if reply.is_success else f"status {reply.status_code}"
+@asynccontextmanager
+async def sender_to(url: str, keys: Sequence[bytes]) -> AsyncIterator[Sender]:
+    # It trusts what the requests to an OIDC provider trust. Reading that would hold up every match.
+    trust = await asyncio.to_thread(httpx.create_ssl_context)
+    proxy = await asyncio.to_thread(_proxy_for, url)
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(ssl=trust, keepalive_timeout=_IDLE_SECONDS),
+        proxy=proxy,
+        timeout=aiohttp.ClientTimeout(),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        auto_decompress=False,
+    ) as session:
+        yield Sender(session, url, keys)
 
 
-def _headers(keys: Sequence[bytes], delivery: Delivery) -> dict[str, str]:
-    """There is a signature for each secret, so the receiver may know the old one or the new."""
-    sent_at = str(int(time.time()))
-    signed = f"{delivery.notice_id}.{sent_at}.{delivery.body}".encode()
-    signatures = (base64.b64encode(hmac.digest(key, signed, "sha256")).decode() for key in keys)
-    return {
-        "Content-Type": "application/json",
-        "webhook-id": delivery.notice_id,
-        "webhook-timestamp": sent_at,
-        "webhook-signature": " ".join(f"v1,{signature}" for signature in signatures),
-    }
+def _proxy_for(url: str) -> str | None:
+    """aiohttp's own `trust_env` would look it up again, on a thread, for each request."""
+    parts, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(parts.netloc.rpartition("@")[2]):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
-async def _skip_body(reply: httpx.Response) -> None:
+async def _skip_body(reply: aiohttp.ClientResponse) -> None:
     """Reading a short body lets the connection be used again. A long one is cut off."""
-    async for _ in reply.aiter_raw():
-        if reply.num_bytes_downloaded > _LONGEST_REPLY:
-            return
+    size = 0
+    while size <= _LONGEST_REPLY and (part := await reply.content.readany()):
+        size += len(part)
