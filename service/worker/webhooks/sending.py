@@ -41,7 +41,12 @@ class Sender:
                 await _skip_body(reply)
         except TimeoutError:
             return f"no answer within {PATIENCE_SECONDS:g} s"
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
+        except (
+            aiohttp.ClientError,
+            aiohttp.http.HttpProcessingError,
+            OSError,
+            ValueError,
+        ) as error:
             return type(error).__name__
         return None if 200 <= reply.status < 300 else f"status {reply.status}"
 
@@ -49,7 +54,8 @@ class Sender:
         """There is a signature for each secret, so the receiver may know the old one or the new."""
         sent_at = str(int(time.time()))
         signed = f"{notice_id}.{sent_at}.".encode() + body
-        digests = (base64.b64encode(hmac.digest(key, signed, "sha256")) for key in self.keys)
+        # `hmac.digest` would give up the GIL, and then have to wait for it.
+        digests = (base64.b64encode(hmac.new(key, signed, "sha256").digest()) for key in self.keys)
         return {
             "Content-Type": "application/json",
             "webhook-id": notice_id,
