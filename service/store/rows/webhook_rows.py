@@ -1,11 +1,15 @@
 """Each webhook endpoint's place in the log, and its outbox. Times are milliseconds since 1970."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from domain.streams.notices import Place
-from service.store.database import Database, DatabaseThreads, Row
+from projections.index.sql import among
+from service.store.database import Database, DatabaseThreads, Execute, Row
+
+T = TypeVar("T")
 
 _KEY = "endpoint = ? AND position = ? AND rank = ?"
 _COLUMNS = "endpoint, position, rank, notice_id, lane, body, queued_ms, attempts, problem"
@@ -17,8 +21,11 @@ _DUE = f"""SELECT {_COLUMNS} FROM webhook_outbox
 _BACKLOG = """SELECT count(*) - coalesce(sum(set_aside), 0), coalesce(sum(set_aside), 0),
         min(CASE WHEN set_aside = 0 THEN queued_ms END)
     FROM webhook_outbox WHERE endpoint = ?"""
-
-_Statement = tuple[str, Sequence[object]]
+_STANDING = """SELECT position, rank, (
+        SELECT count(*) FROM webhook_outbox WHERE endpoint = ? AND set_aside = 0
+    ) FROM webhook_endpoints WHERE name = ?"""
+_FAILING = f"""UPDATE webhook_outbox
+    SET attempts = attempts + 1, problem = ?, due_ms = ?, set_aside = ? WHERE {_KEY}"""
 
 
 class Delivery(NamedTuple):
@@ -41,6 +48,13 @@ class Failure(NamedTuple):
     """None sets the notice aside."""
 
 
+class Advance(NamedTuple):
+    start: Place
+    end: Place
+    undelivered: Sequence[Delivery]
+    """The notices between the two that the endpoint has not taken."""
+
+
 class Backlog(NamedTuple):
     waiting: int
     set_aside: int
@@ -60,7 +74,7 @@ class WebhookRows:
     async def register(self, endpoint: str, start: Place) -> None:
         """Does nothing if the endpoint is known."""
         sql = "INSERT INTO webhook_endpoints VALUES (?, ?, ?, '', 0) ON CONFLICT DO NOTHING"
-        await self._write((sql, [endpoint, *start]))
+        await self._write(sql, endpoint, *start)
 
     async def lease(self, endpoint: str) -> Lease | None:
         sql = "SELECT holder, renewals FROM webhook_endpoints WHERE name = ?"
@@ -70,40 +84,46 @@ class WebhookRows:
         """Gives the lease to `holder`, or to nobody if that is empty. None if it has changed."""
         sql = """UPDATE webhook_endpoints SET holder = ?, renewals = renewals + 1
             WHERE name = ? AND holder = ? AND renewals = ? RETURNING holder, renewals"""
-        rows = await self._write((sql, [holder, endpoint, *seen]))
+        rows = await self._write(sql, holder, endpoint, *seen)
         return Lease(*rows[0]) if rows else None
 
-    async def place(self, endpoint: str) -> Place:
-        sql = "SELECT position, rank FROM webhook_endpoints WHERE name = ?"
-        ((position, rank),) = await self._read(sql, endpoint)
-        return Place(position, rank)
-
-    async def enqueue(self, endpoint: str, deliveries: Sequence[Delivery], reached: Place) -> None:
-        """The outbox and the place change together, so no notice is lost or queued twice."""
-        statements: list[_Statement] = []
-        if deliveries:
-            values = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(deliveries))
-            sql = f"INSERT INTO webhook_outbox ({_COLUMNS}) VALUES {values} ON CONFLICT DO NOTHING"
-            statements.append((sql, [part for delivery in deliveries for part in delivery]))
-        moving = "UPDATE webhook_endpoints SET position = ?, rank = ? WHERE name = ?"
-        await self._write(*statements, (moving, [*reached, endpoint]))
+    async def standing(self, endpoint: str) -> tuple[Place, int]:
+        """Its place, and how many notices wait in its outbox."""
+        ((position, rank, waiting),) = await self._read(_STANDING, endpoint, endpoint)
+        return Place(position, rank), waiting
 
     async def due(self, endpoint: str, now: int, most: int) -> list[Delivery]:
         return [Delivery(*row) for row in await self._read(_DUE, endpoint, endpoint, now, most)]
 
-    async def settle(self, delivered: Sequence[Delivery], failures: Sequence[Failure]) -> None:
-        statements: list[_Statement] = []
-        if delivered:
-            ids = ", ".join("?" * len(delivered))
-            sql = f"DELETE FROM webhook_outbox WHERE endpoint = ? AND notice_id IN ({ids})"
-            statements.append((sql, [delivered[0].endpoint, *(one.notice_id for one in delivered)]))
-        failing = f"""UPDATE webhook_outbox
-            SET attempts = attempts + 1, problem = ?, due_ms = ?, set_aside = ? WHERE {_KEY}"""
-        for delivery, problem, retry_at in failures:
-            changes = (problem, retry_at or 0, int(retry_at is None))
-            statements.append((failing, [*changes, *delivery[:3]]))
-        if statements:
-            await self._write(*statements)
+    async def waiting_in(self, endpoint: str, lanes: Collection[str]) -> Counter[str]:
+        """How many notices wait in each of those lanes."""
+        sql = "SELECT lane FROM webhook_outbox WHERE endpoint = ? AND set_aside = 0 AND lane IN"
+        rows = await self._run(lambda execute: among(execute, sql, lanes, endpoint), writes=False)
+        return Counter(lane for (lane,) in rows)
+
+    async def confirm_durable(self) -> None:
+        """As the log's own does, but without making an append wait."""
+        await self.threads.run(self.database.confirm_durable)
+
+    async def settle(
+        self,
+        endpoint: str,
+        advance: Advance | None,
+        delivered: Sequence[Delivery],
+        failures: Sequence[Failure],
+    ) -> None:
+        """The outbox and the place change together, so no notice is lost or queued twice."""
+
+        def work(execute: Execute) -> None:
+            if advance is not None:
+                _advance(execute, endpoint, advance)
+            deleting = "DELETE FROM webhook_outbox WHERE endpoint = ? AND notice_id IN"
+            among(execute, deleting, (one.notice_id for one in delivered), endpoint)
+            for delivery, problem, retry_at in failures:
+                execute(_FAILING, [problem, retry_at or 0, int(retry_at is None), *delivery[:3]])
+
+        if advance or delivered or failures:
+            await self._run(work, writes=True)
 
     async def backlog(self, endpoint: str) -> Backlog:
         ((waiting, set_aside, oldest),) = await self._read(_BACKLOG, endpoint)
@@ -128,25 +148,34 @@ class WebhookRows:
         """
         sql = """UPDATE webhook_outbox SET set_aside = 0, due_ms = 0
             WHERE endpoint = ? AND ? IN ('', notice_id) RETURNING 1"""
-        return len(await self._write((sql, [endpoint, notice_id or ""])))
+        return len(await self._write(sql, endpoint, notice_id or ""))
 
     async def discard(self, endpoint: str, notice_id: str | None) -> int:
         """Deletes one notice that was set aside, or all. Returns how many."""
         sql = """DELETE FROM webhook_outbox
             WHERE endpoint = ? AND set_aside = 1 AND ? IN ('', notice_id) RETURNING 1"""
-        return len(await self._write((sql, [endpoint, notice_id or ""])))
+        return len(await self._write(sql, endpoint, notice_id or ""))
 
     async def _read(self, sql: str, *parameters: object) -> list[Row]:
-        return await self._run([(sql, parameters)], writes=False)
+        return await self._run(lambda execute: execute(sql, parameters), writes=False)
 
-    async def _write(self, *statements: _Statement) -> list[Row]:
-        return await self._run(statements, writes=True)
+    async def _write(self, sql: str, *parameters: object) -> list[Row]:
+        return await self._run(lambda execute: execute(sql, parameters), writes=True)
 
-    async def _run(self, statements: Sequence[_Statement], *, writes: bool) -> list[Row]:
-        """In one transaction. Returns the rows of the last statement."""
-
-        def work() -> list[Row]:
+    async def _run(self, work: Callable[[Execute], T], *, writes: bool) -> T:
+        def in_transaction() -> T:
             with self.database.transaction(writes=writes) as execute:
-                return [execute(*statement) for statement in statements][-1]
+                return work(execute)
 
-        return await self.threads.run(work)
+        return await self.threads.run(in_transaction)
+
+
+def _advance(execute: Execute, endpoint: str, advance: Advance) -> None:
+    """Does nothing if a restore, or a worker that took the lease, has moved the place."""
+    start, end, undelivered = advance
+    moving = """UPDATE webhook_endpoints SET position = ?, rank = ?
+        WHERE name = ? AND position = ? AND rank = ? RETURNING 1"""
+    if execute(moving, [*end, endpoint, *start]) and undelivered:
+        values = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(undelivered))
+        sql = f"INSERT INTO webhook_outbox ({_COLUMNS}) VALUES {values} ON CONFLICT DO NOTHING"
+        execute(sql, [part for delivery in undelivered for part in delivery])

@@ -1,9 +1,10 @@
-"""Serves one endpoint: puts its notices into the outbox, and delivers those that are due."""
+"""Serves one endpoint: sends its new notices, and keeps in the outbox those that must wait."""
 
 import asyncio
 import logging
 import random
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,9 +14,9 @@ from domain.streams.notices import Notice
 from domain.values.errors import Code, Refusal
 from projections.lists.agenda import milliseconds
 from service.matches.notices.bell import NoticeBell
-from service.matches.notices.reader import NoticeReader
+from service.matches.notices.reader import Found, NoticeReader
 from service.settings.webhooks import Receiver, Webhooks
-from service.store.rows.webhook_rows import Delivery, Failure, WebhookRows
+from service.store.rows.webhook_rows import Advance, Delivery, Failure, WebhookRows
 from service.store.time import Now
 from service.telemetry import metrics
 from service.worker.webhooks.sending import Sender, sender_to
@@ -26,7 +27,7 @@ LARGEST_BACKLOG = 10_000
 """Past it, further notices wait in the log, so an endpoint that is down can't fill the disk."""
 
 _BATCH = 200
-_REQUESTS_AT_ONCE = 8
+_REQUESTS_AT_ONCE = 32
 _LONGEST_ROUND_SECONDS = 1.0
 _LOOK_AGAIN_SECONDS = 1.0
 
@@ -66,38 +67,55 @@ class Courier:
     async def _round(self, sender: Sender) -> bool:
         """Returns whether more work is waiting."""
         try:
-            has_more = await self._fill_outbox()
-            due = await self._rows.due(self._receiver.name, milliseconds(self._now()), _BATCH)
-            return await self._deliver(sender, due) or has_more
+            return await self._send_batch(sender)
         except Refusal as refusal:
-            if refusal.code is not Code.UNAVAILABLE:
+            if refusal.code not in (Code.UNAVAILABLE, Code.HISTORY_CHANGED):
                 raise
             return False
 
-    async def _fill_outbox(self) -> bool:
-        name = self._receiver.name
-        if (await self._rows.backlog(name)).waiting >= LARGEST_BACKLOG:
-            return False
-        place = await self._rows.place(name)
-        found = await self._notices.after(place, self._receiver.kinds, _BATCH)
+    async def _send_batch(self, sender: Sender) -> bool:
+        """The place moves only afterwards, so a notice that is taken at once needs no row."""
+        name, now = self._receiver.name, milliseconds(self._now())
+        place, waiting = await self._rows.standing(name)
+        due = await self._rows.due(name, now, _BATCH) if waiting else []
+        found = Found([], None, has_more=False)
+        if waiting < LARGEST_BACKLOG:
+            found = await self._notices.after(place, self._receiver.kinds, _BATCH)
+        new = [self._delivery_of(notice, now) for notice in found.notices]
+        if new:
+            await self._rows.confirm_durable()  # Tell of nothing that a failover could lose.
+        ready = [*due, *(await self._next_in_line(new, due) if waiting > len(due) else new)]
+
+        taken, failures = await self._deliver(sender, ready)
+        self._report(len(taken), failures)
+        advance = None
         if found.reached is not None:
-            deliveries = [self._delivery_of(notice) for notice in found.notices]
-            await self._rows.enqueue(name, deliveries, found.reached.place)
-        return found.has_more
+            await self._notices.require_logged(found.reached)  # A restore may have come meanwhile.
+            advance = Advance(place, found.reached.place, [one for one in new if one not in taken])
+        await self._rows.settle(name, advance, [one for one in due if one in taken], failures)
+        return found.has_more or len(due) == _BATCH or len(taken) + len(failures) < len(ready)
 
-    def _delivery_of(self, notice: Notice) -> Delivery:
-        lane, queued_at = notice.match_id or notice.player_ids[0], milliseconds(self._now())
+    def _delivery_of(self, notice: Notice, now: int) -> Delivery:
+        lane = notice.match_id or notice.player_ids[0]
         body = msgspec.json.encode({"type": notice.kind, "timestamp": notice.at, "data": notice})
-        return Delivery(
-            self._receiver.name, *notice.place, notice.id, lane, body.decode(), queued_at
-        )
+        return Delivery(self._receiver.name, *notice.place, notice.id, lane, body.decode(), now)
 
-    async def _deliver(self, sender: Sender, due: Sequence[Delivery]) -> bool:
-        """Lanes go side by side, each in order. Returns whether any notice was left untried."""
+    async def _next_in_line(
+        self, new: Sequence[Delivery], due: Sequence[Delivery]
+    ) -> list[Delivery]:
+        """The new notices that would overtake none in the outbox, if they followed `due`."""
+        waiting = await self._rows.waiting_in(self._receiver.name, {one.lane for one in new})
+        held = waiting - Counter(one.lane for one in due)
+        return [one for one in new if one.lane not in held]
+
+    async def _deliver(
+        self, sender: Sender, ready: Sequence[Delivery]
+    ) -> tuple[set[Delivery], list[Failure]]:
+        """Lanes go side by side, each in order. Some notices may be left untried."""
         lanes: dict[str, list[Delivery]] = {}
-        for delivery in due:
+        for delivery in ready:
             lanes.setdefault(delivery.lane, []).append(delivery)
-        delivered: list[Delivery] = []
+        taken: set[Delivery] = set()
         failures: list[Failure] = []
         waiting, until = iter(lanes.values()), time.monotonic() + _LONGEST_ROUND_SECONDS
 
@@ -110,12 +128,10 @@ class Courier:
                     if problem is not None:
                         failures.append(self._failure(delivery, problem))
                         break
-                    delivered.append(delivery)
+                    taken.add(delivery)
 
         await asyncio.gather(*(work() for _ in range(min(len(lanes), _REQUESTS_AT_ONCE))))
-        await self._rows.settle(delivered, failures)
-        self._report(len(delivered), failures)
-        return len(due) == _BATCH or len(delivered) + len(failures) < len(due)
+        return taken, failures
 
     def _failure(self, delivery: Delivery, problem: str) -> Failure:
         now = milliseconds(self._now())

@@ -6,6 +6,7 @@ from domain.values.errors import Refusal
 from projections.redis.keyspace import Keyspace
 from service.settings import read_settings
 from service.store.index import Index
+from service.store.rows.webhook_rows import WebhookRows
 from service.worker.indexer import Indexer
 from service.worker.webhooks import courier, leases, sending
 from tests.harness import Party, eventually
@@ -157,7 +158,11 @@ def test_two_workers_a_flush_and_a_rebuild_send_nothing_twice(cluster):
         def play_one(server):
             party = finished(server)
             eventually(lambda: has_result(hook, party))
-            eventually(lambda: cluster.sql("SELECT count(*) FROM webhook_outbox") == [(0,)])
+            position = int(hook.taken[-1]["cursor"].partition(".")[0])
+            eventually(
+                lambda: cluster.sql("SELECT position FROM webhook_endpoints") == [(position,)]
+            )
+            assert cluster.sql("SELECT count(*) FROM webhook_outbox") == [(0,)]
 
         play_one(servers[0])
         servers[1].call(servers[1].app[Keyspace].redis.flushall())
@@ -166,6 +171,51 @@ def test_two_workers_a_flush_and_a_rebuild_send_nothing_twice(cluster):
         servers[0].stop()
         play_one(servers[1])
     assert kinds_of(hook.tried) == ["MATCH_STARTED", "MATCH_FINISHED"] * 3
+
+
+def test_a_notice_in_flight_when_its_worker_stops_is_sent_by_the_next(deployment):
+    go_on = threading.Event()
+    with Receiver(answer=lambda _: go_on.wait(60) and 200) as hook:
+        server = deployment.serve(**settings_for(hook))
+        Party(server)
+        eventually(lambda: hook.tried)
+        server.stop()
+        deployment.serve(**settings_for(hook))
+        eventually(lambda: len(hook.tried) > 1)
+        go_on.set()
+    assert hook.tried[0] == hook.tried[1]
+
+
+def test_a_new_notice_does_not_overtake_one_that_waits_for_its_retry(embedded, monkeypatch):
+    monkeypatch.setattr(courier, "RETRY_SECONDS", (3600,))
+    with Receiver(answer=lambda _: 500 if len(hook.tried) == 1 else 200) as hook:
+        server = embedded.serve(**settings_for(hook))
+        party = Party(server)
+        eventually(lambda: embedded.sql("SELECT 1 FROM webhook_outbox"))
+        party.host.command("resign", matchId=party.id)
+        other = finished(server)
+        eventually(lambda: has_result(hook, other))
+        assert kinds_of(of_match(hook.tried, party)) == ["MATCH_STARTED"]
+        server.call(server.app[WebhookRows].send_again(hook.name, None))
+        eventually(lambda: has_result(hook, party))
+    assert kinds_of(of_match(hook.taken, party)) == ["MATCH_STARTED", "MATCH_FINISHED"]
+
+
+def test_a_restore_during_a_request_skips_no_later_notice(cluster, monkeypatch):
+    monkeypatch.setattr(leases, "_RENEW_SECONDS", 60)  # Or losing the lease would end the request.
+    go_on = threading.Event()
+    with Receiver(kinds=["MATCH_FINISHED"], answer=lambda _: go_on.wait(60) and 200) as hook:
+        server = cluster.serve(**settings_for(hook))
+        party = Party(server)
+        backup = cluster.postgres.dump(cluster.database_url)
+        party.play(4).host.command("resign", matchId=party.id)
+        eventually(lambda: hook.tried)
+        cluster.postgres.restore(cluster.database_url, backup)
+        eventually(lambda: party.host.match(party.id)["status"] == "PLAYING")
+        end = party.players[1].command("resign", matchId=party.id)["match"]
+        go_on.set()
+        eventually(lambda: hook.taken and hook.taken[-1]["version"] == end["version"])
+    assert len(hook.taken) == 2
 
 
 def test_a_dead_workers_lease_is_taken_over(cluster, monkeypatch):
