@@ -1,5 +1,6 @@
 """TURN_BEGAN notices, which are derived from the log's entries at each reading."""
 
+import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
@@ -13,13 +14,20 @@ from domain.streams.notices import Notice
 from domain.streams.noticing import turn_notice
 from domain.streams.topics import topic_of
 from domain.values.errors import Code, Refusal
-from projections.index import matches
+from projections.index import matches, progress
+from projections.index.sql import Execute
 from service.limits.caches import Recent
 from service.matches.loader import read_links
 from service.store.index import Index
 from service.store.log import Log
 
 _REMEMBERED_MATCHES = 2000
+# Long enough for the readers at the log's end, who all want the same events at about the same time.
+_SHARED_EVENTS = 1000
+_SHARED_SECONDS = 2.0
+
+_Key = tuple[int, int]
+"""An event's position and a hash of its bytes, since a restore can put another in its place."""
 
 
 class Turns:
@@ -27,28 +35,35 @@ class Turns:
         self._log = log
         self._index = index
         self._departures: Recent[str, dict[int, int]] = Recent(_REMEMBERED_MATCHES)
+        self._shared: Recent[_Key, tuple[Notice, ...]] = Recent(_SHARED_EVENTS, _SHARED_SECONDS)
+        self._deriving = asyncio.Lock()
 
     async def among(self, events: Sequence[Notification]) -> list[Notice]:
         """The index must have passed these events. A damaged entry gives no notice."""
-        entries = {
-            event.id: entry
-            for event in events
-            if event.topic == topic_of(Link)
-            for entry in _readable([event.state])
-        }
+        topic = topic_of(Link)
+        links = {(one.id, hash(one.state)): one for one in events if one.topic == topic}
+        async with self._deriving:
+            turns = {key: self._shared.get(key) for key in links}
+            if unknown := [key for key, known in turns.items() if known is None]:
+                derived = await self._derive([links[key] for key in unknown])
+                for key in unknown:
+                    turn = derived.get(links[key].id)
+                    turns[key] = self._shared.put(key, (turn,) if turn else ())
+        return [turn for known in turns.values() for turn in known or ()]
+
+    async def _derive(self, events: Sequence[Notification]) -> dict[int, Notice | None]:
+        entries = {event.id: entry for event in events for entry in _readable([event.state])}
         match_ids = {entry.link.match_id for entry in entries.values()}
-        summaries = await self._index.glance(matches.summaries, match_ids) if entries else {}
-        if entries and (await self._index.progress()).mark.position < events[-1].id:
-            message = "The notices are being rebuilt. Try again shortly."
-            raise Refusal(Code.UNAVAILABLE, message, retry_after=1)
-        found = []
+        summaries = await self._index.glance(_summaries, match_ids, events[-1].id)
+        departures = {key: await self._departures_from(one) for key, one in summaries.items()}
+        found = {}
         for position, entry in entries.items():
             if match := summaries.get(entry.link.match_id):
-                departures = await self._departures_from(match)
-                gave_up = [seat for seat, version in departures.items() if version <= entry.version]
+                left = departures[match.id].items()
+                gave_up = [seat for seat, version in left if version <= entry.version]
                 with suppress(LookupError):
-                    found.append(turn_notice(position, entry, match, gave_up))
-        return [notice for notice in found if notice is not None]
+                    found[position] = turn_notice(position, entry, match, gave_up)
+        return found
 
     async def _departures_from(self, match: Outline) -> dict[int, int]:
         """The version at which each seat gave up, so that an old turn reads as it did then."""
@@ -64,6 +79,14 @@ class Turns:
                     if seat.gave_up:
                         known.setdefault(index, entry.version)
         return self._departures.put(match.hash, known)
+
+
+def _summaries(execute: Execute, match_ids: Iterable[str], position: int) -> dict[str, Outline]:
+    found = matches.summaries(execute, match_ids)
+    if progress.read(execute).mark.position < position:
+        message = "The notices are being rebuilt. Try again shortly."
+        raise Refusal(Code.UNAVAILABLE, message, retry_after=1)
+    return found
 
 
 def _readable(states: Iterable[bytes]) -> Iterator[Entry]:

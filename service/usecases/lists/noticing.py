@@ -14,7 +14,7 @@ from service.players.subscriptions import Subscriptions
 from service.settings.limits import Limits
 from service.store.index import Index
 
-_BACKLOG_PAGE = 100
+_BACKLOG_PAGE = 200
 _RETRY_SECONDS = 1.0
 
 _Read = Callable[[Place, int], Awaitable[Found]]

@@ -2,7 +2,7 @@ from itertools import islice
 
 import pytest
 
-from service.matches.notices import reader
+from service.matches.notices import reader, turns
 from service.worker.indexer import Indexer
 from tests.harness import ApiError, Party, eventually, refused
 from tests.harness.desk import delete_me, open_dispute, resolve
@@ -157,7 +157,26 @@ def test_pages_of_any_size_and_a_rebuilt_index_give_the_same_notices(server, stu
     monkeypatch.setattr(reader, "_READS_PER_PAGE", 1)
     assert read(first=1) == read(first=3) == read() == whole
     server.call(server.app[Indexer].start_afresh())
+    server.app[turns.Turns]._shared.clear()
     assert eventually(read) == whole
+
+
+def test_readers_share_the_work_of_deriving_a_turn(embedded, monkeypatch):
+    derived, turn_notice = [], turns.turn_notice
+
+    def counting(position, *others):
+        derived.append(position)
+        return turn_notice(position, *others)
+
+    monkeypatch.setattr(turns, "turn_notice", counting)
+    monkeypatch.setattr(turns, "_SHARED_SECONDS", 3600)
+    server = embedded.serve()
+    one, other = Studio(server), Studio(server)
+    Party(server).play(3)
+    found = one.news(kinds=["TURN_BEGAN"])
+    assert len(found) == 4
+    assert other.news(kinds=["TURN_BEGAN"]) == found
+    assert len(derived) == len(set(derived))
 
 
 def test_a_subscriber_resumes_on_another_replica_and_gets_each_notice_once(cluster):
