@@ -17,6 +17,7 @@ from projections.index.registry import PROJECTIONS
 from projections.index.sql import Execute
 from projections.redis.marks import Mark
 from projections.redis.signals import Signals
+from service.matches.notices.bell import NoticeBell
 from service.store.database import Database, DatabaseThreads, DatabaseUnavailable
 from service.store.index import INDEXER_CHANNEL, Index
 from service.store.log import Log
@@ -45,13 +46,20 @@ class _Indigestible(Exception):
 
 class Indexer:
     def __init__(
-        self, database: Database, threads: DatabaseThreads, log: Log, index: Index, signals: Signals
+        self,
+        database: Database,
+        threads: DatabaseThreads,
+        log: Log,
+        index: Index,
+        signals: Signals,
+        bell: NoticeBell,
     ) -> None:
         self._database = database
         self._threads = threads
         self._log = log
         self._index = index
         self._signals = signals
+        self._bell = bell
         self._tail = Tail(log)
         self._steps: int | None = None
         """The count of steps that this indexer last saw or made."""
@@ -113,6 +121,7 @@ class Indexer:
             return 0
         if batch or start.is_rerating:
             await self._add(start, batch)
+            self._bell.hurry()
         if len(batch) == _BATCH or start.is_rerating:
             return 0
         self._caught_up_at = time.monotonic()

@@ -10,6 +10,8 @@ from service.store.database import DatabaseUnavailable
 from service.store.index import Index
 
 _POLL_SECONDS = 0.1
+# Each ring costs every listener some queries, however little is new.
+_REST_SECONDS = 0.05
 # Waking everyone is cheaper than listing whom so many events concern.
 _LONGEST_STEP = 5000
 
@@ -22,6 +24,11 @@ class NoticeBell:
         self._keyspace = keyspace
         self._listeners: dict[str | None, set[Listener]] = {}
         self._has_listeners = asyncio.Event()
+        self._hurry = asyncio.Event()
+
+    def hurry(self) -> None:
+        """The index has moved. A process whose indexer is not at work finds that out by polling."""
+        self._hurry.set()
 
     @contextmanager
     def listening(self, player: str | None, listener: Listener) -> Iterator[None]:
@@ -42,6 +49,7 @@ class NoticeBell:
         seen, generation = 0, ""
         while True:
             await self._has_listeners.wait()
+            self._hurry.clear()
             with suppress(DatabaseUnavailable):
                 position = (await self._index.progress()).mark.position
                 # A restore or a rebuild takes the index back, and starts a new generation in Redis.
@@ -53,8 +61,12 @@ class NoticeBell:
                     self._ring([*self._listeners])
                 elif position > seen:
                     self._ring([None, *await self._concerned(seen, position)])
-                seen = position
-            await asyncio.sleep(_POLL_SECONDS)
+                if position != seen:
+                    seen = position
+                    await asyncio.sleep(_REST_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_POLL_SECONDS):
+                    await self._hurry.wait()
 
     async def _concerned(self, after: int, until: int) -> set[str]:
         if self._listeners.keys() <= {None}:
