@@ -3,22 +3,64 @@
 import statistics
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from typing import Any
 
+import uvicorn
+from standardwebhooks import Webhook
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 from websockets.exceptions import ConnectionClosed
 
 from bench.stage import load, stores
 from tests.harness import Client, eventually
 from tests.harness.notices import UPDATES
-from tests.harness.receiver import Receiver, settings_for
+from tests.harness.receiver import new_secret, settings_for
+from tests.stores import free_port
 
 KINDS = ["MATCH_STARTED", "TURN_BEGAN", "MATCH_FINISHED"]
 SETTLE_SECONDS = 2.0
 
+Arrival = tuple[dict[str, Any], float]
+
+
+class Receiver:
+    """A webhook endpoint. It shares the server's cores, so it checks the signatures afterwards."""
+
+    name, kinds = "studio", KINDS
+
+    def __init__(self) -> None:
+        self._port = free_port()
+        self.url, self.secret = f"http://127.0.0.1:{self._port}/hook", new_secret()
+        self.requests: list[tuple[bytes, dict[str, str], float]] = []
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        self.requests.append((await request.body(), dict(request.headers.items()), time.time()))
+        await Response(status_code=204)(scope, receive, send)
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        config = uvicorn.Config(self, port=self._port, lifespan="off", log_level="warning")
+        server = uvicorn.Server(config)
+        threading.Thread(target=server.run, daemon=True).start()
+        eventually(lambda: server.started)
+        try:
+            yield
+        finally:
+            server.should_exit = True
+
+    def verified(self) -> list[Arrival]:
+        verify = Webhook(self.secret).verify
+        return [(verify(body, headers)["data"], at) for body, headers, at in self.requests]
+
 
 def main() -> None:
-    with stores() as deployment, Receiver(kinds=KINDS) as receiver:
+    receiver = Receiver()
+    with stores() as deployment, receiver.serving():
         plain = deployment.spawn()
         tables = {"driver": "fairtable", "tables": 32}
         load("moves", url=plain.url, matches=1, **tables)
@@ -27,7 +69,7 @@ def main() -> None:
 
         server = deployment.spawn(**settings_for(receiver))
         token = deployment.run("token", "--role", "service").stdout.strip()
-        heard: list[tuple[dict[str, str], float]] = []
+        heard: list[Arrival] = []
 
         def listen() -> None:
             with (
@@ -41,10 +83,11 @@ def main() -> None:
         time.sleep(SETTLE_SECONDS)
         paced = load("moves", url=server.url, matches=4, rate=peak / 2, **tables)
         time.sleep(SETTLE_SECONDS)
-        eventually(lambda: len(receiver.taken) == len(heard), seconds=120)
+        eventually(lambda: len(receiver.requests) == len(heard), seconds=120)
 
+    delivered = receiver.verified()
+    assert {notice["id"] for notice, _ in delivered} == {notice["id"] for notice, _ in heard}
     print(f"Peak: {peak:,.0f} moves a second. Load: {paced['rate']:,.0f}, each with a notice.")
-    delivered = list(zip(receiver.taken, receiver.taken_at, strict=True))
     for name, arrivals in (("A subscriber", heard), ("A webhook", delivered)):
         delays = [
             (at - datetime.fromisoformat(notice["at"]).timestamp()) * 1000
