@@ -1,6 +1,6 @@
 """A service seats its own players."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from domain.game.catalogue import Catalogue
 from domain.game.options import options_text
-from domain.match.commands import ArrangeMatch
+from domain.match.commands import ArrangeMatch, ForfeitReason
 from domain.match.creating import require_seats_and_clock
 from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
@@ -22,6 +22,7 @@ from service.players.auth.caller import Caller
 from service.players.blocks import Blocks
 from service.players.registry import Players
 from service.store.time import Now
+from service.usecases.seating.unseating import Unseating
 from service.views.lookups import Lookups
 from service.views.matches import UpdateView
 
@@ -31,6 +32,7 @@ class Arranging:
     arranged: ArrangedMatches
     players: Players
     blocks: Blocks
+    unseating: Unseating
     policy: RatingPolicy
     catalogue: Catalogue
     secret: ServerSecret
@@ -76,7 +78,16 @@ class Arranging:
             return ()
 
         moment = await self.arranged.open(match_id, command, approve)
+        await self._unseat_the_gone(match_id, people.values())
         return UpdateView.of(self.lookups, moment, Access(is_service=True))
+
+    async def _unseat_the_gone(self, match_id: str, people: Iterable[str]) -> None:
+        """A ban or an erasure that came after the approval may have missed this match."""
+        for player_id in people:
+            player = await self.players.find(player_id)
+            if player is not None and not player.may_play(self.now()):
+                reason = ForfeitReason.ERASED if player.erased_at else ForfeitReason.BANNED
+                await self.unseating.unseat_in(match_id, player_id, reason)
 
     async def _require_able(self, service: str, seat: int, player_id: str) -> None:
         player = await self.players.find(player_id)

@@ -40,7 +40,7 @@ class Unseating:
         if not self.lists.is_first_format:
             match_ids = list(dict.fromkeys(match_ids + await self._awaiting(player_id)))
         await each_of(
-            match_ids, lambda one: self._unseat_in(one, player_id, reason), _MATCHES_AT_ONCE
+            match_ids, lambda one: self.unseat_in(one, player_id, reason), _MATCHES_AT_ONCE
         )
 
     async def decline_seats_beside(self, player_id: str, other: str) -> None:
@@ -54,12 +54,7 @@ class Unseating:
 
         await each_of(await self._awaiting(player_id), lambda one: unless_spoiled(decline_in(one)))
 
-    async def _awaiting(self, player_id: str) -> list[str]:
-        """The matches that keep a seat for her are among these."""
-        listed = await turns.read(self.lists, player_id, None, _MOST_KEPT_SEATS, invitations=True)
-        return [match_id for match_id, _ in listed]
-
-    async def _unseat_in(self, match_id: str, player_id: str, reason: ForfeitReason) -> None:
+    async def unseat_in(self, match_id: str, player_id: str, reason: ForfeitReason) -> None:
         """Redis may be behind, or the match may just have started, so it tries the log too."""
         for find in (self.reader.find, self.reader.from_log):
             try:
@@ -69,6 +64,11 @@ class Unseating:
             except Refusal as refusal:
                 if refusal.code is Code.UNAVAILABLE:
                     raise
+
+    async def _awaiting(self, player_id: str) -> list[str]:
+        """The matches that keep a seat for her are among these."""
+        listed = await turns.read(self.lists, player_id, None, _MOST_KEPT_SEATS, invitations=True)
+        return [match_id for match_id, _ in listed]
 
     async def _submit(self, outline: Outline, player_id: str, reason: ForfeitReason) -> None:
         seat = outline.seat_of(player_id)

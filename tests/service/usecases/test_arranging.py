@@ -1,10 +1,12 @@
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
 
-from tests.harness import Party, refused
+from service.players.blocks import Blocks
+from tests.harness import Party, eventually, refused
 from tests.harness.company import (
     ARRANGED,
     arrange,
@@ -112,6 +114,28 @@ def test_only_players_who_may_play_are_seated(replicas, studio, ada):
             arrange(studio, ada, rival)
         assert cause in caught.value.message
     assert ada.ask("{ myMatches { nodes { matchId } } }")["myMatches"]["nodes"] == []
+
+
+def test_a_ban_between_the_check_and_the_commit_still_takes_her_seat(embedded, monkeypatch):
+    server = embedded.serve()
+    studio, ada, pest = server.with_role("service"), server.guest(), server.guest()
+    earlier = arrange(studio, ada, pest)["matchId"]
+    among = Blocks.among
+
+    def ban_and_see_it_done():
+        ban(server, pest)
+        eventually(lambda: ada.match(earlier)["status"] == "FINISHED")
+
+    async def after_a_ban(blocks, players):
+        monkeypatch.setattr(Blocks, "among", among)
+        await asyncio.to_thread(ban_and_see_it_done)
+        return await among(blocks, players)
+
+    # Blocks are the last thing that is checked. A slow machine must not make the request give up.
+    monkeypatch.setattr(Blocks, "among", after_a_ban)
+    monkeypatch.setattr("service.matches.writer.PATIENCE_SECONDS", 30)
+    match = ada.match(arrange(studio, ada, pest)["matchId"])
+    assert (match["status"], match["standings"]) == ("FINISHED", ada.match(earlier)["standings"])
 
 
 @pytest.mark.parametrize("policy", ["quick", "none"])
