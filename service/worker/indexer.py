@@ -28,6 +28,9 @@ _BATCH = 500
 _ROWS_DELETED_AT_ONCE = 2000
 _POLL_SECONDS = 0.1
 _IDLE_POLL_SECONDS = 0.3
+# While somebody listens for notices, which wait for the index.
+_BRISK_POLL_SECONDS = 0.05
+_BRISK_IDLE_POLL_SECONDS = 0.1
 _TAKE_OVER_SECONDS = 1.0
 _COUNT_DAMAGE_SECONDS = 5.0
 # What a crash loses is made again from the log, so a commit need not wait for a disk or a standby.
@@ -125,6 +128,8 @@ class Indexer:
         if len(batch) == _BATCH or start.is_rerating:
             return 0
         self._caught_up_at = time.monotonic()
+        if self._bell.has_listeners:
+            return _BRISK_POLL_SECONDS if batch else _BRISK_IDLE_POLL_SECONDS
         return _POLL_SECONDS if batch else _IDLE_POLL_SECONDS
 
     async def _add(self, start: Progress, batch: Sequence[Notification]) -> None:

@@ -26,6 +26,10 @@ class NoticeBell:
         self._has_listeners = asyncio.Event()
         self._hurry = asyncio.Event()
 
+    @property
+    def has_listeners(self) -> bool:
+        return bool(self._listeners)
+
     def hurry(self) -> None:
         """The index has moved. A process whose indexer is not at work finds that out by polling."""
         self._hurry.set()
