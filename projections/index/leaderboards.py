@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from domain.match.rating import Rating
 from projections.index.ratings import Board, read_rating
-from projections.index.sql import Execute, microseconds
+from projections.index.sql import Execute
+from projections.index.times import microseconds
 
 _SHOWN = """index_ratings r WHERE game = ? AND group_name = ? AND NOT EXISTS (
     SELECT 1 FROM index_players p

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from domain.match.outline import Outline
 from projections.index.changes import Change
-from projections.index.sql import Execute, Row, among, microseconds, upsert
+from projections.index.sql import Execute, Row, among, upsert
 from projections.index.summaries import read_summary, summary_of
+from projections.index.times import microseconds
 from projections.redis.marks import Mark
 
 TABLES: tuple[str, ...] = ("index_matches", "index_seats")

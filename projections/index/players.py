@@ -14,7 +14,8 @@ from domain.streams.player import (
 from domain.streams.player_tag import tag_of
 from domain.values.events import Event
 from projections.index.changes import Change
-from projections.index.sql import Execute, among, microseconds, upsert
+from projections.index.sql import Execute, among, upsert
+from projections.index.times import microseconds
 
 TABLES: tuple[str, ...] = ("index_players", "index_names")
 

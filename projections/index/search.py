@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain.match.outline import MatchStatus
-from projections.index.sql import Execute, microseconds
+from projections.index.sql import Execute
+from projections.index.times import microseconds
 
 Listed = list[tuple[str, int]]
 """Match ids, each with the position that serves as its cursor."""

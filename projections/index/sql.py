@@ -1,13 +1,11 @@
 """Statements that Postgres and SQLite both take."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
 from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
 
 _ROWS_PER_STATEMENT = 200
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 Row = tuple[Any, ...]
 
@@ -15,11 +13,6 @@ Row = tuple[Any, ...]
 class Execute(Protocol):
     def __call__(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
         """Runs one statement, with `?` for each parameter."""
-
-
-def microseconds(at: datetime) -> int:
-    """Since 1970, which is how the index stores a time."""
-    return (at - _EPOCH) // timedelta(microseconds=1)
 
 
 def upsert(execute: Execute, table: str, key: str, others: str, rows: Iterable[Row]) -> None:

@@ -5,7 +5,6 @@ no rebuild. The list only says where to look: what is due is decided on the matc
 """
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from domain.match.outline import MatchStatus, Outline
 from domain.streams.player import PlayerBanned, PlayerErased, player_of
 from domain.values.events import Event
 from projections.index.changes import Change
+from projections.index.times import milliseconds
 from projections.lists.lobby import is_listed
 from projections.lists.store import Command, ListStore
 from projections.redis.keyspace import Keyspace
@@ -25,8 +25,6 @@ BOTS_CHANNEL = "bots"
 # The worker that made the last entry makes the next bot move too, so the others wait a little.
 _HEAD_START_MILLISECONDS = 1000
 _FAR_AHEAD_MILLISECONDS = 20_000
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MILLISECOND = timedelta(milliseconds=1)
 
 
 class Chore(StrEnum):
@@ -61,11 +59,6 @@ _CLAIM = Script("""
     for _, match in ipairs(due) do redis.call('ZADD', key, args[4], match) end
     return {due, redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')}
 """)
-
-
-def milliseconds(at: datetime) -> int:
-    """Since 1970, rounded up, so that nothing is taken for due too early."""
-    return -((_EPOCH - at) // _MILLISECOND)
 
 
 def awaited_bot(outline: Outline) -> int | None:

@@ -17,7 +17,7 @@ from projections.index import leaderboards, results, search
 from projections.index.leaderboards import Ranked
 from projections.index.ratings import OVERALL, Board
 from projections.index.search import Listed, MatchFilter
-from projections.index.sql import microseconds
+from projections.index.times import microseconds
 from projections.lists import first_pages
 from projections.lists.first_format import player_matches as first_matches
 from projections.lists.first_format import results as first_results

@@ -6,7 +6,8 @@ from domain.match.effects import HostNamed
 from domain.match.endings import idle_seats
 from domain.match.outline import Outline
 from domain.streams.player import player_stream
-from projections.lists.agenda import Chore, chores, milliseconds
+from projections.index.times import milliseconds
+from projections.lists.agenda import Chore, chores
 from projections.redis.listeners import Listeners
 from service.matches.writer import Order
 from service.store.upgrade import Upgrade

@@ -8,7 +8,8 @@ from domain.match.chain import Link, match_stream
 from domain.match.commands import BotPlay
 from domain.streams.topics import topic_of
 from domain.values.errors import Code, Refusal
-from projections.lists.agenda import BOTS_CHANNEL, Chore, awaited_bot, milliseconds
+from projections.index.times import milliseconds
+from projections.lists.agenda import BOTS_CHANNEL, Chore, awaited_bot
 from projections.redis.signals import Signals
 from service.matches.commits import Commits
 from service.matches.writer import Order

@@ -6,8 +6,9 @@ from domain.match.aggregate import Match
 from domain.match.commands import ClockPlay, ExtendClocks
 from domain.match.outline import Outline
 from domain.values.errors import Code, Refusal
+from projections.index.times import milliseconds
 from projections.lists import agenda
-from projections.lists.agenda import Chore, milliseconds
+from projections.lists.agenda import Chore
 from service.matches.writer import Order
 from service.worker.duty import Duty, Workplace
 from service.worker.thinking import Thinking

@@ -8,8 +8,9 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from domain.values.errors import Code, Refusal
+from projections.index.times import milliseconds
 from projections.lists import agenda
-from projections.lists.agenda import Chore, milliseconds
+from projections.lists.agenda import Chore
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace

@@ -8,7 +8,7 @@ from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
-from projections.lists.agenda import milliseconds
+from projections.index.times import milliseconds
 from projections.redis.keyspace import Keyspace
 from service.players.subscriptions import Subscriptions
 from service.settings.pace import Pace

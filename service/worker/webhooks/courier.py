@@ -12,7 +12,7 @@ import msgspec
 
 from domain.streams.notices import Notice
 from domain.values.errors import Code, Refusal
-from projections.lists.agenda import milliseconds
+from projections.index.times import milliseconds
 from service.matches.notices.bell import NoticeBell
 from service.matches.notices.reader import Found, NoticeReader
 from service.settings.webhooks import Receiver, Webhooks

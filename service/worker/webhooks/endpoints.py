@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from projections.lists.agenda import milliseconds
+from projections.index.times import milliseconds
 from service.matches.notices.bell import NoticeBell
 from service.matches.notices.reader import NoticeReader
 from service.settings.webhooks import Receiver, Webhooks

@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime
 
-from projections.lists.agenda import milliseconds
+from projections.index.times import milliseconds
 from tests.harness import Party, eventually
 from tests.harness.sittings import Time, deadline, entries, her_turn_or_the_end, serve, with_bots
 from tests.service.worker.test_outages import CLOCK, PATIENT, assert_given_back

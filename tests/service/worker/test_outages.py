@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from projections.lists.agenda import milliseconds
+from projections.index.times import milliseconds
 from projections.redis.keyspace import Keyspace
 from service.bootstrap import bootstrap
 from service.settings import Settings
