@@ -124,7 +124,6 @@ class Indexer:
             return 0
         if batch or start.is_rerating:
             await self._add(start, batch)
-            self._bell.hurry()
         if len(batch) == _BATCH or start.is_rerating:
             return 0
         self._caught_up_at = time.monotonic()
@@ -141,7 +140,8 @@ class Indexer:
             self._counted_at = 0.0
         end = mark_of(batch[-1]) if batch else start.mark
         try:
-            await self._threads.run(partial(self._commit, start, end, changes))
+            if await self._threads.run(partial(self._commit, start, end, changes)):
+                self._bell.hurry(end.position)
         except _Indigestible:
             if not batch:
                 raise

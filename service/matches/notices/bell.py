@@ -25,13 +25,15 @@ class NoticeBell:
         self._listeners: dict[str | None, set[Listener]] = {}
         self._has_listeners = asyncio.Event()
         self._hurry = asyncio.Event()
+        self._told = 0
 
     @property
     def has_listeners(self) -> bool:
         return bool(self._listeners)
 
-    def hurry(self) -> None:
+    def hurry(self, position: int) -> None:
         """The index has moved. A process whose indexer is not at work finds that out by polling."""
+        self._told = position
         self._hurry.set()
 
     @contextmanager
@@ -53,9 +55,8 @@ class NoticeBell:
         seen, generation = 0, ""
         while True:
             await self._has_listeners.wait()
-            self._hurry.clear()
             with suppress(DatabaseUnavailable):
-                position = (await self._index.progress()).mark.position
+                position = await self._position()
                 # A restore or a rebuild takes the index back, and starts a new generation in Redis.
                 if (
                     generation != self._keyspace.generation
@@ -71,6 +72,12 @@ class NoticeBell:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_POLL_SECONDS):
                     await self._hurry.wait()
+
+    async def _position(self) -> int:
+        if self._hurry.is_set():
+            self._hurry.clear()
+            return self._told
+        return (await self._index.progress()).mark.position
 
     async def _concerned(self, after: int, until: int) -> set[str]:
         if self._listeners.keys() <= {None}:
