@@ -89,9 +89,16 @@ def main() -> None:
     assert {notice["id"] for notice, _ in delivered} == {notice["id"] for notice, _ in heard}
     print(f"Peak: {peak:,.0f} moves a second. Load: {paced['rate']:,.0f}, each with a notice.")
     for name, arrivals in (("A subscriber", heard), ("A webhook", delivered)):
-        delays = [
-            (at - datetime.fromisoformat(notice["at"]).timestamp()) * 1000
-            for notice, at in arrivals
-        ]
-        cuts = statistics.quantiles(delays, n=100)
-        print(f"{name}: {len(delays):,} notices, p50 {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms")
+        # The load client seats all its tables first, as fast as the server can take it.
+        seated = max(happened(one) for one, _ in arrivals if one["kind"] == "MATCH_STARTED")
+        print(f"{name}, in all: {delays(arrivals)}")
+        print(f"  once seated: {delays([one for one in arrivals if happened(one[0]) > seated])}")
+
+
+def happened(notice: dict[str, Any]) -> float:
+    return datetime.fromisoformat(notice["at"]).timestamp()
+
+
+def delays(arrivals: list[Arrival]) -> str:
+    cuts = statistics.quantiles([(at - happened(one)) * 1000 for one, at in arrivals], n=100)
+    return f"{len(arrivals):,} notices, p50 {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms"
