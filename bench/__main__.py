@@ -7,6 +7,7 @@ import sys
 
 NAMES = (
     "moves",
+    "move_costs",
     "queries",
     "spectators",
     "long_match",

@@ -63,6 +63,21 @@ def load(script: str, *, seconds_at_most: float = 600, **options: object) -> dic
     return json.loads(output.stdout)
 
 
+def costed_moves(servers: Sequence[ProcessServer], **options: object) -> dict[str, float]:
+    """The figures of `moves`, and as `cpu` the servers' microseconds for each timed move."""
+    npm_install(HERE)
+    given = {"driver": "fairtable", "url": [server.url for server in servers], **options}
+    command = [node(), HERE / "load" / "moves.mjs", json.dumps(given)]
+    processes = [psutil.Process(server.process.pid) for server in servers]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as client:
+        (_, before), (line, after) = (
+            (line, sum(sum(process.cpu_times()[:2]) for process in processes))
+            for line in client.stdout
+        )
+    figures = json.loads(line)
+    return figures | {"cpu": (after - before) / figures["moves"] * 1e6}
+
+
 def spread(values: Sequence[float], decimals: int = 0) -> str:
     """The median, and the range in brackets."""
     median, low, high = statistics.median(values), min(values), max(values)

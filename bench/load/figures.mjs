@@ -6,6 +6,9 @@ export function percentile(values, share) {
 // Each load script takes its options as one JSON argument, and prints its figures as JSON.
 export const options = JSON.parse(process.argv[2]);
 
+// An empty line before the figures marks where the timed part begins.
+export const noteStart = () => process.stdout.write("\n");
+
 export function report(figures) {
-  process.stdout.write(JSON.stringify(figures), () => process.exit(0));
+  process.stdout.write(`${JSON.stringify(figures)}\n`, () => process.exit(0));
 }

@@ -1,5 +1,5 @@
 // Tables of four connected seats move as fast as they can. A move counts once all four have it.
-import { options, percentile, report } from "./figures.mjs";
+import { noteStart, options, percentile, report } from "./figures.mjs";
 
 // With `rate`, all tables together make only that many moves a second.
 const { driver, url, tables, matches, rate } = options;
@@ -8,7 +8,7 @@ const { openTable } = await import(`./${driver}.mjs`);
 // Signing in, creating and joining are left out of the time for both servers.
 const seated = await Promise.all(
   Array.from({ length: tables }, async () => {
-    const table = await openTable(url);
+    const table = await openTable(url, options);
     const prepared = [];
     while (prepared.length < matches) prepared.push(await table.prepare());
     return { table, prepared };
@@ -16,6 +16,7 @@ const seated = await Promise.all(
 );
 
 const latencies = [];
+noteStart();
 const started = performance.now();
 let running = true;
 // The clock stops when the first table runs out of matches, so the load is full throughout.

@@ -5,8 +5,8 @@ import { connect, dataOf, signIn } from "./socket.mjs";
 
 const { url, spectators, moves } = options;
 const table = await openTable(url);
-const matchId = await table.prepare();
-const match = await table.sit(matchId);
+const prepared = await table.prepare();
+const match = await table.sit(prepared);
 
 let missing, arrived;
 const allHear = () => {
@@ -16,7 +16,7 @@ const allHear = () => {
 const watching = allHear();
 for (let count = 0; count < spectators; count++) {
   const socket = await connect(url, await signIn(url));
-  socket.subscribe(UPDATES, { id: matchId, after: 3 }, (result) => {
+  socket.subscribe(UPDATES, { id: prepared.matchId, after: 3 }, (result) => {
     dataOf(result);
     if (--missing === 0) arrived();
   });
