@@ -1,13 +1,15 @@
-"""uvicorn's WebSocket protocol, with limits on what it would hold for a client."""
+"""uvicorn's WebSocket protocol, with limits on what it holds for a client, and fewer writes."""
 
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame
+from websockets.protocol import OPEN
 
 from service.server.door import Door
 
 _MOST_FRAGMENTS = 4096
+_MOST_UNWRITTEN_BYTES = 16_384
 
 
 class BoundedWebSocket(WebSocketsSansIOProtocol):
@@ -15,12 +17,28 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
         super().__init__(**options)
         self._door = door
         self._is_in_message = False
+        self._unwritten_bytes = 0
+
+    async def send(self, message: Any) -> None:
+        """The messages of one round of the event loop share a write, which is the dear part."""
+        text = message.get("text")
+        is_ready = self.conn.state is OPEN and self.writable.is_set() and not self.disconnected
+        if text is None or not is_ready:
+            return await super().send(message)
+        if not self._unwritten_bytes:
+            self.loop.call_soon(self._write)
+        self.conn.send_text(data := text.encode())
+        self._unwritten_bytes += len(data)
+        if self._unwritten_bytes > _MOST_UNWRITTEN_BYTES:
+            self._write()
+        return None
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._door.leave(self.transport)
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        self._write()  # Otherwise `handle_ping` could drop messages along with a pong.
         super().data_received(data)
         # A frame that stalls needs no clock here: it keeps the client from answering a ping.
         if self.frames and not self._is_in_message:
@@ -36,7 +54,13 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
     def send_receive_event_to_app(self) -> None:
         self._is_in_message = False
         self._door.stop_waiting_for(self)
-        super().send_receive_event_to_app()
+        if self.queue.empty() and not self.read_paused:
+            # uvicorn would stop reading after every message. Only a backlog needs that.
+            self.read_paused = True
+            super().send_receive_event_to_app()
+            self.read_paused = False
+        else:
+            super().send_receive_event_to_app()
 
     def handle_ping(self) -> None:
         if self.writable.is_set():
@@ -46,3 +70,9 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
 
     def time_out(self) -> None:
         self.transport.abort()
+
+    def _write(self) -> None:
+        if self._unwritten_bytes:
+            self._unwritten_bytes = 0
+            if not self.transport.is_closing():
+                self.transport.write(b"".join(self.conn.data_to_send()))

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from websockets.frames import Frame, Opcode
+from websockets.protocol import Protocol, Side
 
 from tests.harness import Deployment, eventually
 
@@ -189,3 +190,27 @@ def test_more_silent_connections_than_open_files_shut_nobody_out(embedded, conne
         connect(server)
     assert answer(connect(server, GET + b"\r\n")) == (200, None)
     assert server.guest().ask("{ me { id } }")
+
+
+def test_messages_that_share_a_write_keep_their_order_among_pings(servers, connect):
+    connection = open_socket(connect, servers["usual"])
+    query = '{"type": "subscribe", "id": "%d", "payload": {"query": "{ __typename }"}}'
+    asking = (frame(Opcode.TEXT, (query % n).encode()) + frame(Opcode.PING) for n in range(10))
+    connection.sendall(b"".join(asking))
+    client, frames = Protocol(Side.CLIENT), []
+    while len(frames) < 30:
+        client.receive_data(connection.recv(65536))
+        frames += client.events_received()
+    messages = [json.loads(one.data) for one in frames if one.opcode is Opcode.TEXT]
+    for number in range(10):
+        assert [m["type"] for m in messages if m["id"] == str(number)] == ["next", "complete"]
+    assert sum(one.opcode is Opcode.PONG for one in frames) == 10
+
+
+def test_a_client_that_sends_without_reading_is_no_longer_read(servers, connect):
+    connection = open_socket(connect, servers["usual"])
+    connection.settimeout(1)
+    pings = frame(Opcode.TEXT, b'{"type": "ping"}') * 10_000
+    with pytest.raises(TimeoutError):
+        for _ in range(1000):  # 220 MB, if the server took it all.
+            connection.sendall(pings)
