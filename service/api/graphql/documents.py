@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from graphql import (
+    DirectiveNode,
     DocumentNode,
     FieldNode,
     GraphQLError,
@@ -59,6 +60,8 @@ class PreparedOperation:
     kind: OperationType
     shaping_variables: tuple[str, ...]
     """The variables that can change how a root field's value is rendered."""
+    switch_names: tuple[str, ...]
+    """The variables of `@skip` and `@include`, which change what is selected."""
     price: Price
     serial: int = field(default_factory=count().__next__)
     """Identifies the operation in caches that must not keep it alive."""
@@ -103,9 +106,8 @@ class Documents:
             problem = "Set `operationName` to the name of one operation in the document."
             raise Refusal(Code.BAD_INPUT, problem)
         price = Price(self._schema, document, definition, self._limits)
-        return PreparedOperation(
-            document, name, definition.operation, _shaping(document, definition), price
-        )
+        variables = _shaping(document, definition), _switches(document)
+        return PreparedOperation(document, name, definition.operation, *variables, price)
 
     def _parse(self, query: str) -> DocumentNode:
         most = self._limits.max_query_tokens
@@ -138,4 +140,16 @@ def _shaping(document: DocumentNode, definition: OperationDefinitionNode) -> tup
             names.add(node.name.value)
 
     visit(document, Uses())
+    return tuple(sorted(names))
+
+
+def _switches(document: DocumentNode) -> tuple[str, ...]:
+    names: set[str] = set()
+
+    class Directives(Visitor):
+        def enter_directive(self, node: DirectiveNode, *_: object) -> None:
+            values = (argument.value for argument in node.arguments or ())
+            names.update(value.name.value for value in values if isinstance(value, VariableNode))
+
+    visit(document, Directives())
     return tuple(sorted(names))

@@ -13,11 +13,12 @@ from graphql import ExecutionResult, GraphQLSchema, create_source_event_stream
 from graphql.execution import execute_subscription_event
 
 from service.api.declaring import Context
+from service.api.graphql.direct_call import DirectCall
 from service.api.graphql.documents import PreparedOperation
 from service.api.graphql.errors import RequestFailed, formatted
 from service.api.graphql.paced_executor import PacedExecutor
-from service.api.graphql.planning import Fill, PlanningExecutor, Plans, switch_names
-from service.api.graphql.resolving import DirectResolvers
+from service.api.graphql.planning import PlainRoot, PlanningExecutor, Plans
+from service.api.graphql.resolving import Answered, DirectResolvers
 from service.api.strawberry_internals import is_awaitable
 
 Variables = dict[str, Any] | None
@@ -25,14 +26,26 @@ _Rendering = bytes | asyncio.Task[bytes]
 
 _encode = msgspec.json.Encoder().encode
 _resolvers = cache(DirectResolvers)
-_plans: WeakKeyDictionary[PreparedOperation, tuple[Plans, list[str]]] = WeakKeyDictionary()
+_plans: WeakKeyDictionary[PreparedOperation, Plans] = WeakKeyDictionary()
+_direct_calls: WeakKeyDictionary[PreparedOperation, DirectCall | None] = WeakKeyDictionary()
 
 
 async def answer(
     schema: GraphQLSchema, operation: PreparedOperation, variables: Variables, context: Context
 ) -> bytes:
     """Runs a query or a mutation."""
+    if operation not in _direct_calls:
+        _direct_calls[operation] = DirectCall.of(_executor(schema, operation, variables, context))
+    call, answered = _direct_calls[operation], None
+    if call is not None and (values := call.coerced(variables or {})) is not None:
+        try:
+            answered = Answered(await call.view(values, context))
+        except Exception as error:
+            return _encode(call.failure(error))
+        if rendering := _plainly(call.root, answered.view):
+            return rendering
     executor = _executor(schema, operation, variables, context)
+    executor.root_value = answered
     return _render(await _settled(executor.execute_operation()))
 
 
@@ -51,7 +64,7 @@ async def results(
     }
     # Plans hold the last view, so a view that held the operation would keep both for ever.
     selection = (operation.serial, msgspec.json.encode(shaping, order="sorted"))
-    plain = executor.plain_event()
+    plain = executor.plain_root()
     try:
         async with aclosing(cast(AsyncGenerator[Any, None], source)) as views:
             async for view in views:
@@ -66,12 +79,16 @@ async def results(
         raise RequestFailed([error]) from None
 
 
-def _render_event(executor: PlanningExecutor, plain: Fill | None, view: object) -> _Rendering:
-    if plain is not None:
-        try:
-            return _encode({"data": plain(view)})
-        except Exception:
-            pass  # The executor meets the same error, and reports it properly.
+def _plainly(root: PlainRoot, view: object) -> bytes | None:
+    try:
+        return _encode({"data": {root.key: root.fill(view)}})
+    except Exception:
+        return None  # The executor meets the same error, and reports it properly.
+
+
+def _render_event(executor: PlanningExecutor, plain: PlainRoot | None, view: object) -> _Rendering:
+    if plain is not None and (rendering := _plainly(plain, view)):
+        return rendering
     result = execute_subscription_event(executor.build_per_event_executor(view))
     if isinstance(result, ExecutionResult):
         return _render(result)
@@ -99,10 +116,8 @@ def _executor(
     # No resolver uses these helpers. They form a cycle with the executor, which would delay freeing
     # it.
     executor.async_helpers = None
-    executor.plans, names = _plans.get(operation) or _plans.setdefault(
-        operation, ({}, switch_names(operation.document))
-    )
-    executor.switches = tuple([executor.variable_values.coerced.get(name) for name in names])
+    executor.plans = _plans.setdefault(operation, {})
+    executor.switches = tuple(map(executor.variable_values.coerced.get, operation.switch_names))
     return cast(PlanningExecutor, executor)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import aclosing, suppress
 
 import msgspec
+from graphql import OperationType
 from starlette.types import Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -182,10 +183,14 @@ class Connection:
             caller = await self._identify()
             if not self._is_signed_in:
                 self._allow_idling(caller)
-            operation = await self._engine.admit(message.payload, caller)
-            async with aclosing(self._engine.stream(operation, message.payload, caller)) as results:
-                async for result in results:
-                    await self._send(f'{start}"next","payload":{result.decode()}}}')
+            engine, request = self._engine, message.payload
+            operation = await engine.admit(request, caller)
+            if operation.kind is OperationType.SUBSCRIPTION:
+                async with aclosing(engine.stream(operation, request, caller)) as results:
+                    async for result in results:
+                        await self._send(_next(start, result))
+            else:
+                await self._send(_next(start, await engine.answer(operation, request, caller)))
         except WebSocketDisconnect:
             return
         except Exception as error:
@@ -212,6 +217,10 @@ class Connection:
             await self._outlet.send({"type": "websocket.send", "text": text})
         except (OSError, RuntimeError):  # The client has gone, or has missed a ping.
             raise WebSocketDisconnect from None
+
+
+def _next(start: str, result: bytes) -> str:
+    return f'{start}"next","payload":{result.decode()}}}'
 
 
 def _error(operation_id: str, errors: Iterable[Failure]) -> str:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, cast
 
+import msgspec
 from graphql import GraphQLList, GraphQLObjectType, GraphQLResolveInfo
 from graphql.execution.collect_fields import FieldDetailsList
 from graphql.pyutils import Path
@@ -64,12 +65,14 @@ class PacedExecutor(PlanningExecutor):
                     node, made, kind.of_type, details, info, place, position_context
                 ):
                     unfinished.append(index)
+                else:
+                    made[index] = _encoded(made[index])
                 is_due = len(unfinished) == _ITEMS_AT_ONCE or not work.has_time
                 if unfinished and (is_due or index == len(nodes) - 1):
                     some, unfinished = unfinished, []
                     values = await asyncio.gather(*(made[at] for at in some))
                     for at, value in zip(some, values, strict=True):
-                        made[at] = value
+                        made[at] = _encoded(value)
         finally:
             if unfinished:
                 self.settle_in_background([made[at] for at in unfinished])
@@ -89,3 +92,8 @@ class PacedExecutor(PlanningExecutor):
         await pause_if_due()
         value = complete(*arguments)
         return await value if self.is_awaitable(value) else value
+
+
+def _encoded(item: object) -> msgspec.Raw:
+    """Encoding a whole page at its end, and freeing its parts, would hold the event loop."""
+    return msgspec.Raw(msgspec.json.encode(item))

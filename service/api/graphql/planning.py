@@ -10,7 +10,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from graphql import (
+    FieldNode,
     GraphQLEnumType,
+    GraphQLField,
     GraphQLInterfaceType,
     GraphQLList,
     GraphQLNonNull,
@@ -18,12 +20,9 @@ from graphql import (
     GraphQLOutputType,
     GraphQLResolveInfo,
     GraphQLScalarType,
-    Visitor,
-    visit,
 )
 from graphql.execution import Executor
 from graphql.execution.collect_fields import FieldDetailsList, GroupedFieldSet, collect_fields
-from graphql.language import DirectiveNode, DocumentNode, VariableNode
 from graphql.pyutils import Path
 
 from service.api.mirrors import mirrored_name
@@ -43,26 +42,20 @@ class _Plan(NamedTuple):
     rest: GroupedFieldSet
 
 
+class PlainRoot(NamedTuple):
+    key: str
+    nodes: list[FieldNode]
+    field: GraphQLField
+    fill: Fill
+
+
 Plans = dict[tuple[GraphQLObjectType, tuple[int, ...], tuple[object, ...]], _Plan]
-
-
-def switch_names(document: DocumentNode) -> list[str]:
-    """The variables of `@skip` and `@include`, which change what is selected."""
-    names: set[str] = set()
-
-    class Directives(Visitor):
-        def enter_directive(self, node: DirectiveNode, *_: object) -> None:
-            values = (argument.value for argument in node.arguments or ())
-            names.update(value.name.value for value in values if isinstance(value, VariableNode))
-
-    visit(document, Directives())
-    return sorted(names)
 
 
 class PlanningExecutor(Executor[Any]):
     plans: Plans
     switches: tuple[object, ...]
-    """This request's values for `switch_names`."""
+    """This request's values for the operation's `switch_names`."""
 
     def complete_object_value(
         self,
@@ -85,15 +78,24 @@ class PlanningExecutor(Executor[Any]):
         resolved: Any = self.execute_fields(return_type, result, path, rest, None)
         return _merged(data, resolved) if self.is_awaitable(resolved) else data | resolved
 
-    def plain_event(self) -> Fill | None:
-        """For a subscription that selects only plain data: from an event to all of its `data`."""
-        root = self.schema.subscription_type
-        if root is None:
-            return None
+    def plain_root(self) -> PlainRoot | None:
+        """The operation's root field, if it has only one, and selects only plain data of it."""
+        root = self.schema.get_root_type(self.operation.operation)
+        assert root is not None
         arguments = (self.fragments, self.variable_values, root, self.operation, False)
-        ((key, details),) = collect_fields(self.schema, *arguments)[0].items()
-        fill = self._value(root.fields[details[0].node.name.value].type, details)
-        return None if fill is None else lambda event: {key: fill(event)}
+        selected = collect_fields(self.schema, *arguments)[0]
+        if len(selected) != 1:
+            return None
+        ((key, details),) = selected.items()
+        field = root.fields.get(details[0].node.name.value)
+        if field is None:
+            return None
+        fill = self._value(field.type, details)
+        return (
+            None
+            if fill is None
+            else PlainRoot(key, [detail.node for detail in details], field, fill)
+        )
 
     def _plan(self, kind: GraphQLObjectType, details: FieldDetailsList) -> _Plan:
         key = (kind, tuple([id(detail.node) for detail in details]), self.switches)

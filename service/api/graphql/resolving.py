@@ -2,16 +2,23 @@
 
 from collections.abc import Callable
 from inspect import iscoroutinefunction
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphql import GraphQLObjectType, GraphQLResolveInfo, GraphQLSchema, MiddlewareManager
 
 from service.api.declaring import Context, Operation
 from service.api.fields import operation_of
+from service.api.strawberry_internals import is_awaitable
 from service.limits import costs
 from service.limits.pacing import current_work
 
 Resolver = Callable[..., Any]
+
+
+class Answered(NamedTuple):
+    """As a root value: the one root field has been run already, and this was its result."""
+
+    view: object
 
 
 class DirectResolvers(MiddlewareManager):
@@ -32,6 +39,8 @@ class DirectResolvers(MiddlewareManager):
 
 def _direct(operation: Operation) -> Resolver:
     def resolve(source: object, info: GraphQLResolveInfo[Context], /, **given: object) -> Any:
+        if isinstance(source, Answered):
+            return source.view
         return operation.run(info.context, source, operation.checked(given))
 
     async def resolve_in_turn(*arguments: Any, **given: object) -> Any:
@@ -39,6 +48,7 @@ def _direct(operation: Operation) -> Resolver:
         work.answering_points += costs.FETCHED_FIELD.points
         async with work.places:
             await work.wait_for_time()
-            return await resolve(*arguments, **given)
+            view = resolve(*arguments, **given)
+            return await view if is_awaitable(view) else view
 
     return resolve_in_turn if iscoroutinefunction(operation.handler) else resolve

@@ -17,7 +17,7 @@ from domain.game.catalogue import installed_games
 from service.api.declaring import Context
 from service.api.graphql import execution
 from service.api.graphql.documents import Documents
-from service.api.graphql.errors import formatted
+from service.api.graphql.errors import RequestFailed, formatted
 from service.api.schema import build_schema, strawberry_schema
 from service.limits import pacing
 from service.players.auth.authenticator import Authenticator
@@ -34,7 +34,9 @@ SCHEMA = build_schema(installed_games())
 @pytest.fixture(scope="module", params=[game.id for game in installed_games().games])
 def table(request, tmp_path_factory):
     with Deployment(tmp_path_factory.mktemp("planning")) as deployment:
-        yield Party(deployment.serve(worker=False), request.param, 3).finish()
+        server = deployment.serve(worker=False)
+        server.deployment = deployment
+        yield Party(server, request.param, 3).finish()
 
 
 @pytest.fixture(autouse=True)
@@ -175,6 +177,56 @@ def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch
         seen = [next(stream) for stream in streams]
     assert seen == [{"entry": {"version": 3}}] * 6 + [{"match": {"version": 3}}] * 3
     assert len(rendered) == 2
+
+
+PLAIN = "{ version status legalMoves { notation } table { summary } }"
+USUAL_REQUESTS = {
+    "variables": (f"query($id: ID!, $v: Int) {{ match(id: $id, version: $v) {PLAIN} }}", True),
+    "an alias, twice": (
+        f"query($id: ID!) {{ m: match(id: $id) {PLAIN} ...F }}"
+        " fragment F on Query { m: match(id: $id) { hash } }",
+        True,
+    ),
+    "a result that may be null": ("query($id: ID!) { dispute(id: $id) { version } }", True),
+    "an input made of variables": (
+        """mutation($id: ID!, $v: Int) {
+            play(input: {matchId: $id, move: "x", seenVersion: $v}) { entry { version } } }""",
+        True,
+    ),
+    "a default": (f"query($id: ID!, $v: Int = 2) {{ match(id: $id, version: $v) {PLAIN} }}", False),
+    "two fields": (f"query($id: ID!) {{ __typename match(id: $id) {PLAIN} }}", False),
+}
+
+
+@pytest.mark.parametrize(("query", "is_direct"), USUAL_REQUESTS.values(), ids=USUAL_REQUESTS)
+def test_a_direct_call_with_sound_and_unsound_variables(table, query, is_direct):
+    both = Both(table, query)
+    both.answer(id=table.id)
+    assert (execution._direct_calls[both.operation] is not None) == is_direct
+    for version in (3, 3.0, None, -1, 10**6):
+        both.answer(id=table.id, v=version, unknown=1)
+    for match_id in ("0" * 32, 7, "\0"):
+        both.answer(id=match_id)
+    unfit = [{}, {"id": None}, {"id": [table.id]}, {"id": 1.5}]
+    unfit += [{"id": table.id, "v": v} for v in ("3", 2**31, 1.5, True) if "$v" in query]
+    for variables in unfit:
+        with pytest.raises(RequestFailed) as failed:
+            both.server.call(execution.answer(SCHEMA, both.operation, variables, both.context))
+        stock = both.server.call(STOCK.execute(query, variables, both.context))
+        assert [*failed.value.errors] == [formatted(error) for error in stock.errors]
+
+
+def test_a_direct_call_whose_result_fails_has_run_only_once(table, monkeypatch):
+    monkeypatch.setattr(MatchView, "waiting_for", property(fail))
+    query = (
+        """mutation { createMatch(input: {game: "glamour", seats: 2}) { match { waitingFor } } }"""
+    )
+    both, deployment = Both(table, query), table.host.server.deployment
+    entries = "SELECT count(*) FROM stored_events WHERE topic = 'match.entry'"
+    ((before,),) = deployment.sql(entries)
+    assert both.answer()["errors"]
+    assert execution._direct_calls[both.operation] is not None
+    assert deployment.sql(entries) == [(before + 2,)]  # Ours, and stock Strawberry's.
 
 
 def test_arguments_reach_a_mutation_as_they_do_through_strawberry(table):

@@ -23,7 +23,7 @@ PLAY = "mutation($input: PlayInput!) { play(input: $input) { entry { version } }
 def plans_of(marker):
     return [
         plans
-        for operation, (plans, _) in list(execution._plans.items())
+        for operation, plans in list(execution._plans.items())
         if marker in operation.document.loc.source.body
     ]
 
@@ -124,4 +124,6 @@ def test_closed_connections_are_collected_unprompted(embedded, monkeypatch):
 
 
 def leftovers():
-    return sum(type(thing) in (PlanningExecutor, RequestFailed) for thing in gc.get_objects())
+    return sum(
+        issubclass(type(thing), PlanningExecutor | RequestFailed) for thing in gc.get_objects()
+    )
