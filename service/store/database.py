@@ -9,7 +9,12 @@ from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import Any, Literal, Protocol, TypeVar
 
-from eventsourcing.persistence import ApplicationRecorder, IntegrityError, PersistenceError
+from eventsourcing.persistence import (
+    ApplicationRecorder,
+    IntegrityError,
+    PersistenceError,
+    StoredEvent,
+)
 
 from domain.values.errors import Code, Refusal
 from service.telemetry.logs import type_of
@@ -20,7 +25,7 @@ PATIENCE_SECONDS = 4.0
 """How long database work may take, so that a caller gets UNAVAILABLE within five seconds."""
 
 deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
-"""When the current thread's work is given up, by `time.monotonic`."""
+"""When the current thread's or task's work is given up, by `time.monotonic`."""
 
 TRIAL_COMMIT = """INSERT INTO trial_commits VALUES (1, 1)
     ON CONFLICT (only_row) DO UPDATE SET count = trial_commits.count + 1"""
@@ -45,6 +50,12 @@ class Database(Protocol):
     recorder: ApplicationRecorder
 
     def transaction(self, *, writes: bool = True) -> AbstractContextManager[Execute]: ...
+
+    async def append_promptly(self, events: Sequence[StoredEvent]) -> Sequence[int] | None:
+        """Commits them from the event loop by the `deadline`, and gives their positions.
+
+        None if it can't, or if anything goes wrong, in which case they may be stored or not.
+        """
 
     def rehearse_append(self, *, with_rows: bool) -> None:
         """Fails as an append would, and adds nothing to the log. Rows also need free space."""
@@ -78,9 +89,9 @@ class DatabaseThreads:
         self._name = name
         self._quiet_until = 0.0
 
-    async def run(self, work: Callable[[], T]) -> T:
+    async def run(self, work: Callable[[], T], until: float | None = None) -> T:
         """Any failure but a conflict becomes `DatabaseUnavailable`."""
-        until = time.monotonic() + PATIENCE_SECONDS
+        until = until or time.monotonic() + PATIENCE_SECONDS
         loop = asyncio.get_running_loop()
         try:
             return await loop.run_in_executor(self._executor, _by, until, work)

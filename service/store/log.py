@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from eventsourcing.persistence import (
@@ -17,13 +18,16 @@ from eventsourcing.persistence import (
 )
 
 from domain.values.events import Event
-from service.store.database import Database, DatabaseThreads
+from service.store.database import PATIENCE_SECONDS, Database, DatabaseThreads, deadline
 from service.store.drivers.mapper import StructMapper
 
 T = TypeVar("T")
 EventT = TypeVar("EventT", bound=Event)
 
 _LARGEST_GROUP = 256
+_GATHERING_SECONDS = 0.01
+_QUIET_ROUNDS = 3
+"""As many rounds of the event loop as a command takes from its socket to the queue."""
 
 _Outcome = list[Notification] | Exception
 
@@ -107,12 +111,12 @@ class Log:
         """Group commit: appends that queue up during one commit all go into the next."""
         try:
             while self._queue:
+                await self._let_group_form()
                 group = [item for item in self._queue[:_LARGEST_GROUP] if not item[1].done()]
                 del self._queue[:_LARGEST_GROUP]
                 outcomes: Sequence[_Outcome]
                 try:
-                    commit = partial(self._commit, [events for events, _ in group])
-                    outcomes = await self._write(commit) if group else []
+                    outcomes = await self._commit([events for events, _ in group]) if group else []
                 except Exception as error:
                     outcomes = [error] * len(group)
                 for (_, done), outcome in zip(group, outcomes, strict=True):
@@ -125,7 +129,29 @@ class Log:
         finally:
             self._committing = None
 
-    async def _write(self, work: Callable[[], T]) -> T:
+    async def _let_group_form(self) -> None:
+        """Waits while a busy loop keeps adding to the queue. An idle one passes in microseconds.
+
+        A group shares its round trips to both stores, and its subscribers' writes.
+        """
+        until, quiet_rounds = time.monotonic() + _GATHERING_SECONDS, 0
+        while quiet_rounds < _QUIET_ROUNDS and time.monotonic() < until:
+            size = len(self._queue)
+            await asyncio.sleep(0)
+            quiet_rounds = quiet_rounds + 1 if len(self._queue) == size else 0
+
+    async def _commit(self, group: Sequence[Sequence[Event]]) -> list[_Outcome]:
+        """The usual commit stays on the event loop, since a thread would vie for the GIL."""
+        until = time.monotonic() + PATIENCE_SECONDS
+        deadline.set(until)
+        stored = [[*map(self._events.mapper.to_stored_event, events)] for events in group]
+        positions = await self._database.append_promptly([*chain(*stored)])
+        if positions is None:
+            return await self._write(partial(self._commit_patiently, stored), until)
+        self.is_failing = False
+        return self._committed(stored, positions)
+
+    async def _write(self, work: Callable[[], T], until: float | None = None) -> T:
         def noting() -> T:  # On the thread, so that the next work there already knows.
             try:
                 result = work()
@@ -135,25 +161,33 @@ class Log:
             self.is_failing = False
             return result
 
-        return await self._committer.run(noting)
+        return await self._committer.run(noting, until)
 
-    def _commit(self, group: Sequence[Sequence[Event]]) -> list[_Outcome]:
+    def _commit_patiently(self, group: Sequence[Sequence[StoredEvent]]) -> list[_Outcome]:
+        """Tries again after a failure, and splits a group with a conflict."""
         try:
-            recordings = iter(self._events.put([event for events in group for event in events]))
+            positions = self._recorder.insert_events([*chain(*group)])
         except (IntegrityError, DataError) as error:
             if len(group) == 1 and isinstance(error, DataError):  # Such as a NUL, for Postgres.
                 return [error]
             if len(group) == 1:
                 return [[] if self._is_stored(group[0][0]) else Conflict()]
             half = len(group) // 2
-            return self._commit(group[:half]) + self._commit(group[half:])
-        self.appended_at = time.monotonic()
-        return [[next(recordings).notification for _ in events] for events in group]
+            return self._commit_patiently(group[:half]) + self._commit_patiently(group[half:])
+        return self._committed(group, positions or ())
 
-    def _is_stored(self, event: Event) -> bool:
+    def _committed(
+        self, group: Sequence[Sequence[StoredEvent]], positions: Sequence[int]
+    ) -> list[_Outcome]:
+        self.appended_at = time.monotonic()
+        each = iter(positions)
+        return [[Notification(**vars(event), id=next(each)) for event in some] for some in group]
+
+    def _is_stored(self, event: StoredEvent) -> bool:
         """A commit whose reply was lost is retried, and then conflicts with itself."""
-        found = self._recorder.select_events(event.stream, gt=event.version - 1, limit=1)
-        if not found or found[0] != self._events.mapper.to_stored_event(event):
+        before = event.originator_version - 1
+        found = self._recorder.select_events(event.originator_id, gt=before, limit=1)
+        if not found or found[0] != event:
             return False
         self._database.confirm_durable()
         return True

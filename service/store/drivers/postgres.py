@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Literal
 
 import psycopg
@@ -27,7 +27,7 @@ _SEEK_PRIMARY_SECONDS = 1.0
 # One autocommitted statement. A trigger takes the lock that keeps ids in commit order, so no
 # frozen client can hold it. Plain arrays, since a composite type's oid changes in a restore.
 _APPEND = """SELECT public.append_events(
-    %b::text[], %b::bigint[], %b::text[], %b::bytea[], %b::integer) AS notification_id"""
+    $1::text[], $2::bigint[], $3::text[], $4::bytea[], $5::integer) AS notification_id"""
 
 # This block is rolled back, which frees the log's lock before the commit. Even with no rows it
 # needs an append's locks and rights. With rows, it needs more than a page of the disk.
@@ -47,7 +47,19 @@ def _lock_wait_ms() -> int:
     return 0 if left is None else max(round((left - _REPLY_SECONDS) * 1000), 1)
 
 
+def _to_append(events: Sequence[StoredEvent]) -> tuple[object, ...]:
+    return (
+        [event.originator_id for event in events],
+        [event.originator_version for event in events],
+        [event.topic for event in events],
+        [event.state for event in events],
+        _lock_wait_ms(),
+    )
+
+
 class _Datastore(PostgresDatastore):
+    pool: Pool
+
     def __init__(self, url: str, connections: int) -> None:
         super().__init__(*("",) * 5, originator_id_type="text")
         self.pool = Pool(url, connections)
@@ -79,19 +91,13 @@ class _Datastore(PostgresDatastore):
 class _Recorder(PostgresApplicationRecorder):
     @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
-        columns = (
-            [event.originator_id for event in stored_events],
-            [event.originator_version for event in stored_events],
-            [event.topic for event in stored_events],
-            [event.state for event in stored_events],
-        )
         with self.datastore.get_connection() as connection:
             assert isinstance(connection, Connection)
             # Cancelling a wait for the standby would show readers an entry that only the primary
             # has. That backend holds the log's lock, so at most one is left waiting.
             connection.cancels_at_deadline = False
             try:
-                rows = connection.execute(_APPEND, (*columns, _lock_wait_ms()))
+                rows = psycopg.RawCursor(connection).execute(_APPEND, _to_append(stored_events))
             finally:
                 connection.cancels_at_deadline = True
             return [row["notification_id"] for row in rows]
@@ -133,6 +139,12 @@ class Postgres:
                 return cursor.fetchall() if cursor.description else []
 
             yield execute
+
+    async def append_promptly(self, events: Sequence[StoredEvent]) -> Sequence[int] | None:
+        with suppress(psycopg.Error, OSError), self._datastore.pool.spare() as connection:
+            found = await connection.ask_on_the_loop(_APPEND, _to_append(events))
+            return [int(position) for position in found]
+        return None
 
     def rehearse_append(self, *, with_rows: bool) -> None:
         self._commit(_TRIAL_APPEND.format(rows=_TRIAL_ROWS if with_rows else 0), TRIAL_COMMIT)

@@ -2,20 +2,25 @@
 
 import os
 import time
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
 from eventsourcing.postgres import ConnectionPool
+from psycopg.adapt import PyFormat, Transformer
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.pq import ExecStatus
 from psycopg.rows import DictRow, dict_row
 from psycopg_pool import PoolTimeout
 
 from service.store.database import Row, deadline
+from service.store.drivers.postgres_results import results_of
 
 _ASK_AGAIN_SECONDS = 0.5
 _START_UP_SECONDS = 30.0
 _CANCEL_SECONDS = 0.4
+_NO_WAIT_SECONDS = 0.0002  # Zero would fail even when a connection is free.
 _REQUIRED_OPTIONS: dict[str, Any] = {
     "autocommit": True,
     "prepare_threshold": None,  # PgBouncer in transaction mode can't keep them.
@@ -69,10 +74,32 @@ class Connection(psycopg.Connection[DictRow]):
         except psycopg.errors._WaitTimeout:
             self._abandon()
             raise psycopg.OperationalError("Postgres did not answer in time") from None
+        self._require_no_lost_standby()
+        return result
+
+    async def ask_on_the_loop(self, statement: str, parameters: Sequence[object]) -> list[bytes]:
+        """Runs a statement that gives one column. At the deadline, it only closes the connection.
+
+        psycopg's `AsyncConnection` would cancel it instead, and wait long for a frozen server.
+        """
+        dumper, pgconn = Transformer(self), self.pgconn
+        values = dumper.dump_sequence(parameters, [PyFormat.BINARY] * len(parameters))
+        self._warned_by.clear()
+        try:
+            pgconn.send_query_params(statement.encode(), values, dumper.types, dumper.formats)
+            (result,) = await results_of(pgconn, seconds_left())
+        except BaseException:
+            pgconn.finish()
+            raise
+        if result.status != ExecStatus.TUPLES_OK:
+            raise psycopg.errors.error_from_result(result)
+        self._require_no_lost_standby()
+        return [result.get_value(row, 0) or b"" for row in range(result.ntuples)]
+
+    def _require_no_lost_standby(self) -> None:
         # Postgres reports success, with only a warning, whose words depend on its language.
         if "SyncRepWaitForLSN" in self._warned_by:
             raise StandbyLacksCommit
-        return result
 
     def _abandon(self) -> None:
         """A waiting backend doesn't notice that its client has gone, so it has to be told."""
@@ -94,6 +121,15 @@ class Pool(ConnectionPool[Any]):
             # Give up early and let the next request try afresh, rather than back off for minutes.
             reconnect_timeout=1.0,
         )
+
+    @contextmanager
+    def spare(self) -> Iterator[Connection]:
+        """A connection that is free now, or else `PoolTimeout`."""
+        connection = super().getconn(_NO_WAIT_SECONDS)
+        try:
+            yield connection
+        finally:
+            self.putconn(connection)
 
     def getconn(self, timeout: float | None = None) -> Any:
         """Asks again and again until the deadline, since only asking makes the pool reconnect."""

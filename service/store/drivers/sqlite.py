@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from eventsourcing.persistence import ApplicationRecorder
+from eventsourcing.persistence import ApplicationRecorder, StoredEvent
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
 from service.store.database import TRIAL_COMMIT, Execute, Row
@@ -36,6 +36,9 @@ class SQLite:
                 execute("BEGIN IMMEDIATE")
                 execute("PRAGMA secure_delete = ON")  # Erased words must leave the file too.
             yield execute
+
+    async def append_promptly(self, events: Sequence[StoredEvent]) -> None:
+        """SQLite blocks its caller, so every append needs a thread."""
 
     def rehearse_append(self, *, with_rows: bool) -> None:
         """Any write takes the file's one lock, and adds a page to the write-ahead log."""

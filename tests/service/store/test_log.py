@@ -1,6 +1,7 @@
 import asyncio
 import json
 import sqlite3
+from contextlib import suppress
 
 import psycopg
 import pytest
@@ -9,8 +10,9 @@ from msgspec.structs import replace
 from domain.match.chain import match_stream
 from domain.streams.match_companions import InviteIssued
 from domain.streams.topics import decode_event
+from service.store.database import Database
 from service.store.log import Conflict, Log
-from tests.harness import Party
+from tests.harness import Party, eventually
 
 REFUSED = (sqlite3.DatabaseError, psycopg.IntegrityError)
 
@@ -56,6 +58,21 @@ def test_one_conflict_does_not_fail_the_rest_of_its_group(server):
 def test_a_commit_that_is_sent_twice_is_no_conflict(server):
     assert len(server.call(server.app[Log].append([invite("twice")]))) == 1
     assert server.call(server.app[Log].append([invite("twice")])) == []
+
+
+def test_a_group_larger_than_a_socket_takes_at_once_commits_without_a_thread(cluster, monkeypatch):
+    server = cluster.serve(worker=False)
+    log, events = server.app[Log], [invite(n, match_id="x" * 100_000) for n in range(100)]
+    with monkeypatch.context() as patched:
+        patched.setattr(server.app[Database].recorder, "insert_events", None)
+        # A thread takes over whenever the pool has no connection free.
+        committed = eventually(lambda: append_or_none(server, events))
+    assert committed == server.call(log.tail(committed[0].id, 100))
+
+
+def append_or_none(server, events):
+    with suppress(TypeError):
+        return server.call(server.app[Log].append(events))
 
 
 def test_events_are_plain_json_under_explicit_topics(server):
