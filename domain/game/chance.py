@@ -82,4 +82,5 @@ def entropy_digest(entropy: str) -> str:
 
 
 def _mac(key: bytes, message: str) -> bytes:
-    return hmac.digest(key, message.encode(), "sha256")
+    # `hmac.digest` gives up the GIL, which costs a busy server more than the hashing.
+    return hmac.new(key, message.encode(), "sha256").digest()

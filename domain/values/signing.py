@@ -2,12 +2,14 @@
 
 import base64
 import hashlib
+from functools import cache
 from typing import Literal
 
 import msgspec
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypair
 
 from domain.values import Value, canonical_json
 
@@ -42,6 +44,8 @@ class PublicKey(Value, frozen=True):
 class SigningKey:
     def __init__(self, private: Ed25519PrivateKey) -> None:
         self._private = private
+        # libsodium gives the same signatures as `cryptography`, and sooner.
+        _, self._pair = crypto_sign_seed_keypair(private.private_bytes_raw())
         self.public = PublicKey.of(private.public_key())
 
     @classmethod
@@ -70,9 +74,14 @@ class SigningKey:
 
     def sign(self, jws_type: str, claims: object) -> str:
         """The same claims always give the same JWS. `jws_type` says what it may be used as."""
-        header = canonical_json({"alg": ALGORITHM, "kid": self.public.kid, "typ": jws_type})
-        signed_part = f"{_base64url(header)}.{_base64url(canonical_json(claims))}"
-        return f"{signed_part}.{_base64url(self._private.sign(signed_part.encode()))}"
+        signed_part = f"{_header(self.public.kid, jws_type)}.{_base64url(canonical_json(claims))}"
+        signature = crypto_sign(signed_part.encode(), self._pair)[:crypto_sign_BYTES]
+        return f"{signed_part}.{_base64url(signature)}"
+
+
+@cache
+def _header(kid: str, jws_type: str) -> str:
+    return _base64url(canonical_json({"alg": ALGORITHM, "kid": kid, "typ": jws_type}))
 
 
 class _Header(Value, frozen=True):

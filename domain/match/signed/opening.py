@@ -5,11 +5,10 @@ from domain.match import effects as fx
 from domain.match.draft import Draft
 from domain.match.outline import MatchStatus, Outline
 from domain.match.playing import start
-from domain.match.signed.curve import has_prime_order
 from domain.match.signed.effects import MatchSigned, SeatCommitted, SeatsFrozen, SignerSeated
 from domain.match.signed.keys import NONCE_BYTES
 from domain.match.signed.proofs import prove_opening
-from domain.match.signed.signatures import is_hex
+from domain.match.signed.signatures import has_prime_order, is_hex
 from domain.match.signed.state import OpeningStep, Signing
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason

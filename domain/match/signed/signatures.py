@@ -4,8 +4,9 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from nacl.bindings import crypto_core_ed25519_is_valid_point
+from nacl.exceptions import BadSignatureError
+from nacl.signing import VerifyKey
 
 from domain.values import Value, canonical_json, sha256_hex
 
@@ -50,11 +51,17 @@ class Statement(NamedTuple):
         if not is_hex(signature, size=64) or signature.startswith(_NEUTRAL_POINT):
             return False
         try:
-            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key))
-            key.verify(bytes.fromhex(signature), self.to_bytes())
-        except (InvalidSignature, ValueError):
+            VerifyKey(bytes.fromhex(public_key)).verify(self.to_bytes(), bytes.fromhex(signature))
+        except (BadSignatureError, ValueError):
             return False
         return True
+
+
+def has_prime_order(public_key: bytes) -> bool:
+    """Anyone can sign for a key of small order, so its owner could deny her moves. Under a key of
+    mixed order, libraries disagree on which signatures hold.
+    """
+    return crypto_core_ed25519_is_valid_point(public_key)
 
 
 def next_public_digest(previous: str, public_effects: bytes) -> str:

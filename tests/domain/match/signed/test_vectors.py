@@ -10,10 +10,15 @@ import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from domain.game.chance import Counter, Seed
-from domain.match.signed.curve import has_prime_order
 from domain.match.signed.effects import SIGNING_EFFECTS
 from domain.match.signed.keys import Secret
-from domain.match.signed.signatures import Action, Sight, Statement, next_public_digest
+from domain.match.signed.signatures import (
+    Action,
+    Sight,
+    Statement,
+    has_prime_order,
+    next_public_digest,
+)
 from tests import ROOT
 from tests.domain.match.signed.matches import started, time_out
 from tests.domain.record.matches import GAMES, let_bots_choose, record_of
