@@ -52,3 +52,9 @@ def seal(
         hash=link_hash(match_id, version, previous, digest),
         body=msgspec.Raw(canonical_body),
     )
+
+
+def is_sealed_by(link: Link, seed: Seed) -> bool:
+    """Whether its hash follows from its body, which only a holder of the seed can arrange."""
+    digest = body_digest(seed, link.version, bytes(link.body))
+    return link.hash == link_hash(link.match_id, link.version, link.previous, digest)

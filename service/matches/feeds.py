@@ -15,6 +15,7 @@ from projections.copies.streams import StreamCopies
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 from projections.redis.signals import Signals
+from service.matches.hot import HotMatches
 from service.matches.reader import Reader
 from service.players.subscriptions import Subscription
 
@@ -31,7 +32,7 @@ class SharedParts:
     __slots__ = ("entries", "table")
 
     def __init__(self) -> None:
-        self.entries: dict[Hashable, Any] = {}
+        self.entries: list[Any] = []
         self.table: Table | None = None
 
 
@@ -82,8 +83,14 @@ class Feed:
 
 class Feeds:
     def __init__(
-        self, reader: Reader, copies: StreamCopies, signals: Signals, keyspace: Keyspace
+        self,
+        reader: Reader,
+        hot: HotMatches,
+        copies: StreamCopies,
+        signals: Signals,
+        keyspace: Keyspace,
     ) -> None:
+        self._hot = hot
         self._keyspace = keyspace
         self._reader = reader
         self._copies = copies
@@ -148,6 +155,7 @@ class Feeds:
                 try:
                     for step in await self._reader.steps_after(feed.latest):
                         feed.add(step)
+                        self._hot.overhear(step.entry)
                 except Refusal as refusal:
                     if refusal.code is not Code.UNAVAILABLE:
                         return self._end(feed, refusal)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from domain.game.chance import Seed
 from domain.match.aggregate import DamagedLog, Match, Step
-from domain.match.chain import match_stream
+from domain.match.chain import is_sealed_by, match_stream
+from domain.match.entry import Entry
 from domain.streams.match_companions import SeedKept, seed_stream
 from projections.redis.keyspace import Keyspace
 from service.limits.caches import WHILE_IN_PLAY, Recent
@@ -43,6 +44,15 @@ class HotMatches:
             self._generation = self._keyspace.generation
             self._cache.clear()
         return self._cache
+
+    def overhear(self, entry: Entry) -> None:
+        """Keeps a cached match current with another process's entry, which Redis has passed on.
+
+        The seal is checked, since no decision may rest on what only Redis says.
+        """
+        link, hot = entry.link, self.cache.get(entry.link.match_id)
+        if hot and link.previous == hot.match.outline.hash and is_sealed_by(link, hot.seed):
+            hot.follow([Step(entry, hot.match.after(entry))])
 
     async def caught_up(self, match_id: str) -> HotMatch | None:
         """The match as the log has it now. One that the log no longer holds is loaded afresh."""

@@ -98,6 +98,7 @@ class Writer:
         link, snapshot = step.entry.link, snapshot_of(step.match)
         self._feeds.expect(step)
         if committed is not None:
+            self._commits.remember(committed.state, step)
             with tracing.span("project"):
                 await self._streams.project(committed, snapshot)
         else:
@@ -141,7 +142,8 @@ class Writer:
         self, hot: HotMatch, companions: Sequence[Event], order: Order, request: Request
     ) -> tuple[Step, Notification | None]:
         self._set_aside.require_playable(order.match_id)
-        newer = successor(hot.match.outline, request)
+        match = hot.match  # The cache may move on while this waits.
+        newer = successor(match.outline, request)
         if newer is not None and await self._upgrade.is_finished():
             request = replace(request, command=newer)
         row = None
@@ -149,7 +151,7 @@ class Writer:
             row = TextRow.salted(order.player or "", order.words)
             request = replace(request, command=replace(request.command, text=row.stand_in))
         with tracing.span("decide"):
-            step = vetted(hot.match, advance(hot.match, request, hot.seed))
+            step = vetted(match, advance(match, request, hot.seed))
         if order.approval is not None:
             companions = [*companions, *await order.approval()]
         with tracing.span("commit"):

@@ -1,6 +1,9 @@
 from functools import cached_property
 from typing import Any, TypeVar
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from domain.game.vocabulary import Effect, Move
 from domain.match.aggregate import Match
 from domain.match.commands import RefereeCommand
@@ -72,6 +75,7 @@ class EntryView:
         self._lookups = lookups
         self._match = match
         self._signed = signed
+        self._withheld = access.withheld
         self._seen = without_withheld(signed, access)
         self.version = self._seen.version
         self.at = self._seen.at
@@ -91,10 +95,13 @@ class EntryView:
         if isinstance(command, RefereeCommand):
             reason = command.text if access.player or access.referee else None
             return cls(lookups, signed, match, access, entry.body.player, reason)
-        key, known = (signed, access.withheld), parts.entries
-        view: EntryView = known.get(key) or known.setdefault(
-            key, cls(lookups, signed, match, access)
-        )
+        if signed.proof:  # No view shows it, and without it the mover can share the others' view.
+            signed = replace(signed, proof=UNSET)
+        known: list[EntryView] = parts.entries
+        for view in known:
+            if view._signed == signed and view._withheld == access.withheld:
+                return view
+        known.append(view := cls(lookups, signed, match, access))
         return view
 
     @property

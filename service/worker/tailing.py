@@ -13,6 +13,7 @@ from domain.streams.topics import decode_event
 from projections.index.changes import Change, Unreadable
 from projections.redis.marks import Mark
 from service.limits.caches import Recent
+from service.matches.commits import Commits
 from service.store.log import Log
 
 _REMEMBERED_OUTLINES = 20_000
@@ -24,8 +25,9 @@ logger = logging.getLogger(__name__)
 
 
 class Tail:
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, commits: Commits) -> None:
         self._log = log
+        self._commits = commits
         # Outlines have no time limit here, since all lists would wait while one is read again.
         self._outlines: Recent[str, Outline] = Recent(_REMEMBERED_OUTLINES)
         self._damaged: Recent[str, int] = Recent(_REMEMBERED_DAMAGE)
@@ -80,9 +82,13 @@ class Tail:
 
     async def _entry(self, notification: Notification, before: Outline | None) -> Change:
         stream = str(notification.originator_id)
-        link = read_link(stream, notification.state)
+        link, after = self._commits.recall(notification.state) or (None, None)
+        if link is None or link.stream != stream:
+            link, after = read_link(stream, notification.state), None
         if before is not None and before.hash != link.previous:  # It may predate a restore.
             before = await self._fold(stream, before.version)
+        elif before is not None and after is not None:
+            return Change(notification.id, link, before, after)
         return entry_change(notification.id, link, before)
 
     async def _fold(self, stream: str, until: int) -> Outline | None:

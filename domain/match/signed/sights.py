@@ -36,6 +36,13 @@ def sighted(outline: Outline, entry: Entry) -> Outline:
     return replace(outline, signing=signing)
 
 
+def unsighted(outline: Outline) -> Outline:
+    """The outline as it is folded without the match's game."""
+    if outline.signing is None:
+        return outline
+    return replace(outline, signing=replace(outline.signing, last_mover=None, sights=()))
+
+
 def _oldest_needed(outline: Outline, signing: Signing) -> int:
     """No proof may name a version before the freeze, or before its seat's last signed entry."""
     frozen = signing.frozen_version

@@ -1,10 +1,14 @@
 """Feeds keep up without signals, and cost little while nothing happens."""
 
 import pytest
+from msgspec import Raw
+from msgspec.structs import replace
 
 from domain.match.chain import match_stream
 from projections.copies.streams import StreamCopies
 from service.matches import feeds
+from service.matches.hot import HotMatches
+from service.matches.reader import Reader
 from tests.harness import Party, eventually
 
 
@@ -50,3 +54,32 @@ def test_a_copy_is_doubted_unless_it_ends_at_that_very_entry(deployment):
     assert all([is_doubted(1, first), is_doubted(3, second), is_doubted(2, "f" * 64)])
     server.call(copies.drop(stream))
     assert is_doubted(2, second)
+
+
+def test_a_replica_with_a_subscriber_decides_without_reading_the_log_again(cluster, monkeypatch):
+    here, there = cluster.serve(worker=False), cluster.serve(worker=False)
+    table = Party(here)
+    with table.host.follow(table.id, "entry { version }", afterVersion=1) as updates:
+        next(updates)
+        table.move_to(there)
+        table.play(3)
+        assert [next(updates)["entry"]["version"] for _ in range(3)] == [3, 4, 5]
+        monkeypatch.setattr(here.app[HotMatches], "caught_up", None)
+        table.move_to(here)
+        table.play()
+    assert table.audit()["ok"]
+
+
+def test_no_decision_rests_on_an_entry_that_only_redis_vouches_for(embedded):
+    server = embedded.serve(worker=False)
+    table, hot = Party(server), server.app[HotMatches]
+    cached = hot.cache.get(table.id)
+    before = cached.match
+    table.play()
+    (entry,) = server.call(server.app[Reader].entries(cached.match, 2, 3))
+    forged = replace(entry.link, body=Raw(bytes(entry.link.body).replace(b'"at":"2', b'"at":"3')))
+    cached.match = before
+    hot.overhear(replace(entry, link=forged))
+    assert cached.match is before
+    hot.overhear(entry)
+    assert cached.match.version == 3
