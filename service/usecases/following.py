@@ -69,10 +69,9 @@ class Following:
         ):
             del latest  # A waiting subscriber must not keep an old version in memory.
             while not seen.outline.is_over:
-                moments = await self._next_moments(feed, seen)
-                if not moments:
+                while seen.version >= feed.latest.version:
                     await subscription.wait()
-                for moment in moments:
+                for moment in await self._next_moments(feed, seen):
                     await subscription.require_open()
                     if moment.entry.link.previous != seen.outline.hash:
                         raise history_changed()
@@ -88,7 +87,5 @@ class Following:
     async def _next_moments(self, feed: Feed, seen: Match) -> list[Moment]:
         if moment := feed.moment(seen.version + 1):
             return [moment]
-        if seen.version >= feed.latest.version:
-            return []
         until = min(seen.version + _BACKLOG_PAGE, feed.latest.version)
         return [Moment(step) for step in await self.reader.steps_after(seen, until)]

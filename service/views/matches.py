@@ -37,9 +37,7 @@ class MatchView:
         self.updated_at = outline.at
         self.host_seat = outline.host
         self.first_seat = outline.first_seat
-        self.my_seat = None if access.player is None else outline.seat_of(access.player)
         self.standings: Sequence[Standing] = outline.standings
-        self.rated = outline.is_for_rating
         self.signed = outline.signing is not None
         self.arranged = outline.is_arranged
         self.group = outline.group
@@ -56,6 +54,14 @@ class MatchView:
     @property
     def game(self) -> GameView:
         return GameView(self._lookups, self.aggregate.game)
+
+    @property
+    def my_seat(self) -> int | None:
+        return self.aggregate.outline.seat_of(self.access.player)
+
+    @property
+    def rated(self) -> bool:
+        return self.aggregate.outline.is_for_rating
 
     @property
     def public_digest(self) -> str | None:
