@@ -30,10 +30,14 @@ from service.worker.background import running
 
 T = TypeVar("T")
 
+# A query's thread needs the GIL several times, and a busy loop would make it wait 5 ms for each.
+_SWITCH_SECONDS = 0.0002
+
 logger = logging.getLogger(__name__)
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
+    sys.setswitchinterval(_SWITCH_SECONDS)
     if sys.platform == "win32":
         return asyncio.run(main)
     import uvloop
