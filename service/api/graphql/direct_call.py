@@ -1,36 +1,32 @@
-"""The usual request: one query or mutation, of whose result only plain data is selected.
-
-All that the executor would work out for it on each request is worked out once.
+"""The usual request: one query or mutation, whose arguments are variables and whose selection is
+plain data. All that the executor would work out for it on each request is worked out once.
 """
 
 from typing import Any, NamedTuple
 
 from graphql import (
-    Undefined,
-    coerce_input_value,
-    get_argument_values,
+    NonNullTypeNode,
+    VariableNode,
     get_nullable_type,
     is_non_null_type,
     is_object_type,
     located_error,
 )
-from graphql.execution.get_variable_signature import (
-    GraphQLVariableSignature,
-    get_variable_signature,
-)
-from graphql.execution.values import VariableValues, VariableValueSource
+from msgspec import ValidationError
 
-from service.api.declaring import Context, Operation
+from service.api.declaring import Operation
 from service.api.fields import operation_of
 from service.api.graphql.errors import formatted
 from service.api.graphql.planning import PlainRoot, PlanningExecutor
-from service.api.strawberry_internals import is_awaitable
 
 
 class DirectCall(NamedTuple):
-    signatures: list[GraphQLVariableSignature]
     root: PlainRoot
     operation: Operation
+    variable_names: dict[str, str]
+    """For each argument that the document gives."""
+    required: list[str]
+    """The variables that it declares as never null."""
 
     @classmethod
     def of(cls, executor: PlanningExecutor) -> "DirectCall | None":
@@ -40,32 +36,37 @@ class DirectCall(NamedTuple):
             return None
         if (root := executor.plain_root()) is None:
             return None
-        operation = operation_of(root.field)
+        operation, given = operation_of(root.field), root.nodes[0].arguments or ()
+        names = {
+            one.name.value: one.value.name.value
+            for one in given
+            if isinstance(one.value, VariableNode)
+        }
         # A list may be long, and only the executor can pause within one.
-        if operation is None or not is_object_type(get_nullable_type(root.field.type)):
+        is_one_object = is_object_type(get_nullable_type(root.field.type))
+        # A variable of a field that a directive has left out must be checked all the same.
+        are_all_variables = len(given) == len(names) and len({*names.values()}) == len(declared)
+        if operation is None or not is_one_object or not are_all_variables:
             return None
-        signatures: Any = [get_variable_signature(executor.schema, one) for one in declared]
-        return cls(signatures, root, operation)
+        required = [v.variable.name.value for v in declared if isinstance(v.type, NonNullTypeNode)]
+        return cls(root, operation, names, required)
 
-    def coerced(self, variables: dict[str, Any]) -> VariableValues | None:
-        """None if one is unfit. The executor then says why."""
-        values = VariableValues({}, {})
-        for signature in self.signatures:
-            given = variables.get(signature.name, Undefined)
-            values.sources[signature.name] = VariableValueSource(signature, given)
-            if given is not Undefined or is_non_null_type(signature.type):
-                value = values.coerced[signature.name] = coerce_input_value(given, signature.type)
-                if value is Undefined:
-                    return None
-        return values
-
-    async def view(self, values: VariableValues, context: Context) -> object:
-        given = get_argument_values(self.root.field, self.root.nodes[0], values)
-        view = self.operation.run(context, None, self.operation.checked(given))
-        return await view if is_awaitable(view) else view
+    def arguments(self, variables: dict[str, Any]) -> dict[str, Any] | None:
+        """None unless they fit as they are. GraphQL is more lenient, and words the errors."""
+        if None in map(variables.get, self.required):
+            return None
+        given = {
+            argument: variables[name]
+            for argument, name in self.variable_names.items()
+            if name in variables
+        }
+        try:
+            return self.operation.checked(given)
+        except ValidationError:
+            return None
 
     def failure(self, error: Exception) -> dict[str, Any]:
-        """The result, when there is no view."""
+        """The result, if the operation raises."""
         key, nodes, field, _ = self.root
         data = None if is_non_null_type(field.type) else {key: None}
         return {"data": data, "errors": [formatted(located_error(error, nodes, [key]))]}

@@ -68,7 +68,8 @@ class Engine:
         work = begin_work()
         async with aclosing(stream):
             async for result in stream:
-                self.gate.rates.charge_afterwards(caller, work.take_folding_points())
+                if work.folding_points:
+                    self.gate.rates.charge_afterwards(caller, work.take_folding_points())
                 yield result
                 if is_dear:
                     await self.gate.rates.pace(caller, cost)

@@ -37,13 +37,15 @@ async def answer(
     if operation not in _direct_calls:
         _direct_calls[operation] = DirectCall.of(_executor(schema, operation, variables, context))
     call, answered = _direct_calls[operation], None
-    if call is not None and (values := call.coerced(variables or {})) is not None:
+    if call is not None and (arguments := call.arguments(variables or {})) is not None:
         try:
-            answered = Answered(await call.view(values, context))
+            view = call.operation.run(context, None, arguments)
+            view = await view if is_awaitable(view) else view
         except Exception as error:
             return _encode(call.failure(error))
-        if rendering := _plainly(call.root, answered.view):
+        if rendering := _plainly(call.root, view):
             return rendering
+        answered = Answered(view)
     executor = _executor(schema, operation, variables, context)
     executor.root_value = answered
     return _render(await _settled(executor.execute_operation()))

@@ -194,7 +194,7 @@ def _list_of(item: Fill) -> Fill:
     def fill(values: object) -> list[Any]:
         if not isinstance(values, _SEQUENCES):
             raise TypeError
-        return [item(value) for value in values]
+        return [*map(item, values)]
 
     return fill
 

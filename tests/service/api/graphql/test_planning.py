@@ -1,20 +1,31 @@
 """The planning executor must answer exactly as stock Strawberry does."""
 
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from random import Random
 
 import pytest
 from graphql import (
+    GraphQLInputField,
+    GraphQLInputObjectType,
+    Undefined,
+    coerce_input_value,
     get_introspection_query,
     get_named_type,
+    get_nullable_type,
     is_abstract_type,
+    is_enum_type,
+    is_input_object_type,
     is_leaf_type,
+    is_list_type,
+    is_non_null_type,
     is_required_argument,
 )
+from msgspec import ValidationError
 
 from domain.game.catalogue import installed_games
 from service.api.declaring import Context
+from service.api.fields import operation_of
 from service.api.graphql import execution
 from service.api.graphql.documents import Documents
 from service.api.graphql.errors import RequestFailed, formatted
@@ -188,10 +199,15 @@ USUAL_REQUESTS = {
         True,
     ),
     "a result that may be null": ("query($id: ID!) { dispute(id: $id) { version } }", True),
+    "a skipped field's variable": (
+        f"""query($id: ID!, $v: Int) {{
+            match(id: $id) {PLAIN} m: match(id: $id, version: $v) @skip(if: true) {PLAIN} }}""",
+        False,
+    ),
     "an input made of variables": (
         """mutation($id: ID!, $v: Int) {
             play(input: {matchId: $id, move: "x", seenVersion: $v}) { entry { version } } }""",
-        True,
+        False,
     ),
     "a default": (f"query($id: ID!, $v: Int = 2) {{ match(id: $id, version: $v) {PLAIN} }}", False),
     "two fields": (f"query($id: ID!) {{ __typename match(id: $id) {PLAIN} }}", False),
@@ -216,15 +232,54 @@ def test_a_direct_call_with_sound_and_unsound_variables(table, query, is_direct)
         assert [*failed.value.errors] == [formatted(error) for error in stock.errors]
 
 
+SAMPLES = [None, True, 0, 3, 3.0, 2**31, "", "3", "2026-01-02T03:04:05Z", "2026-01-02", [], {}]
+
+
+def random_input(kind, rng):
+    """Mostly of the right shape."""
+    kind = get_nullable_type(kind)
+    if is_input_object_type(kind) and rng.random() < 0.95:
+        return random_fields(kind.fields, rng)
+    if is_list_type(kind) and rng.random() < 0.9:
+        return [random_input(kind.of_type, rng) for _ in range(rng.randrange(3))]
+    if is_enum_type(kind) and rng.random() < 0.9:
+        return rng.choice([str, str.lower])(rng.choice([*kind.values]))
+    fitting = {"Int": 3, "Boolean": True, "String": "text", "ID": "id"}.get(str(kind))
+    return fitting if fitting and rng.random() < 0.9 else rng.choice(SAMPLES)
+
+
+def random_fields(fields, rng):
+    chosen = (
+        item for item in fields.items() if is_non_null_type(item[1].type) or rng.random() < 0.5
+    )
+    return {name: random_input(field.type, rng) for name, field in chosen if rng.random() < 0.95}
+
+
+def test_arguments_that_a_direct_call_takes_are_what_graphql_would_make_of_them():
+    rng = Random(0)
+    for field in (*SCHEMA.query_type.fields.values(), *SCHEMA.mutation_type.fields.values()):
+        operation, taken = operation_of(field), 0
+        inputs = {
+            name: GraphQLInputField(argument.type, default_value=argument.default_value)
+            for name, argument in field.args.items()
+        }
+        for _ in range(200):
+            given = random_fields(field.args, rng)
+            with suppress(ValidationError):
+                direct, taken = operation.checked(given), taken + 1
+                coerced = coerce_input_value(given, GraphQLInputObjectType("Arguments", inputs))
+                assert coerced is not Undefined, (operation.name, given)
+                assert operation.checked(coerced) == direct
+        assert taken, operation.name
+
+
 def test_a_direct_call_whose_result_fails_has_run_only_once(table, monkeypatch):
     monkeypatch.setattr(MatchView, "waiting_for", property(fail))
-    query = (
-        """mutation { createMatch(input: {game: "glamour", seats: 2}) { match { waitingFor } } }"""
-    )
+    query = "mutation($i: CreateMatchInput!) { createMatch(input: $i) { match { waitingFor } } }"
     both, deployment = Both(table, query), table.host.server.deployment
     entries = "SELECT count(*) FROM stored_events WHERE topic = 'match.entry'"
     ((before,),) = deployment.sql(entries)
-    assert both.answer()["errors"]
+    assert both.answer(i={"game": "glamour", "seats": 2})["errors"]
     assert execution._direct_calls[both.operation] is not None
     assert deployment.sql(entries) == [(before + 2,)]  # Ours, and stock Strawberry's.
 
