@@ -27,7 +27,8 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
             return await super().send(message)
         if not self._unwritten_bytes:
             self.loop.call_soon(self._write)
-        self.conn.send_text(data := text.encode())
+        data = text.encode()
+        self.conn.writes += _text_header(len(data)), data
         self._unwritten_bytes += len(data)
         if self._unwritten_bytes > _MOST_UNWRITTEN_BYTES:
             self._write()
@@ -76,3 +77,10 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
             self._unwritten_bytes = 0
             if not self.transport.is_closing():
                 self.transport.write(b"".join(self.conn.data_to_send()))
+
+
+def _text_header(size: int) -> bytes:
+    """Of a whole, unmasked text frame (RFC 6455, 5.2). The library's takes ten times as long."""
+    if size < 126:
+        return bytes((0x81, size))
+    return b"\x81\x7e" + size.to_bytes(2) if size < 2**16 else b"\x81\x7f" + size.to_bytes(8)

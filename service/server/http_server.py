@@ -31,7 +31,7 @@ from service.worker.background import running
 T = TypeVar("T")
 
 # A query's thread needs the GIL several times, and a busy loop would make it wait 5 ms for each.
-_SWITCH_SECONDS = 0.0002
+_SWITCH_SECONDS = 0.001
 
 logger = logging.getLogger(__name__)
 

@@ -25,9 +25,10 @@ T = TypeVar("T")
 EventT = TypeVar("EventT", bound=Event)
 
 _LARGEST_GROUP = 256
-_GATHERING_SECONDS = 0.01
-_QUIET_ROUNDS = 3
-"""As many rounds of the event loop as a command takes from its socket to the queue."""
+_GATHERING_SECONDS = 0.02
+_QUIET_ROUNDS = 10
+"""Of the event loop: about as many as lie between one move's commit and the next one's queueing."""
+_BUSY_SECONDS = 0.1
 
 _Outcome = list[Notification] | Exception
 
@@ -48,6 +49,7 @@ class Log:
         self._readers = readers
         self._committer = DatabaseThreads(1, "commit")
         self._queue: list[tuple[Sequence[Event], asyncio.Future[list[Notification]]]] = []
+        self._busy_until = 0.0
         self._committing: asyncio.Task[None] | None = None
 
     async def append(self, events: Sequence[Event]) -> list[Notification]:
@@ -111,7 +113,10 @@ class Log:
         """Group commit: appends that queue up during one commit all go into the next."""
         try:
             while self._queue:
-                await self._let_group_form()
+                if len(self._queue) > 1:
+                    self._busy_until = time.monotonic() + _BUSY_SECONDS
+                if time.monotonic() < self._busy_until:
+                    await self._let_group_form()
                 group = [item for item in self._queue[:_LARGEST_GROUP] if not item[1].done()]
                 del self._queue[:_LARGEST_GROUP]
                 outcomes: Sequence[_Outcome]
@@ -130,13 +135,14 @@ class Log:
             self._committing = None
 
     async def _let_group_form(self) -> None:
-        """Waits while a busy loop keeps adding to the queue. An idle one passes in microseconds.
+        """Waits while a busy loop keeps adding to the queue.
 
         A group shares its round trips to both stores, and its subscribers' writes.
         """
         until, quiet_rounds = time.monotonic() + _GATHERING_SECONDS, 0
         while quiet_rounds < _QUIET_ROUNDS and time.monotonic() < until:
-            size = len(self._queue)
+            if (size := len(self._queue)) >= _LARGEST_GROUP:
+                return
             await asyncio.sleep(0)
             quiet_rounds = quiet_rounds + 1 if len(self._queue) == size else 0
 

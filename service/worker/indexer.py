@@ -27,7 +27,7 @@ from service.worker.tailing import Tail, mark_of, unreadable
 
 _BATCH = 500
 _ROWS_DELETED_AT_ONCE = 2000
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.2
 _IDLE_POLL_SECONDS = 0.3
 # While somebody listens for notices, which wait for the index.
 _BRISK_POLL_SECONDS = 0.05

@@ -11,6 +11,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
+from service.server.bounded_websocket import _text_header
 from tests.harness import Deployment, eventually
 
 GET = b"GET /v1/games HTTP/1.1\r\nHost: x\r\n"
@@ -205,6 +206,12 @@ def test_messages_that_share_a_write_keep_their_order_among_pings(servers, conne
     for number in range(10):
         assert [m["type"] for m in messages if m["id"] == str(number)] == ["next", "complete"]
     assert sum(one.opcode is Opcode.PONG for one in frames) == 10
+
+
+@pytest.mark.parametrize("size", [0, 125, 126, 2**16 - 1, 2**16, 2**24])
+def test_a_frame_has_the_header_that_the_library_would_give_it(size):
+    data = b"x" * size
+    assert _text_header(size) + data == Frame(Opcode.TEXT, data).serialize(mask=False)
 
 
 def test_a_client_that_sends_without_reading_is_no_longer_read(servers, connect):
