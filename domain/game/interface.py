@@ -59,6 +59,8 @@ class Game(ABC, Generic[EditionT, StateT]):
     state_type: type[StateT]
     """A `Value` that survives a round trip through JSON. No client ever sees it."""
     table_type: type[Table]
+    table_is_public: bool = False
+    """Whether every viewer sees a spectator's table. The server then builds it once for all."""
     move_types: tuple[type[Move], ...]
     effect_types: tuple[type[Effect], ...]
     options_type: type[Options] | None = None

@@ -61,8 +61,12 @@ class Match(msgspec.Struct, frozen=True):
         return self.game.legal_moves(self.setup, self.state, seat)
 
     def after(self, entry: Entry) -> "Match":
-        outline, setup, state = self._folded(entry.body.effects)
-        return Match(self.game, sighted(outline.linked_to(entry), entry), setup, state)
+        return Match(self.game, *self._folded(entry.body.effects)).linked_to(entry)
+
+    def linked_to(self, entry: Entry) -> "Match":
+        """The match at the entry's version. The entry's effects must have been applied."""
+        outline = sighted(self.outline.linked_to(entry), entry)
+        return Match(self.game, outline, self.setup, self.state)
 
     def after_effect(self, effect: Effect) -> "Match":
         return Match(self.game, *self._folded((effect,)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from domain.game.catalogue import is_built_in
 from domain.game.chance import Seed
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Edition, Effect, Move
@@ -57,15 +58,24 @@ def blank_match(
 
 def decide(match: Match, request: Request, seed: Seed) -> Body[Move, Effect]:
     """All that the request causes, or a `Refusal`."""
-    draft = Draft(match, request, seed)
-    _HANDLERS[type(request.command)](draft, request.command)
-    signed_opening.hold_freeze(draft, before=match.outline)
-    return draft.body()
+    return _drafted(match, request, seed).body()
 
 
 def advance(match: Match, request: Request, seed: Seed) -> Step:
     """Decides, seals the entry onto the chain, and folds it."""
-    body = decide(match, request, seed)
-    link = seal(match.id, match.version + 1, match.outline.hash, body, seed, body.format)
-    entry = Entry(link, body)
-    return Step(entry, match.after(entry))
+    draft = _drafted(match, request, seed)
+    body = draft.body()
+    entry = Entry(
+        seal(match.id, match.version + 1, match.outline.hash, body, seed, body.format), body
+    )
+    # The draft has applied the effects, but a plug-in may have changed its state in other ways too.
+    return Step(
+        entry, draft.match.linked_to(entry) if is_built_in(match.game) else match.after(entry)
+    )
+
+
+def _drafted(match: Match, request: Request, seed: Seed) -> Draft:
+    draft = Draft(match, request, seed)
+    _HANDLERS[type(request.command)](draft, request.command)
+    signed_opening.hold_freeze(draft, before=match.outline)
+    return draft

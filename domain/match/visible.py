@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import UNSET, UnsetType
 
-from domain.game.audience import Viewer
+from domain.game.audience import EVERYONE, SPECTATOR, Viewer
 from domain.game.vocabulary import Effect, Move, Table
 from domain.match.aggregate import Match
 from domain.match.commands import Actor, MoveCommand, SeatProof, proof_of
@@ -45,11 +45,21 @@ def see_entry(entry: Entry, viewer: Viewer) -> SeenEntry:
     )
 
 
+def is_public(entry: Entry) -> bool:
+    """Whether every viewer sees the same move and effects."""
+    body = entry.body
+    audiences = [effect.audience() for effect in body.effects]
+    if body.move is not None and body.seat is not None:
+        audiences.append(body.move.audience(body.seat))
+    return audiences.count(EVERYONE) == len(audiences)
+
+
 def see_table(match: Match, viewer: Viewer) -> Table | None:
     """Gives None before the match has started."""
     if match.state is None:
         return None
-    return match.game.table(match.setup, match.state, viewer)
+    game = match.game
+    return game.table(match.setup, match.state, SPECTATOR if game.table_is_public else viewer)
 
 
 def withheld_texts(latest: Match, reader: Viewer) -> frozenset[PersonalText]:

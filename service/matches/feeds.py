@@ -29,10 +29,11 @@ logger = logging.getLogger(__name__)
 class SharedParts:
     """Lets the views of one moment share equal entries and tables, which are then rendered once."""
 
-    __slots__ = ("entries", "table")
+    __slots__ = ("entries", "public_entry", "table")
 
     def __init__(self) -> None:
-        self.entries: list[Any] = []
+        self.entries: dict[Hashable, Any] = {}
+        self.public_entry: Any = None
         self.table: Table | None = None
 
 
@@ -43,6 +44,9 @@ class Moment:
 
     def __init__(self, step: Step) -> None:
         self.entry, self.match = step
+        self.forget_views()
+
+    def forget_views(self) -> None:
         self.views: dict[Hashable, Any] = {}
         self.parts = SharedParts()
 
@@ -59,7 +63,7 @@ class Feed:
         self._recent: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
 
     def moment(self, version: int) -> Moment | None:
-        back = self.latest.version - version
+        back = self.latest.outline.version - version
         return self._recent[-1 - back] if 0 <= back < len(self._recent) else None
 
     def add(self, step: Step) -> Moment:
@@ -68,6 +72,8 @@ class Feed:
             return known
         moment = Moment(step)
         if link.previous == self.latest.outline.hash:
+            if self._recent:  # Its subscribers have had them, but for the few who lag.
+                self._recent[-1].forget_views()
             self.latest = step.match
             self._recent.append(moment)
             for subscription in self.subscriptions:

@@ -68,24 +68,26 @@ class Following:
             self.feeds.join(latest, subscription) as feed,
         ):
             del latest  # A waiting subscriber must not keep an old version in memory.
+            backlog: list[Step] = []
             while not seen.outline.is_over:
                 while seen.version >= feed.latest.version:
                     await subscription.wait()
-                for moment in await self._next_moments(feed, seen):
-                    await subscription.require_open()
-                    if moment.entry.link.previous != seen.outline.hash:
-                        raise history_changed()
-                    reseated = moment.match.outline.seats is not seen.outline.seats
-                    seen = moment.match
-                    if reseated and seen.version > known:
-                        access = own_access(seen.outline, caller)
-                    if seen.version <= known:  # An old rendering may hold words now erased.
-                        moment = Moment(Step(moment.entry, moment.match))
-                    yield UpdateView.of(self.lookups, moment, access)
-                    del moment
+                moment = None if backlog else feed.moment(seen.version + 1)
+                if moment is None:
+                    backlog = backlog or await self._backlog(feed, seen)
+                    moment = Moment(backlog.pop(0))
+                await subscription.require_open()
+                if moment.entry.link.previous != seen.outline.hash:
+                    raise history_changed()
+                reseated = moment.match.outline.seats is not seen.outline.seats
+                seen = moment.match
+                if seen.version <= known:  # An old rendering may hold words now erased.
+                    moment = Moment(Step(moment.entry, seen))
+                elif reseated:
+                    access = own_access(seen.outline, caller)
+                yield UpdateView.of(self.lookups, moment, access)
+                del moment
 
-    async def _next_moments(self, feed: Feed, seen: Match) -> list[Moment]:
-        if moment := feed.moment(seen.version + 1):
-            return [moment]
+    async def _backlog(self, feed: Feed, seen: Match) -> list[Step]:
         until = min(seen.version + _BACKLOG_PAGE, feed.latest.version)
-        return [Moment(step) for step in await self.reader.steps_after(seen, until)]
+        return await self.reader.steps_after(seen, until)

@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from domain.match.commands import RefereeCommand
 from domain.match.entry import Entry
 from domain.match.receipt import RECEIPT_TYPE, receipt_claims
 from domain.match.signed.sights import public_effects
-from domain.match.visible import SeenEntry, see_entry
+from domain.match.visible import SeenEntry, is_public, see_entry
 from domain.values.personal_text import WITHHELD, PersonalText, replace_texts
 from service.matches.access import Access
 from service.matches.feeds import SharedParts
@@ -75,7 +75,6 @@ class EntryView:
         self._lookups = lookups
         self._match = match
         self._signed = signed
-        self._withheld = access.withheld
         self._seen = without_withheld(signed, access)
         self.version = self._seen.version
         self.at = self._seen.at
@@ -90,6 +89,8 @@ class EntryView:
         cls, lookups: Lookups, entry: Entry, match: Match, access: Access, parts: SharedParts
     ) -> "EntryView":
         """`match` is at the entry's version, or at any later one with the same seating."""
+        if parts.public_entry is not None and not access.withheld:
+            return cast(EntryView, parts.public_entry)
         signed = see_entry(entry, access.viewer(match.outline))
         command = entry.body.command
         if isinstance(command, RefereeCommand):
@@ -97,12 +98,11 @@ class EntryView:
             return cls(lookups, signed, match, access, entry.body.player, reason)
         if signed.proof:  # No view shows it, and without it the mover can share the others' view.
             signed = replace(signed, proof=UNSET)
-        known: list[EntryView] = parts.entries
-        for view in known:
-            if view._signed == signed and view._withheld == access.withheld:
-                return view
-        known.append(view := cls(lookups, signed, match, access))
-        return view
+        if not access.withheld and is_public(entry):
+            view = parts.public_entry = cls(lookups, signed, match, access)
+            return view
+        key, known = (signed, access.withheld), cast(dict[object, EntryView], parts.entries)
+        return known.get(key) or known.setdefault(key, cls(lookups, signed, match, access))
 
     @property
     def move(self) -> MoveView | None:

@@ -1,11 +1,15 @@
 from collections.abc import Hashable, Sequence
+from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 from msgspec import to_builtins
 
 from domain.game.vocabulary import Edition, Table
 from domain.match.aggregate import Match
+from domain.match.commands import Visibility
 from domain.match.effects import Standing
+from domain.match.outline import MatchStatus
 from domain.match.visible import see_table
 from service.matches.access import Access
 from service.matches.feeds import Moment, SharedParts
@@ -15,41 +19,46 @@ from service.views.lookups import Lookups
 from service.views.players import SeatView, seat_views
 
 
+def _read(path: str) -> Any:
+    """An attribute of the match. A view is made for each viewer of each move, so it copies none."""
+    return property(attrgetter(f"aggregate.{path}"))
+
+
 class MatchView:
     """One version of a match, as a caller with that access sees it."""
+
+    match_id: str = _read("outline.id")
+    version: int = _read("outline.version")
+    hash: str = _read("outline.hash")
+    status: MatchStatus = _read("outline.status")
+    damaged: bool = _read("is_damaged")
+    created_at: datetime = _read("outline.created_at")
+    updated_at: datetime = _read("outline.at")
+    host_seat: int = _read("outline.host")
+    first_seat: int | None = _read("outline.first_seat")
+    standings: Sequence[Standing] = _read("outline.standings")
+    rated: bool = _read("outline.is_for_rating")
+    arranged: bool = _read("outline.is_arranged")
+    group: str | None = _read("outline.group")
+    reference: str | None = _read("outline.reference")
+    visibility: Visibility = _read("outline.opened.visibility")
+    await_entropy: bool = _read("outline.opened.await_entropy")
+    clock_seconds: int | None = _read("outline.opened.clock_seconds")
+    seed_commitment: str = _read("outline.opened.seed_commitment")
+    rules_version: int = _read("outline.opened.rules_version")
+    edition_hash: str = _read("outline.opened.edition_hash")
+    rematch_of: str | None = _read("outline.opened.rematch_of")
+    edition: Edition = _read("setup.edition")
 
     def __init__(
         self, lookups: Lookups, match: Match, access: Access, parts: SharedParts | None = None
     ) -> None:
-        outline, opened = match.outline, match.outline.opened
         self._lookups = lookups
         self.aggregate = match
         """The match with all its secrets. It is for use cases, and never for a transport."""
         self.access = access
         self._parts = parts or SharedParts()
-        self.viewer = access.viewer(outline)
-        self.match_id = outline.id
-        self.version = outline.version
-        self.hash = outline.hash
-        self.status = outline.status
-        self.damaged = match.is_damaged
-        self.created_at = outline.created_at
-        self.updated_at = outline.at
-        self.host_seat = outline.host
-        self.first_seat = outline.first_seat
-        self.standings: Sequence[Standing] = outline.standings
-        self.signed = outline.signing is not None
-        self.arranged = outline.is_arranged
-        self.group = outline.group
-        self.reference = outline.reference
-        self.visibility = opened.visibility
-        self.await_entropy = opened.await_entropy
-        self.clock_seconds = opened.clock_seconds
-        self.seed_commitment = opened.seed_commitment
-        self.rules_version = opened.rules_version
-        self.edition_hash = opened.edition_hash
-        self.rematch_of = opened.rematch_of
-        self.edition: Edition = match.setup.edition
+        self.viewer = access.viewer(match.outline)
 
     @property
     def game(self) -> GameView:
@@ -60,8 +69,8 @@ class MatchView:
         return self.aggregate.outline.seat_of(self.access.player)
 
     @property
-    def rated(self) -> bool:
-        return self.aggregate.outline.is_for_rating
+    def signed(self) -> bool:
+        return self.aggregate.outline.signing is not None
 
     @property
     def public_digest(self) -> str | None:
@@ -94,18 +103,19 @@ class MatchView:
     @property
     def legal_moves(self) -> list[MoveView]:
         match, seat = self.aggregate, self.viewer.seat
-        if seat is None or match.outline.seats[seat].gave_up:
+        if seat is None or not match.outline.wait_of(seat) or match.outline.seats[seat].gave_up:
             return []
         moves = without_withheld(tuple(match.legal_moves(seat)), self.access)
         return [MoveView(move, match) for move in moves]
 
     @property
     def table(self) -> Table | None:
-        table = without_withheld(see_table(self.aggregate, self.viewer), self.access)
-        # Compared, not hashed: a plug-in's table may hold a list.
-        if table != self._parts.table:
-            self._parts.table = table
-        return self._parts.table
+        match, parts = self.aggregate, self._parts
+        if parts.table is None or not match.game.table_is_public:
+            table = see_table(match, self.viewer)
+            if table != parts.table:  # Compared, not hashed: a plug-in's table may hold a list.
+                parts.table = table
+        return without_withheld(parts.table, self.access)
 
 
 class UpdateView:

@@ -30,6 +30,7 @@ class FriendsForever(Game[FriendsForeverEdition, State]):
     standard_edition_file = files(__package__) / "standard.json"
     state_type = State
     table_type = FriendsForeverTable
+    table_is_public = True
     move_types = MOVE_TYPES
     effect_types = EFFECT_TYPES
 

@@ -34,6 +34,7 @@ class Glamour(Game[GlamourEdition, State]):
     standard_edition_file = files("domain.games.glamour") / "standard.json"
     state_type = State
     table_type = GlamourTable
+    table_is_public = True
     move_types = MOVES
     effect_types = EFFECTS
     options_type = GlamourOptions
