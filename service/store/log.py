@@ -1,6 +1,5 @@
 """The log, from the event loop: appends commit in groups, and nothing blocks."""
 
-import asyncio
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -20,17 +19,10 @@ from eventsourcing.persistence import (
 from domain.values.events import Event
 from service.store.database import PATIENCE_SECONDS, Database, DatabaseThreads, deadline
 from service.store.drivers.mapper import StructMapper
+from service.store.groups import Group, Groups, Outcome
 
 T = TypeVar("T")
 EventT = TypeVar("EventT", bound=Event)
-
-_LARGEST_GROUP = 256
-_GATHERING_SECONDS = 0.02
-_QUIET_ROUNDS = 10
-"""Of the event loop: about as many as lie between one move's commit and the next one's queueing."""
-_BUSY_SECONDS = 0.1
-
-_Outcome = list[Notification] | Exception
 
 
 class Conflict(Exception):
@@ -48,20 +40,14 @@ class Log:
         self._events = EventStore(StructMapper(), database.recorder)
         self._readers = readers
         self._committer = DatabaseThreads(1, "commit")
-        self._queue: list[tuple[Sequence[Event], asyncio.Future[list[Notification]]]] = []
-        self._busy_until = 0.0
-        self._committing: asyncio.Task[None] | None = None
+        self._groups = Groups(self._commit)
 
     async def append(self, events: Sequence[Event]) -> list[Notification]:
         """Returns once all of `events` are durable. Raises `Conflict` if none was stored.
 
         The result is empty if the very same events turned out to be there already.
         """
-        done: asyncio.Future[list[Notification]] = asyncio.get_running_loop().create_future()
-        self._queue.append((events, done))
-        if self._committing is None:
-            self._committing = asyncio.create_task(self._commit_queue())
-        return await done
+        return await self._groups.add(events)
 
     async def confirm_durable(self) -> None:
         """For an answer that rests on events which this request found and did not append.
@@ -105,48 +91,10 @@ class Log:
         return await self._readers.run(self._recorder.max_notification_id) or 0
 
     async def close(self) -> None:
-        if self._committing is not None:
-            await self._committing
+        await self._groups.drain()
         self._committer.close()
 
-    async def _commit_queue(self) -> None:
-        """Group commit: appends that queue up during one commit all go into the next."""
-        try:
-            while self._queue:
-                if len(self._queue) > 1:
-                    self._busy_until = time.monotonic() + _BUSY_SECONDS
-                if time.monotonic() < self._busy_until:
-                    await self._let_group_form()
-                group = [item for item in self._queue[:_LARGEST_GROUP] if not item[1].done()]
-                del self._queue[:_LARGEST_GROUP]
-                outcomes: Sequence[_Outcome]
-                try:
-                    outcomes = await self._commit([events for events, _ in group]) if group else []
-                except Exception as error:
-                    outcomes = [error] * len(group)
-                for (_, done), outcome in zip(group, outcomes, strict=True):
-                    if done.done():
-                        continue
-                    if isinstance(outcome, Exception):
-                        done.set_exception(outcome)
-                    else:
-                        done.set_result(outcome)
-        finally:
-            self._committing = None
-
-    async def _let_group_form(self) -> None:
-        """Waits while a busy loop keeps adding to the queue.
-
-        A group shares its round trips to both stores, and its subscribers' writes.
-        """
-        until, quiet_rounds = time.monotonic() + _GATHERING_SECONDS, 0
-        while quiet_rounds < _QUIET_ROUNDS and time.monotonic() < until:
-            if (size := len(self._queue)) >= _LARGEST_GROUP:
-                return
-            await asyncio.sleep(0)
-            quiet_rounds = quiet_rounds + 1 if len(self._queue) == size else 0
-
-    async def _commit(self, group: Sequence[Sequence[Event]]) -> list[_Outcome]:
+    async def _commit(self, group: Group) -> list[Outcome]:
         """The usual commit stays on the event loop, since a thread would vie for the GIL."""
         until = time.monotonic() + PATIENCE_SECONDS
         deadline.set(until)
@@ -169,7 +117,7 @@ class Log:
 
         return await self._committer.run(noting, until)
 
-    def _commit_patiently(self, group: Sequence[Sequence[StoredEvent]]) -> list[_Outcome]:
+    def _commit_patiently(self, group: Sequence[Sequence[StoredEvent]]) -> list[Outcome]:
         """Tries again after a failure, and splits a group with a conflict."""
         try:
             positions = self._recorder.insert_events([*chain(*group)])
@@ -184,7 +132,7 @@ class Log:
 
     def _committed(
         self, group: Sequence[Sequence[StoredEvent]], positions: Sequence[int]
-    ) -> list[_Outcome]:
+    ) -> list[Outcome]:
         self.appended_at = time.monotonic()
         each = iter(positions)
         return [[Notification(**vars(event), id=next(each)) for event in some] for some in group]
