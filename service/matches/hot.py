@@ -68,13 +68,12 @@ class HotMatches:
         return None if hot is None else self.cache.put(match_id, hot)
 
     async def _catch_up(self, hot: HotMatch) -> bool:
-        after = hot.match.version - 1
-        states = [
-            event.state for event in await self._log.stored(match_stream(hot.match.id), after)
-        ]
-        if not states or next(read_links(states, after)).hash != hot.match.outline.hash:
+        match = hot.match  # An overheard entry may move `hot` on meanwhile.
+        after = match.version - 1
+        states = [event.state for event in await self._log.stored(match_stream(match.id), after)]
+        if not states or next(read_links(states, after)).hash != match.outline.hash:
             return False
-        hot.follow(steps_from(hot.match, states[1:]))
+        hot.follow(steps_from(match, states[1:]))
         return True
 
     async def _load(self, match_id: str) -> HotMatch | None:

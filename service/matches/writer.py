@@ -29,6 +29,7 @@ from service.matches.hot import HotMatch, HotMatches
 from service.matches.plugins.set_aside import SetAside
 from service.matches.plugins.vetting import vetted
 from service.matches.reader import Reader
+from service.matches.written import Written
 from service.players.texts import Texts
 from service.store.database import PATIENCE_SECONDS, DatabaseUnavailable
 from service.store.log import Conflict
@@ -70,6 +71,7 @@ class Writer:
         reader: Reader,
         feeds: Feeds,
         commits: Commits,
+        written: Written,
         upgrade: Upgrade,
         set_aside: SetAside,
         now: Now,
@@ -80,6 +82,7 @@ class Writer:
         self._reader = reader
         self._feeds = feeds
         self._commits = commits
+        self._written = written
         self._upgrade = upgrade
         self._set_aside = set_aside
         self._now = now
@@ -98,7 +101,7 @@ class Writer:
         link, snapshot = step.entry.link, snapshot_of(step.match)
         self._feeds.expect(step)
         if committed is not None:
-            self._commits.remember(committed.state, step)
+            self._written.remember(committed.state, step)
             with tracing.span("project"):
                 await self._streams.project(committed, snapshot)
         else:

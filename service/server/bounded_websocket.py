@@ -28,6 +28,7 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
         if not self._unwritten_bytes:
             self.loop.call_soon(self._write)
         data = text.encode()
+        # No extension is on, and uvicorn writes this list out before any frame of its own.
         self.conn.writes += _text_header(len(data)), data
         self._unwritten_bytes += len(data)
         if self._unwritten_bytes > _MOST_UNWRITTEN_BYTES:
@@ -56,7 +57,8 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
         self._is_in_message = False
         self._door.stop_waiting_for(self)
         if self.queue.empty() and not self.read_paused:
-            # uvicorn would stop reading after every message. Only a backlog needs that.
+            # uvicorn stops reading after every message unless it believes that it already has.
+            # Only a backlog needs that.
             self.read_paused = True
             super().send_receive_event_to_app()
             self.read_paused = False

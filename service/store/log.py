@@ -59,7 +59,7 @@ class Log:
     async def rehearse(self, *, with_rows: bool) -> None:
         """Raises `DatabaseUnavailable` if an append would."""
 
-        def rehearsal() -> None:  # An append that was queued before it may have failed since.
+        def rehearsal() -> None:  # An append may have failed while this waited for the thread.
             self._database.rehearse_append(with_rows=with_rows or self.is_failing)
 
         await self._write(rehearsal)

@@ -24,7 +24,7 @@ from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 from projections.redis.marks import Mark
 from projections.redis.signals import Signals
-from service.matches.commits import Commits
+from service.matches.written import Written
 from service.store.database import DatabaseUnavailable
 from service.store.index import Index
 from service.store.log import Log
@@ -54,7 +54,7 @@ class Follower:
         unseating: Unseating,
         index: Index,
         refill: Refill,
-        commits: Commits,
+        written: Written,
     ) -> None:
         self._log = log
         self._streams = streams
@@ -67,7 +67,7 @@ class Follower:
         self._name = secrets.token_hex(8)
         self._index = index
         self._refill = refill
-        self._tail = Tail(log, commits)
+        self._tail = Tail(log, written)
         self._swept = ""
         self._caught_up_at = time.monotonic()
 

@@ -17,8 +17,8 @@ from projections.index.registry import PROJECTIONS
 from projections.index.sql import Execute
 from projections.redis.marks import Mark
 from projections.redis.signals import Signals
-from service.matches.commits import Commits
 from service.matches.notices.bell import NoticeBell
+from service.matches.written import Written
 from service.store.database import Database, DatabaseThreads, DatabaseUnavailable
 from service.store.index import INDEXER_CHANNEL, Index
 from service.store.log import Log
@@ -57,7 +57,7 @@ class Indexer:
         index: Index,
         signals: Signals,
         bell: NoticeBell,
-        commits: Commits,
+        written: Written,
     ) -> None:
         self._database = database
         self._threads = threads
@@ -65,7 +65,7 @@ class Indexer:
         self._index = index
         self._signals = signals
         self._bell = bell
-        self._tail = Tail(log, commits)
+        self._tail = Tail(log, written)
         self._steps: int | None = None
         """The count of steps that this indexer last saw or made."""
         self._standing_by_since: float | None = None

@@ -13,7 +13,7 @@ from domain.streams.topics import decode_event
 from projections.index.changes import Change, Unreadable
 from projections.redis.marks import Mark
 from service.limits.caches import Recent
-from service.matches.commits import Commits
+from service.matches.written import Written
 from service.store.log import Log
 
 _REMEMBERED_OUTLINES = 20_000
@@ -25,9 +25,9 @@ logger = logging.getLogger(__name__)
 
 
 class Tail:
-    def __init__(self, log: Log, commits: Commits) -> None:
+    def __init__(self, log: Log, written: Written) -> None:
         self._log = log
-        self._commits = commits
+        self._written = written
         # Outlines have no time limit here, since all lists would wait while one is read again.
         self._outlines: Recent[str, Outline] = Recent(_REMEMBERED_OUTLINES)
         self._damaged: Recent[str, int] = Recent(_REMEMBERED_DAMAGE)
@@ -82,7 +82,7 @@ class Tail:
 
     async def _entry(self, notification: Notification, before: Outline | None) -> Change:
         stream = str(notification.originator_id)
-        link, after = self._commits.recall(notification.state) or (None, None)
+        link, after = self._written.recall(notification.state) or (None, None)
         if link is None or link.stream != stream:
             link, after = read_link(stream, notification.state), None
         if before is not None and before.hash != link.previous:  # It may predate a restore.

@@ -1,5 +1,6 @@
 """`eventsourcing`'s Postgres recorder, with a URL, a deadline and no session state."""
 
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -141,6 +142,8 @@ class Postgres:
             yield execute
 
     async def append_promptly(self, events: Sequence[StoredEvent]) -> Sequence[int] | None:
+        if sys.platform == "win32":  # Its event loop can't watch another library's socket.
+            return None
         with suppress(psycopg.Error, OSError), self._datastore.pool.spare() as connection:
             found = await connection.ask_on_the_loop(_APPEND, _to_append(events))
             return [int(position) for position in found]

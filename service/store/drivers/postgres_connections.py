@@ -14,7 +14,7 @@ from psycopg.pq import ExecStatus
 from psycopg.rows import DictRow, dict_row
 from psycopg_pool import PoolTimeout
 
-from service.store.database import Row, deadline
+from service.store.database import PATIENCE_SECONDS, Row, deadline
 from service.store.drivers.postgres_results import results_of
 
 _ASK_AGAIN_SECONDS = 0.5
@@ -82,19 +82,20 @@ class Connection(psycopg.Connection[DictRow]):
 
         psycopg's `AsyncConnection` would cancel it instead, and wait long for a frozen server.
         """
-        dumper, pgconn = Transformer(self), self.pgconn
+        dumper, pgconn, left = Transformer(self), self.pgconn, seconds_left()
         values = dumper.dump_sequence(parameters, [PyFormat.BINARY] * len(parameters))
         self._warned_by.clear()
         try:
             pgconn.send_query_params(statement.encode(), values, dumper.types, dumper.formats)
-            (result,) = await results_of(pgconn, seconds_left())
+            results = await results_of(pgconn, PATIENCE_SECONDS if left is None else left)
         except BaseException:
             pgconn.finish()
             raise
-        if result.status != ExecStatus.TUPLES_OK:
-            raise psycopg.errors.error_from_result(result)
+        rows = results[-1]  # A commit that fails adds its error after the rows.
+        if rows.status != ExecStatus.TUPLES_OK:
+            raise psycopg.errors.error_from_result(rows)
         self._require_no_lost_standby()
-        return [result.get_value(row, 0) or b"" for row in range(result.ntuples)]
+        return [rows.get_value(row, 0) or b"" for row in range(rows.ntuples)]
 
     def _require_no_lost_standby(self) -> None:
         # Postgres reports success, with only a warning, whose words depend on its language.
@@ -129,7 +130,10 @@ class Pool(ConnectionPool[Any]):
         try:
             yield connection
         finally:
+            is_broken = connection.closed
             self.putconn(connection)
+            if is_broken:
+                self.drain()  # The others are most likely broken too.
 
     def getconn(self, timeout: float | None = None) -> Any:
         """Asks again and again until the deadline, since only asking makes the pool reconnect."""

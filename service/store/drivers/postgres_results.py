@@ -6,48 +6,55 @@ from psycopg import OperationalError
 from psycopg.pq.abc import PGconn, PGresult
 
 
-async def results_of(pgconn: PGconn, seconds: float | None) -> list[PGresult]:
+async def results_of(pgconn: PGconn, seconds: float) -> list[PGresult]:
     """Raises `OperationalError` if the connection fails, or after `seconds`."""
     loop, socket = asyncio.get_running_loop(), pgconn.socket
     results: list[PGresult] = []
-    done: asyncio.Future[list[PGresult]] = loop.create_future()
+    done: asyncio.Future[Exception | None] = loop.create_future()
+    is_watching = True
 
-    def fail(error: Exception) -> None:
-        # libpq may have closed the socket, and another may get its number at any moment.
-        stop_watching()
-        if not done.done():
-            done.set_exception(error)
-
-    def stop_watching() -> None:
-        nonlocal socket
-        if socket >= 0:
+    def end(error: Exception | None = None) -> None:
+        """Lets go of the socket at once: libpq may have closed it, and its number is reused."""
+        nonlocal is_watching
+        if is_watching:
+            is_watching = False
             loop.remove_reader(socket)
             loop.remove_writer(socket)
-            socket = -1
+        if not done.done():
+            done.set_result(error)
+
+    def send_more() -> None:
+        if pgconn.flush():
+            loop.add_writer(socket, proceed)
+        else:
+            loop.remove_writer(socket)
+
+    def read_all() -> bool:
+        pgconn.consume_input()
+        while not pgconn.is_busy():
+            if (result := pgconn.get_result()) is None:
+                return True
+            results.append(result)
+        return False
 
     def proceed() -> None:
         try:
-            pgconn.consume_input()
-            if pgconn.flush():
-                loop.add_writer(socket, proceed)
-                return
-            loop.remove_writer(socket)
-            while not pgconn.is_busy():
-                if (result := pgconn.get_result()) is None:
-                    stop_watching()
-                    if not done.done():
-                        done.set_result(results)
-                    return
-                results.append(result)
+            # uvloop reports a broken socket only once, and the first reading may get only the
+            # server's last words.
+            if read_all() or read_all():
+                end()
+            else:
+                send_more()
         except OperationalError as error:
-            fail(error)
+            end(error)
 
     loop.add_reader(socket, proceed)
-    timer = loop.call_later(seconds or 0, lambda: fail(OperationalError("no answer in time")))
+    timer = loop.call_later(seconds, end, OperationalError("Postgres did not answer in time"))
     try:
-        if pgconn.flush():
-            loop.add_writer(socket, proceed)
-        return await done
+        send_more()
+        if failure := await done:
+            raise failure
     finally:
         timer.cancel()
-        stop_watching()
+        end()
+    return results

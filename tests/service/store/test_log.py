@@ -1,20 +1,38 @@
 import asyncio
 import json
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import psycopg
 import pytest
+import uvloop
 from msgspec.structs import replace
 
 from domain.match.chain import match_stream
 from domain.streams.match_companions import InviteIssued
 from domain.streams.topics import decode_event
-from service.store.database import Database
+from service.store.database import Database, DatabaseThreads
+from service.store.drivers.postgres import Postgres
 from service.store.log import Conflict, Log
 from tests.harness import Party, eventually
 
 REFUSED = (sqlite3.DatabaseError, psycopg.IntegrityError)
+
+
+MISHAPS = {
+    "its idle connection was ended": [
+        """SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+        WHERE datname = current_database() AND pid <> pg_backend_pid()"""
+    ],
+    "an error that follows the rows": [
+        "CREATE SEQUENCE tries",
+        """CREATE FUNCTION fail_once() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+            IF nextval('tries') = 1 THEN RAISE serialization_failure; END IF;
+            RETURN NULL; END $$""",
+        """CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON stored_events INITIALLY DEFERRED
+        FOR EACH ROW EXECUTE FUNCTION fail_once()""",
+    ],
+}
 
 
 def invite(code, version=1, match_id="first"):
@@ -68,6 +86,26 @@ def test_a_group_larger_than_a_socket_takes_at_once_commits_without_a_thread(clu
         # A thread takes over whenever the pool has no connection free.
         committed = eventually(lambda: append_or_none(server, events))
     assert committed == server.call(log.tail(committed[0].id, 100))
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_a_commit_from_the_event_loop_is_tried_again_after(cluster, mishap):
+    cluster.run("migrate").check_returncode()
+
+    async def append():
+        with (
+            closing(Postgres(cluster.database_url, 2)) as database,
+            closing(DatabaseThreads(1, "read")) as readers,
+        ):
+            log = Log(database, readers)
+            await log.last_position()  # Now the pool has a connection, and nothing else uses it.
+            for statement in MISHAPS[mishap]:
+                cluster.sql(statement)
+            committed = await log.append([invite("late")])
+            await log.close()
+            return committed
+
+    assert len(uvloop.run(append())) == 1
 
 
 def append_or_none(server, events):

@@ -3,7 +3,7 @@ import pytest
 from projections.copies.streams import StreamCopies
 from projections.redis.connection import RedisAway
 from projections.redis.marks import Mark
-from service.matches.commits import Commits
+from service.matches.written import Written
 from service.store.log import Log
 from service.worker import tailing
 from service.worker.follower import Follower
@@ -34,16 +34,16 @@ def test_entries_that_this_process_wrote_give_the_same_changes_undecoded(embedde
     Party(server, "glamour", 3, clockSeconds=600).finish()
     SignedParty.invited(server, "wishes", 3).start().play(10)
 
-    async def changes(commits):
-        tail = tailing.Tail(server.app[Log], commits)
+    async def changes(written):
+        tail = tailing.Tail(server.app[Log], written)
         return await tail.changes(await tail.after(Mark(), 1000))
 
-    decoded, read_link, versions = server.call(changes(Commits())), tailing.read_link, set()
+    decoded, read_link, versions = server.call(changes(Written())), tailing.read_link, set()
 
     def reading(stream, state):
         versions.add((link := read_link(stream, state)).version)
         return link
 
     monkeypatch.setattr(tailing, "read_link", reading)
-    assert server.call(changes(server.app[Commits])) == decoded
+    assert server.call(changes(server.app[Written])) == decoded
     assert versions <= {1}
