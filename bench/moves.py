@@ -4,9 +4,6 @@ from bench.stage import load, peer, spread, stores
 
 ROUNDS = 7
 OURS, ON_POSTGRES, IN_MEMORY = "Fairtable", "boardgame.io, Postgres", "boardgame.io, in memory"
-# For each table. A faster server gets more, so that all meet about as much of the machine's drift.
-MATCHES = {OURS: 4, ON_POSTGRES: 1, IN_MEMORY: 6}
-QUIET_MATCHES = dict.fromkeys(MATCHES, 6)
 
 
 def main() -> None:
@@ -22,15 +19,11 @@ def main() -> None:
         }
         for server in servers.values():
             load("moves", **server, tables=32, matches=1)  # Warms caches and the peer's JIT.
-        for title, tables, matches in (
-            ("32 tables", 32, MATCHES),
-            ("One quiet table", 1, QUIET_MATCHES),
-        ):
+        for title, tables, matches in (("32 tables", 32, 3), ("One quiet table", 1, 6)):
             rounds: dict[str, list[dict[str, float]]] = {name: [] for name in servers}
             for _ in range(ROUNDS):
                 for name, server in servers.items():
-                    figures = load("moves", **server, tables=tables, matches=matches[name])
-                    rounds[name].append(figures)
+                    rounds[name].append(load("moves", **server, tables=tables, matches=matches))
             _report(title, rounds)
 
 
