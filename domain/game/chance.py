@@ -82,5 +82,4 @@ def entropy_digest(entropy: str) -> str:
 
 
 def _mac(key: bytes, message: str) -> bytes:
-    # `hmac.digest` gives up the GIL, which costs a busy server more than the hashing.
-    return hmac.new(key, message.encode(), "sha256").digest()
+    return hmac.digest(key, message.encode(), "sha256")

@@ -70,9 +70,10 @@ class Following:
             del latest  # A waiting subscriber must not keep an old version in memory.
             backlog: list[Step] = []
             while not seen.outline.is_over:
-                while seen.version >= feed.latest.version:
+                version = seen.version + 1
+                while version > feed.latest.outline.version:
                     await subscription.wait()
-                moment = None if backlog else feed.moment(seen.version + 1)
+                moment = None if backlog else feed.moment(version)
                 if moment is None:
                     backlog = backlog or await self._backlog(feed, seen)
                     moment = Moment(backlog.pop(0))
@@ -81,7 +82,7 @@ class Following:
                     raise history_changed()
                 reseated = moment.match.outline.seats is not seen.outline.seats
                 seen = moment.match
-                if seen.version <= known:  # An old rendering may hold words now erased.
+                if version <= known:  # An old rendering may hold words now erased.
                     moment = Moment(Step(moment.entry, seen))
                 elif reseated:
                     access = own_access(seen.outline, caller)

@@ -6,7 +6,7 @@ object in which something goes wrong, so that errors are reported exactly as it 
 """
 
 from collections.abc import Awaitable, Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from graphql import (
@@ -31,7 +31,7 @@ from service.api.strawberry_internals import attribute_of
 Fill = Callable[[Any], Any]
 
 _SEQUENCES = (tuple, list)
-_AS_IT_IS: dict[str, type] = {"String": str, "ID": str, "Boolean": bool, "Int": int}
+_REMEMBERED_LEAVES = 1024
 MOST_KEPT_PLANS = 500
 """The limit for one operation. Each use of an interface has a 2 KB plan for each of its types."""
 
@@ -108,7 +108,7 @@ class PlanningExecutor(Executor[Any]):
 
     def _new_plan(self, kind: GraphQLObjectType, details: FieldDetailsList) -> _Plan:
         blank: dict[str, Any] = {}
-        steps: list[tuple[str, str, type | None, Fill]] = []
+        steps: list[tuple[str, str, Fill]] = []
         rest: GroupedFieldSet = {}
         for key, group in self.collect_subfields(kind, details)[0].items():
             name = group[0].node.name.value
@@ -120,29 +120,24 @@ class PlanningExecutor(Executor[Any]):
             is_repeated = name == "nodes" or (key != name and group[0].node.selection_set)
             attribute = not is_repeated and attribute_of(field)
             if attribute and (complete := self._value(field.type, group)):
-                as_it_is = _AS_IT_IS.get(str(field.type).removesuffix("!"))
-                steps.append((key, attribute, as_it_is, complete))
+                steps.append((key, attribute, complete))
             else:
                 rest[key] = group
 
-        last: tuple[object, dict[str, Any]] = (blank, blank)
+        last_source: object = blank
+        last_data = blank
 
         def fill(source: object) -> dict[str, Any]:
-            """Remembers the last result, since a move's subscribers often share an entry or a
-            table.
-            """
-            nonlocal last
-            if source is None:
-                raise TypeError
-            if last[0] is not source:
+            """Remembers its last result, since a move's subscribers share an entry and a table."""
+            nonlocal last_source, last_data
+            if source is not last_source:
+                if source is None:
+                    raise TypeError
                 data = blank.copy()
-                for key, attribute, as_it_is, complete in steps:
-                    value: Any = getattr(source, attribute)
-                    kind = type(value)
-                    is_ready = kind is as_it_is and (kind is not int or -(2**31) <= value < 2**31)
-                    data[key] = value if is_ready else complete(value)
-                last = (source, data)
-            return last[1]
+                for key, attribute, complete in steps:
+                    data[key] = complete(getattr(source, attribute))
+                last_source, last_data = source, data
+            return last_data
 
         return _Plan(fill, rest)
 
@@ -177,16 +172,19 @@ class PlanningExecutor(Executor[Any]):
         return None
 
 
+@cache
 def _leaf(kind: GraphQLScalarType | GraphQLEnumType) -> Fill:
-    def coerce(value: object) -> Any:
-        return Executor.complete_leaf_value(kind, _required(value))
+    """Most of an answer's values pass through here, so the usual ones run no Python."""
 
-    if kind.name == "Int":
-        return lambda value: (
-            value if type(value) is int and -(2**31) <= value < 2**31 else coerce(value)
-        )
-    if isinstance(kind, GraphQLEnumType):
-        return lru_cache(maxsize=256, typed=True)(coerce)
+    def coerce(value: object) -> Any:
+        if value is None:
+            raise TypeError
+        return Executor.complete_leaf_value(kind, value)
+
+    if kind.name in ("String", "ID"):
+        return str.__str__  # It raises for any other type, which the executor then coerces.
+    if kind.name in ("Int", "Boolean") or isinstance(kind, GraphQLEnumType):
+        return lru_cache(_REMEMBERED_LEAVES, typed=True)(coerce)
     return coerce
 
 
@@ -197,12 +195,6 @@ def _list_of(item: Fill) -> Fill:
         return [*map(item, values)]
 
     return fill
-
-
-def _required(value: object) -> object:
-    if value is None:
-        raise TypeError
-    return value
 
 
 async def _merged(data: dict[str, Any], resolved: Awaitable[dict[str, Any]]) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from graphql import (
 from msgspec import ValidationError
 
 from domain.game.catalogue import installed_games
+from domain.match.outline import MatchStatus
 from service.api.declaring import Context
 from service.api.fields import operation_of
 from service.api.graphql import execution
@@ -169,6 +170,17 @@ def test_errors_in_plain_fields(table, monkeypatch, view, attribute, getter):
     assert Both(table, query).answer(id=table.id)["errors"]
     stream = Both(table, updates(f"entry {{ {effects} }} match {{ {match} }}")).stream(id=table.id)
     assert all(result["errors"] for result in stream)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "value"),
+    [("hash", 7), ("hash", MatchStatus.PLAYING), ("version", True), ("version", 3.0), ("rated", 1)],
+)
+def test_a_value_of_another_type_is_coerced(table, monkeypatch, attribute, value):
+    both = Both(table, match_query("hash version rated"))
+    both.answer(id=table.id, version=1)
+    monkeypatch.setattr(MatchView, attribute, value)
+    assert "errors" not in both.answer(id=table.id, version=1)
 
 
 def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch):
