@@ -9,9 +9,10 @@ _BEAT = """
     INSERT INTO api_heartbeat VALUES (1, ?) ON CONFLICT (only_row)
     DO UPDATE SET at_ms = excluded.at_ms WHERE api_heartbeat.at_ms < excluded.at_ms
 """
+# Without the WHERE, Postgres expects millions of rows, and compiles the query at each call.
 _READ = """
     SELECT at_ms, number, since_ms, until_ms
-    FROM api_heartbeat LEFT JOIN uptime ON number >= ? ORDER BY number
+    FROM api_heartbeat LEFT JOIN uptime ON number >= ? WHERE only_row = 1 ORDER BY number
 """
 
 
