@@ -52,7 +52,7 @@ class Address:
 
 
 async def _relay(reader, writer, filtered):
-    with suppress(OSError):
+    with suppress(OSError, RuntimeError):  # uvloop raises the latter for a closed socket.
         while (chunk := await reader.read(65536)) and (chunk := filtered(chunk)) is not None:
             writer.write(chunk)
     writer.close()
