@@ -20,7 +20,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
     seated: dict[tuple[str, str], int | None] = {}
     for change in changes:
         position, _, before, after, _ = change
-        if before is None or after is None or not change.is_notable:
+        if before is None or after is None:
             continue
         latest[after.id] = after
         if before.version == 0:

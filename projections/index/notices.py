@@ -71,7 +71,7 @@ def _notices_of(changes: Sequence[Change], execute: Execute) -> Iterator[Notice]
     summaries = matches.summaries(execute, about)
     for change in changes:
         position, event, before, after = change[:4]
-        if isinstance(event, Link) and before and after and change.is_notable:
+        if isinstance(event, Link) and before and after:
             yield from noticing.entry_notices(position, event, before, after)
         elif isinstance(event, noticing.Official):
             if match := summaries.get(noticing.match_of(event)):

@@ -22,7 +22,10 @@ class Projection(Protocol):
     """Emptied when the index is rebuilt, so they may hold only what derives from the log."""
 
     def project(self, changes: Sequence[Change], execute: Execute) -> None:
-        """Runs in the batch's transaction, and must give the same rows however the log is cut."""
+        """Runs in the batch's transaction, and must give the same rows however the log is cut.
+
+        It is not told of ordinary moves.
+        """
 
 
 PROJECTIONS: tuple[Projection, ...] = (

@@ -168,6 +168,7 @@ class Indexer:
     def _commit(self, start: Progress, end: Mark, changes: Sequence[Change]) -> Progress | None:
         """None if another indexer was quicker."""
         is_upgraded = changes[-1].is_upgraded if changes else start.is_upgraded
+        changes = [change for change in changes if change.after is None or change.is_notable]
         try:
             with self._transaction() as execute:
                 if not progress.advance(execute, start, end, is_upgraded):
