@@ -29,11 +29,12 @@ logger = logging.getLogger(__name__)
 class SharedParts:
     """Lets the views of one moment share equal entries and tables, which are then rendered once."""
 
-    __slots__ = ("entries", "public_entry", "table")
+    __slots__ = ("entries", "public_entry", "public_renderings", "table")
 
     def __init__(self) -> None:
         self.entries: dict[Hashable, Any] = {}
         self.public_entry: Any = None
+        self.public_renderings: dict[Hashable, Any] = {}
         self.table: Table | None = None
 
 

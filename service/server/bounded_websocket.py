@@ -1,11 +1,14 @@
 """uvicorn's WebSocket protocol, with limits on what it holds for a client, and fewer writes."""
 
+from http import HTTPStatus
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame
+from websockets.http11 import Request
 from websockets.protocol import OPEN
 
+from service.api.http.outlet import SEND_AT_ONCE
 from service.server.door import Door
 
 _MOST_FRAGMENTS = 4096
@@ -19,21 +22,23 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
         self._is_in_message = False
         self._unwritten_bytes = 0
 
-    async def send(self, message: Any) -> None:
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if self.response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
+            self.scope["extensions"][SEND_AT_ONCE] = {"send": self._send_at_once}
+
+    def _send_at_once(self, text: bytes) -> bool:
         """The messages of one round of the event loop share a write, which is the dear part."""
-        text = message.get("text")
-        is_ready = self.conn.state is OPEN and self.writable.is_set() and not self.disconnected
-        if text is None or not is_ready:
-            return await super().send(message)
+        if self.conn.state is not OPEN or self.disconnected or not self.writable.is_set():
+            return False
         if not self._unwritten_bytes:
             self.loop.call_soon(self._write)
-        data = text.encode()
         # No extension is on, and uvicorn writes this list out before any frame of its own.
-        self.conn.writes += _text_header(len(data)), data
-        self._unwritten_bytes += len(data)
+        self.conn.writes += _text_header(len(text)), text
+        self._unwritten_bytes += len(text)
         if self._unwritten_bytes > _MOST_UNWRITTEN_BYTES:
             self._write()
-        return None
+        return True
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._door.leave(self.transport)

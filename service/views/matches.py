@@ -61,6 +61,16 @@ class MatchView:
         self.viewer = access.viewer(match.outline)
 
     @property
+    def is_all_public(self) -> bool:
+        """Whether she has a spectator's table and legal moves, as while she awaits her turn."""
+        match = self.aggregate
+        return (
+            match.game.table_is_public
+            and not self.access.withheld
+            and match.outline.wait_of(self.viewer.seat) is None
+        )
+
+    @property
     def game(self) -> GameView:
         return GameView(self._lookups, self.aggregate.game)
 
@@ -119,18 +129,22 @@ class MatchView:
 
 
 class UpdateView:
-    """An entry and the match just after it. `rendered` is for transports to share their output."""
+    """An entry and the match just after it."""
 
     def __init__(self, lookups: Lookups, moment: Moment, access: Access) -> None:
         self.entry = EntryView.of(lookups, moment.entry, moment.match, access, moment.parts)
         self.match = MatchView(lookups, moment.match, access, moment.parts)
         self.rendered: dict[Hashable, Any] = {}
+        """For transports to share their output."""
+        is_public = self.entry is moment.parts.public_entry and self.match.is_all_public
+        self.rendered_alike = moment.parts.public_renderings if is_public else self.rendered
+        """The same, among views that differ only in `my_seat`, `invite_code` and `access`."""
 
     @classmethod
     def of(cls, lookups: Lookups, moment: Moment, access: Access) -> "UpdateView":
-        if access not in moment.views:
-            moment.views[access] = cls(lookups, moment, access)
-        view: UpdateView = moment.views[access]
+        view: UpdateView | None = moment.views.get(access)
+        if view is None:
+            view = moment.views[access] = cls(lookups, moment, access)
         return view
 
 

@@ -29,6 +29,7 @@ from domain.values.errors import Code, Refusal
 from service.api.graphql.errors import RequestFailed
 from service.api.graphql.extent import require_modest, too_deep
 from service.api.graphql.pricing import Price
+from service.api.types.matches import HER_OWN
 from service.limits.caches import Recent
 from service.settings.limits import Limits
 
@@ -62,6 +63,8 @@ class PreparedOperation:
     """The variables that can change how a root field's value is rendered."""
     switch_names: tuple[str, ...]
     """The variables of `@skip` and `@include`, which change what is selected."""
+    is_personal: bool
+    """Whether it may select one of the fields in `HER_OWN`."""
     price: Price
     serial: int = field(default_factory=count().__next__)
     """Identifies the operation in caches that must not keep it alive."""
@@ -107,7 +110,9 @@ class Documents:
             raise Refusal(Code.BAD_INPUT, problem)
         price = Price(self._schema, document, definition, self._limits)
         variables = _shaping(document, definition), _switches(document)
-        return PreparedOperation(document, name, definition.operation, *variables, price)
+        is_personal = any(own in query for own in HER_OWN)
+        kind = definition.operation
+        return PreparedOperation(document, name, kind, *variables, is_personal, price)
 
     def _parse(self, query: str) -> DocumentNode:
         most = self._limits.max_query_tokens

@@ -67,11 +67,12 @@ async def results(
     # Plans hold the last view, so a view that held the operation would keep both for ever.
     selection = (operation.serial, msgspec.json.encode(shaping, order="sorted"))
     plain = executor.plain_root()
+    shelf = "rendered" if plain is None or operation.is_personal else "rendered_alike"
     try:
         async with aclosing(cast(AsyncGenerator[Any, None], source)) as views:
             async for view in views:
                 # Subscribers with one view and one selection share the work.
-                shared: dict[object, _Rendering] = getattr(view, "rendered", {})
+                shared: dict[object, _Rendering] = getattr(view, shelf, {})
                 rendering = shared.get(selection)
                 if rendering is None:
                     rendering = shared[selection] = _render_event(executor, plain, view)

@@ -16,7 +16,7 @@ from service.api.graphql import socket_messages as messages
 from service.api.graphql.engine import Engine
 from service.api.graphql.errors import Failure, RequestFailed, formatted
 from service.api.graphql.socket_messages import PROTOCOL
-from service.api.http.outlet import FAREWELL_SECONDS, Outlet, too_slow
+from service.api.http.outlet import FAREWELL_SECONDS, SEND_AT_ONCE, Outlet, too_slow
 from service.api.http.requests import address_of
 from service.limits.shedding import too_busy
 from service.players.auth.caller import Caller
@@ -51,6 +51,8 @@ class Connection:
         end.
         """
         self._outlet = Outlet(send, self._limits.slow_reader_seconds, self._stalled)
+        shortcut = socket.scope.get("extensions", {}).get(SEND_AT_ONCE)
+        self._send_at_once = shortcut["send"] if shortcut else lambda _: False
         self._deadline = asyncio.timeout(_INIT_SECONDS)
         self._closing: _Closing | None = None
         self._is_signed_in = False
@@ -109,7 +111,7 @@ class Connection:
         caller = await self._identify()
         await self._admit(caller)
         self._allow_idling(caller)
-        await self._send('{"type":"connection_ack"}')
+        await self._send(b'{"type":"connection_ack"}')
 
     async def _identify(self) -> Caller:
         """Reuses the last caller while an open subscription would have heard of her erasure.
@@ -156,7 +158,7 @@ class Connection:
             if task := self._operations.pop(message.id, None):
                 await stop([task])
         elif isinstance(message, messages.Ping):
-            await self._send('{"type":"pong"}')
+            await self._send(b'{"type":"pong"}')
         elif isinstance(message, messages.Init):
             raise _Closing(4429, "Send `connection_init` once.")
 
@@ -177,8 +179,8 @@ class Connection:
             task.add_done_callback(self._tasks.discard)
 
     async def _run(self, message: messages.Subscribe) -> None:
-        start = f'{{"id":{msgspec.json.encode(message.id).decode()},"type":'
-        ending: str | None = start + '"complete"}'
+        start = b'{"id":%b,"type":' % msgspec.json.encode(message.id)
+        ending: bytes | None = start + b'"complete"}'
         try:
             caller = await self._identify()
             if not self._is_signed_in:
@@ -200,7 +202,7 @@ class Connection:
             with suppress(WebSocketDisconnect):
                 await self._send(ending)
 
-    def _ending_after(self, error: Exception, operation_id: str) -> str | None:
+    def _ending_after(self, error: Exception, operation_id: str) -> bytes | None:
         """The operation's last message, or None if the whole socket closes.
 
         This is not in `_run`, because the error refers to that frame and would form a cycle.
@@ -212,16 +214,17 @@ class Connection:
             return None
         return _error(operation_id, failed.errors)
 
-    async def _send(self, text: str) -> None:
+    async def _send(self, text: bytes) -> None:
         try:
-            await self._outlet.send({"type": "websocket.send", "text": text})
+            if not self._send_at_once(text):
+                await self._outlet.send({"type": "websocket.send", "text": text.decode()})
         except (OSError, RuntimeError):  # The client has gone, or has missed a ping.
             raise WebSocketDisconnect from None
 
 
-def _next(start: str, result: bytes) -> str:
-    return f'{start}"next","payload":{result.decode()}}}'
+def _next(start: bytes, result: bytes) -> bytes:
+    return b"".join((start, b'"next","payload":', result, b"}"))
 
 
-def _error(operation_id: str, errors: Iterable[Failure]) -> str:
-    return msgspec.json.encode({"id": operation_id, "type": "error", "payload": errors}).decode()
+def _error(operation_id: str, errors: Iterable[Failure]) -> bytes:
+    return msgspec.json.encode({"id": operation_id, "type": "error", "payload": errors})
