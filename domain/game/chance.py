@@ -34,6 +34,7 @@ class Seed:
 
     def __init__(self, secret: bytes) -> None:
         self._secret = secret
+        self._last_key: tuple[str, bytes] = ("", b"")
 
     def reveal(self) -> str:
         return self._secret.hex()
@@ -49,7 +50,7 @@ class Seed:
         """Uniform in `range(bound)`, by rejection sampling."""
         if not 0 < bound <= _SAMPLE_RANGE:
             raise ValueError(f"A draw needs 1 to 2**48 options, not {bound}.")
-        key = _mac(self._secret, "chance:" + ",".join(entropy))
+        key = self._key("chance:" + ",".join(entropy))
         unbiased_below = _SAMPLE_RANGE - _SAMPLE_RANGE % bound
         attempt = 0
         while True:
@@ -57,6 +58,13 @@ class Seed:
             if sample < unbiased_below:
                 return sample % bound
             attempt += 1
+
+    def _key(self, label: str) -> bytes:
+        """Most matches make all their draws with one key."""
+        last = self._last_key
+        if last[0] != label:
+            last = self._last_key = label, _mac(self._secret, label)
+        return last[1]
 
 
 class SeededChance:

@@ -8,17 +8,20 @@ Format 1 is what release 1.0 reads. Three kinds of addition need format 2:
   left out of the JSON, so the bytes of everything that doesn't use it stay as they were.
 """
 
+from datetime import datetime
 from enum import Enum
 from functools import cache
 from typing import TypeVar
 
-from msgspec import UNSET, Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import astuple, fields
 
 T = TypeVar("T")
 
 FIRST_FORMAT = 1
 NEWEST_FORMAT = 2
+
+_PLAIN = frozenset((str, int, bool, type(None), datetime, UnsetType))
 
 # Keyed by identity, because the members of two string enums can be equal.
 _additions: dict[int, object] = {}
@@ -52,5 +55,7 @@ def _holds_an_addition(value: object) -> bool:
                 return True
         value = astuple(value)
     if isinstance(value, tuple):
-        return any(map(_holds_an_addition, value))
+        for part in value:
+            if type(part) not in _PLAIN and _holds_an_addition(part):
+                return True
     return isinstance(value, Enum) and is_addition(value)

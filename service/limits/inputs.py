@@ -53,11 +53,11 @@ def checked_reason(reason: str, limits: Limits) -> str:
 
 def checked_id(kind: str, text: str) -> str:
     """All our ids are UUIDs, so anything else is refused without a look-up."""
+    if _ID.fullmatch(text):
+        return text
     if _CONTROLS.search(text):
         raise Refusal(Code.BAD_INPUT, f"The {kind}'s id holds a control character. Remove it.")
-    if not _ID.fullmatch(text):
-        raise not_found(kind)
-    return text
+    raise not_found(kind)
 
 
 def checked_command_digest(player: str | None, command_id: str | None) -> str | None:

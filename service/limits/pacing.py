@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
+from functools import cached_property
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -26,11 +27,17 @@ class Work:
         self.folding_points = 0
         self.answering_points = 0
         """Both are for what the price could not foresee. A stream pays only for its folding."""
-        self.places = asyncio.Semaphore(_AT_ONCE)
-        """For what waits on a store, so that one request can't take every connection."""
         self._slice_ends: float | None = None
         self._is_watching = False
-        self._waiting: deque[asyncio.Future[None]] = deque()
+
+    @cached_property
+    def places(self) -> asyncio.Semaphore:
+        """For what waits on a store, so that one request can't take every connection."""
+        return asyncio.Semaphore(_AT_ONCE)
+
+    @cached_property
+    def _waiting(self) -> deque[asyncio.Future[None]]:
+        return deque()
 
     def take_folding_points(self) -> int:
         points, self.folding_points = self.folding_points, 0

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -47,6 +48,8 @@ Approval = Callable[[], Awaitable[Sequence[Event]]]
 
 It raises, or gives events that commit together with the entry. A repeated command skips it.
 """
+
+_moves_of = cache(metrics.MOVES.labels)
 
 
 class Order(NamedTuple):
@@ -163,7 +166,7 @@ class Writer:
         if step.match.outline.is_over:  # It takes no more commands, so free its cache slot.
             self._hot.cache.forget(order.match_id)
         if step.entry.body.move is not None:
-            metrics.MOVES.labels(step.match.game.id, step.entry.body.by).inc()
+            _moves_of(step.match.game.id, step.entry.body.by).inc()
         return step, committed[0] if committed else None
 
     async def _first_outcome(self, hot: HotMatch, version: int, order: Order) -> Step:

@@ -60,7 +60,8 @@ class Subscription:
         self.wake()
 
     def vouches_for(self, caller: Caller) -> bool:
-        return self._caller == caller and not self._doubted and self._ending is None
+        is_hers = self._caller is caller or self._caller == caller
+        return is_hers and not self._doubted and self._ending is None
 
     async def wait(self) -> None:
         """Waits until something may be new. Raises the reason if the subscription must end."""

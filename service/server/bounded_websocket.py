@@ -8,7 +8,7 @@ from websockets.frames import Frame
 from websockets.http11 import Request
 from websockets.protocol import OPEN
 
-from service.api.http.outlet import SEND_AT_ONCE
+from service.api.http.direct_line import EXTENSION, DirectLine
 from service.server.door import Door
 
 _MOST_FRAGMENTS = 4096
@@ -19,13 +19,14 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
     def __init__(self, door: Door, **options: Any) -> None:
         super().__init__(**options)
         self._door = door
+        self._line = DirectLine(to_client=self._send_at_once)
         self._is_in_message = False
         self._unwritten_bytes = 0
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
         if self.response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            self.scope["extensions"][SEND_AT_ONCE] = {"send": self._send_at_once}
+            self.scope["extensions"][EXTENSION] = {"line": self._line}
 
     def _send_at_once(self, text: bytes) -> bool:
         """The messages of one round of the event loop share a write, which is the dear part."""
@@ -52,6 +53,13 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
             self._is_in_message = True
             self._door.wait_for(self, self._door.limits.request_seconds)
 
+    def handle_text(self, event: Frame) -> None:
+        is_next = event.fin and self.queue.empty() and not self.close_sent
+        text = bytes(event.data)
+        # Only uvicorn's own path refuses what is not UTF-8.
+        if not (is_next and text.isascii() and self._line.to_application(text)):
+            super().handle_text(event)
+
     def handle_cont(self, event: Frame) -> None:
         if len(self.frames) < _MOST_FRAGMENTS:  # Empty ones never reach the size limit.
             super().handle_cont(event)
@@ -61,14 +69,7 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
     def send_receive_event_to_app(self) -> None:
         self._is_in_message = False
         self._door.stop_waiting_for(self)
-        if self.queue.empty() and not self.read_paused:
-            # uvicorn stops reading after every message unless it believes that it already has.
-            # Only a backlog needs that.
-            self.read_paused = True
-            super().send_receive_event_to_app()
-            self.read_paused = False
-        else:
-            super().send_receive_event_to_app()
+        super().send_receive_event_to_app()
 
     def handle_ping(self) -> None:
         if self.writable.is_set():

@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import aclosing, suppress
+from contextvars import copy_context
 
 import msgspec
 from graphql import OperationType
@@ -16,7 +17,8 @@ from service.api.graphql import socket_messages as messages
 from service.api.graphql.engine import Engine
 from service.api.graphql.errors import Failure, RequestFailed, formatted
 from service.api.graphql.socket_messages import PROTOCOL
-from service.api.http.outlet import FAREWELL_SECONDS, SEND_AT_ONCE, Outlet, too_slow
+from service.api.http.direct_line import DirectLine, declined
+from service.api.http.outlet import FAREWELL_SECONDS, Outlet, too_slow
 from service.api.http.requests import address_of
 from service.limits.shedding import too_busy
 from service.players.auth.caller import Caller
@@ -51,8 +53,8 @@ class Connection:
         end.
         """
         self._outlet = Outlet(send, self._limits.slow_reader_seconds, self._stalled)
-        shortcut = socket.scope.get("extensions", {}).get(SEND_AT_ONCE)
-        self._send_at_once = shortcut["send"] if shortcut else lambda _: False
+        self._line = DirectLine.of(socket.scope)
+        self._context = copy_context()
         self._deadline = asyncio.timeout(_INIT_SECONDS)
         self._closing: _Closing | None = None
         self._is_signed_in = False
@@ -68,7 +70,7 @@ class Connection:
             async with self._deadline:
                 await self._greet()
                 while True:
-                    await self._handle(await self._receive())
+                    await self._handle(await self._receive(self._begin_at_once))
         except TimeoutError:
             idle = Refusal(Code.UNAUTHENTICATED, "No `connection_init` with a valid token came.")
             closing = self._closing or _Closing(4408, idle)
@@ -139,8 +141,14 @@ class Connection:
             left += (caller.expires_at - self._gate.now()).total_seconds()
         self._close_at(asyncio.get_running_loop().time() + left)
 
-    async def _receive(self) -> messages.Message | messages.Unfit:
-        event = await self._socket.receive()
+    async def _receive(
+        self, meanwhile: Callable[[bytes], bool] = declined
+    ) -> messages.Message | messages.Unfit:
+        self._line.to_application = meanwhile
+        try:
+            event = await self._socket.receive()
+        finally:
+            self._line.to_application = declined
         if event["type"] == "websocket.disconnect":
             raise WebSocketDisconnect
         frame = (event.get("text") or "").encode() or event.get("bytes") or b""
@@ -174,9 +182,24 @@ class Connection:
             refusal = Refusal(Code.RATE_LIMITED, problem, retry_after=1)
             await self._send(_error(message.id, [formatted(refusal)]))
         else:
-            task = self._operations[message.id] = asyncio.create_task(self._run(message))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+            self._start(message)
+
+    def _begin_at_once(self, frame: bytes) -> bool:
+        """Takes only an operation that `_handle` would start without a word."""
+        if self._gate.in_flight.is_full or len(self._tasks) >= self._limits.max_socket_operations:
+            return False
+        with suppress(Refusal):
+            message = messages.read_message(frame, self._limits)
+            if isinstance(message, messages.Subscribe) and message.id not in self._operations:
+                self._start(message)
+                return True
+        return False
+
+    def _start(self, message: messages.Subscribe) -> None:
+        task = asyncio.create_task(self._run(message), context=self._context.copy())
+        self._operations[message.id] = task
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     async def _run(self, message: messages.Subscribe) -> None:
         start = b'{"id":%b,"type":' % msgspec.json.encode(message.id)
@@ -216,7 +239,7 @@ class Connection:
 
     async def _send(self, text: bytes) -> None:
         try:
-            if not self._send_at_once(text):
+            if not self._line.to_client(text):
                 await self._outlet.send({"type": "websocket.send", "text": text.decode()})
         except (OSError, RuntimeError):  # The client has gone, or has missed a ping.
             raise WebSocketDisconnect from None

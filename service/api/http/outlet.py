@@ -10,11 +10,6 @@ from domain.values.errors import Code, Refusal
 FAREWELL_SECONDS = 30.0
 """How long the reason for an ending waits for a slow reader, with all else already freed."""
 
-SEND_AT_ONCE = "fairtable.send_at_once"
-"""Our server's ASGI extension for WebSockets. Its `send` takes a text message in UTF-8, and gives
-False, with nothing sent, if it would have to wait.
-"""
-
 
 def too_slow() -> Refusal:
     problem = "You read too slowly. Reconnect, and resume from the last version you got."

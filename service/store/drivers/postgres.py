@@ -10,13 +10,14 @@ import psycopg
 from eventsourcing.persistence import (
     ApplicationRecorder,
     InterfaceError,
+    Notification,
     OperationalError,
     PersistenceError,
     StoredEvent,
 )
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from eventsourcing.utils import retry
-from psycopg.rows import DictRow, tuple_row
+from psycopg.rows import DictRow, args_row, tuple_row
 
 from domain.values.errors import Code, Refusal
 from service.store.database import TRIAL_COMMIT, Execute, OutOfTime, Row
@@ -29,6 +30,9 @@ _SEEK_PRIMARY_SECONDS = 1.0
 # frozen client can hold it. Plain arrays, since a composite type's oid changes in a restore.
 _APPEND = """SELECT public.append_events(
     $1::text[], $2::bigint[], $3::text[], $4::bytea[], $5::integer) AS notification_id"""
+
+_TAIL = """SELECT originator_id, originator_version, topic, state, notification_id
+    FROM public.stored_events WHERE notification_id >= $1 ORDER BY notification_id LIMIT $2"""
 
 # This block is rolled back, which frees the log's lock before the commit. Even with no rows it
 # needs an append's locks and rights. With rows, it needs more than a page of the disk.
@@ -90,6 +94,25 @@ class _Datastore(PostgresDatastore):
 
 
 class _Recorder(PostgresApplicationRecorder):
+    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
+    def select_notifications(
+        self,
+        start: int | None,
+        limit: int,
+        stop: int | None = None,
+        topics: Sequence[str] = (),
+        *,
+        inclusive_of_start: bool = True,
+    ) -> Sequence[Notification]:
+        """Reads the log's tail in binary, which takes half as long as the library's way."""
+        if start is None or stop is not None or topics or not inclusive_of_start:
+            return super().select_notifications(
+                start, limit, stop, topics, inclusive_of_start=inclusive_of_start
+            )
+        with self.datastore.get_connection() as connection:
+            cursor = psycopg.RawCursor(connection, row_factory=args_row(Notification))
+            return cursor.execute(_TAIL, (start, limit), binary=True).fetchall()
+
     @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
         with self.datastore.get_connection() as connection:
