@@ -2,9 +2,10 @@
 
 import math
 import time
-from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache, TTLCache
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -17,27 +18,22 @@ class Recent(Generic[K, V]):
     """Keeps the `size` values that were used last, each for `seconds` after its last `put`."""
 
     def __init__(self, size: int, seconds: float = math.inf) -> None:
-        self._size = size
-        self._seconds = seconds
-        self._held: OrderedDict[K, tuple[V, float]] = OrderedDict()
+        self._cache: LRUCache[K, V] | TTLCache[K, V] = (
+            LRUCache(size) if seconds == math.inf else TTLCache(size, seconds, time.monotonic)
+        )
 
     def get(self, key: K) -> V | None:
-        held = self._held.get(key)
-        if held is None or held[1] <= time.monotonic():
+        try:
+            return self._cache[key]
+        except KeyError:
             return None
-        self._held.move_to_end(key)
-        return held[0]
 
     def put(self, key: K, value: V) -> V:
-        held, now = self._held, time.monotonic()
-        held[key] = value, now + self._seconds
-        held.move_to_end(key)
-        while held and (len(held) > self._size or next(iter(held.values()))[1] <= now):
-            held.popitem(last=False)
+        self._cache[key] = value
         return value
 
     def forget(self, key: K) -> None:
-        self._held.pop(key, None)
+        self._cache.pop(key, None)
 
     def clear(self) -> None:
-        self._held.clear()
+        self._cache.clear()

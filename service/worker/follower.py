@@ -36,7 +36,7 @@ from service.worker.refill import Refill
 from service.worker.tailing import Tail, holds, mark_of
 
 _BATCH = 500
-_BUSY_POLL_SECONDS = 0.1
+_BUSY_POLL_SECONDS = 0.2
 _IDLE_POLL_SECONDS = 0.3
 _COMMANDS_AT_ONCE = 200
 

@@ -27,8 +27,7 @@ from service.worker.tailing import Tail, mark_of, unreadable
 
 _BATCH = 500
 _ROWS_DELETED_AT_ONCE = 2000
-_POLL_SECONDS = 0.2
-_IDLE_POLL_SECONDS = 0.3
+_POLL_SECONDS = 0.3
 # While somebody listens for notices, which wait for the index.
 _BRISK_POLL_SECONDS = 0.05
 _BRISK_IDLE_POLL_SECONDS = 0.1
@@ -78,7 +77,7 @@ class Indexer:
         with self._signals.listening(INDEXER_CHANNEL, lambda _: hurry.set()):
             while True:
                 hurry.clear()
-                pause = _IDLE_POLL_SECONDS
+                pause = _POLL_SECONDS
                 with suppress(DatabaseUnavailable):
                     pause = await self._take_turn()
                     await self._count_damage()
@@ -113,7 +112,7 @@ class Indexer:
                 self._standing_by_since = self._caught_up_at = now
             if now - self._standing_by_since < _TAKE_OVER_SECONDS:
                 self._caught_up_at = now
-                return _IDLE_POLL_SECONDS
+                return _POLL_SECONDS
             self._standing_by_since = None
         return await self._step(start)
 
@@ -131,7 +130,7 @@ class Indexer:
         self._caught_up_at = time.monotonic()
         if self._bell.has_listeners:
             return _BRISK_POLL_SECONDS if batch else _BRISK_IDLE_POLL_SECONDS
-        return _POLL_SECONDS if batch else _IDLE_POLL_SECONDS
+        return _POLL_SECONDS
 
     async def _add(self, start: Progress, batch: Sequence[Notification]) -> None:
         changes, is_upgraded = [], start.is_upgraded

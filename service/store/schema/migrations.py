@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from service.store.rows.set_aside_rows import SET_ASIDE_TABLE
 from service.store.schema.accounts import ACCOUNTS
+from service.store.schema.chain import QUICK_CHAIN_IN_POSTGRES
 from service.store.schema.commits import COMMITS_IN_POSTGRES, COMMITS_IN_SQLITE
 from service.store.schema.index import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
 from service.store.schema.notices import NOTICES
@@ -131,4 +132,7 @@ MIGRATIONS = (
         sqlite=SET_ASIDE_TABLE,
     ),
     Migration(6, "notices and webhooks", oldest_release="1.0.0", postgres=NOTICES, sqlite=NOTICES),
+    Migration(
+        7, "a quicker chain", oldest_release="1.0.0", postgres=QUICK_CHAIN_IN_POSTGRES, sqlite=()
+    ),
 )

@@ -11,6 +11,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
+from service.api.http.direct_line import DirectLine
 from service.server.bounded_websocket import _text_header
 from tests.harness import Deployment, eventually
 
@@ -206,6 +207,33 @@ def test_messages_that_share_a_write_keep_their_order_among_pings(servers, conne
     for number in range(10):
         assert [m["type"] for m in messages if m["id"] == str(number)] == ["next", "complete"]
     assert sum(one.opcode is Opcode.PONG for one in frames) == 10
+
+
+def test_a_socket_says_the_same_without_the_direct_line(servers, connect, monkeypatch):
+    subscribe = '{"type": "subscribe", "id": "%s", "payload": {"query": "{ %s }"}%s}'
+    messages = [
+        (subscribe % ("1", "__typename", "")).encode(),
+        (subscribe % ("é", "__typename", "")).encode(),
+        (subscribe % ("1", "nothing", "")).encode(),
+        (subscribe % ("2", "\\ud800", "")).encode(),
+        b'{"type": "ping"}',
+        (subscribe % ("3", "__typename", ', "ignored": "\xff"')).encode("latin-1"),
+    ]
+
+    def conversation():
+        connection = open_socket(connect, servers["usual"])
+        client, frames = Protocol(Side.CLIENT), []
+        for message, answers in zip(messages, (2, 4, 5, 6, 7, 8), strict=True):
+            connection.sendall(frame(Opcode.TEXT, message))
+            while len(frames) < answers:
+                client.receive_data(connection.recv(65536))
+                frames += client.events_received()
+        assert client.close_rcvd.code == 1007
+        return frames
+
+    direct = conversation()
+    monkeypatch.setattr(DirectLine, "of", lambda _: DirectLine())
+    assert conversation() == direct
 
 
 @pytest.mark.parametrize("size", [0, 125, 126, 2**16 - 1, 2**16, 2**24])

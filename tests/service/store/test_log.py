@@ -61,6 +61,31 @@ def test_the_database_refuses_an_entry_that_does_not_follow_its_predecessor(serv
     assert table.play().audit()["ok"]
 
 
+@pytest.mark.parametrize("separators", [(",", ":"), (", ", ": ")])
+def test_only_an_entrys_own_previous_counts_however_it_is_laid_out(server, separators):
+    stream = match_stream(Party(server).id)
+    last = json.loads(server.call(server.app[Log].stored(stream))[-1].state)
+
+    def insert(previous):
+        entry = last | {"version": 3, "previous": previous, "body": {"previous": last["hash"]}}
+        row = (stream, 3, "match.entry", json.dumps(entry, separators=separators).encode())
+        server.deployment.sql("INSERT INTO stored_events VALUES (?, ?, ?, ?)", *row)
+
+    for wrong in (last["previous"], last["hash"] + "0", last["hash"][:-1], ""):
+        with pytest.raises(REFUSED, match="does not follow"):
+            insert(wrong)
+    insert(last["hash"])
+    assert len(server.call(server.app[Log].stored(stream))) == 3
+
+
+def test_the_tail_is_read_as_the_library_reads_it(server):
+    Party(server).play()
+    recorder = server.app[Database].recorder
+    tail = server.call(server.app[Log].tail(2, 5))
+    assert len(tail) > 2
+    assert tail == recorder.select_notifications(1, 5, inclusive_of_start=False)
+
+
 def test_one_conflict_does_not_fail_the_rest_of_its_group(server):
     async def append_together():
         await server.app[Log].append([invite("taken")])

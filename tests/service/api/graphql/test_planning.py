@@ -1,6 +1,7 @@
 """The planning executor must answer exactly as stock Strawberry does."""
 
 import json
+import re
 from contextlib import ExitStack, suppress
 from random import Random
 
@@ -19,6 +20,7 @@ from graphql import (
     is_leaf_type,
     is_list_type,
     is_non_null_type,
+    is_object_type,
     is_required_argument,
 )
 from msgspec import ValidationError
@@ -31,6 +33,8 @@ from service.api.graphql import execution
 from service.api.graphql.documents import Documents
 from service.api.graphql.errors import RequestFailed, formatted
 from service.api.schema import build_schema, strawberry_schema
+from service.api.strawberry_internals import attribute_of
+from service.api.types.matches import HER_OWN
 from service.limits import pacing
 from service.players.auth.authenticator import Authenticator
 from service.settings import Settings
@@ -199,6 +203,54 @@ def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch
         table.play()
         seen = [next(stream) for stream in streams]
     assert seen == [{"entry": {"version": 3}}] * 6 + [{"match": {"version": 3}}] * 3
+    assert len(rendered) == 2
+
+
+@pytest.mark.parametrize("her_own", [(), HER_OWN], ids=["with her own", "without"])
+@pytest.mark.parametrize("game", [game.id for game in installed_games().games])
+def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, game, her_own):
+    """Updates from before a subscription began are rendered for that subscription alone."""
+    server = embedded.serve(worker=False)
+    table = Party(server, game, 3, visibility="PUBLIC")
+    kinds = (kind for kind in SCHEMA.type_map.values() if is_object_type(kind))
+    resolved = {
+        name
+        for kind in kinds
+        for name, field in kind.fields.items()
+        if not attribute_of(field) and name != "text"
+    }
+    selection = everything("MatchUpdate", {*resolved, *her_own, "entry", "game", "seats"})
+    selection += " entry { version hash receipt move { notation } effects { __typename } }"
+    selection = re.sub(r"\btext\b", "", selection)
+    viewers = [*table.players, server.guest()]
+    with ExitStack() as sockets:
+        streams = [
+            sockets.enter_context(v.follow(table.id, selection, afterVersion=2)) for v in viewers
+        ]
+        together = [[next(stream)] for stream in streams]
+        while table.latest["waitingFor"]:
+            table.play()
+            for seen, stream in zip(together, streams, strict=True):
+                seen.append(next(stream))
+    for viewer, seen in zip(viewers, together, strict=True):
+        with viewer.follow(table.id, selection, afterVersion=2) as alone:
+            assert [*alone] == seen
+
+
+def test_players_who_wait_at_a_public_table_share_one_rendering(embedded, monkeypatch):
+    table = Party(embedded.serve(worker=False), seats=4)
+    rendered, render = [], execution._render_event
+    monkeypatch.setattr(execution, "_render_event", lambda *a: rendered.append(a) or render(*a))
+    with ExitStack() as sockets:
+        streams = [
+            sockets.enter_context(player.follow(table.id, f"match {PLAIN}", afterVersion=3))
+            for player in table.players
+        ]
+        assert all(next(stream) for stream in streams)
+        rendered.clear()
+        table.play()
+        has_moves = [bool(next(stream)["match"]["legalMoves"]) for stream in streams]
+    assert has_moves == [seat in table.latest["waitingFor"] for seat in range(4)]
     assert len(rendered) == 2
 
 
