@@ -110,7 +110,9 @@ class _Recorder(PostgresApplicationRecorder):
                 start, limit, stop, topics, inclusive_of_start=inclusive_of_start
             )
         with self.datastore.get_connection() as connection:
-            cursor = psycopg.RawCursor(connection, row_factory=args_row(Notification))
+            cursor: psycopg.RawCursor[Notification] = psycopg.RawCursor(
+                connection, row_factory=args_row(Notification)
+            )
             return cursor.execute(_TAIL, (start, limit), binary=True).fetchall()
 
     @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)

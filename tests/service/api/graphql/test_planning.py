@@ -1,7 +1,6 @@
 """The planning executor must answer exactly as stock Strawberry does."""
 
 import json
-import re
 from contextlib import ExitStack, suppress
 from random import Random
 
@@ -20,7 +19,6 @@ from graphql import (
     is_leaf_type,
     is_list_type,
     is_non_null_type,
-    is_object_type,
     is_required_argument,
 )
 from msgspec import ValidationError
@@ -206,22 +204,27 @@ def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch
     assert len(rendered) == 2
 
 
+def plain_selection(kind, leaving_out):
+    """Every field that needs no resolver."""
+    if is_abstract_type(kind):
+        kinds = SCHEMA.get_possible_types(kind)
+        return " ".join(f"... on {k.name} {{ {plain_selection(k, leaving_out)} }}" for k in kinds)
+    parts = ["__typename"]
+    for name, field in kind.fields.items():
+        if attribute_of(field) and name not in leaving_out:
+            inner = get_named_type(field.type)
+            below = "" if is_leaf_type(inner) else f" {{ {plain_selection(inner, leaving_out)} }}"
+            parts.append(name + below)
+    return " ".join(parts)
+
+
 @pytest.mark.parametrize("her_own", [(), HER_OWN], ids=["with her own", "without"])
 @pytest.mark.parametrize("game", [game.id for game in installed_games().games])
 def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, game, her_own):
     """Updates from before a subscription began are rendered for that subscription alone."""
     server = embedded.serve(worker=False)
     table = Party(server, game, 3, visibility="PUBLIC")
-    kinds = (kind for kind in SCHEMA.type_map.values() if is_object_type(kind))
-    resolved = {
-        name
-        for kind in kinds
-        for name, field in kind.fields.items()
-        if not attribute_of(field) and name != "text"
-    }
-    selection = everything("MatchUpdate", {*resolved, *her_own, "entry", "game", "seats"})
-    selection += " entry { version hash receipt move { notation } effects { __typename } }"
-    selection = re.sub(r"\btext\b", "", selection)
+    selection = plain_selection(SCHEMA.get_type("MatchUpdate"), her_own)
     viewers = [*table.players, server.guest()]
     with ExitStack() as sockets:
         streams = [
