@@ -86,8 +86,9 @@ class Documents:
         threads = None if len(request.query) <= _SHORT_QUERY else _LONG_QUERY_THREAD
         key = (request.query, request.operation_name or None)
         try:
-            prepared = asyncio.get_running_loop().run_in_executor(threads, self.prepare, *key)
-            return self._shelf(request).put(key, await prepared)
+            prepared = await asyncio.get_running_loop().run_in_executor(threads, self.prepare, *key)
+            # Those who asked at the same time must get one operation, or they share no rendering.
+            return self.known(request) or self._shelf(request).put(key, prepared)
         except (GraphQLError, Refusal) as error:
             raise RequestFailed([error]) from None
         except RecursionError:

@@ -1,5 +1,6 @@
 """The planning executor must answer exactly as stock Strawberry does."""
 
+import asyncio
 import json
 from contextlib import ExitStack, suppress
 from random import Random
@@ -28,7 +29,7 @@ from domain.match.outline import MatchStatus
 from service.api.declaring import Context
 from service.api.fields import operation_of
 from service.api.graphql import execution
-from service.api.graphql.documents import Documents
+from service.api.graphql.documents import Documents, Request
 from service.api.graphql.errors import RequestFailed, formatted
 from service.api.schema import build_schema, strawberry_schema
 from service.api.strawberry_internals import attribute_of
@@ -36,6 +37,7 @@ from service.api.types.matches import HER_OWN
 from service.limits import pacing
 from service.players.auth.authenticator import Authenticator
 from service.settings import Settings
+from service.settings.limits import Limits
 from service.views.entries import EffectView
 from service.views.matches import MatchView
 from tests.harness import Deployment, Party
@@ -202,6 +204,16 @@ def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch
         seen = [next(stream) for stream in streams]
     assert seen == [{"entry": {"version": 3}}] * 6 + [{"match": {"version": 3}}] * 3
     assert len(rendered) == 2
+
+
+def test_those_who_first_send_a_document_at_the_same_time_get_one_operation():
+    documents, request = Documents(SCHEMA, Limits()), Request(updates("entry { version }"))
+
+    async def learn_twice():
+        return await asyncio.gather(documents.learn(request), documents.learn(request))
+
+    first, second = asyncio.run(learn_twice())
+    assert first is second
 
 
 def plain_selection(kind, leaving_out):
