@@ -2,10 +2,9 @@
 
 import math
 import time
+from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Generic, TypeVar
-
-from cachetools import LRUCache, TTLCache
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -15,25 +14,33 @@ WHILE_IN_PLAY = 120.0
 
 
 class Recent(Generic[K, V]):
-    """Keeps the `size` values that were used last, each for `seconds` after its last `put`."""
+    """Keeps the `size` values that were used last, each for `seconds` after its last `put`.
+
+    A move asks such caches about ten times, and cachetools takes several times as long to answer.
+    """
 
     def __init__(self, size: int, seconds: float = math.inf) -> None:
-        self._cache: LRUCache[K, V] | TTLCache[K, V] = (
-            LRUCache(size) if seconds == math.inf else TTLCache(size, seconds, time.monotonic)
-        )
+        self._size = size
+        self._seconds = seconds
+        self._held: OrderedDict[K, tuple[V, float]] = OrderedDict()
 
     def get(self, key: K) -> V | None:
-        try:
-            return self._cache[key]
-        except KeyError:
+        held = self._held.get(key)
+        if held is None or held[1] <= time.monotonic():
             return None
+        self._held.move_to_end(key)
+        return held[0]
 
     def put(self, key: K, value: V) -> V:
-        self._cache[key] = value
+        held, now = self._held, time.monotonic()
+        held[key] = value, now + self._seconds
+        held.move_to_end(key)
+        while held and (len(held) > self._size or next(iter(held.values()))[1] <= now):
+            held.popitem(last=False)
         return value
 
     def forget(self, key: K) -> None:
-        self._cache.pop(key, None)
+        self._held.pop(key, None)
 
     def clear(self) -> None:
-        self._cache.clear()
+        self._held.clear()

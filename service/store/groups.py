@@ -12,6 +12,7 @@ _LARGEST_GROUP = 256
 _BUSY_SECONDS = 0.1
 """How long the loop counts as busy after two appends have met in the queue."""
 _GATHERING_SECONDS = 0.02
+_RETURN_SECONDS = 0.002
 _QUIET_ROUNDS = 10
 """About as many rounds of the event loop as a move takes outside the queue."""
 
@@ -24,6 +25,7 @@ class Groups:
         self._commit = commit
         self._queue: list[tuple[Sequence[Event], asyncio.Future[list[Notification]]]] = []
         self._busy_until = 0.0
+        self._last_size = 0
         self._committing: asyncio.Task[None] | None = None
 
     def add(self, events: Sequence[Event]) -> Awaitable[list[Notification]]:
@@ -51,6 +53,8 @@ class Groups:
     async def _let_group_form(self) -> None:
         """Waits while a busy loop keeps adding to the queue. A group shares its round trips."""
         until, quiet_rounds = time.monotonic() + _GATHERING_SECONDS, 0
+        if len(self._queue) * 2 < self._last_size:  # More of the last group's clients are due.
+            await asyncio.sleep(_RETURN_SECONDS)
         while quiet_rounds < _QUIET_ROUNDS and time.monotonic() < until:
             if (size := len(self._queue)) >= _LARGEST_GROUP:
                 return
@@ -60,6 +64,7 @@ class Groups:
     async def _commit_group(self) -> None:
         group = [item for item in self._queue[:_LARGEST_GROUP] if not item[1].done()]
         del self._queue[:_LARGEST_GROUP]
+        self._last_size = len(group)
         outcomes: Sequence[Outcome]
         try:
             outcomes = await self._commit([events for events, _ in group]) if group else []

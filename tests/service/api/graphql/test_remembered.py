@@ -63,8 +63,8 @@ def test_a_match_and_its_tokens_leave_memory_once_idle_and_play_goes_on(embedded
     idle = Party(server).play()
     now[0] += caches.WHILE_IN_PLAY + 1
     busy = Party(server).play()
-    assert [*app[HotMatches].cache._cache] == [busy.id]
-    assert len(app[Authenticator]._verified._cache) == len(busy.players)
+    assert [*app[HotMatches].cache._held] == [busy.id]
+    assert len(app[Authenticator]._verified._held) == len(busy.players)
     assert idle.finish().audit()["ok"]
 
 
