@@ -106,13 +106,12 @@ class _Recorder(PostgresApplicationRecorder):
     ) -> Sequence[Notification]:
         """Reads the log's tail in binary, which takes half as long as the library's way."""
         if start is None or stop is not None or topics or not inclusive_of_start:
-            return super().select_notifications(
+            found: Sequence[Notification] = super().select_notifications(
                 start, limit, stop, topics, inclusive_of_start=inclusive_of_start
             )
+            return found
         with self.datastore.get_connection() as connection:
-            cursor: psycopg.RawCursor[Notification] = psycopg.RawCursor(
-                connection, row_factory=args_row(Notification)
-            )
+            cursor = psycopg.RawCursor(connection, row_factory=args_row(Notification))
             return cursor.execute(_TAIL, (start, limit), binary=True).fetchall()
 
     @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
