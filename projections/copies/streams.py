@@ -54,6 +54,35 @@ _PUT = Script("""
     return 1
 """)
 
+# What `_PUT` does for the usual move, which follows a whole copy's last entry, but for a whole
+# commit group. It gives the marks of the entries that are not of that kind.
+_PUT_MOVES = Script(
+    """
+    local others, newest, newest_position = {}, nil, 0
+    for at = 1, #args, 6 do
+        local stream, version, state, snapshot, lifetime, mark = unpack(args, at, at + 5)
+        local key = prefix .. stream
+        local held = redis.call('HMGET', key, 'top', 'whole')
+        if held[1] == held[2] and tonumber(held[1]) == version - 1 then
+            redis.call('HSET', key, version, state, 'top', version, 'whole', version,
+                'snapshot', snapshot, 'snapshot_version', version)
+            redis.call('EXPIRE', key, lifetime)
+            redis.pcall('PUBLISH', root .. stream, version)
+            local position = tonumber(string.match(mark, '^%d+'))
+            if position > newest_position then newest, newest_position = mark, position end
+        else
+            others[#others + 1] = mark
+        end
+    end
+    local head = redis.call('GET', prefix .. 'head') or '0'
+    if newest_position > tonumber(string.match(head, '^%d+')) then
+        redis.call('SET', prefix .. 'head', newest)
+    end
+    return others
+    """,
+    shared=True,
+)
+
 _GET = Script("""
     local key, after, limit = prefix .. args[1], tonumber(args[2]), tonumber(args[3])
     local held = redis.call('HMGET', key, 'top', 'whole', 'snapshot_version')
@@ -134,7 +163,12 @@ class StreamCopies:
         mark: Mark | None = None,
     ) -> None:
         """Adds committed events from version `first` on, and signals on the stream's channel."""
-        await self._put(stream, "", first, states, snapshot, str(mark or ""))
+        place = str(mark or "")
+        if first > 1 and len(states) == 1 and snapshot and place:
+            move = (stream, first, states[0], snapshot, self._idle_seconds, place)
+            if place.encode() not in await self._keyspace.run(_PUT_MOVES, *move):
+                return
+        await self._put(stream, "", first, states, snapshot, place)
 
     async def fill(
         self, stream: str, generation: str, states: Sequence[bytes], snapshot: bytes = b""

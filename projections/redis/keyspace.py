@@ -12,7 +12,7 @@ import secrets
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from hiredis import pack_command
 from redis.asyncio import Redis
@@ -48,7 +48,11 @@ _RETIRE = Script("""
     return 1
 """)
 
-_Call = tuple[Script, Sequence[Argument], asyncio.Future[Any]]
+
+class _Call(NamedTuple):
+    script: Script
+    arguments: list[Argument]
+    callers: list[asyncio.Future[Any]]
 
 
 class Keyspace:
@@ -153,7 +157,10 @@ class Keyspace:
 
     def _enqueue(self, script: Script, arguments: Sequence[Argument]) -> asyncio.Future[Any]:
         done = asyncio.get_running_loop().create_future()
-        self._queue.append((script, arguments, done))
+        if not (script.is_shared and self._queue and self._queue[-1].script is script):
+            self._queue.append(_Call(script, [], []))
+        self._queue[-1].arguments.extend(arguments)
+        self._queue[-1].callers.append(done)
         if self._sending is None:
             self._sending = asyncio.create_task(self._send_queue())
         return done
@@ -168,8 +175,9 @@ class Keyspace:
                 except Exception as error:
                     calls, self._queue = calls + self._queue, []
                     replies = [error] * len(calls)
-                for (_, _, done), reply in zip(calls, replies, strict=True):
-                    self._settle(done, reply)
+                for call, reply in zip(calls, replies, strict=True):
+                    for done in call.callers:
+                        self._settle(done, reply)
         finally:
             self._sending = None
 
@@ -183,7 +191,7 @@ class Keyspace:
             self.reconnections += 1
         unknown = [at for at, reply in enumerate(replies) if isinstance(reply, NoScriptError)]
         if unknown:
-            for script in {calls[at][0] for at in unknown}:
+            for script in {calls[at].script for at in unknown}:
                 await self.redis.script_load(script.source)
             await self._send_again(calls, replies, unknown)
         if self.format < NEWEST_FORMAT:

@@ -21,9 +21,13 @@ class Script:
 
     If an `all_or_nothing` script fails halfway, nothing that it wrote is ever read. Publish with
     `redis.pcall`: a user may lack channels, and a lost signal is harmless.
+
+    Calls of a `shared` script that queue up together become one, with all their arguments in turn.
+    Each of them gets its whole result.
     """
 
-    def __init__(self, body: str, *, all_or_nothing: bool = False) -> None:
+    def __init__(self, body: str, *, all_or_nothing: bool = False, shared: bool = False) -> None:
+        self.is_shared = shared
         self.source = f"""
             local root = ARGV[1]
             local generation = redis.call('GET', root .. 'generation')

@@ -3,13 +3,10 @@
 import asyncio
 from uuid import uuid4
 
-import msgspec
 import pytest
-from msgspec.structs import replace
 
 from domain.match.chain import match_stream
 from domain.streams.match_companions import InviteIssued
-from domain.streams.topics import decode_event
 from domain.values.errors import Refusal
 from projections.copies.streams import StreamCopies
 from service.store.log import Log
@@ -44,10 +41,7 @@ def test_a_change_to_a_stream_with_a_gap_fails_rather_than_trying_for_ever(embed
 
 def test_an_event_that_postgres_cannot_take_fails_alone(cluster):
     server = cluster.serve(worker=False)
-    last = decode_event(
-        server.call(server.app[Log].stored(match_stream(Party(server).id)))[-1].state
-    )
-    with_nul = replace(last, version=3, previous=last.hash, body=msgspec.Raw(rb'"\u0000"'))
+    with_nul = invite("invite:\0", 1)
 
     async def append_together():
         appends = [[invite("invite:a", 1)], [with_nul], [invite("invite:b", 1)]]
