@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -52,6 +52,10 @@ class Moment:
         self.parts = SharedParts()
 
 
+Taker = Callable[[Moment], bool]
+"""Passes a moment on there and then, which spares waking its subscriber. False if it can't."""
+
+
 class Feed:
     def __init__(self, match: Match) -> None:
         self.latest = match
@@ -59,7 +63,7 @@ class Feed:
         """A version that this process is about to announce, so its signal from Redis can be
         ignored.
         """
-        self.subscriptions: set[Subscription] = set()
+        self.subscriptions: dict[Subscription, Taker] = {}
         self.hurry = asyncio.Event()
         self._recent: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
 
@@ -77,8 +81,9 @@ class Feed:
                 self._recent[-1].forget_views()
             self.latest = step.match
             self._recent.append(moment)
-            for subscription in self.subscriptions:
-                subscription.wake()
+            for subscription, take in self.subscriptions.items():
+                if not (subscription.is_idle and take(moment)):
+                    subscription.wake()
         else:
             self.hurry.set()
         return moment
@@ -105,18 +110,18 @@ class Feeds:
         self._feeds: dict[str, tuple[Feed, asyncio.Task[None]]] = {}
 
     @contextmanager
-    def join(self, match: Match, subscription: Subscription) -> Iterator[Feed]:
+    def join(self, match: Match, subscription: Subscription, take: Taker) -> Iterator[Feed]:
         if match.id not in self._feeds:
             feed = Feed(match)
             self._feeds[match.id] = feed, asyncio.create_task(self._keep_up(feed))
         feed, task = self._feeds[match.id]
         if feed.latest.outline.hash != match.outline.hash:
             feed.hurry.set()
-        feed.subscriptions.add(subscription)
+        feed.subscriptions[subscription] = take
         try:
             yield feed
         finally:
-            feed.subscriptions.discard(subscription)
+            del feed.subscriptions[subscription]
             if not feed.subscriptions:
                 task.cancel()
                 self._forget(feed)

@@ -63,6 +63,11 @@ class Subscription:
         is_hers = self._caller is caller or self._caller == caller
         return is_hers and not self._doubted and self._ending is None
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether its reader is in `wait`, with nothing to look into."""
+        return self._waiter is not None and not self._waiter.done() and not self._doubted
+
     async def wait(self) -> None:
         """Waits until something may be new. Raises the reason if the subscription must end."""
         if not self._woken:

@@ -1,7 +1,5 @@
 """uvicorn's WebSocket protocol, with limits on what it holds for a client, and fewer writes."""
 
-import asyncio
-from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
@@ -17,28 +15,10 @@ _MOST_FRAGMENTS = 4096
 _MOST_UNWRITTEN_BYTES = 16_384
 
 
-class NextRound:
-    """Runs many callbacks in the event loop's next round, for the price of scheduling one."""
-
-    def __init__(self) -> None:
-        self._callbacks: list[Callable[[], None]] = []
-
-    def add(self, callback: Callable[[], None]) -> None:
-        if not self._callbacks:
-            asyncio.get_running_loop().call_soon(self._run)
-        self._callbacks.append(callback)
-
-    def _run(self) -> None:
-        callbacks, self._callbacks = self._callbacks, []
-        for callback in callbacks:
-            callback()
-
-
 class BoundedWebSocket(WebSocketsSansIOProtocol):
-    def __init__(self, door: Door, next_round: NextRound, **options: Any) -> None:
+    def __init__(self, door: Door, **options: Any) -> None:
         super().__init__(**options)
         self._door = door
-        self._next_round = next_round
         self._line = DirectLine(to_client=self._send_at_once)
         self._is_in_message = False
         self._unwritten_bytes = 0
@@ -53,7 +33,7 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
         if self.conn.state is not OPEN or self.disconnected or not self.writable.is_set():
             return False
         if not self._unwritten_bytes:
-            self._next_round.add(self._write)
+            self.loop.call_soon(self._write)
         # No extension is on, and uvicorn writes this list out before any frame of its own.
         self.conn.writes += _text_header(len(text)), text
         self._unwritten_bytes += len(text)

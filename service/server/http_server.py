@@ -20,7 +20,7 @@ from domain.values.errors import Code, Refusal
 from domain.values.terminal import printable
 from service.players.subscriptions import Subscriptions
 from service.server.bounded_http import KEEP_ALIVE_SECONDS, BoundedHttp
-from service.server.bounded_websocket import BoundedWebSocket, NextRound
+from service.server.bounded_websocket import BoundedWebSocket
 from service.server.door import Door
 from service.server.memory import collect_closed
 from service.server.observing import Observed
@@ -81,7 +81,7 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             self._observed,
             http=cast(Any, partial(BoundedHttp, self._door)),
-            ws=cast(Any, partial(BoundedWebSocket, self._door, NextRound())),
+            ws=cast(Any, partial(BoundedWebSocket, self._door)),
             lifespan="off",
             log_config=None,
             access_log=False,

@@ -1,6 +1,6 @@
 """Following a match as it is played."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 
 from domain.match.aggregate import Match, Step
@@ -27,7 +27,7 @@ class Following:
 
     async def match_updates(
         self, caller: Caller, match_id: str, after_version: int | None, after_hash: str | None
-    ) -> AsyncGenerator[UpdateView, None]:
+    ) -> "Updates":
         """Raises at once if she can't follow. The stream ends with the match."""
         caller.require_player()
         if after_hash is not None:
@@ -57,38 +57,66 @@ class Following:
         seen = await self.reader.at(latest, after_version)
         if after_hash not in (None, seen.outline.hash):
             raise history_changed()
-        return self._updates(caller, seen, latest)
+        return Updates(self, caller, seen, latest)
 
-    async def _updates(
-        self, caller: Caller, seen: Match, latest: Match
-    ) -> AsyncGenerator[UpdateView, None]:
-        access, known = own_access(latest.outline, caller), latest.version
+
+class Updates(AsyncIterator[UpdateView]):
+    """One subscriber's updates, each once and in order."""
+
+    def __init__(self, following: Following, caller: Caller, seen: Match, latest: Match) -> None:
+        self.deliver: Callable[[UpdateView], bool] | None = None
+        """While its reader waits, this is offered each ordinary move. What it takes is not yielded.
+        """
+        self._following = following
+        self._seen = seen
+        self._access = own_access(latest.outline, caller)
+        self._views = self._follow(caller, latest)
+
+    def __anext__(self) -> Awaitable[UpdateView]:
+        return anext(self._views)
+
+    async def aclose(self) -> None:
+        await self._views.aclose()
+
+    async def _follow(self, caller: Caller, latest: Match) -> AsyncGenerator[UpdateView, None]:
+        following, known = self._following, latest.version
         with (
-            self.subscriptions.open(caller) as subscription,
-            self.feeds.join(latest, subscription) as feed,
+            following.subscriptions.open(caller) as subscription,
+            following.feeds.join(latest, subscription, self._take) as feed,
         ):
             del latest  # A waiting subscriber must not keep an old version in memory.
             backlog: list[Step] = []
-            while not seen.outline.is_over:
-                version = seen.version + 1
-                while version > feed.latest.outline.version:
+            while not self._seen.outline.is_over:
+                while self._seen.version >= feed.latest.outline.version:
                     await subscription.wait()
-                moment = None if backlog else feed.moment(version)
+                moment = None if backlog else feed.moment(self._seen.version + 1)
                 if moment is None:
-                    backlog = backlog or await self._backlog(feed, seen)
+                    backlog = backlog or await self._backlog(feed)
                     moment = Moment(backlog.pop(0))
                 await subscription.require_open()
-                if moment.entry.link.previous != seen.outline.hash:
+                if moment.entry.link.previous != self._seen.outline.hash:
                     raise history_changed()
-                reseated = moment.match.outline.seats is not seen.outline.seats
-                seen = moment.match
-                if version <= known:  # An old rendering may hold words now erased.
-                    moment = Moment(Step(moment.entry, seen))
-                elif reseated:
-                    access = own_access(seen.outline, caller)
-                yield UpdateView.of(self.lookups, moment, access)
+                if moment.match.version <= known:  # An old rendering may hold words now erased.
+                    moment = Moment(Step(moment.entry, moment.match))
+                elif moment.match.outline.seats is not self._seen.outline.seats:
+                    self._access = own_access(moment.match.outline, caller)
+                self._seen = moment.match
+                yield UpdateView.of(following.lookups, moment, self._access)
                 del moment
 
-    async def _backlog(self, feed: Feed, seen: Match) -> list[Step]:
-        until = min(seen.version + _BACKLOG_PAGE, feed.latest.version)
-        return await self.reader.steps_after(seen, until)
+    def _take(self, moment: Moment) -> bool:
+        before, after = self._seen.outline, moment.match.outline
+        is_next = moment.entry.link.previous == before.hash
+        if self.deliver is None or not is_next or after.is_over or after.seats is not before.seats:
+            return False
+        try:
+            is_taken = self.deliver(UpdateView.of(self._following.lookups, moment, self._access))
+        except Exception:
+            return False  # `_follow` meets the same error, and it is then the subscriber's alone.
+        if is_taken:
+            self._seen = moment.match
+        return is_taken
+
+    async def _backlog(self, feed: Feed) -> list[Step]:
+        until = min(self._seen.version + _BACKLOG_PAGE, feed.latest.version)
+        return await self._following.reader.steps_after(self._seen, until)

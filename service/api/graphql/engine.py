@@ -55,16 +55,21 @@ class Engine:
             return await execution.answer(self._schema, operation, request.variables, context)
 
     async def stream(
-        self, operation: PreparedOperation, request: Request, caller: Caller
+        self,
+        operation: PreparedOperation,
+        request: Request,
+        caller: Caller,
+        deliver: execution.Deliver | None = None,
     ) -> AsyncGenerator[bytes, None]:
         """A subscription's results, or the one result of any other operation."""
         if operation.kind is not OperationType.SUBSCRIPTION:
             yield await self.answer(operation, request, caller)
             return
         context = self.gate.context_for(caller)
-        stream = execution.results(self._schema, operation, request.variables, context)
         cost = operation.price.cost(request.variables)
         is_dear = cost.audits or cost.points >= _DEAR_RESULT_POINTS
+        unpaced = None if is_dear else deliver
+        stream = execution.results(self._schema, operation, request.variables, context, unpaced)
         work = begin_work()
         async with aclosing(stream):
             async for result in stream:

@@ -1,7 +1,7 @@
 """Runs an operation and renders its result as JSON."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import cache
 from inspect import isawaitable
@@ -20,8 +20,11 @@ from service.api.graphql.paced_executor import PacedExecutor
 from service.api.graphql.planning import PlainRoot, PlanningExecutor, Plans
 from service.api.graphql.resolving import Answered, DirectResolvers
 from service.api.strawberry_internals import is_awaitable
+from service.usecases.following import Updates
 
 Variables = dict[str, Any] | None
+Deliver = Callable[[bytes], bool]
+"""May be offered a result while the stream's reader waits. What it takes is not yielded."""
 _Rendering = bytes | asyncio.Task[bytes]
 
 _encode = msgspec.json.Encoder().encode
@@ -52,7 +55,11 @@ async def answer(
 
 
 async def results(
-    schema: GraphQLSchema, operation: PreparedOperation, variables: Variables, context: Context
+    schema: GraphQLSchema,
+    operation: PreparedOperation,
+    variables: Variables,
+    context: Context,
+    deliver: Deliver | None = None,
 ) -> AsyncGenerator[bytes, None]:
     """Runs a subscription. Raises `RequestFailed` if it can't start or breaks off."""
     executor = _executor(schema, operation, variables, context)
@@ -68,16 +75,23 @@ async def results(
     selection = (operation.serial, msgspec.json.encode(shaping, order="sorted"))
     plain = executor.plain_root()
     shelf = "rendered" if plain is None or operation.is_personal else "rendered_alike"
+
+    def rendering_of(view: object) -> _Rendering:
+        """Subscribers with one view and one selection share the work."""
+        shared: dict[object, _Rendering] = getattr(view, shelf, {})
+        rendering = shared.get(selection)
+        if rendering is None:
+            rendering = shared[selection] = _render_event(executor, plain, view)
+        return rendering
+
+    if deliver is not None and plain is not None and isinstance(source, Updates):
+        source.deliver = lambda view: isinstance(r := rendering_of(view), bytes) and deliver(r)
     try:
         async with aclosing(cast(AsyncGenerator[Any, None], source)) as views:
             async for view in views:
-                # Subscribers with one view and one selection share the work.
-                shared: dict[object, _Rendering] = getattr(view, shelf, {})
-                rendering = shared.get(selection)
-                if rendering is None:
-                    rendering = shared[selection] = _render_event(executor, plain, view)
+                rendering = rendering_of(view)
                 yield rendering if isinstance(rendering, bytes) else await asyncio.shield(rendering)
-                del view, shared, rendering  # A waiting subscriber must not keep these alive.
+                del view, rendering  # A waiting subscriber must not keep these alive.
     except Exception as error:
         raise RequestFailed([error]) from None
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import aclosing, suppress
 from contextvars import copy_context
+from functools import partial
 
 import msgspec
 from graphql import OperationType
@@ -211,7 +212,8 @@ class Connection:
             engine, request = self._engine, message.payload
             operation = await engine.admit(request, caller)
             if operation.kind is OperationType.SUBSCRIPTION:
-                async with aclosing(engine.stream(operation, request, caller)) as results:
+                deliver = partial(self._deliver, start)
+                async with aclosing(engine.stream(operation, request, caller, deliver)) as results:
                     async for result in results:
                         await self._send(_next(start, result))
             else:
@@ -236,6 +238,9 @@ class Connection:
             self._interrupt(_Closing(1012, failed.refusals[0]))
             return None
         return _error(operation_id, failed.errors)
+
+    def _deliver(self, start: bytes, result: bytes) -> bool:
+        return self._line.to_client(_next(start, result))
 
     async def _send(self, text: bytes) -> None:
         try:

@@ -9,7 +9,9 @@ from projections.copies.streams import StreamCopies
 from service.matches import feeds
 from service.matches.hot import HotMatches
 from service.matches.reader import Reader
-from tests.harness import Party, eventually
+from service.players.subscriptions import Subscription
+from service.views.matches import UpdateView
+from tests.harness import ApiError, Party, eventually
 
 
 @pytest.fixture(autouse=True)
@@ -83,3 +85,36 @@ def test_no_decision_rests_on_an_entry_that_only_redis_vouches_for(embedded):
     assert cached.match is before
     hot.overhear(entry)
     assert cached.match.version == 3
+
+
+def test_a_subscriber_is_woken_only_for_what_is_no_ordinary_move(embedded, monkeypatch):
+    server = embedded.serve(worker=False)
+    table, woken_for, wake = Party(server), [], Subscription.wake
+
+    def noting(subscription):
+        woken_for.append(len(table.updates) + 1)
+        wake(subscription)
+
+    with table.host.follow(table.id, "entry { version }", afterVersion=1) as updates:
+        versions = [next(updates)["entry"]["version"]]
+        monkeypatch.setattr(Subscription, "wake", lambda self, _=None: noting(self))
+        table.finish()
+        versions += [update["entry"]["version"] for update in updates]
+    assert versions == [*range(2, len(table.updates) + 1)]
+    assert [version for version in woken_for if version > 5] == [len(table.updates)]
+
+
+def test_a_subscribers_view_that_fails_does_not_fail_the_move(embedded, monkeypatch):
+    server = embedded.serve(worker=False)
+    table, make = Party(server, visibility="PUBLIC"), UpdateView.__init__
+
+    def failing_for_spectators(view, lookups, moment, access):
+        make(view, lookups, moment, access if access.player else None)
+
+    with server.guest().follow(table.id, "entry { version }", afterVersion=1) as updates:
+        next(updates)
+        monkeypatch.setattr(UpdateView, "__init__", failing_for_spectators)
+        assert table.play().latest["version"] == 3
+        with pytest.raises(ApiError) as failed:
+            next(updates)
+    assert failed.value.code == "INTERNAL"
