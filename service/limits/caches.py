@@ -16,7 +16,7 @@ WHILE_IN_PLAY = 120.0
 class Recent(Generic[K, V]):
     """Keeps the `size` values that were used last, each for `seconds` after its last `put`.
 
-    A move asks such caches about ten times, and cachetools takes several times as long to answer.
+    It is not thread-safe. It is our own because each move asks such caches about ten times.
     """
 
     def __init__(self, size: int, seconds: float = math.inf) -> None:

@@ -25,7 +25,11 @@ def _read(path: str) -> Any:
 
 
 class MatchView:
-    """One version of a match, as a caller with that access sees it."""
+    """One version of a match, as a caller with that access sees it.
+
+    A new attribute that depends on `access` must be named in `HER_OWN`, or weighed in
+    `is_all_public`, since other viewers would get her rendering of it.
+    """
 
     match_id: str = _read("outline.id")
     version: int = _read("outline.version")

@@ -1,9 +1,9 @@
 """Runs an operation and renders its result as JSON."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Hashable
 from contextlib import aclosing
-from functools import cache
+from functools import cache, partial
 from inspect import isawaitable
 from typing import Any, cast
 from weakref import WeakKeyDictionary
@@ -21,6 +21,7 @@ from service.api.graphql.planning import PlainRoot, PlanningExecutor, Plans
 from service.api.graphql.resolving import Answered, DirectResolvers
 from service.api.strawberry_internals import is_awaitable
 from service.usecases.following import Updates
+from service.views.matches import UpdateView
 
 Variables = dict[str, Any] | None
 Deliver = Callable[[bytes], bool]
@@ -74,18 +75,24 @@ async def results(
     # Plans hold the last view, so a view that held the operation would keep both for ever.
     selection = (operation.serial, msgspec.json.encode(shaping, order="sorted"))
     plain = executor.plain_root()
-    shelf = "rendered" if plain is None or operation.is_personal else "rendered_alike"
+    is_alike_for_all = plain is not None and not operation.is_personal
 
     def rendering_of(view: object) -> _Rendering:
         """Subscribers with one view and one selection share the work."""
-        shared: dict[object, _Rendering] = getattr(view, shelf, {})
+        shared: dict[Hashable, _Rendering] = {}
+        if isinstance(view, UpdateView):
+            shared = view.rendered_alike if is_alike_for_all else view.rendered
         rendering = shared.get(selection)
         if rendering is None:
             rendering = shared[selection] = _render_event(executor, plain, view)
         return rendering
 
+    def deliver_rendered(deliver: Deliver, view: UpdateView) -> bool:
+        rendering = rendering_of(view)
+        return isinstance(rendering, bytes) and deliver(rendering)
+
     if deliver is not None and plain is not None and isinstance(source, Updates):
-        source.deliver = lambda view: isinstance(r := rendering_of(view), bytes) and deliver(r)
+        source.deliver = partial(deliver_rendered, deliver)
     try:
         async with aclosing(cast(AsyncGenerator[Any, None], source)) as views:
             async for view in views:

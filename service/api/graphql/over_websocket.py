@@ -240,11 +240,16 @@ class Connection:
         return _error(operation_id, failed.errors)
 
     def _deliver(self, start: bytes, result: bytes) -> bool:
-        return self._line.to_client(_next(start, result))
+        return self._send_at_once(_next(start, result))
+
+    def _send_at_once(self, text: bytes) -> bool:
+        is_sent = self._line.to_client(text)
+        self._outlet.sent += is_sent  # She is reading, whatever became of an earlier send.
+        return is_sent
 
     async def _send(self, text: bytes) -> None:
         try:
-            if not self._line.to_client(text):
+            if not self._send_at_once(text):
                 await self._outlet.send({"type": "websocket.send", "text": text.decode()})
         except (OSError, RuntimeError):  # The client has gone, or has missed a ping.
             raise WebSocketDisconnect from None

@@ -23,14 +23,14 @@ class Outlet:
     most: one timer serves all the messages of such a period.
     """
 
-    __slots__ = ("_on_stall", "_patience", "_send", "_sent", "_timer", "waiting")
+    __slots__ = ("_on_stall", "_patience", "_send", "_timer", "sent", "waiting")
 
     def __init__(self, send: Send, patience: float, on_stall: Callable[[], object]) -> None:
         self.waiting = 0
         self._send = send
         self._patience = patience
         self._on_stall = on_stall
-        self._sent = 0
+        self.sent = 0
         self._timer: asyncio.TimerHandle | None = None
 
     async def send(self, message: Message) -> None:
@@ -41,19 +41,19 @@ class Outlet:
             await self._send(message)
         finally:
             self.waiting -= 1
-        self._sent += 1
+        self.sent += 1
 
     def close(self) -> None:
         if self._timer is not None:
             self._timer.cancel()
 
     def _watch(self) -> None:
-        self._timer = asyncio.get_running_loop().call_later(self._patience, self._look, self._sent)
+        self._timer = asyncio.get_running_loop().call_later(self._patience, self._look, self.sent)
 
     def _look(self, sent_before: int) -> None:
         if not self.waiting:
             self._timer = None
-        elif self._sent == sent_before:
+        elif self.sent == sent_before:
             self._on_stall()
         else:
             self._watch()

@@ -2,6 +2,7 @@
 
 # An entry's own `previous` and `hash` come before its body, so the first of each name is the one.
 # What fails that quick comparison is parsed, since its JSON may only be laid out otherwise.
+# Whether the rest of an entry can be read is for its readers and the audit to find.
 QUICK_CHAIN_IN_POSTGRES = (
     """CREATE OR REPLACE FUNCTION require_predecessor() RETURNS trigger LANGUAGE plpgsql AS $$
     DECLARE
