@@ -55,8 +55,8 @@ _PUT = Script("""
 """)
 
 # What `_PUT` does for the usual move, which follows a whole copy's last entry, but for a whole
-# commit group. It gives the marks of the other entries, which then need `_PUT`. That is harmless for
-# one that only has the same mark.
+# commit group. It gives the marks of the other entries, which then need `_PUT`. That is harmless
+# for one that only has the same mark.
 _PUT_MOVES = Script(
     """
     local others, newest, newest_position = {}, nil, 0
