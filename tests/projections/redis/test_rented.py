@@ -117,5 +117,6 @@ def test_every_connection_follows_a_failover_behind_one_address(postgres, tmp_pa
         address.target_port = second.port
         later = table.host.command("createMatch", game="friends-forever", seats=2)["match"]
         assert matches_once_listed(table.host) == [later["matchId"], table.id]
+        # In this order, since the check of permissions also subscribes for a moment.
+        eventually(lambda: not first.command("CLIENT", "LIST", "TYPE", "pubsub"))
         eventually(lambda: second.command("CLIENT", "LIST", "TYPE", "pubsub"))
-        assert not first.command("CLIENT", "LIST", "TYPE", "pubsub")
