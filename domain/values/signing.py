@@ -1,7 +1,6 @@
 """Ed25519 keys, and the compact JWS that receipts and records are signed in."""
 
 import base64
-import binascii
 import hashlib
 from functools import cache
 from typing import Literal
@@ -15,7 +14,6 @@ from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypa
 from domain.values import Value, canonical_json
 
 ALGORITHM = "EdDSA"
-_URL_SAFE = bytes.maketrans(b"+/", b"-_")
 
 
 class PublicKey(Value, frozen=True):
@@ -124,4 +122,4 @@ def _from_base64url(text: str) -> bytes:
 
 
 def _base64url(data: bytes) -> str:
-    return binascii.b2a_base64(data).translate(_URL_SAFE, delete=b"=\n").decode()
+    return base64.urlsafe_b64encode(data).rstrip(b"=").decode()

@@ -60,8 +60,7 @@ class Subscription:
         self.wake()
 
     def vouches_for(self, caller: Caller) -> bool:
-        is_hers = self._caller is caller or self._caller == caller
-        return is_hers and not self._doubted and self._ending is None
+        return self._caller == caller and not self._doubted and self._ending is None
 
     @property
     def is_idle(self) -> bool:

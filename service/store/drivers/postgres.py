@@ -94,7 +94,6 @@ class _Datastore(PostgresDatastore):
 
 
 class _Recorder(PostgresApplicationRecorder):
-    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
     def select_notifications(
         self,
         start: int | None,
@@ -104,12 +103,17 @@ class _Recorder(PostgresApplicationRecorder):
         *,
         inclusive_of_start: bool = True,
     ) -> Sequence[Notification]:
-        """Reads the log's tail in binary, which takes half as long as the library's way."""
-        if start is None or stop is not None or topics or not inclusive_of_start:
-            found: Sequence[Notification] = super().select_notifications(
+        if start is not None and stop is None and not topics and inclusive_of_start:
+            return list(self._tail(start, limit))
+        return list(
+            super().select_notifications(
                 start, limit, stop, topics, inclusive_of_start=inclusive_of_start
             )
-            return found
+        )
+
+    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
+    def _tail(self, start: int, limit: int) -> Sequence[Notification]:
+        """Reads in binary, which takes half as long as the library's way."""
         with self.datastore.get_connection() as connection:
             cursor = psycopg.RawCursor(connection, row_factory=args_row(Notification))
             return cursor.execute(_TAIL, (start, limit), binary=True).fetchall()

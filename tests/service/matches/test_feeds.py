@@ -91,13 +91,13 @@ def test_a_subscriber_is_woken_only_for_what_is_no_ordinary_move(embedded, monke
     server = embedded.serve(worker=False)
     table, woken_for, wake = Party(server), [], Subscription.wake
 
-    def noting(subscription):
+    def noting(subscription, _message=None):
         woken_for.append(len(table.updates) + 1)
         wake(subscription)
 
     with table.host.follow(table.id, "entry { version }", afterVersion=1) as updates:
         versions = [next(updates)["entry"]["version"]]
-        monkeypatch.setattr(Subscription, "wake", lambda self, _=None: noting(self))
+        monkeypatch.setattr(Subscription, "wake", noting)
         table.finish()
         versions += [update["entry"]["version"] for update in updates]
     assert versions == [*range(2, len(table.updates) + 1)]

@@ -32,7 +32,6 @@ from service.api.graphql import execution
 from service.api.graphql.documents import Documents, Request
 from service.api.graphql.errors import RequestFailed, formatted
 from service.api.schema import build_schema, strawberry_schema
-from service.api.strawberry_internals import attribute_of
 from service.api.types.matches import HER_OWN
 from service.limits import pacing
 from service.players.auth.authenticator import Authenticator
@@ -216,27 +215,13 @@ def test_those_who_first_send_a_document_at_the_same_time_get_one_operation():
     assert first is second
 
 
-def plain_selection(kind, leaving_out):
-    """Every field that needs no resolver."""
-    if is_abstract_type(kind):
-        kinds = SCHEMA.get_possible_types(kind)
-        return " ".join(f"... on {k.name} {{ {plain_selection(k, leaving_out)} }}" for k in kinds)
-    parts = ["__typename"]
-    for name, field in kind.fields.items():
-        if attribute_of(field) and name not in leaving_out:
-            inner = get_named_type(field.type)
-            below = "" if is_leaf_type(inner) else f" {{ {plain_selection(inner, leaving_out)} }}"
-            parts.append(name + below)
-    return " ".join(parts)
-
-
 @pytest.mark.parametrize("her_own", [(), HER_OWN], ids=["with her own", "without"])
 @pytest.mark.parametrize("game", [game.id for game in installed_games().games])
 def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, game, her_own):
     """Updates from before a subscription began are rendered for that subscription alone."""
     server = embedded.serve(worker=False)
     table = Party(server, game, 3, visibility="PUBLIC")
-    selection = plain_selection(SCHEMA.get_type("MatchUpdate"), her_own)
+    selection = everything("MatchUpdate", her_own, only_plain=True)
     viewers = [*table.players, server.guest()]
     with ExitStack() as sockets:
         streams = [
