@@ -1,5 +1,6 @@
 """Where one Postgres log tops out: entries a second by the size of a group, and its readers."""
 
+import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -59,7 +60,8 @@ def _appends() -> None:
     links = LocalMatch(game, 4, numbered_seed(0)).fill().play_out(Random(0)).links
     with stores() as deployment:
         deployment.run("migrate").check_returncode()
-        with closing(open_database(read_settings(deployment.environment()))) as database:
+        database = open_database(read_settings(deployment.environment()))
+        with closing(database), asyncio.Runner() as runner:
             for size in (1, 32, 256):
                 count, spent = 0, 0.0
                 while spent < SECONDS:
@@ -68,10 +70,11 @@ def _appends() -> None:
                         entries = (replace(link, stream=stream) for stream in streams)
                         group = list(map(StructMapper().to_stored_event, entries))
                         started = time.perf_counter()
-                        database.recorder.insert_events(group)
+                        runner.run(database.append(group))
                         spent += time.perf_counter() - started
                         count += size
                 print(f"Groups of {size}: {count / spent:,.0f} entries/s")
+            runner.run(database.stop_appending())
         ((size,),) = deployment.sql("SELECT pg_total_relation_size('stored_events')")
         print(f"On disk, with indexes: {size / deployment.stored_rows()[0]:,.0f} bytes an entry")
 

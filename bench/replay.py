@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable
 from random import Random
 
+from fairtable_proofs.values import canonical_json
+
 from domain.audit import audit_match
 from domain.game.catalogue import installed_games
 from domain.game.interface import AnyGame
@@ -15,7 +17,6 @@ from domain.match import commands as cmd
 from domain.match.aggregate import replay
 from domain.match.bots import bot_move
 from domain.testing.local_match import LocalMatch, numbered_seed
-from domain.values import canonical_json
 
 MATCHES = 20
 REPEATS = 5

@@ -9,6 +9,7 @@ from uuid import UUID
 
 import msgspec
 from eventsourcing.persistence import EventStore
+from fairtable_proofs.values import canonical_json
 from msgspec.structs import replace
 from tqdm import tqdm
 
@@ -22,7 +23,6 @@ from domain.match.deciding import advance, blank_match
 from domain.match.entry import Request
 from domain.streams import match_companions as companions
 from domain.testing.local_match import numbered_seed
-from domain.values import canonical_json
 from domain.values.events import Event
 from domain.values.personal_text import PersonalText
 from service.settings import read_settings

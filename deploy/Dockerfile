@@ -1,4 +1,4 @@
-# Build from the project's root: docker build -f deploy/Dockerfile -t fairtable:1.1.0 .
+# Build from the project's root: docker build -f deploy/Dockerfile -t fairtable:2.0.0 .
 ARG BASE=python:3.14-slim
 
 FROM ${BASE} AS build

@@ -7,7 +7,6 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     # The first start makes the signing key. Back up its volume along with the database.
-    # Compose stops the old server before it starts a new one, so an upgrade can finish at once.
     entrypoint:
       - sh
       - -ec
@@ -16,9 +15,6 @@ services:
         if [ ! -s "$$key" ]; then
           (umask 077 && fairtable keygen > "$$key.new")
           mv "$$key.new" "$$key"
-        fi
-        if [ "$$1" = serve ]; then
-          fairtable migrate --finish
         fi
         exec fairtable "$$@"
       - sh

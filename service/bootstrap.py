@@ -29,9 +29,8 @@ from service.store.database import Database, DatabaseThreads
 from service.store.drivers.opening import open_database
 from service.store.log import Log
 from service.store.redis_watch import RedisWatch
-from service.store.schema.migrating import finish_upgrade, migrate, pending_migrations
+from service.store.schema.migrating import migrate, pending_migrations, shuts_out_a_release
 from service.store.time import DatabaseClock, Now, system_time
-from service.store.upgrade import Upgrade
 from service.worker.background import running
 
 T = TypeVar("T")
@@ -66,21 +65,21 @@ async def bootstrap(
     catalogue: Catalogue | None = None,
     now: Now | None = None,
     new_seed: NewSeed = _fresh_seed,
-    finish: bool = False,
+    may_upgrade: bool = False,
 ) -> AsyncIterator[Container]:
     """Raises a `Refusal` that an operator can act on if the service can't start.
 
-    With `finish`, it finishes the upgrade: the caller knows that no older release is running.
+    Only with `may_upgrade` does it apply a migration that shuts an older release out.
     """
     catalogue = catalogue or installed_games()
     editions = Editions.load(catalogue, settings.editions_dir)
     async with AsyncExitStack() as held:
         database = await asyncio.to_thread(open_database, settings)
         held.callback(database.close)
-        signing_key = load_signing_key(settings)
-        await asyncio.to_thread(_require_schema, database, settings, finish)
-        # One connection is left for the commits.
-        readers = DatabaseThreads(max(settings.database_connections - 1, 1), "read")
+        signing_key, redis = load_signing_key(settings), connect(settings.redis_url)
+        await asyncio.to_thread(_require_schema, database, settings, may_upgrade)
+        # One connection appends, and one is left for rehearsals and heartbeats.
+        readers = DatabaseThreads(max(settings.database_connections - 2, 1), "read")
         held.callback(readers.close)
         if now is None and not settings.embedded:
             clock = DatabaseClock(database, readers)
@@ -90,15 +89,14 @@ async def bootstrap(
         now = now or system_time
         log = Log(database, readers)
         held.push_async_callback(log.close)
-        secret, upgrade = await load_server_secret(log), Upgrade(log)
-        await upgrade.refresh()
+        secret = await load_server_secret(log)
 
         deployment = secret.derive_id("deployment")[:8]
-        keyspace = Keyspace(connect(settings.redis_url), deployment, upgrade.format)
+        keyspace = Keyspace(redis, deployment)
         held.push_async_callback(keyspace.close)
         await keyspace.probe()
 
-        opened = (editions, signing_key, readers, log, secret, upgrade, keyspace)
+        opened = (editions, signing_key, readers, log, secret, keyspace)
         container = Container(
             {
                 **{type(part): part for part in (*opened, settings, *settings.sections)},
@@ -116,15 +114,20 @@ async def bootstrap(
         jobs = (container[RedisWatch].run, container[Signals].run, container[Rates].run)
         await held.enter_async_context(running(*jobs, feeds.watch, feeds.watch_generations))
         await held.enter_async_context(running(container[NoticeBell].run))
+        await held.enter_async_context(running(container[RedisWatch].sweep_older_formats))
         held.push_async_callback(container[Authenticator].close)
         await container[Keys].publish(now())
         yield container
 
 
-def _require_schema(database: Database, settings: Settings, finish: bool) -> None:
-    if settings.auto_migrate:
-        migrate(database)
-        if finish:
-            finish_upgrade(database)
-    elif pending_migrations(database):
+def _require_schema(database: Database, settings: Settings, may_upgrade: bool) -> None:
+    if not (pending := pending_migrations(database)):
+        return
+    if shuts_out_a_release(pending) and not may_upgrade:
+        raise Refusal(
+            Code.UNAVAILABLE,
+            "The database is an older release's. Back it up, and run `fairtable migrate`.",
+        )
+    if not settings.auto_migrate:
         raise Refusal(Code.UNAVAILABLE, "The database's schema is behind. Run `fairtable migrate`.")
+    migrate(database)

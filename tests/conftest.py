@@ -11,7 +11,7 @@ BACK_ENDS = ["embedded", "postgres"]
 
 def pytest_collection_modifyitems(items):
     # The longest test goes first, so that the other processes don't wait for it at the end.
-    items.sort(key=lambda item: item.path.name != "test_rolling.py")
+    items.sort(key=lambda item: item.path.name != "test_while_playing.py")
     # Of tests that share an id, xdist would run only one, and say nothing.
     shared = [name for name, count in Counter(item.nodeid for item in items).items() if count > 1]
     if shared:

@@ -4,16 +4,16 @@ import json
 from random import Random
 
 import msgspec
+from fairtable_proofs.jws import RECORD_TYPE
+from fairtable_proofs.values import ZEROS, canonical_json, sha256_hex
 from msgspec.structs import replace
 
 from domain.game.interface import random_move
 from domain.game.vocabulary import TextUse
 from domain.match import commands as cmd
-from domain.match.chain import GENESIS, seal
+from domain.match.chain import seal
 from domain.match.deciding import advance
 from domain.match.entry import Request
-from domain.record.document import SIGNATURE_TYPE
-from domain.values import canonical_json, sha256_hex
 from domain.values.personal_text import PersonalText
 
 
@@ -36,7 +36,7 @@ def edited(links, version, edit):
 
 def resealed(links, seed):
     """Numbers the entries anew and recomputes every digest and hash, as an operator could."""
-    chain, previous = [], GENESIS
+    chain, previous = [], ZEROS
     for version, link in enumerate(links, start=1):
         chain.append(seal(link.match_id, version, previous, body_of(link), seed))
         previous = chain[-1].hash
@@ -86,7 +86,7 @@ def signed_again(document, signing_key):
     """A record, as plain JSON, under a fresh and valid signature."""
     unsigned = {name: value for name, value in document.items() if name != "signature"}
     claims = {"matchId": document["matchId"], "recordDigest": sha256_hex(canonical_json(unsigned))}
-    return {**unsigned, "signature": signing_key.sign(SIGNATURE_TYPE, claims)}
+    return {**unsigned, "signature": signing_key.sign(RECORD_TYPE, claims)}
 
 
 def single_changes(node, path=()):

@@ -28,7 +28,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          # The upgrade tests install release 1.0.0 from the repository's history.
+          # The upgrade tests install release 1.1.0 from the repository's history.
           fetch-depth: 0
       - uses: actions/setup-python@v6
         with:
@@ -67,8 +67,8 @@ jobs:
           cluster_name: kind
       - name: Build the image
         run: |
-          docker build -f deploy/Dockerfile -t fairtable:1.1.0 .
-          kind load docker-image fairtable:1.1.0
+          docker build -f deploy/Dockerfile -t fairtable:2.0.0 .
+          kind load docker-image fairtable:2.0.0
       - name: Make a restricted namespace
         run: |
           kubectl create namespace games

@@ -1,6 +1,8 @@
 """Checks a match's log, trusting nothing in it."""
 
-from domain.audit.findings import Audit, Finding, Flaw
+from fairtable_proofs.findings import Finding, Flaw
+
 from domain.audit.match import audit_match
+from domain.audit.outcome import Audit
 
 __all__ = ["Audit", "Finding", "Flaw", "audit_match"]

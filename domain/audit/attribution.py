@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeGuard
 
+from fairtable_proofs.keys import SHARES_IN_A_CHAIN
 from msgspec import UNSET
 
-from domain.audit.findings import Audit
+from domain.audit.outcome import Audit
 from domain.game.vocabulary import Effect
 from domain.match import effects as fx
 from domain.match.commands import Actor
 from domain.match.outline import MatchStatus, Outline
 from domain.match.signed.effects import ShareAdded, ShareSkipped
-from domain.match.signed.shares import SHARES_IN_A_CHAIN
 from domain.match.visible import SeenEntry
 from domain.values import Value
 
@@ -41,7 +41,7 @@ class Attribution(NamedTuple):
 
 
 def proven_by(audit: Audit) -> tuple[str, ...]:
-    """An audit of an unsigned match holds no sentences, so that it fits format 1."""
+    """What a sound audit proves. For an unsigned match, the audit itself holds no sentences."""
     if audit.proves is not UNSET:
         return audit.proves
     return (_NOTHING_SIGNED,) if audit.ok else ()

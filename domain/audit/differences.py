@@ -3,14 +3,15 @@
 from itertools import zip_longest
 from typing import Any
 
-from domain.audit.findings import Finding, Flaw, clipped, quoted
+from fairtable_proofs.findings import Finding, Flaw, clipped, quoted
+from fairtable_proofs.values import canonical_json
+
 from domain.game.chance import Draw
 from domain.game.vocabulary import Effect, Move, Setup
 from domain.match import commands as cmd
 from domain.match.aggregate import Match
 from domain.match.effects import MatchFinished
 from domain.match.entry import Body
-from domain.values import canonical_json
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 

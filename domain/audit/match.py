@@ -1,27 +1,28 @@
 """The audit of one match: its chain is checked, and every command is decided again."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
+from fairtable_proofs.chain import body_digest, by_version, check_chain
+from fairtable_proofs.findings import MOST_FINDINGS, Finding, Flaw, clipped, quoted
+from fairtable_proofs.values import FIRST_FORMAT, NEWEST_FORMAT, canonical_json
 from msgspec import UNSET, UnsetType
 
 from domain.audit.attribution import attribute
 from domain.audit.differences import difference, refused
-from domain.audit.findings import MOST_FINDINGS, Audit, Finding, Flaw, clipped, quoted
-from domain.audit.links import by_version, check_chain
 from domain.audit.opening import Impasse, committed_seed, opened_match, read_opening
+from domain.audit.outcome import Audit
 from domain.game.audience import WHOLE_TRUTH
 from domain.game.catalogue import Catalogue
 from domain.game.chance import Seed
 from domain.game.vocabulary import Effect, Move
 from domain.match import commands as cmd
 from domain.match.aggregate import DamagedLog, Match
-from domain.match.chain import Link, body_digest
+from domain.match.chain import Link, match_stream
 from domain.match.deciding import blank_match, decide
 from domain.match.entry import Body, Entry, read_entry
 from domain.match.visible import see_entry
-from domain.values import canonical_json
 from domain.values.errors import Refusal
-from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
 
 _PEOPLE = (cmd.Actor.PLAYER, cmd.Actor.REFEREE)
 
@@ -63,10 +64,20 @@ def audit_match(
     except Impasse as impasse:
         findings.append(impasse.finding)
     if stored or not findings:
-        findings = check_chain(match_id, stored, trusted_seed, reaches) + findings
+        mislabelled = partial(_false_label, match_id)
+        findings = check_chain(match_id, stored, trusted_seed, reaches, mislabelled) + findings
     findings.sort(key=lambda finding: finding.version or 0)
     proves = retrial.proves() if retrial and not findings else UNSET
     return Audit(not findings, checked, tuple(findings), proves)
+
+
+def _false_label(match_id: str, link: Link) -> str | None:
+    """Checks the fields of a stored entry that its hash doesn't cover."""
+    if link.stream != match_stream(match_id):
+        return f"it names another match, {quoted(link.match_id)}"
+    if not FIRST_FORMAT <= link.format <= NEWEST_FORMAT:
+        return f"it claims format {link.format}, which this release does not know"
+    return None
 
 
 class _Retrial:
@@ -132,9 +143,6 @@ class _Retrial:
             if body_digest(self._seed, link.version, content) != link.digest:
                 raise Impasse(finding)
             self._note(finding)  # The rules gave back what was sealed, so the audit can go on.
-        elif link.format != expected.format and FIRST_FORMAT <= link.format <= NEWEST_FORMAT:
-            message = f"Entry {link.version} claims format {link.format}, not {expected.format}."
-            self._note(Flaw.ENTRY_CHANGED.at(link.version, message))
         return expected
 
     def _reopened(self, first: Body[Move, Effect]) -> Match:

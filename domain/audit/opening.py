@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from domain.audit.findings import Finding, Flaw, clipped, quoted
+from fairtable_proofs.findings import Finding, Flaw, clipped, quoted
+from fairtable_proofs.values import sha256_hex
+
 from domain.editions.content import decode_edition
 from domain.game.catalogue import Catalogue
 from domain.game.chance import Seed
@@ -13,7 +15,6 @@ from domain.match.aggregate import Match, blank_outline
 from domain.match.chain import Link
 from domain.match.effects import MatchOpened
 from domain.match.outline import Outline
-from domain.values import sha256_hex
 from domain.values.errors import Refusal
 
 

@@ -3,10 +3,10 @@
 from functools import cache
 
 import msgspec
+from fairtable_proofs.values import canonical_json, sha256_hex
 
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Edition
-from domain.values import canonical_json, sha256_hex
 
 STANDARD = "standard"
 

@@ -1,5 +1,6 @@
 """From the bytes of an operator's file to an edition that is safe to play."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NoReturn
@@ -11,7 +12,6 @@ from domain.editions.text import WHOLE_FILE, quoted, text_problem
 from domain.game.catalogue import Catalogue
 from domain.game.interface import AnyGame, Fault, FaultyEdition
 from domain.game.vocabulary import Edition
-from domain.values.text_file import decode_text
 
 LARGEST_FILE = 1024 * 1024
 LONGEST_NAME = 100
@@ -39,9 +39,9 @@ def read_edition_file(
 
 def _from_json(catalogue: Catalogue, file_name: str, content: bytes) -> tuple[AnyGame, Edition]:
     try:
-        text = decode_text(content)
-    except ValueError as error:
-        _refuse(WHOLE_FILE, str(error))
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        _refuse(WHOLE_FILE, f"it is not {error.encoding.upper()} text; save it as UTF-8")
     data = edition_json.parse(text)
     game = _game_named_in(catalogue, data)
     _refuse_any(islice(edition_json.shape_faults(data, game.edition_type), MOST_FAULTS + 1))

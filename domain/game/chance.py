@@ -1,18 +1,17 @@
 """Draws and salts, all derived from one committed seed."""
 
-import hmac
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import TypeVar
 
-from domain.values import Value, sha256_hex
+from fairtable_proofs.chance import draw, salt
+from fairtable_proofs.values import sha256_hex
+
+from domain.values import Value
 
 T = TypeVar("T")
 
 SEED_BYTES = 32
-# 48 bits, so that a verifier in JavaScript needs no big integers.
-_SAMPLE_BYTES = 6
-_SAMPLE_RANGE = 256**_SAMPLE_BYTES
 
 
 class Counter(StrEnum):
@@ -34,7 +33,6 @@ class Seed:
 
     def __init__(self, secret: bytes) -> None:
         self._secret = secret
-        self._last_key: tuple[str, bytes] = ("", b"")
 
     def reveal(self) -> str:
         return self._secret.hex()
@@ -44,27 +42,11 @@ class Seed:
         return sha256_hex(self._secret)
 
     def salt(self, version: int) -> bytes:
-        return _mac(self._secret, f"salt:{version}")
+        return salt(self._secret, version)
 
     def number(self, entropy: Sequence[str], counter: Counter, n: int, bound: int) -> int:
-        """Uniform in `range(bound)`, by rejection sampling."""
-        if not 0 < bound <= _SAMPLE_RANGE:
-            raise ValueError(f"A draw needs 1 to 2**48 options, not {bound}.")
-        key = self._key("chance:" + ",".join(entropy))
-        unbiased_below = _SAMPLE_RANGE - _SAMPLE_RANGE % bound
-        attempt = 0
-        while True:
-            sample = int.from_bytes(_mac(key, f"{counter}:{n}:{attempt}")[:_SAMPLE_BYTES])
-            if sample < unbiased_below:
-                return sample % bound
-            attempt += 1
-
-    def _key(self, label: str) -> bytes:
-        """Most matches make all their draws with one key."""
-        last = self._last_key
-        if last[0] != label:
-            last = self._last_key = label, _mac(self._secret, label)
-        return last[1]
+        """Uniform in `range(bound)`."""
+        return draw(self._secret, entropy, counter, n, bound)
 
 
 class SeededChance:
@@ -87,7 +69,3 @@ class SeededChance:
 
 def entropy_digest(entropy: str) -> str:
     return sha256_hex(entropy.encode())
-
-
-def _mac(key: bytes, message: str) -> bytes:
-    return hmac.digest(key, message.encode(), "sha256")

@@ -5,11 +5,11 @@ from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
+from fairtable_proofs.values import canonical_json
 from msgspec import UNSET, UnsetType, inspect
 
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Edition, Options, Teams
-from domain.values import canonical_json
 from domain.values.errors import Code, Refusal
 from domain.values.terminal import printable
 

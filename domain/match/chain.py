@@ -1,14 +1,11 @@
 """The hash chain. Each body is hashed with a secret salt, so hashes can be shown in mid-match."""
 
 import msgspec
+from fairtable_proofs.chain import body_digest, link_hash
+from fairtable_proofs.values import NEWEST_FORMAT, canonical_json
 
 from domain.game.chance import Seed
-from domain.values import canonical_json, sha256_hex
 from domain.values.events import Event
-from domain.values.formats import FIRST_FORMAT
-
-GENESIS = "0" * 64
-"""What entry 1 has in place of a previous hash."""
 
 _STREAM_PREFIX = "match:"
 
@@ -30,21 +27,11 @@ class Link(Event, frozen=True, kw_only=True, tag="match.entry"):
         return self.stream.removeprefix(_STREAM_PREFIX)
 
 
-def body_digest(seed: Seed, version: int, canonical_body: bytes) -> str:
-    return sha256_hex(seed.salt(version) + canonical_body)
-
-
-def link_hash(match_id: str, version: int, previous: str, digest: str) -> str:
-    return sha256_hex(canonical_json([match_id, version, previous, digest]))
-
-
-def seal(
-    match_id: str, version: int, previous: str, body: object, seed: Seed, format: int = FIRST_FORMAT
-) -> Link:
+def seal(match_id: str, version: int, previous: str, body: object, seed: Seed) -> Link:
     canonical_body = canonical_json(body)
     digest = body_digest(seed, version, canonical_body)
     return Link(
-        format=format,
+        format=NEWEST_FORMAT,
         stream=match_stream(match_id),
         version=version,
         previous=previous,

@@ -6,7 +6,6 @@ from typing import Annotated, ClassVar
 from msgspec import UNSET, UnsetType
 
 from domain.values import Value, doc
-from domain.values.formats import new_in_format_2
 from domain.values.personal_text import PersonalText
 
 
@@ -50,10 +49,6 @@ class AbandonReason(StrEnum):
     REFEREE = "REFEREE"
 
 
-new_in_format_2(AbandonReason.REFEREE)
-
-
-@new_in_format_2
 class ForfeitReason(StrEnum):
     """Why a player lost her seat without resigning.
 
@@ -101,7 +96,6 @@ class CreateMatch(BaseCommand, frozen=True):
     """Whoever opens the rematch of a signed match may have a client that can't sign."""
 
 
-@new_in_format_2
 class ArrangeMatch(CreateMatch, frozen=True, kw_only=True):
     """A service or the server fills every seat. None in `players` is a bot."""
 
@@ -115,7 +109,6 @@ class ArrangeMatch(CreateMatch, frozen=True, kw_only=True):
         return CreateMatch(**{name: getattr(self, name) for name in CreateMatch.__struct_fields__})
 
 
-@new_in_format_2
 class InvitePlayer(BaseCommand, frozen=True):
     player: str
     seat: int | UnsetType = UNSET
@@ -140,7 +133,6 @@ class LeaveMatch(BaseCommand, frozen=True):
     clears_first_seat: bool | UnsetType = UNSET
 
 
-@new_in_format_2
 class DeclineSeat(BaseCommand, frozen=True):
     """Gives up a seat that is kept for the player."""
 
@@ -158,12 +150,10 @@ class NameFirstSeat(BaseCommand, frozen=True):
     seat: int
 
 
-@new_in_format_2
 class ClearFirstSeat(BaseCommand, frozen=True):
     """Goes back to a drawn start."""
 
 
-@new_in_format_2
 class SeatProof(Value, frozen=True):
     """A signer's signature on one command, with the share that goes with it."""
 
@@ -172,14 +162,12 @@ class SeatProof(Value, frozen=True):
     share: Annotated[str | None, doc("Null for a resignation, or once her chain is used up.")]
 
 
-@new_in_format_2
 class CommitSeat(BaseCommand, frozen=True):
     public_key: str
     anchor: str
     nonce: str | None
 
 
-@new_in_format_2
 class AddShare(BaseCommand, frozen=True):
     proof: SeatProof
 
@@ -212,7 +200,6 @@ class Resign(BaseCommand, frozen=True):
     proof: SeatProof | UnsetType = UNSET
 
 
-@new_in_format_2
 class Concede(Resign, frozen=True):
     """A resignation that decides the match."""
 
@@ -237,7 +224,6 @@ class Abandon(BaseCommand, frozen=True):
     seen_version: int | None = None
 
 
-@new_in_format_2
 class ForfeitIdle(BaseCommand, frozen=True):
     """The awaited players forfeit, since the match has had no entry for `seconds`."""
 
@@ -246,7 +232,6 @@ class ForfeitIdle(BaseCommand, frozen=True):
     seen_version: int | None = None
 
 
-@new_in_format_2
 class Forfeit(BaseCommand, frozen=True):
     """The seat's player was erased or banned."""
 
@@ -262,12 +247,10 @@ class RefereeCommand(BaseCommand, frozen=True):
     text: PersonalText | None = None
 
 
-@new_in_format_2
 class RefereeForfeit(RefereeCommand, frozen=True, kw_only=True):
     seat: int
 
 
-@new_in_format_2
 class RefereeAbandon(RefereeCommand, frozen=True):
     pass
 

@@ -62,7 +62,7 @@ def open_with_terms(draft: Draft, command: cmd.CreateMatch) -> None:
 
 
 def _declare_options_and_teams(draft: Draft, options: OptionsText) -> None:
-    """Emits nothing for default options and no teams, so that such a match stays in format 1."""
+    """Announces the chosen options and the teams. Default options and no teams emit nothing."""
     game, seats = draft.match.game, len(draft.outline.seats)
     require_playable(game, draft.match.setup.edition, seats, options)
     if options is not UNSET:

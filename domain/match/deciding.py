@@ -65,9 +65,7 @@ def advance(match: Match, request: Request, seed: Seed) -> Step:
     """Decides, seals the entry onto the chain, and folds it."""
     draft = _drafted(match, request, seed)
     body = draft.body()
-    entry = Entry(
-        seal(match.id, match.version + 1, match.outline.hash, body, seed, body.format), body
-    )
+    entry = Entry(seal(match.id, match.version + 1, match.outline.hash, body, seed), body)
     # The draft has applied the effects, but a plug-in may have changed its state in other ways too.
     return Step(
         entry, draft.match.linked_to(entry) if is_built_in(match.game) else match.after(entry)

@@ -7,7 +7,6 @@ from domain.game.audience import EVERYONE, Audience
 from domain.game.vocabulary import Effect, Setup, Teams
 from domain.match.commands import AbandonReason, ForfeitReason, Visibility
 from domain.values import Value, doc
-from domain.values.formats import new_in_format_2
 
 SeatIndex = Annotated[int, doc("The seat concerned, counted from 0.")]
 PlayerId = Annotated[str, doc("The id of the player.")]
@@ -57,7 +56,6 @@ class MatchOpened(MatchEffect, frozen=True):
         return f"A match for {self.seat_count} is open."
 
 
-@new_in_format_2
 class RatingWaived(MatchEffect, frozen=True):
     """The match was created as one that changes no rating."""
 
@@ -65,7 +63,6 @@ class RatingWaived(MatchEffect, frozen=True):
         return "This match is not rated."
 
 
-@new_in_format_2
 class OptionsChosen(MatchEffect, frozen=True):
     """The match is played with options other than the game's defaults."""
 
@@ -75,7 +72,6 @@ class OptionsChosen(MatchEffect, frozen=True):
         return f"The options are {self.chosen_options_json}."
 
 
-@new_in_format_2
 class TeamsNamed(MatchEffect, frozen=True):
     """The game is played in teams, whose members share a place."""
 
@@ -86,7 +82,6 @@ class TeamsNamed(MatchEffect, frozen=True):
         return f"The teams are seats {'; '.join(teams)}."
 
 
-@new_in_format_2
 class MatchArranged(MatchEffect, frozen=True):
     """A service or the server chose the players, so the match has no host."""
 
@@ -97,7 +92,6 @@ class MatchArranged(MatchEffect, frozen=True):
         return "The players were chosen for this match."
 
 
-@new_in_format_2
 class SeatOffered(MatchEffect, frozen=True):
     """The host invited a player, and a seat is kept until she joins or declines."""
 
@@ -144,7 +138,6 @@ class SeatFreed(MatchEffect, frozen=True):
         return f"The player in seat {self.seat} leaves."
 
 
-@new_in_format_2
 class SeatDeclined(MatchEffect, frozen=True):
     """The player for whom a seat was kept gave it up, so it is free."""
 
@@ -172,7 +165,6 @@ class FirstSeatNamed(MatchEffect, frozen=True):
         return f"The host says that seat {self.seat} goes first."
 
 
-@new_in_format_2
 class FirstSeatCleared(MatchEffect, frozen=True):
     """No seat is named to start any more."""
 
@@ -260,7 +252,6 @@ _FORFEITED_BECAUSE = {
 }
 
 
-@new_in_format_2
 class PlayerForfeited(MatchEffect, frozen=True):
     """A player lost her seat, as if she had resigned."""
 

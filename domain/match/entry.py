@@ -7,6 +7,7 @@ from functools import cache, reduce
 from typing import Any, Generic, TypeVar
 
 import msgspec
+from fairtable_proofs.values import canonical_json, sha256_hex
 
 from domain.game.chance import Draw
 from domain.game.interface import AnyGame
@@ -15,8 +16,7 @@ from domain.match.chain import Link
 from domain.match.commands import Actor, Command
 from domain.match.effects import COMMON_EFFECTS, MatchEffect
 from domain.match.signed.effects import SIGNING_EFFECTS
-from domain.values import Value, canonical_json, sha256_hex
-from domain.values.formats import format_of
+from domain.values import Value
 
 MoveT = TypeVar("MoveT")
 EffectT = TypeVar("EffectT")
@@ -52,12 +52,6 @@ class Body(Value, Generic[MoveT, EffectT], frozen=True):
     @property
     def request(self) -> Request:
         return Request(self.command, self.at, self.player, self.command_digest)
-
-    @property
-    def format(self) -> int:
-        """The lowest format that can hold the entry. A game's own moves and effects fit any."""
-        shared = [effect for effect in self.effects if isinstance(effect, MatchEffect)]
-        return format_of((self.command, *shared))
 
 
 class Entry(Value, frozen=True):

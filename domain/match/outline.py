@@ -4,6 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from fairtable_proofs.values import ZEROS
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -11,7 +12,6 @@ from domain.game.chance import Counter
 from domain.game.options import OptionsText
 from domain.game.vocabulary import Teams, team_of
 from domain.match import effects as fx
-from domain.match.chain import GENESIS
 from domain.match.commands import ForfeitReason
 from domain.match.entry import Entry
 from domain.match.signed.effects import SIGNING_EFFECTS, MatchSigned
@@ -65,11 +65,7 @@ Side = tuple[int, ...]
 
 
 class Outline(Value, frozen=True, omit_defaults=True):
-    """The part of a match that the shared effects determine. Only the draw counts are secret.
-
-    Release 1.0 reads it from Redis and refuses unknown fields. So a new field, here or on a seat,
-    must keep its default until an entry of format 2 changes it.
-    """
+    """The part of a match that the shared effects determine. Only the draw counts are secret."""
 
     id: str
     opened: fx.MatchOpened
@@ -77,7 +73,7 @@ class Outline(Value, frozen=True, omit_defaults=True):
     at: datetime
     seats: tuple[Seat, ...]
     version: int = 0
-    hash: str = GENESIS
+    hash: str = ZEROS
     status: MatchStatus = MatchStatus.WAITING
     started_version: int | None = None
     host: int = 0

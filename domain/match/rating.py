@@ -33,10 +33,7 @@ class Rating(Value, frozen=True):
 
 
 class Finish(Value, frozen=True, omit_defaults=True):
-    """How one person finished, and in a rated match her ratings around it.
-
-    Release 1.0 reads it from Redis, so the fields after `after` are set only since the upgrade.
-    """
+    """How one person finished, and in a rated match the ratings before and after."""
 
     player: str
     seat: int
@@ -65,7 +62,7 @@ class Result(Value, frozen=True):
 
     @classmethod
     def of(cls, finished: Outline) -> "Result":
-        """By release 1.0's rule: rated only if somebody was still playing at the end."""
+        """The result by the first rating rules: rated only if a person was playing at the end."""
         seats = finished.seats
         finishes = tuple(
             Finish(seat.player, standing.seat, standing.place, standing.score, seat.resigned)
@@ -83,8 +80,8 @@ class Result(Value, frozen=True):
         )
 
     @classmethod
-    def since_upgrade(cls, finished: Outline, entries: Iterable[Entry]) -> "Result":
-        """Whoever gave up takes her loss, even if all the others were away at the end.
+    def by_current_rules(cls, finished: Outline, entries: Iterable[Entry]) -> "Result":
+        """The result by the current rules: giving up is a loss, even if the others were away.
 
         `entries` are the match's, from the first. Only as many are read as are needed.
         """

@@ -2,15 +2,14 @@
 
 from datetime import datetime
 
+from fairtable_proofs.values import canonical_json, sha256_hex
+
 from domain.game.audience import SPECTATOR
 from domain.game.vocabulary import Effect
 from domain.match.effects import EntropyAdded
 from domain.match.outline import Outline
 from domain.match.visible import SeenEntry
-from domain.values import Value, canonical_json, sha256_hex
-
-RECEIPT_TYPE = "fairtable-receipt+jws"
-"""The JWS `typ`, which keeps a receipt from passing as a token or a record's signature."""
+from domain.values import Value
 
 
 class ReceiptClaims(Value, frozen=True):

@@ -1,7 +1,7 @@
-"""The commands that take the place of release 1.0's, where today's rules give another outcome.
+"""The commands that are logged in place of older ones, where today's rules give another outcome.
 
 A logged command is decided the same way for ever, so a new rule needs a new command. Callers ask
-with the old one, and the writer logs its successor once the upgrade is finished.
+with the old one, and the writer logs its successor.
 """
 
 from msgspec import UNSET

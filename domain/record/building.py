@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
 import msgspec
+from fairtable_proofs.values import NEWEST_FORMAT, canonical_json
 
 from domain.editions.content import decode_edition
 from domain.game.audience import Viewer
@@ -17,8 +18,6 @@ from domain.match.outline import Outline
 from domain.match.visible import see_entry, see_table
 from domain.record.annexes import Dispute, Look, Restore, Ruling
 from domain.record.document import JsonObject, Record, RecordEntry, RecordView, SeenBody
-from domain.values import canonical_json
-from domain.values.formats import NEWEST_FORMAT, format_of
 from domain.values.personal_text import PersonalText, replace_texts
 from domain.values.signing import PublicKey, SigningKey
 
@@ -58,7 +57,7 @@ def build_record(
         match = Match.of(game, decode_edition(game, edition), blank)
         outline, entries, view = _as_seen(match, links, viewer)
     record = Record(
-        format=1,
+        format=NEWEST_FORMAT,
         exported_at=at,
         match_id=blank.id,
         game_id=blank.opened.game_id,
@@ -78,15 +77,7 @@ def build_record(
         keys=tuple(dict.fromkeys((*keys, signing_key.public))),
         signature="",
     )
-    return msgspec.structs.replace(record, format=lowest_format(record, links)).signed_by(
-        signing_key
-    )
-
-
-def lowest_format(record: Record, links: Iterable[Link]) -> int:
-    """The lowest format that holds both the record's own fields and its entries."""
-    own = format_of(msgspec.structs.replace(record, entries=()))
-    return min(max([own, *(link.format for link in links)]), NEWEST_FORMAT)
+    return record.signed_by(signing_key)
 
 
 def ended(blank: Outline, last: Link) -> Outline:

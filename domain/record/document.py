@@ -4,19 +4,20 @@ from datetime import datetime
 from typing import Annotated, Any, Generic, Literal
 
 import msgspec
+from fairtable_proofs.jws import RECORD_TYPE
+from fairtable_proofs.record.mending import digest_of
+from fairtable_proofs.values import canonical_json
 from msgspec import UNSET, UnsetType
 
 from domain.match.chain import Link, match_stream
 from domain.match.commands import Actor, SeatProof
 from domain.match.effects import Standing
-from domain.match.entry import EffectT, MoveT, read_outline_entry
+from domain.match.entry import EffectT, MoveT
 from domain.match.outline import MatchStatus
 from domain.record.annexes import Dispute, Look, Restore, Ruling, Verdict
-from domain.values import Value, canonical_json, doc, sha256_hex
+from domain.values import Value, doc
 from domain.values.personal_text import PersonalText
 from domain.values.signing import PublicKey, SigningKey
-
-SIGNATURE_TYPE = "fairtable-record+jws"
 
 JsonObject = dict[str, Any]
 """A game's own data, left untyped so that a record opens whichever games are installed."""
@@ -56,7 +57,7 @@ class RecordView(Value, frozen=True):
 class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-record"):
     """One match, signed by the server that hosted it."""
 
-    format: Annotated[Literal[1, 2], doc("The lowest format that can hold this record.")]
+    format: Annotated[Literal[1, 2, 3], doc("The lowest format that can hold this record.")]
     exported_at: Annotated[datetime, doc("When the server wrote this record.")]
     match_id: Annotated[str, doc("The id of the match.")]
     game_id: Annotated[str, doc("The id of the game.")]
@@ -86,7 +87,7 @@ class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-
         return any(ruling and ruling.verdict is Verdict.VOIDED for ruling in rulings)
 
     def link(self, entry: RecordEntry) -> Link:
-        link = Link(
+        return Link(
             stream=match_stream(self.match_id),
             version=entry.version,
             previous=entry.previous,
@@ -94,29 +95,19 @@ class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-
             hash=entry.hash,
             body=msgspec.Raw(canonical_json(entry.body)),
         )
-        try:  # A record states one format for all, so each entry's own follows from its content.
-            return msgspec.structs.replace(link, format=read_outline_entry(link).body.format)
-        except (ValueError, RecursionError):  # The body is withheld, or the audit will report it.
-            return link
 
     def links(self) -> list[Link]:
         return [self.link(entry) for entry in self.entries]
 
-    def claims(self) -> "RecordClaims":
-        fields = msgspec.to_builtins(self)
-        del fields["signature"]
-        return RecordClaims(self.match_id, sha256_hex(canonical_json(fields)))
+    def fields(self) -> JsonObject:
+        """The record as plain JSON values, which is what `fairtable_proofs` checks."""
+        fields: JsonObject = msgspec.json.decode(self.to_json())
+        return fields
 
     def signed_by(self, key: SigningKey) -> "Record":
-        return msgspec.structs.replace(self, signature=key.sign(SIGNATURE_TYPE, self.claims()))
+        claims = {"matchId": self.match_id, "recordDigest": digest_of(msgspec.to_builtins(self))}
+        return msgspec.structs.replace(self, signature=key.sign(RECORD_TYPE, claims))
 
     def to_json(self) -> bytes:
         """Compact, with the summary ahead of the entries."""
         return msgspec.json.encode(self)
-
-
-class RecordClaims(Value, frozen=True):
-    """What a record's signature says."""
-
-    match_id: str
-    record_digest: str

@@ -1,33 +1,32 @@
 """From the bytes of a user's files to a record, keys and receipts. Each raises `Unreadable`."""
 
+from contextlib import suppress
 from io import StringIO
 from typing import NamedTuple
 
 import msgspec
+from fairtable_proofs.jws import RECEIPT_TYPE, Jws
+from fairtable_proofs.record.reading import not_laid_out, read_document
+from fairtable_proofs.record.strict_json import Unreadable, read_json, read_text
+from fairtable_proofs.values import canonical_json
 
-from domain.audit.findings import clipped
-from domain.match.receipt import RECEIPT_TYPE, ReceiptClaims
+from domain.match.receipt import ReceiptClaims
 from domain.record.document import Record
-from domain.record.mending import mended
-from domain.record.strict_json import Unreadable, read_json, read_text
-from domain.values import canonical_json, sha256_hex
-from domain.values.formats import NEWEST_FORMAT
-from domain.values.signing import Jws, PublicKey
+from domain.values.signing import PublicKey
 
 
 class Receipt(NamedTuple):
     """A receipt as it was handed in. Its signature is yet to be checked."""
 
-    jws: Jws
+    text: str
     claims: ReceiptClaims
 
 
 class Copy(NamedTuple):
-    """A record as the server signed it, from a file that a tool may have rewritten."""
+    """A typed `Document`."""
 
     record: Record
     mended: str | None
-    """What that tool did, such as "rewrote its times"."""
 
 
 def read_record(content: bytes) -> Record:
@@ -35,24 +34,15 @@ def read_record(content: bytes) -> Record:
 
 
 def read_copy(content: bytes) -> Copy:
-    document = read_json(content)
-    if not isinstance(document, dict) or document.get("type") != Record.__struct_config__.tag:
-        raise Unreadable("it is JSON, but no record; save the answer to /v1/matches/ID/record")
-    layout = document.get("format")
-    if isinstance(layout, int) and layout > NEWEST_FORMAT:
-        raise Unreadable(f"it is a record of the newer format {layout}; upgrade Fairtable")
+    fields, mended = read_document(content)
     try:
-        document, damage = mended(document)
-        record = msgspec.convert(document, Record)
-        # A difference that parsing hides, such as a missing field, would escape the signature.
-        faithful = sha256_hex(canonical_json(record)) == sha256_hex(canonical_json(document))
-    except UnicodeError:
-        raise Unreadable("it contains an unpaired surrogate (U+D800 to U+DFFF)") from None
+        record = msgspec.convert(fields, Record)
     except msgspec.ValidationError as error:
-        raise Unreadable(f"it is not laid out as a record ({clipped(str(error))})") from None
-    if not faithful:
+        raise not_laid_out(error) from None
+    # A difference that parsing hides, such as a missing field, would escape the signature.
+    if canonical_json(record) != canonical_json(fields):
         raise Unreadable("a field was left out or respelled; fetch the record again")
-    return Copy(record, damage)
+    return Copy(record, mended)
 
 
 def read_keys(content: bytes) -> tuple[PublicKey, ...]:
@@ -75,14 +65,13 @@ def read_keys(content: bytes) -> tuple[PublicKey, ...]:
 
 
 def read_receipt(compact: str) -> Receipt:
-    try:
-        jws = Jws.parse(compact.strip().strip('"'))
-        if jws.type != RECEIPT_TYPE:
-            raise Unreadable("it is a JWS, but no receipt")
-        claims = msgspec.json.decode(jws.payload, type=ReceiptClaims)
-    except (ValueError, RecursionError):
-        raise Unreadable("it is no receipt; a whole one has three parts, joined by dots") from None
-    return Receipt(jws, claims)
+    text = compact.strip().strip('"')
+    if (jws := Jws.read(text)) is None:
+        raise Unreadable("it is no receipt; a whole one has three parts, joined by dots")
+    if jws.type == RECEIPT_TYPE:
+        with suppress(msgspec.ValidationError):
+            return Receipt(text, msgspec.convert(jws.claims, ReceiptClaims))
+    raise Unreadable("it is a JWS, but no receipt")
 
 
 def read_receipts(content: bytes) -> list[Receipt]:

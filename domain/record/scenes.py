@@ -6,6 +6,8 @@ from functools import cache, reduce
 from typing import Any, NamedTuple
 
 import msgspec
+from fairtable_proofs.record.strict_json import Unreadable
+from fairtable_proofs.values import canonical_json
 
 from domain.editions.content import decode_edition
 from domain.game.audience import WHOLE_TRUTH, Viewer
@@ -17,8 +19,6 @@ from domain.match.entry import MATCH_EFFECTS
 from domain.match.outline import MOST_SEATS, Outline
 from domain.match.visible import SeenEntry, see_entry, see_table
 from domain.record.document import JsonObject, Record, RecordEntry, SeenBody
-from domain.record.strict_json import Unreadable
-from domain.values import canonical_json
 from domain.values.errors import Refusal
 
 

@@ -3,11 +3,10 @@
 from typing import Any
 
 import msgspec
+from fairtable_proofs.values import NEWEST_FORMAT
 
 from domain.match.entry import Body
 from domain.record.document import Record, SeenBody
-from domain.record.first_format import without_additions
-from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
 
 
 class GameMove(msgspec.Struct, frozen=True):
@@ -34,22 +33,16 @@ class SeenShare(SeenBody[GameMove, GameEffect], frozen=True):
 _PARTS = (Record, WholeEntry, SeenShare)
 
 
-def record_schemas() -> list[dict[str, Any]]:
-    return [record_schema(format) for format in range(FIRST_FORMAT, NEWEST_FORMAT + 1)]
-
-
-def record_schema(format: int = FIRST_FORMAT) -> dict[str, Any]:
-    """The schema of the records of one format. It holds for every game, plug-ins too."""
+def record_schema() -> dict[str, Any]:
+    """The schema of the records that this release writes. It holds for every game, plug-ins too."""
     (record, body, seen), definitions = msgspec.json.schema_components(_PARTS)
-    definitions["Record"]["properties"]["format"]["enum"] = [format]
+    definitions["Record"]["properties"]["format"]["enum"] = [NEWEST_FORMAT]
     entry = definitions["RecordEntry"]["properties"]
     entry["body"]["anyOf"] = [body, {"type": "null"}]
     entry["seen"]["anyOf"] = [seen, {"type": "null"}]
-    if format == FIRST_FORMAT:
-        definitions = without_additions(definitions, record, _PARTS)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"A Fairtable record, format {format}",
+        "title": f"A Fairtable record, format {NEWEST_FORMAT}",
         **record,
         "$defs": definitions,
     }

@@ -11,7 +11,6 @@ from domain.match.outline import MatchStatus, Outline
 from domain.record.annexes import Dispute, Ruling, Verdict
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
-from domain.values.formats import new_in_format_2
 from domain.values.personal_text import PersonalText
 from domain.values.reasons import Reason
 
@@ -49,7 +48,6 @@ class DisputeResolved(Event, frozen=True, kw_only=True, tag="dispute.resolved"):
     reason: PersonalText
 
 
-@new_in_format_2
 class ResultVoided(Event, frozen=True, kw_only=True, tag="match.result-voided"):
     """A referee or a service struck out the result, with no dispute."""
 

@@ -7,11 +7,13 @@ from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
 
+from fairtable_proofs.values import canonical_json, sha256_hex
+
 from domain.match.chain import Link
 from domain.match.effects import Standing
 from domain.match.outline import Outline
 from domain.streams.topics import encode_event
-from domain.values import Value, canonical_json, sha256_hex
+from domain.values import Value
 from domain.values.events import Event
 
 _CURSOR = re.compile(r"([0-9]{1,15})\.([0-9]{1,3})\.([0-9a-f]{16})")

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from domain.values import Value
 from domain.values.events import Event
-from domain.values.formats import new_in_format_2
 from domain.values.personal_text import PersonalText
 
 
@@ -50,7 +49,6 @@ class PlayerErased(Event, frozen=True, kw_only=True, tag="player.erased"):
         return player_of(self)
 
 
-@new_in_format_2
 class PlayerBanned(Event, frozen=True, kw_only=True, tag="player.banned"):
     """It replaces any earlier ban. A timed one runs out without another event."""
 
@@ -60,13 +58,11 @@ class PlayerBanned(Event, frozen=True, kw_only=True, tag="player.banned"):
     until: datetime | None
 
 
-@new_in_format_2
 class PlayerUnbanned(Event, frozen=True, kw_only=True, tag="player.unbanned"):
     at: datetime
     by: str
 
 
-@new_in_format_2
 class TokenIssued(Event, frozen=True, kw_only=True, tag="player.token_issued"):
     """The operator made a token for an existing player, and so could see and play her hand."""
 
@@ -75,14 +71,12 @@ class TokenIssued(Event, frozen=True, kw_only=True, tag="player.token_issued"):
     expires_at: datetime
 
 
-@new_in_format_2
 class PlayerExported(Event, frozen=True, kw_only=True, tag="player.exported"):
     """The operator took a copy of all that is held on her."""
 
     at: datetime
 
 
-@new_in_format_2
 class SignedOut(Event, frozen=True, kw_only=True, tag="player.signed_out"):
     at: datetime
     session: str
@@ -90,14 +84,12 @@ class SignedOut(Event, frozen=True, kw_only=True, tag="player.signed_out"):
     everywhere: bool
 
 
-@new_in_format_2
 class AccountLinked(Event, frozen=True, kw_only=True, tag="player.linked"):
     """A guest became an OIDC user."""
 
     at: datetime
 
 
-@new_in_format_2
 class AliasMade(Event, frozen=True, kw_only=True, tag="player.alias_made"):
     """The only event of the stream that an OIDC user would have had: she is that guest instead.
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from domain.values import Value
 from domain.values.events import Event
-from domain.values.formats import new_in_format_2
 
 SHORTEST_SLOW_CLOCK = 60 * 60
 
@@ -56,7 +55,6 @@ class Terms(Value, frozen=True):
         return self == older or (self.is_fast and older.is_fast)
 
 
-@new_in_format_2
 class SeekOpened(Event, frozen=True, kw_only=True, tag="seek.opened"):
     at: datetime
     expires_at: datetime
@@ -76,14 +74,12 @@ class SeekOpened(Event, frozen=True, kw_only=True, tag="seek.opened"):
         return SeekClosed(stream=self.stream, version=2, at=at, status=status, match_id=match_id)
 
 
-@new_in_format_2
 class SeekClosed(Event, frozen=True, kw_only=True, tag="seek.closed"):
     at: datetime
     status: SeekStatus
     match_id: str | None
 
 
-@new_in_format_2
 class SeeksListed(Event, frozen=True, kw_only=True, tag="seeker.listed"):
     """A player's latest seeks, the newest first, with all that are open among them.
 

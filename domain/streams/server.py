@@ -3,12 +3,10 @@
 from datetime import datetime
 
 from domain.values.events import Event
-from domain.values.formats import new_in_format_2
 from domain.values.signing import PublicKey
 
 KEYS_STREAM = "server:keys"
 SECRET_STREAM = "server:secret"
-UPGRADES_STREAM = "server:upgrades"
 
 
 class KeyPublished(Event, frozen=True, kw_only=True, tag="server.key-published"):
@@ -16,9 +14,8 @@ class KeyPublished(Event, frozen=True, kw_only=True, tag="server.key-published")
     key: PublicKey
 
 
-@new_in_format_2
 class UpgradeFinished(Event, frozen=True, kw_only=True, tag="server.upgrade-finished"):
-    """No process of release 1.0 is left, so later events may be of format 2."""
+    """Marks where a log of format 2 began to rate results by the current rules."""
 
     at: datetime
 

@@ -5,7 +5,8 @@ import re
 import unicodedata
 from uuid import UUID
 
-from domain.values import canonical_json
+from fairtable_proofs.values import canonical_json
+
 from domain.values.spelling import ALPHABET, spelled
 
 _INVITE_LENGTH = 12

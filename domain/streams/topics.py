@@ -6,24 +6,17 @@ import pkgutil
 from functools import cache, reduce
 
 import msgspec
+from fairtable_proofs.values import NEWEST_FORMAT
 
 from domain import streams
 from domain.match.chain import Link
 from domain.values.events import Event
-from domain.values.formats import NEWEST_FORMAT, format_of
 
 encode_event = msgspec.json.Encoder().encode
 
 
 def topic_of(event: Event | type[Event]) -> str:
     return str(event.__struct_config__.tag)
-
-
-def with_format(event: Event) -> Event:
-    """The event, labelled with the lowest format that can hold it."""
-    if isinstance(event, Link):  # It was labelled when it was sealed.
-        return event
-    return msgspec.structs.replace(event, format=format_of(event))
 
 
 def decode_event(state: bytes) -> Event:

@@ -1,26 +1,45 @@
-"""A signed match played in memory, with the reference signer in each signing seat."""
+"""A signed match played in memory, with a client's signer in each signing seat."""
 
 from collections.abc import Collection, Mapping
 from copy import copy
 from typing import Any
 
-from msgspec import UNSET
+from fairtable_proofs.keys import NONCE_BYTES, Secret
+from fairtable_proofs.signer import Signer
+from fairtable_proofs.values import sha256_hex
+from msgspec import UNSET, convert
 from msgspec.structs import replace
 
 from domain.game.chance import Seed
 from domain.game.interface import AnyGame
 from domain.match import commands as cmd
 from domain.match.aggregate import Step
-from domain.match.signed.keys import NONCE_BYTES, Secret
 from domain.match.signed.sights import public_effects
-from domain.match.signed.signer import Signer
 from domain.match.signed.state import OpeningStep
 from domain.testing.local_match import LocalMatch, player_in
-from domain.values import sha256_hex
 
 
 def made_up_secret(name: str) -> Secret:
-    return Secret(sha256_hex(name.encode())[:28])
+    return Secret.read(sha256_hex(name.encode())[:28])
+
+
+class CommandSigner:
+    """A client's signer, whose answers are the domain's own types in place of JSON."""
+
+    def __init__(self, signer: Signer) -> None:
+        self.client = signer
+
+    def commit(self, nonce: str | None = None) -> cmd.CommitSeat:
+        return convert(self.client.commitment(nonce), cmd.CommitSeat)
+
+    def reveal(self) -> cmd.SeatProof:
+        return convert(self.client.reveal(), cmd.SeatProof)
+
+    def move(self, notation: str) -> cmd.SeatProof:
+        return convert(self.client.move(notation), cmd.SeatProof)
+
+    def resign(self) -> cmd.SeatProof:
+        return convert(self.client.resign(), cmd.SeatProof)
 
 
 class SignedMatch(LocalMatch):
@@ -38,15 +57,15 @@ class SignedMatch(LocalMatch):
         self._signers: dict[str, Signer] = {}
         super().__init__(game, seats, seed, signed=True, **options)
 
-    def signer(self, player: str) -> Signer:
-        """Her client, which has seen every entry."""
+    def signer(self, player: str) -> CommandSigner:
+        """The player's signer, which has seen every entry."""
         if player not in self._signers:
             secret = self._secrets.get(player) or made_up_secret(player)
-            self._signers[player] = Signer(secret, self.match.id, player)
+            self._signers[player] = Signer(self.match.id, player, [secret])
         signer = self._signers[player]
         for entry, _ in self.steps[signer.version :]:
             signer.witness(entry.version, entry.link.hash, public_effects(entry.body.effects))
-        return signer
+        return CommandSigner(signer)
 
     def forked(self, version: int | None = None) -> "SignedMatch":
         """A copy that goes on from that version, with clients that have seen nothing later."""

@@ -1,7 +1,8 @@
 """The shape of everything in the log."""
 
+from fairtable_proofs.values import FIRST_FORMAT
+
 from domain.values import Value
-from domain.values.formats import FIRST_FORMAT
 
 
 class Event(Value, frozen=True, kw_only=True, tag_field="topic"):
@@ -11,7 +12,7 @@ class Event(Value, frozen=True, kw_only=True, tag_field="topic"):
     """
 
     format: int = FIRST_FORMAT
-    """The lowest format that can hold the event. `with_format` sets it before a commit."""
+    """The format in which it was stored. The log sets the newest as it appends the event."""
     stream: str
     version: int
 

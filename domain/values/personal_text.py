@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Annotated, TypeVar, cast
 
 import msgspec
+from fairtable_proofs.values import sha256_hex
 
-from domain.values import Value, doc, sha256_hex
+from domain.values import Value, doc
 
 T = TypeVar("T")
 

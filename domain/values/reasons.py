@@ -59,7 +59,6 @@ class Reason(StrEnum):
     TOO_MANY_IN_LOBBY = auto()
     TOO_MANY_SEEKS = auto()
     TOO_MANY_SUBSCRIPTIONS = auto()
-    UPGRADE_UNFINISHED = auto()
     VALUE_MISSING = auto()
     VALUE_UNWANTED = auto()
     VIEW_SECRET = auto()

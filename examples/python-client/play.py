@@ -33,7 +33,6 @@ async def narrate(match: LiveMatch) -> None:
 async def play_a_match(url: str, game: str) -> str:
     async with Client(url) as client:
         await client.sign_in_as_guest("Python")
-        # An unsigned match also works on a server whose upgrade from 1.0 is not finished.
         match = await client.create_match(game=game, seats=SEATS, signed=False)
         print(f"Match {match.id}, with the seed commitment {match.view['seedCommitment']}")
         for _ in range(SEATS - 1):

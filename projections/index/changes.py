@@ -25,7 +25,7 @@ class Change(NamedTuple):
     before: Outline | None = None
     after: Outline | None = None
     is_upgraded: bool = False
-    """Whether the upgrade was finished by then. Only the index is told."""
+    """Whether the current rating rules applied by then. Only the index is told."""
 
     @property
     def is_notable(self) -> bool:

@@ -18,7 +18,7 @@ def entries_of(execute: Execute, outline: Outline) -> Iterator[Entry]:
     """From the first up to the outline's version, read from the log as they are asked for."""
     for after in range(0, outline.version, _PAGE):
         page = execute(
-            """SELECT state FROM stored_events
+            """SELECT state FROM main.stored_events
             WHERE originator_id = ? AND originator_version > ? AND originator_version <= ?
             ORDER BY originator_version""",
             [match_stream(outline.id), after, min(after + _PAGE, outline.version)],

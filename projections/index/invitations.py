@@ -31,7 +31,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
 def concerning(execute: Execute, player: str) -> list[Invitation]:
     """Those that she made or got, the oldest first."""
     found = execute(
-        """SELECT match_id, host, invitee, at FROM index_invitations
+        """SELECT match_id, host, invitee, at FROM main.index_invitations
         WHERE host = ? OR invitee = ? ORDER BY position""",
         [player, player],
     )
@@ -45,7 +45,7 @@ def have_played(execute: Execute, player: str, other: str) -> bool:
     """Whether the two have been in a match together that is running or was finished."""
     return bool(
         execute(
-            """SELECT 1 FROM index_seats hers JOIN index_seats others USING (match_id)
+            """SELECT 1 FROM main.index_seats hers JOIN main.index_seats others USING (match_id)
             WHERE hers.player = ? AND hers.status IN ('PLAYING', 'FINISHED') AND others.player = ?
             LIMIT 1""",
             [player, other],

@@ -8,8 +8,8 @@ from projections.index.ratings import Board, read_rating
 from projections.index.sql import Execute
 from projections.index.times import microseconds
 
-_SHOWN = """index_ratings r WHERE game = ? AND group_name = ? AND NOT EXISTS (
-    SELECT 1 FROM index_players p
+_SHOWN = """main.index_ratings r WHERE game = ? AND group_name = ? AND NOT EXISTS (
+    SELECT 1 FROM main.index_players p
     WHERE p.player = r.player AND hidden_until_us > 0 AND hidden_until_us > ?
 )"""
 
@@ -49,7 +49,7 @@ def place_of(execute: Execute, board: Board, now: datetime, player: str) -> Rank
 def next_return(execute: Execute, now: datetime) -> int | None:
     """When the next ban runs out, which changes the boards without any event."""
     until: int | None = execute(
-        "SELECT min(hidden_until_us) FROM index_players "
+        "SELECT min(hidden_until_us) FROM main.index_players "
         "WHERE hidden_until_us > 0 AND hidden_until_us > ?",
         [microseconds(now)],
     )[0][0]

@@ -29,20 +29,22 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
         seated |= {(after.id, player): position if player in are else None for player in were ^ are}
     older = latest.keys() - created.keys()
     created |= among(
-        execute, "SELECT match_id, position FROM index_matches WHERE match_id IN", older
+        execute, "SELECT match_id, position FROM main.index_matches WHERE match_id IN", older
     )
     rows = (_row(outline, created[match_id]) for match_id, outline in latest.items())
     upsert(execute, "index_matches", "match_id", _COLUMNS, rows)
     _seat(execute, seated, latest)
     for status in {latest[match_id].status for match_id in older}:
         moved = [match_id for match_id in older if latest[match_id].status is status]
-        among(execute, "UPDATE index_seats SET status = ? WHERE match_id IN", moved, status.value)
+        among(
+            execute, "UPDATE main.index_seats SET status = ? WHERE match_id IN", moved, status.value
+        )
 
 
 def summaries(execute: Execute, match_ids: Iterable[str]) -> dict[str, Outline]:
     """Each match as of its last notable entry, which for one that is over is its last."""
     found = among(
-        execute, "SELECT match_id, summary FROM index_matches WHERE match_id IN", match_ids
+        execute, "SELECT match_id, summary FROM main.index_matches WHERE match_id IN", match_ids
     )
     return {match_id: read_summary(summary) for match_id, summary in found}
 
@@ -51,9 +53,9 @@ def unfinished(execute: Execute) -> tuple[Mark, list[str]]:
     """The index's mark, and the summaries of the sound matches that were not over by then."""
     mark, found = Mark(), []
     for position, text in execute(
-        """SELECT position, fingerprint FROM index_progress UNION ALL
-        SELECT NULL, summary FROM index_matches WHERE status IN ('WAITING', 'PLAYING')
-        AND NOT EXISTS (SELECT 1 FROM index_damage WHERE stream = 'match:' || match_id)"""
+        """SELECT position, fingerprint FROM main.index_progress UNION ALL
+        SELECT NULL, summary FROM main.index_matches WHERE status IN ('WAITING', 'PLAYING')
+        AND NOT EXISTS (SELECT 1 FROM main.index_damage WHERE stream = 'match:' || match_id)"""
     ):
         if position is None:
             found.append(text)
@@ -83,7 +85,9 @@ def _seat(
     rows = []
     for (match_id, player), position in seated.items():
         if position is None:
-            execute("DELETE FROM index_seats WHERE match_id = ? AND player = ?", [match_id, player])
+            execute(
+                "DELETE FROM main.index_seats WHERE match_id = ? AND player = ?", [match_id, player]
+            )
         else:
             rows.append((match_id, player, position, latest[match_id].status.value))
     upsert(execute, "index_seats", "match_id, player", "position, status", rows)

@@ -15,11 +15,11 @@ from projections.index.sql import Execute, upsert
 TABLES: tuple[str, ...] = ("index_notices", "index_notified")
 
 # One statement reads the position too, so a rebuild can't empty the table between the two.
-_WITH_PROGRESS = """SELECT index_progress.position, found.notice FROM index_progress
+_WITH_PROGRESS = """SELECT index_progress.position, found.notice FROM main.index_progress
     LEFT JOIN ({found}) AS found ON 1 = 1 ORDER BY found.position, found.rank"""
-_OF_KINDS = """SELECT position, rank, notice FROM index_notices
+_OF_KINDS = """SELECT position, rank, notice FROM main.index_notices
     WHERE (position, rank) > (?, ?) AND kind IN ({kinds}) ORDER BY position, rank LIMIT ?"""
-_OF_PLAYER = """SELECT position, rank, notice FROM index_notified JOIN index_notices
+_OF_PLAYER = """SELECT position, rank, notice FROM main.index_notified JOIN main.index_notices
     USING (position, rank) WHERE player = ? AND (position, rank) > (?, ?)
     ORDER BY position, rank LIMIT ?"""
 
@@ -56,7 +56,7 @@ def of_player(execute: Execute, player: str, after: Place, most: int) -> Stored:
 
 def notified_between(execute: Execute, after: int, until: int) -> set[str]:
     """The players whom a notice between those positions concerns."""
-    sql = "SELECT player FROM index_notified WHERE position > ? AND position <= ?"
+    sql = "SELECT player FROM main.index_notified WHERE position > ? AND position <= ?"
     return {player for (player,) in execute(sql, [after, until])}
 
 
@@ -83,7 +83,7 @@ def _notices_of(changes: Sequence[Change], execute: Execute) -> Iterator[Notice]
 def _without_repeated_erasures(notices: Iterator[Notice], execute: Execute) -> Iterator[Notice]:
     """An erasure takes a second event when the player wrote something while it was committing."""
     erased: set[tuple[str, ...]] = set()
-    sql = """SELECT 1 FROM index_notified JOIN index_notices USING (position, rank)
+    sql = """SELECT 1 FROM main.index_notified JOIN main.index_notices USING (position, rank)
         WHERE player = ? AND kind = ?"""
     for notice in notices:
         if notice.kind is NoticeKind.PLAYER_ERASED:

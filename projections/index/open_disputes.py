@@ -15,12 +15,12 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
             row = (event.dispute_id, event.match_id, position)
             upsert(execute, "index_open_disputes", "dispute_id", "match_id, position", [row])
         elif isinstance(event, DisputeResolved):
-            execute("DELETE FROM index_open_disputes WHERE dispute_id = ?", [event.dispute_id])
+            execute("DELETE FROM main.index_open_disputes WHERE dispute_id = ?", [event.dispute_id])
 
 
 def everything(execute: Execute) -> list[tuple[str, str, int]]:
     """Each one's match, its id, and the position at which it was opened."""
-    return execute("SELECT match_id, dispute_id, position FROM index_open_disputes")
+    return execute("SELECT match_id, dispute_id, position FROM main.index_open_disputes")
 
 
 def in_groups(
@@ -29,7 +29,7 @@ def in_groups(
     """As `everything`, for a page of those in the groups' matches, the oldest first."""
     return execute(
         f"""SELECT match_id, dispute_id, d.position
-        FROM index_open_disputes d JOIN index_matches USING (match_id)
+        FROM main.index_open_disputes d JOIN main.index_matches USING (match_id)
         WHERE d.position > ? AND group_name IN ({", ".join("?" * len(groups))})
         ORDER BY d.position LIMIT ?""",
         [above or 0, *groups, count],

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from projections.index.sql import Execute
 
 _HIGHEST_CHARACTER = "\U0010ffff"
-_NAMED = "SELECT player FROM index_names WHERE words >= ? AND words < ?"
+_NAMED = "SELECT player FROM main.index_names WHERE words >= ? AND words < ?"
 
 
 class Wanted(NamedTuple):
@@ -22,17 +22,17 @@ def players(
     """Ids and cursors. With `groups`, only of those who have a seat in one of their matches."""
     found, values = _NAMED, _range(wanted.name)
     if wanted.tag:
-        found += " UNION SELECT player FROM index_players t WHERE tag = ?"
+        found += " UNION SELECT player FROM main.index_players t WHERE tag = ?"
         values.append(wanted.tag)
     if wanted.tag and wanted.name_before_tag:
         found += f" AND EXISTS ({_NAMED} AND player = t.player)"
         values += _range(wanted.name_before_tag)
     seated = f"""AND EXISTS (
-        SELECT 1 FROM index_seats s JOIN index_matches USING (match_id)
+        SELECT 1 FROM main.index_seats s JOIN main.index_matches USING (match_id)
         WHERE s.player = p.player AND group_name || '' IN ({", ".join("?" * len(groups))})
     )"""
     return execute(
-        f"""SELECT player, position FROM index_players p
+        f"""SELECT player, position FROM main.index_players p
         WHERE player IN ({found}) AND position < ? {seated if groups else ""}
         ORDER BY position DESC LIMIT ?""",
         [*values, 2**62 if below is None else below, *groups, count],

@@ -37,13 +37,13 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
             names[player_of(event)] = ""
             # She has no row if her registration is damaged, and her words must go all the same.
             execute(
-                "INSERT INTO index_players (player, position, tag, hidden_until_us) "
+                "INSERT INTO main.index_players (player, position, tag, hidden_until_us) "
                 "VALUES (?, ?, ?, 0) ON CONFLICT DO NOTHING",
                 [player_of(event), position, tag_of(player_of(event))],
             )
         if (until := hidden_until(event)) is not None:
             execute(
-                "UPDATE index_players SET hidden_until_us = ? "
+                "UPDATE main.index_players SET hidden_until_us = ? "
                 "WHERE player = ? AND hidden_until_us <= ?",
                 [until, player_of(event), _FOR_EVER],
             )
@@ -65,8 +65,9 @@ def hidden_until(event: Event) -> int | None:
 def gone_but_seated(execute: Execute) -> list[str]:
     """The players who were erased or banned, and still have a seat in an unfinished match."""
     found = execute(
-        """SELECT player FROM index_players p WHERE hidden_until_us > 0 AND EXISTS (
-            SELECT 1 FROM index_seats WHERE player = p.player AND status IN ('WAITING', 'PLAYING')
+        """SELECT player FROM main.index_players p WHERE hidden_until_us > 0 AND EXISTS (
+            SELECT 1 FROM main.index_seats
+            WHERE player = p.player AND status IN ('WAITING', 'PLAYING')
         )"""
     )
     return [player for (player,) in found]
@@ -74,9 +75,11 @@ def gone_but_seated(execute: Execute) -> list[str]:
 
 def half_erased(execute: Execute) -> set[str]:
     """The erased players who still have words, as when a crash cut the erasure short."""
-    select = "SELECT player FROM index_players WHERE hidden_until_us > 0 AND hidden_until_us > ?"
+    select = (
+        "SELECT player FROM main.index_players WHERE hidden_until_us > 0 AND hidden_until_us > ?"
+    )
     erased = [player for (player,) in execute(select, [_FOR_EVER])]
-    owners = among(execute, "SELECT owner FROM personal_texts WHERE owner IN", erased)
+    owners = among(execute, "SELECT owner FROM main.personal_texts WHERE owner IN", erased)
     return {owner for (owner,) in owners}
 
 
@@ -89,8 +92,8 @@ def folded(name: str) -> str:
 
 def _rename(execute: Execute, digests: dict[str, str]) -> None:
     """A name has a row from each of its words on. Erasing her words deletes these rows too."""
-    among(execute, "DELETE FROM index_names WHERE player IN", digests)
-    select = "SELECT owner, words FROM personal_texts WHERE digest IN"
+    among(execute, "DELETE FROM main.index_names WHERE player IN", digests)
+    select = "SELECT owner, words FROM main.personal_texts WHERE digest IN"
     rows = set()
     for player, name in among(execute, select, digests.values()):
         words = folded(name).split()

@@ -20,8 +20,9 @@ class Progress(NamedTuple):
 
 def read(execute: Execute) -> Progress:
     for steps, position, fingerprint, is_upgraded, is_rerating in execute(
-        """SELECT steps, position, fingerprint, is_upgraded, EXISTS (SELECT 1 FROM index_reratings)
-        FROM index_progress"""
+        """SELECT steps, position, fingerprint, is_upgraded,
+                EXISTS (SELECT 1 FROM main.index_reratings)
+        FROM main.index_progress"""
     ):
         return Progress(steps, Mark(position, fingerprint), bool(is_upgraded), bool(is_rerating))
     return Progress()
@@ -31,7 +32,8 @@ def advance(execute: Execute, start: Progress, mark: Mark, is_upgraded: bool) ->
     """False if the index is no longer at `start`. Otherwise it is locked until the commit."""
     return bool(
         execute(
-            """INSERT INTO index_progress VALUES (1, ?, ?, ?, ?) ON CONFLICT (only_row) DO UPDATE
+            """INSERT INTO main.index_progress VALUES (1, ?, ?, ?, ?)
+            ON CONFLICT (only_row) DO UPDATE
             SET steps = excluded.steps, position = excluded.position,
                 fingerprint = excluded.fingerprint, is_upgraded = excluded.is_upgraded
             WHERE index_progress.steps = ? RETURNING 1""",

@@ -23,7 +23,8 @@ class Board(NamedTuple):
 def current(execute: Execute, board: Board, players: Iterable[str]) -> dict[str, Rating]:
     found = among(
         execute,
-        "SELECT player, rating FROM index_ratings WHERE game = ? AND group_name = ? AND player IN",
+        "SELECT player, rating FROM main.index_ratings "
+        "WHERE game = ? AND group_name = ? AND player IN",
         players,
         *board,
     )
@@ -31,7 +32,9 @@ def current(execute: Execute, board: Board, players: Iterable[str]) -> dict[str,
 
 
 def of_player(execute: Execute, player: str) -> list[tuple[Board, Rating]]:
-    select = "SELECT game, group_name, rating FROM index_ratings WHERE player = ? ORDER BY 1, 2"
+    select = (
+        "SELECT game, group_name, rating FROM main.index_ratings WHERE player = ? ORDER BY 1, 2"
+    )
     return [
         (Board(game, group), read_rating(one)) for game, group, one in execute(select, [player])
     ]
@@ -41,7 +44,7 @@ def save(execute: Execute, board: Board, ratings: Mapping[str, Rating]) -> None:
     """A player without a rated match has no row."""
     among(
         execute,
-        "DELETE FROM index_ratings WHERE game = ? AND group_name = ? AND player IN",
+        "DELETE FROM main.index_ratings WHERE game = ? AND group_name = ? AND player IN",
         [player for player, rating in ratings.items() if not rating.matches],
         *board,
     )

@@ -17,8 +17,8 @@ _ONE = "match_id = ? AND group_name = ?"
 
 def request(execute: Execute, match_id: str) -> None:
     execute(
-        """INSERT INTO index_reratings
-        SELECT match_id, group_name, game, 0 FROM index_results WHERE match_id = ?""",
+        """INSERT INTO main.index_reratings
+        SELECT match_id, group_name, game, 0 FROM main.index_results WHERE match_id = ?""",
         [match_id],
     )
 
@@ -26,23 +26,23 @@ def request(execute: Execute, match_id: str) -> None:
 def go_on(execute: Execute) -> None:
     """Does one page of the rerating that is under way, or of the next."""
     for match_id, group, game, reached in execute(
-        """SELECT match_id, group_name, game, reached FROM index_reratings
+        """SELECT match_id, group_name, game, reached FROM main.index_reratings
         ORDER BY reached DESC, match_id, group_name LIMIT 1"""
     ):
         board, key = Board(game, group), [match_id, group]
         after = reached or _take_out(execute, match_id, board)
         if after and (after := _rate_again(execute, board, after)):
-            execute(f"UPDATE index_reratings SET reached = ? WHERE {_ONE}", [after, *key])
+            execute(f"UPDATE main.index_reratings SET reached = ? WHERE {_ONE}", [after, *key])
             return
-        corrected = execute("DELETE FROM index_corrections RETURNING player, rating")
+        corrected = execute("DELETE FROM main.index_corrections RETURNING player, rating")
         ratings.save(execute, board, {player: read_rating(new) for player, new in corrected})
-        execute(f"DELETE FROM index_reratings WHERE {_ONE}", key)
+        execute(f"DELETE FROM main.index_reratings WHERE {_ONE}", key)
 
 
 def _take_out(execute: Execute, match_id: str, board: Board) -> int | None:
     """Deletes the voided result, and returns its position if it was rated."""
     ((position, stored),) = execute(
-        f"DELETE FROM index_results WHERE {_ONE} RETURNING position, result",
+        f"DELETE FROM main.index_results WHERE {_ONE} RETURNING position, result",
         [match_id, board.group],
     )
     result = read_result(stored)
@@ -53,13 +53,15 @@ def _take_out(execute: Execute, match_id: str, board: Board) -> int | None:
 def _rate_again(execute: Execute, board: Board, after: int) -> int | None:
     """Rates those whom the voiding reaches, through any chain of opponents. None at the end."""
     page = execute(
-        f"""SELECT position, result FROM index_results
+        f"""SELECT position, result FROM main.index_results
         WHERE game = ? AND group_name = ? AND position > ? ORDER BY position LIMIT {_PAGE}""",
         [*board, after],
     )
     results = [(position, read_result(stored)) for position, stored in page]
     players = {player for _, result in results for player in result.ratings_before}
-    known = among(execute, "SELECT player, rating FROM index_corrections WHERE player IN", players)
+    known = among(
+        execute, "SELECT player, rating FROM main.index_corrections WHERE player IN", players
+    )
     corrected = {player: read_rating(rating) for player, rating in known}
     rows = []
     for position, result in results:

@@ -34,7 +34,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
         if outline.id in voided:
             continue
         if change.is_upgraded:
-            result = Result.since_upgrade(outline, entries_of(execute, outline))
+            result = Result.by_current_rules(outline, entries_of(execute, outline))
         else:
             result = Result.of(outline)
         group = outline.group if result.is_rated else None
@@ -49,7 +49,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
 
 
 def voided_among(execute: Execute, match_ids: Iterable[str]) -> set[str]:
-    found = among(execute, "SELECT match_id FROM index_voided WHERE match_id IN", match_ids)
+    found = among(execute, "SELECT match_id FROM main.index_voided WHERE match_id IN", match_ids)
     return {match_id for (match_id,) in found}
 
 
@@ -62,12 +62,12 @@ def history(
     """
     allowed = "TRUE" if private_in is None else "is_public = 1"
     if private_in:
-        group = "SELECT group_name FROM index_matches WHERE match_id = f.match_id"
+        group = "SELECT group_name FROM main.index_matches WHERE match_id = f.match_id"
         allowed += f" OR ({group}) IN ({', '.join('?' * len(private_in))})"
     found = execute(
         f"""SELECT (
-            SELECT result FROM index_results WHERE match_id = f.match_id AND group_name = ?
-        ), position FROM index_finishes f
+            SELECT result FROM main.index_results WHERE match_id = f.match_id AND group_name = ?
+        ), position FROM main.index_finishes f
         WHERE player = ? AND position < ? AND ({allowed}) ORDER BY position DESC LIMIT ?""",
         [OVERALL, player, 2**62 if below is None else below, *(private_in or ()), count],
     )
@@ -89,7 +89,7 @@ def _add(execute: Execute, board: Board, results: Sequence[tuple[int, Result]]) 
 
 def _void(execute: Execute, match_id: str) -> None:
     if execute(
-        "INSERT INTO index_voided VALUES (?) ON CONFLICT DO NOTHING RETURNING 1", [match_id]
+        "INSERT INTO main.index_voided VALUES (?) ON CONFLICT DO NOTHING RETURNING 1", [match_id]
     ):
-        execute("DELETE FROM index_finishes WHERE match_id = ?", [match_id])
+        execute("DELETE FROM main.index_finishes WHERE match_id = ?", [match_id])
         rerating.request(execute, match_id)

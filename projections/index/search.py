@@ -28,12 +28,12 @@ def matches(execute: Execute, wanted: MatchFilter, below: int | None, count: int
     """With a player, in the order that she joined them; otherwise as they were created."""
     terms, values = _terms(wanted)
     if wanted.player is None:
-        source, cursor = "index_matches m", "m.position"
+        source, cursor = "main.index_matches m", "m.position"
         order = "created_us DESC, m.position DESC"
         before = """(created_us, m.position) <
-            ((SELECT created_us FROM index_matches WHERE position = ?), ?)"""
+            ((SELECT created_us FROM main.index_matches WHERE position = ?), ?)"""
     else:
-        source = "index_seats s JOIN index_matches m ON m.match_id = s.match_id"
+        source = "main.index_seats s JOIN main.index_matches m ON m.match_id = s.match_id"
         cursor, order, before = "s.position", "s.position DESC", "s.position < ?"
     if below is not None:
         terms.append(before)
@@ -47,8 +47,10 @@ def matches(execute: Execute, wanted: MatchFilter, below: int | None, count: int
 
 def count_matches(execute: Execute, wanted: MatchFilter) -> int:
     terms, values = _terms(wanted)
-    seats = "JOIN index_seats s ON m.match_id = s.match_id" if wanted.player else ""
-    select = f"SELECT count(*) FROM index_matches m {seats} WHERE {' AND '.join(terms) or 'TRUE'}"
+    seats = "JOIN main.index_seats s ON m.match_id = s.match_id" if wanted.player else ""
+    select = (
+        f"SELECT count(*) FROM main.index_matches m {seats} WHERE {' AND '.join(terms) or 'TRUE'}"
+    )
     return int(execute(select, values)[0][0])
 
 

@@ -27,9 +27,9 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
             case PlayerErased() as erasure:
                 erased.append(erasure.player_id)
     upsert(execute, "index_seeks", "stream", "player, opened", opened)
-    among(execute, "DELETE FROM index_seeks WHERE stream IN", closed)
-    among(execute, "DELETE FROM index_seeks WHERE player IN", erased)
+    among(execute, "DELETE FROM main.index_seeks WHERE stream IN", closed)
+    among(execute, "DELETE FROM main.index_seeks WHERE player IN", erased)
 
 
 def everything(execute: Execute) -> list[SeekOpened]:
-    return [_read(opened) for (opened,) in execute("SELECT opened FROM index_seeks")]
+    return [_read(opened) for (opened,) in execute("SELECT opened FROM main.index_seeks")]

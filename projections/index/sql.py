@@ -26,7 +26,7 @@ def upsert(execute: Execute, table: str, key: str, others: str, rows: Iterable[R
     for some in _in_parts([*rows]):
         values = ", ".join([f"({_marks(some[0])})"] * len(some))
         execute(
-            f"INSERT INTO {table} ({', '.join([key, *changed])}) VALUES {values} "
+            f"INSERT INTO main.{table} ({', '.join([key, *changed])}) VALUES {values} "
             f"ON CONFLICT ({key}) DO {action}",
             [value for row in some for value in row],
         )

@@ -37,10 +37,6 @@ class Chore(StrEnum):
     """It lists erased and banned players, and not matches."""
 
 
-_NEW_CHORES = (Chore.HOSTLESS, Chore.GONE)
-"""Release 1.0 would not keep their lists."""
-
-
 class Claim(NamedTuple):
     match_ids: list[str]
     next_time: int | None
@@ -80,7 +76,7 @@ def chores(outline: Outline) -> dict[Chore, int]:
     return found
 
 
-async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
+def project(changes: Sequence[Change]) -> list[Command]:
     first: dict[str, Outline] = {}
     last: dict[str, tuple[Event, Outline]] = {}
     for _, event, before, after, _ in changes:
@@ -97,8 +93,6 @@ async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
     for change in changes:
         if isinstance(change.event, PlayerErased | PlayerBanned):
             commands.append(("ZADD", Chore.GONE.value, 0, player_of(change.event)))
-    if lists.is_first_format:
-        commands = [command for command in commands if command[1] not in _NEW_CHORES]
     if any(awaited_bot(outline) is not None for _, outline in last.values()):
         commands.append(("PUBLISH", BOTS_CHANNEL, ""))
     return commands

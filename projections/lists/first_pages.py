@@ -35,7 +35,7 @@ def matches_key(player: str) -> str:
     return f"first-page:matches-of:{player}"
 
 
-async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
+def project(changes: Sequence[Change]) -> list[Command]:
     outdated = set()
     for change in changes:
         _, event, before, after, _ = change

@@ -1,7 +1,7 @@
 """The public matches that have a free seat, the last one opened first.
 
-So that no host buries the others, all but her latest few come after everyone else's. The lists that
-release 1.0 shares know no hosts.
+A host's tables beyond the latest few are listed after everyone else's, so that no host can fill
+the lobby.
 """
 
 from collections import Counter
@@ -33,7 +33,7 @@ def is_listed(outline: Outline) -> bool:
     )
 
 
-async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
+def project(changes: Sequence[Change]) -> list[Command]:
     commands: list[Command] = []
     last_changes: dict[str, int] = {}
     for position, _, before, after, _ in changes:
@@ -41,20 +41,16 @@ async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
             continue
         for key in (channel(None), channel(after.opened.game_id)):
             last_changes[key] = position
-            commands += _relisting(key, position, _row(before, lists), _row(after, lists))
-        if not lists.is_first_format:
-            commands.append(("ZREM", _hosted_key(_host(before)), after.id))
-            if is_listed(after):
-                commands.append(("ZADD", _hosted_key(_host(after)), position, after.id))
+            commands += _relisting(key, position, _row(before), _row(after))
+        commands.append(("ZREM", _hosted_key(_host(before)), after.id))
+        if is_listed(after):
+            commands.append(("ZADD", _hosted_key(_host(after)), position, after.id))
     for key, position in last_changes.items():
         commands += [("SET", f"changed:{key}", position), ("PUBLISH", key, "")]
     return commands
 
 
 async def read(lists: ListStore, game_id: str | None, below: int | None, count: int) -> Listed:
-    if lists.is_first_format:
-        listed = await newest(lists, channel(game_id), below, count)
-        return [(row.partition(" ")[0], position) for row, position in listed]
     front, back = await _in_two_parts(lists, channel(game_id), below, count)
     if below is not None and below >= _BACK:
         return [row for row in back if row[1] < below][:count]
@@ -99,10 +95,8 @@ def _relisting(key: str, position: int, old: str | None, new: str | None) -> lis
     return removal if new is None else [*removal, ("ZADD", key, "NX", position, new)]
 
 
-def _row(outline: Outline, lists: ListStore) -> str | None:
-    if not is_listed(outline):
-        return None
-    return outline.id if lists.is_first_format else f"{outline.id} {_host(outline)}"
+def _row(outline: Outline) -> str | None:
+    return f"{outline.id} {_host(outline)}" if is_listed(outline) else None
 
 
 def _host(outline: Outline) -> str:

@@ -16,7 +16,7 @@ class Listed(NamedTuple):
     cursor: int
 
 
-async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
+def project(changes: Sequence[Change]) -> list[Command]:
     commands: list[Command] = []
     for change in changes:
         event = change.event

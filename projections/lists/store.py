@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from domain.values.errors import Code, Refusal
-from domain.values.formats import FIRST_FORMAT
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Argument, Keyspace
 from projections.redis.marks import Mark
@@ -77,11 +76,6 @@ _RUN = Script(f"""{_RUN_COMMANDS}
 class ListStore:
     def __init__(self, keyspace: Keyspace) -> None:
         self.keyspace = keyspace
-
-    @property
-    def is_first_format(self) -> bool:
-        """Whether these are the lists that release 1.0 shares."""
-        return self.keyspace.format == FIRST_FORMAT
 
     async def lead(self, follower: str) -> Progress | None:
         """Takes the lease, or gives None while another follower has it.

@@ -10,7 +10,7 @@ from projections.lists.store import Command, ListStore
 _KEY = "summaries"
 
 
-async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
+def project(changes: Sequence[Change]) -> list[Command]:
     latest = {change.after.id: change.after for change in changes if change.after}
     return [
         ("HDEL", _KEY, match_id) if last.is_over else ("HSET", _KEY, match_id, summary_of(last))

@@ -17,7 +17,7 @@ def channel(player: str) -> str:
 def calls(outline: Outline) -> dict[str, Hashable]:
     """The players that the match awaits, each with a value that changes with each new decision.
 
-    Those who are only invited are not among them: 1.0's clients take such a row for a rematch.
+    Invited players are listed apart, by `invitees`, since a client asks for those separately.
     """
     if outline.status is not MatchStatus.WAITING:
         waits = ((outline.seats[wait.seat], wait) for wait in outline.waits)
@@ -43,7 +43,7 @@ def awaits(outline: Outline, player: str, invitations: bool) -> bool:
     return player in calls(outline) or (invitations and player in invitees(outline))
 
 
-async def project(changes: Sequence[Change], lists: ListStore) -> list[Command]:
+def project(changes: Sequence[Change]) -> list[Command]:
     latest: dict[tuple[str, str], int | None] = {}
     players: set[str] = set()
     for position, _, before, after, *_ in changes:

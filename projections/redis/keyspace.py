@@ -2,7 +2,6 @@
 
 A key is `fairtable:<format>:<deployment>:<generation>:<name>`. When Redis is found to disagree
 with the log, a new generation starts empty, and nothing of the old one is read again.
-The format is 1, which release 1.0 shares, until the upgrade is finished.
 """
 
 import asyncio
@@ -10,18 +9,18 @@ import logging
 import math
 import secrets
 from collections import deque
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
+from fairtable_proofs.values import FIRST_FORMAT, NEWEST_FORMAT
 from hiredis import pack_command
 from redis.asyncio import Redis
 from redis.exceptions import ConnectionError as LostConnection
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
-from domain.values.formats import FIRST_FORMAT, NEWEST_FORMAT
 from projections.redis.connection import PATIENCE_SECONDS, RedisAway, cause_of
-from projections.redis.scripts import MOVED, Script
+from projections.redis.scripts import Script
 
 _CALLS_A_SECOND = 1000  # A low estimate, which gives a long pipeline more time.
 
@@ -31,14 +30,6 @@ Argument = str | bytes | int | float
 
 # The probe writes, because a full Redis still answers reads, but with data that goes stale.
 _PROBE = Script("redis.call('SET', prefix .. 'probe', 1, 'EX', 10) return 1")
-# Every other process meets the mark in its next call and moves too, so none serves an old copy.
-_MOVE_OUT = Script(f"""
-    if root == args[1] then
-        redis.call('SADD', root .. 'retired', generation)
-        generation = '{MOVED}'
-        redis.call('SET', root .. 'generation', generation, 'EX', 10)
-    end
-""")
 _RETIRE = Script("""
     if generation == args[1] then
         redis.call('SET', root .. 'generation', ARGV[2])
@@ -56,10 +47,10 @@ class _Call(NamedTuple):
 
 
 class Keyspace:
-    def __init__(self, redis: Redis, deployment: str, key_format: int) -> None:
+    def __init__(self, redis: Redis, deployment: str) -> None:
         self.redis = redis
         self._deployment = deployment
-        self._set_format(key_format)
+        self.root = self._root_of(NEWEST_FORMAT)
         self.generation = ""
         self.is_up = True
         self.is_behind = False
@@ -108,25 +99,31 @@ class Keyspace:
         if self.is_up and recovery == self.recoveries:
             self.is_behind = False
 
-    async def use_format(self, key_format: int) -> None:
-        """Moves to the keys of that format. Raises `RedisAway`."""
-        if key_format > self.format:
-            await self.run(_MOVE_OUT, self.root)
-        elif key_format < self.format:  # The log was restored to a time before the upgrade.
-            self._set_format(key_format)
-            await self.probe()
-
     async def next_generation(self) -> None:
         """Waits until the current generation has ended."""
         await self._generation_ended.wait()
 
     async def sweep(self) -> None:
-        """Deletes the keys of retired generations."""
-        try:
-            for key_format in range(FIRST_FORMAT, NEWEST_FORMAT + 1):
-                await self._sweep(self._root_of(key_format))
-        except (RedisError, OSError) as error:
-            raise RedisAway from error
+        """Deletes the keys of retired generations. Raises `RedisAway`."""
+        redis: Any = self.redis
+        with _as_redis_away():
+            for generation in await redis.smembers(self.root + "retired"):
+                await self._delete_under(f"{self.root}{generation.decode()}:")
+                await redis.srem(self.root + "retired", generation)
+
+    async def sweep_older_formats(self) -> bool:
+        """Deletes the keys of earlier releases, and says if there were any. Raises `RedisAway`."""
+        found = False
+        with _as_redis_away():
+            for root in map(self._root_of, range(FIRST_FORMAT, NEWEST_FORMAT)):
+                # Replacing the generation stops an older process from serving its copies at once.
+                # That key is deleted last, so that a sweep which is cut short is done again.
+                marker = root + "generation"
+                if await self.redis.set(marker, secrets.token_hex(4), xx=True):
+                    await self._delete_under(root, sparing=marker)
+                    await self.redis.unlink(marker)
+                    found = True
+        return found
 
     async def close(self) -> None:
         if self._sending is not None:
@@ -138,22 +135,15 @@ class Keyspace:
         with suppress(RedisError, OSError):
             await self.redis.connection_pool.disconnect(inuse_connections=False)
 
-    async def _sweep(self, root: str) -> None:
-        redis: Any = self.redis
-        for generation in await redis.smembers(root + "retired"):
-            cursor = None
-            while cursor != 0:
-                pattern = f"{root}{generation.decode()}:*"
-                cursor, keys = await redis.scan(cursor or 0, match=pattern, count=1000)
-                if keys:
-                    await redis.unlink(*keys)
-            await redis.srem(root + "retired", generation)
+    async def _delete_under(self, prefix: str, sparing: str = "") -> None:
+        cursor = None
+        while cursor != 0:
+            cursor, keys = await self.redis.scan(cursor or 0, match=prefix + "*", count=1000)
+            if doomed := {*keys} - {sparing.encode()}:
+                await self.redis.unlink(*doomed)
 
     def _root_of(self, key_format: int) -> str:
         return f"fairtable:{key_format}:{self._deployment}:"
-
-    def _set_format(self, key_format: int) -> None:
-        self.format, self.root = key_format, self._root_of(key_format)
 
     def _enqueue(self, script: Script, arguments: Sequence[Argument]) -> asyncio.Future[Any]:
         done = asyncio.get_running_loop().create_future()
@@ -193,20 +183,10 @@ class Keyspace:
         if unknown:
             for script in {calls[at].script for at in unknown}:
                 await self.redis.script_load(script.source)
-            await self._send_again(calls, replies, unknown)
-        if self.format < NEWEST_FORMAT:
-            moved = [at for at, reply in enumerate(replies) if reply == [MOVED.encode()]]
-            if moved:
-                self._set_format(NEWEST_FORMAT)
-                await self._send_again(calls, replies, moved)
+            again = await self._pipeline([calls[at] for at in unknown])
+            for at, reply in zip(unknown, again, strict=True):
+                replies[at] = reply
         return replies
-
-    async def _send_again(
-        self, calls: Sequence[_Call], replies: list[Any], places: list[int]
-    ) -> None:
-        again = await self._pipeline([calls[at] for at in places])
-        for at, reply in zip(places, again, strict=True):
-            replies[at] = reply
 
     async def _pipeline(self, calls: Sequence[_Call]) -> list[Any]:
         """Uses a raw connection, since redis-py's own pipeline costs more than a move's rules."""
@@ -260,6 +240,14 @@ class Keyspace:
             self._generation_ended.set()
             self._generation_ended = asyncio.Event()
         return True
+
+
+@contextmanager
+def _as_redis_away() -> Iterator[None]:
+    try:
+        yield
+    except (RedisError, OSError) as error:
+        raise RedisAway from error
 
 
 async def _reply(connection: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from domain.values import sha256_hex
+from fairtable_proofs.values import sha256_hex
 
 
 class Mark(NamedTuple):

@@ -2,9 +2,6 @@
 
 import hashlib
 
-MOVED = "moved"
-"""Stands in place of the generation for a few seconds after the keys have moved to a new format."""
-
 # Redis keeps what a script wrote before it failed, so the generation is given up instead.
 _ALL_OR_NOTHING = """
     local is_done, result = pcall(body)
@@ -31,7 +28,6 @@ class Script:
         self.source = f"""
             local root = ARGV[1]
             local generation = redis.call('GET', root .. 'generation')
-            if generation == '{MOVED}' then return {{generation}} end
             if not generation then
                 generation = ARGV[2]
                 redis.call('SET', root .. 'generation', generation)

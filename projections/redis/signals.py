@@ -72,7 +72,6 @@ class Signals:
             self._keep_subscribed(connection, root),
             self._deliver(connection, root),
             self._require_answers(connection),
-            self._require_root(root),
             self._require_same_node(self._keyspace.reconnections),
         )
         tasks = [asyncio.create_task(job) for job in jobs]
@@ -106,12 +105,6 @@ class Signals:
                 message = reply[2] if reply[0] == b"message" else None
                 for listener in tuple(self._listeners.get(reply[1].removeprefix(root), ())):
                     listener(message)
-
-    async def _require_root(self, root: bytes) -> None:
-        """Channels move with the keys when an upgrade finishes, so listening must start again."""
-        while self._keyspace.root.encode() == root:
-            await self._keyspace.next_generation()
-        raise ConnectionResetError
 
     async def _require_same_node(self, reconnections: int) -> None:
         """Redis may have come back as another node, while this connection is to the old one."""

@@ -1,6 +1,6 @@
 """Where REST serves an operation. Its arguments, reply, roles and cost are the operation's own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -24,8 +24,8 @@ class Resuming(NamedTuple):
 class Download(NamedTuple):
     """For an operation whose result is the text of a JSON document, to be saved as a file."""
 
-    schemas: Callable[[], Sequence[dict[str, Any]]]
-    """One for each format that the document can have, from format 1."""
+    schema: Callable[[], dict[str, Any]]
+    """Gives the document's JSON Schema."""
     file_name: Callable[[Any], str]
     """From the object that the field belongs to."""
 

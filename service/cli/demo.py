@@ -4,14 +4,13 @@ import random
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
-import httpx
-from msgspec import to_builtins
+from aiohttp import ClientSession
+from fairtable_proofs.keys import Secret
+from fairtable_proofs.signer import Signer
 
-from domain.match.signed.keys import Secret
-from domain.match.signed.signer import Signer
 from domain.values.errors import Code, Refusal
 from domain.values.terminal import printable
 from service.cli.narration import narrate
@@ -27,8 +26,13 @@ _PROVES = "query($id: ID!) { match(id: $id) { audit { proves } } }"
 Say = Callable[[str], None]
 
 
+class Endpoint(NamedTuple):
+    session: ClientSession
+    url: str
+
+
 async def play_demo(
-    http: httpx.AsyncClient, game_id: str, seats: int | None, say: Say, *, signed: bool = False
+    http: Endpoint, game_id: str, seats: int | None, say: Say, *, signed: bool = False
 ) -> bool:
     """Narrates each entry as its mover sees it. Returns whether the audit is clean."""
     games = (await _ask(http, None, "{ games { id name minSeats maxSeats } }"))["games"]
@@ -53,9 +57,9 @@ async def play_demo(
 
 @dataclass
 class _Party:
-    """Guests in the order of their seats. Unsigned, they ask only what release 1.0 offers."""
+    """Guests in the order of their seats."""
 
-    http: httpx.AsyncClient
+    http: Endpoint
     say: Say
     signed: bool
     match: Any = None
@@ -76,13 +80,14 @@ class _Party:
 
     async def commit_and_reveal(self) -> None:
         match_id = self.match["matchId"]
-        self.signers = [Signer(Secret.generate(), match_id, g["player"]["id"]) for g in self.guests]
+        self.signers = [
+            Signer(match_id, guest["player"]["id"], [Secret.generate()]) for guest in self.guests
+        ]
         for seat in range(len(self.guests)):
-            made = self._signer(seat).commit()
-            commitment = {"publicKey": made.public_key, "anchor": made.anchor, "nonce": made.nonce}
+            commitment = self._signer(seat).commitment()
             await self._command(seat, "commitSeat", {"matchId": match_id, **commitment})
         for seat in range(len(self.guests)):
-            proof = to_builtins(self._signer(seat).reveal())
+            proof = self._signer(seat).reveal()
             await self._command(seat, "addShare", {"matchId": match_id, "proof": proof})
 
     async def move(self, seat: int) -> None:
@@ -94,7 +99,7 @@ class _Party:
             "text": "A treehouse with a slide" if move["textUse"] == "REQUIRED" else None,
             "seenVersion": view["version"],
         }
-        proof = to_builtins(self._signer(seat).move(move["notation"])) if self.signed else None
+        proof = self._signer(seat).move(move["notation"]) if self.signed else None
         await self._command(seat, "play", given, proof)
 
     async def read(self, seat: int, query: str) -> Any:
@@ -129,14 +134,13 @@ class _Party:
         self.entries.append(update["entry"])
 
 
-async def _ask(http: httpx.AsyncClient, token: str | None, query: str, **variables: object) -> Any:
+async def _ask(http: Endpoint, token: str | None, query: str, **variables: object) -> Any:
     headers = {"Authorization": f"Bearer {token}"} if token else {}
-    reply = await http.post(
-        "/graphql", json={"query": query, "variables": variables}, headers=headers
-    )
-    if "json" not in reply.headers.get("content-type", ""):
-        raise Refusal(Code.UNAVAILABLE, f"{reply.url} answered {reply.status_code}, not GraphQL.")
-    body = reply.json()
+    request = {"query": query, "variables": variables}
+    async with http.session.post(http.url, json=request, headers=headers) as reply:
+        if "json" not in reply.content_type:
+            raise Refusal(Code.UNAVAILABLE, f"{reply.url} answered {reply.status}, not GraphQL.")
+        body = await reply.json(content_type=None)
     if "data" not in body or body.get("errors"):
         problem = (
             body["errors"][0]["message"] if body.get("errors") else f"{reply.url} is no GraphQL."

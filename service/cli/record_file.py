@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TypeVar
 
 import click
+from fairtable_proofs.record.strict_json import MOST_BYTES
 
 from domain.match import commands as cmd
 from domain.match.effects import PlayerForfeited
 from domain.match.entry import read_outline_entry
 from domain.record import Record, Unreadable, Verdict
-from domain.record.strict_json import MOST_BYTES
 from domain.values.terminal import printable
 
 T = TypeVar("T")

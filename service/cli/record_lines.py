@@ -1,6 +1,7 @@
 """Reads a file that holds one record, or JSON Lines with a record a line, in flat memory."""
 
 import io
+import json
 import re
 import sys
 from collections.abc import Iterator
@@ -8,8 +9,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
-from domain.record.strict_json import MOST_BYTES
-from domain.values.text_file import encoding_of
+from fairtable_proofs.record.strict_json import MOST_BYTES
+
 from service.cli.record_file import CannotRead
 
 _WHOLE_OBJECT_THEN_ANOTHER = re.compile(r'[\ufeff\s]*\{"[^\r\n]*\}[ \t]*[\r\n]\s*\{')
@@ -25,7 +26,7 @@ def record_or_lines(name: str) -> Iterator[bytes | Lines]:
     try:
         with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
             start = file.read(MOST_BYTES + 1)
-            encoding = encoding_of(start)
+            encoding = json.detect_encoding(start)
             text = start[:_LONGEST_START].decode(encoding, "replace")
             if _WHOLE_OBJECT_THEN_ANOTHER.match(text):
                 yield _lines(io.BufferedReader(_Rejoined(start, file)), encoding)

@@ -12,13 +12,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Protocol
 
+from cachetools import TTLCache
+
 from domain.values.errors import Code, Refusal
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 from projections.redis.scripts import Script
-from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.limits.costs import FREE, Cost
-from service.settings.limits import Limits
+from service.settings.limits import WHILE_IN_PLAY, Limits
 
 POINTS_PER_REQUEST = 1000
 
@@ -69,7 +70,7 @@ class Rates:
     def __init__(self, limits: Limits, keyspace: Keyspace) -> None:
         self._limits = limits
         self._keyspace = keyspace
-        self._debts: Recent[tuple[str, str], _Debt] = Recent(_REMEMBERED_DEBTS, WHILE_IN_PLAY)
+        self._debts: TTLCache[tuple[str, str], _Debt] = TTLCache(_REMEMBERED_DEBTS, WHILE_IN_PLAY)
         self._unsettled: set[_Debt] = set()
 
     async def admit(self, caller: Spender, cost: Cost = FREE) -> None:
@@ -153,7 +154,8 @@ class Rates:
 
     def _debt(self, what: str, whose: str) -> _Debt:
         debt = self._debts.get((what, whose)) or _Debt(f"{what.split()[0]}:{whose}")
-        return self._debts.put((what, whose), debt)  # This renews its expiry.
+        self._debts[what, whose] = debt  # This renews its expiry.
+        return debt
 
     async def _settle(self, debts: list[_Debt]) -> None:
         """Tells Redis what was spent here, and learns what was spent elsewhere."""

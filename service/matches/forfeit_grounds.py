@@ -12,7 +12,6 @@ from domain.match.commands import Forfeit, ForfeitReason
 from domain.match.entry import read_outline_entry
 from domain.streams.player import PlayerBanned, PlayerErased, player_stream
 from domain.streams.topics import decode_event
-from domain.values.formats import FIRST_FORMAT
 from service.store.log import Log
 
 _GROUNDS = {ForfeitReason.ERASED: PlayerErased, ForfeitReason.BANNED: PlayerBanned}
@@ -41,8 +40,6 @@ class ForfeitGrounds:
 
 
 def _forfeits(sound: Sequence[Link]) -> Iterator[tuple[int, str, Forfeit]]:
-    if all(link.format == FIRST_FORMAT for link in sound):
-        return
     outline = blank_outline(sound[0])
     for entry in map(read_outline_entry, sound):
         if isinstance(command := entry.body.command, Forfeit):

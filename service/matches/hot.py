@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from cachetools import TTLCache
+
 from domain.game.chance import Seed
 from domain.match.aggregate import DamagedLog, Match, Step
 from domain.match.chain import is_sealed_by, match_stream
 from domain.match.entry import Entry
 from domain.streams.match_companions import SeedKept, seed_stream
 from projections.redis.keyspace import Keyspace
-from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.matches.loader import Loader, damaged, read_links, steps_from
 from service.settings import Settings
+from service.settings.limits import WHILE_IN_PLAY
 from service.store.log import Log
 
 
@@ -31,14 +33,14 @@ class HotMatch:
 
 class HotMatches:
     def __init__(self, settings: Settings, loader: Loader, log: Log, keyspace: Keyspace) -> None:
-        self._cache: Recent[str, HotMatch] = Recent(settings.hot_matches, WHILE_IN_PLAY)
+        self._cache: TTLCache[str, HotMatch] = TTLCache(settings.hot_matches, WHILE_IN_PLAY)
         self._generation = keyspace.generation
         self._keyspace = keyspace
         self._loader = loader
         self._log = log
 
     @property
-    def cache(self) -> Recent[str, HotMatch]:
+    def cache(self) -> TTLCache[str, HotMatch]:
         """Emptied with each new generation of Redis keys, since that can mean a restored log."""
         if self._generation != self._keyspace.generation:
             self._generation = self._keyspace.generation
@@ -60,12 +62,14 @@ class HotMatches:
             hot = self.cache.get(match_id)
             if hot is not None and await self._catch_up(hot):
                 return hot
-            self.cache.forget(match_id)
+            self.cache.pop(match_id, None)
             hot = await self._load(match_id)
         except DamagedLog as damage:
-            self.cache.forget(match_id)
+            self.cache.pop(match_id, None)
             raise damaged(damage) from None
-        return None if hot is None else self.cache.put(match_id, hot)
+        if hot is not None:
+            self.cache[match_id] = hot
+        return hot
 
     async def _catch_up(self, hot: HotMatch) -> bool:
         match = hot.match  # An overheard entry may move `hot` on meanwhile.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import msgspec
+from cachetools import LRUCache
 
 from domain.editions.content import decode_edition
 from domain.game.catalogue import Catalogue
@@ -13,7 +14,6 @@ from domain.match.chain import Link
 from domain.match.outline import Outline
 from domain.streams.match_companions import EditionKept, edition_stream
 from domain.values.errors import Code, Refusal
-from service.limits.caches import Recent
 from service.matches.plugins.set_aside import SetAside
 from service.store.streams import Streams
 
@@ -45,7 +45,7 @@ class Loader:
         self._set_aside = set_aside
         self._catalogue = catalogue
         self._streams = streams
-        self._editions: Recent[tuple[AnyGame, str], Edition] = Recent(_REMEMBERED_EDITIONS)
+        self._editions: LRUCache[tuple[AnyGame, str], Edition] = LRUCache(_REMEMBERED_EDITIONS)
 
     async def blank(self, first_state: bytes) -> Match:
         """The match at version 0 that its first stored entry opens."""
@@ -60,7 +60,7 @@ class Loader:
         key = (game, opened.edition_hash)
         edition = self._editions.get(key)
         if edition is None:
-            edition = self._editions.put(key, await self._edition(game, opened.edition_hash))
+            edition = self._editions[key] = await self._edition(game, opened.edition_hash)
         return game, edition
 
     async def _edition(self, game: AnyGame, edition_hash: str) -> Edition:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import msgspec
+from fairtable_proofs.values import canonical_json
 
 from domain.game.chance import Seed
 from domain.game.interface import AnyGame
@@ -12,7 +13,6 @@ from domain.match.deciding import blank_match
 from domain.match.entry import Request
 from domain.streams import match_companions as companions
 from domain.streams.server_secret import ServerSecret
-from domain.values import canonical_json
 from domain.values.events import Event
 from service.matches.hot import HotMatch
 from service.matches.plugins.set_aside import SetAside

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from domain.match.commands import ArrangeMatch, CreateMatch, Visibility
 from domain.values.errors import Code, Refusal
 from service.settings.rating import RatingSettings
-from service.store.upgrade import Upgrade
 
 CreateT = TypeVar("CreateT", bound=CreateMatch)
 
@@ -17,15 +16,14 @@ CreateT = TypeVar("CreateT", bound=CreateMatch)
 @dataclass(frozen=True)
 class RatingPolicy:
     settings: RatingSettings
-    upgrade: Upgrade
 
-    async def applied(self, command: CreateT, rated: bool | None) -> CreateT:
+    def applied(self, command: CreateT, rated: bool | None) -> CreateT:
         """None leaves it to the policy. Only an unrated match says so in its log."""
         objection = self._objection_to_rating(command)
         if rated and objection:
             raise Refusal(Code.FORBIDDEN, objection, field="rated")
         if rated is None:
-            rated = not objection or not await self.upgrade.is_finished()
+            rated = not objection
         return replace(command, rated=UNSET if rated else False)
 
     def _objection_to_rating(self, command: CreateMatch) -> str | None:

@@ -11,7 +11,6 @@ from service.matches.rating_policy import RatingPolicy
 from service.matches.reader import Reader
 from service.players.registry import Players
 from service.store.time import Now
-from service.store.upgrade import Upgrade
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,6 @@ class RematchTerms:
     reader: Reader
     players: Players
     policy: RatingPolicy
-    upgrade: Upgrade
     now: Now
 
     async def same_again(self, old: Match) -> cmd.CreateMatch:
@@ -29,21 +27,20 @@ class RematchTerms:
         assert isinstance(terms, cmd.CreateMatch)
         if isinstance(terms, cmd.ArrangeMatch):
             terms = terms.as_created()
-        terms = await self.policy.applied(terms, False if outline.rating_waived else None)
-        is_upgraded = await self.upgrade.is_finished()
-        company = [await self._companion(seat, is_upgraded) for seat in outline.seats]
+        terms = self.policy.applied(terms, False if outline.rating_waived else None)
+        company = [await self._companion(seat) for seat in outline.seats]
         first = outline.first_seat
-        if first is not None and is_upgraded and outline.is_for_rating and terms.rated is not False:
+        if first is not None and outline.is_for_rating and terms.rated is not False:
             first = (first + 1) % len(company)
         if first is not None and company[first].is_gone:
             first = None
         again = cmd.Rematch(old.id, tuple(company))
         return replace(terms, character=None, first_seat=first, rematch=again)
 
-    async def _companion(self, seat: Seat, is_upgraded: bool) -> cmd.Companion:
+    async def _companion(self, seat: Seat) -> cmd.Companion:
         if seat.is_bot or seat.player is None:
             return cmd.Companion(None, seat.character)
-        player = await self.players.find(seat.player) if is_upgraded else None
+        player = await self.players.find(seat.player)
         if player and not player.may_play(self.now()):
             return cmd.Companion(None, None, is_gone=True)
         return cmd.Companion(seat.player, seat.character)

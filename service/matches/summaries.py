@@ -31,7 +31,7 @@ class Summaries:
         """A match here may lack its game's state. One that can't be opened at all is left out."""
         outlines: dict[str, Outline] = {}
         damaged: set[str] = set()
-        if self.lists.keyspace.is_up and not self.lists.is_first_format:
+        if self.lists.keyspace.is_up:
             outlines = await unfinished.read(self.lists, match_ids)
         if others := [match_id for match_id in match_ids if match_id not in outlines]:
             indexed, damaged = await self.index.glance(_settled, others)

@@ -37,7 +37,6 @@ from service.store.log import Conflict
 from service.store.rows.text_rows import TextRow
 from service.store.streams import Streams
 from service.store.time import Now
-from service.store.upgrade import Upgrade
 from service.telemetry import metrics, tracing
 
 Opener = Callable[[Request], Awaitable[tuple[HotMatch, Sequence[Event]]]]
@@ -75,7 +74,6 @@ class Writer:
         feeds: Feeds,
         commits: Commits,
         written: Written,
-        upgrade: Upgrade,
         set_aside: SetAside,
         now: Now,
     ) -> None:
@@ -86,7 +84,6 @@ class Writer:
         self._feeds = feeds
         self._commits = commits
         self._written = written
-        self._upgrade = upgrade
         self._set_aside = set_aside
         self._now = now
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -149,8 +146,7 @@ class Writer:
     ) -> tuple[Step, Notification | None]:
         self._set_aside.require_playable(order.match_id)
         match = hot.match  # The cache may move on while this waits.
-        newer = successor(match.outline, request)
-        if newer is not None and await self._upgrade.is_finished():
+        if (newer := successor(match.outline, request)) is not None:
             request = replace(request, command=newer)
         row = None
         if order.words is not None and isinstance(request.command, WordedCommand):
@@ -162,9 +158,9 @@ class Writer:
             companions = [*companions, *await order.approval()]
         with tracing.span("commit"):
             committed = await self._streams.commit([step.entry.link, *companions], row)
-        self._hot.cache.put(order.match_id, hot.follow([step]))
+        self._hot.cache[order.match_id] = hot.follow([step])
         if step.match.outline.is_over:  # It takes no more commands, so free its cache slot.
-            self._hot.cache.forget(order.match_id)
+            self._hot.cache.pop(order.match_id, None)
         if step.entry.body.move is not None:
             _moves_of(step.match.game.id, step.entry.body.by).inc()
         return step, committed[0] if committed else None

@@ -1,6 +1,6 @@
 """The entries that this process wrote last, which its readers of the log need not decode."""
 
-from collections import OrderedDict
+from cachetools import FIFOCache
 
 from domain.match.aggregate import Step
 from domain.match.chain import Link
@@ -12,12 +12,10 @@ _REMEMBERED = 1000
 
 class Written:
     def __init__(self) -> None:
-        self._recent: OrderedDict[bytes, tuple[Link, Outline]] = OrderedDict()
+        self._recent: FIFOCache[bytes, tuple[Link, Outline]] = FIFOCache(_REMEMBERED)
 
     def remember(self, stored: bytes, step: Step) -> None:
         self._recent[stored] = step.entry.link, unsighted(step.match.outline)
-        if len(self._recent) > _REMEMBERED:
-            self._recent.popitem(last=False)
 
     def recall(self, stored: bytes) -> tuple[Link, Outline] | None:
         """The entry with these very bytes, and the outline after it."""

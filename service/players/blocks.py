@@ -10,9 +10,9 @@ from service.store.rows.owned_rows import OwnedRows, insert_unless_erased
 MOST_BLOCKS = 1000
 
 _IDS_PER_QUERY = 500
-_INSERT = """INSERT INTO blocks SELECT ?, ?,
-    (SELECT coalesce(max(number), 0) + 1 FROM blocks WHERE blocker = ?)"""
-_PAGE = """SELECT blocked, number FROM blocks WHERE blocker = ? AND number < ?
+_INSERT = """INSERT INTO main.blocks SELECT ?, ?,
+    (SELECT coalesce(max(number), 0) + 1 FROM main.blocks WHERE blocker = ?)"""
+_PAGE = """SELECT blocked, number FROM main.blocks WHERE blocker = ? AND number < ?
     ORDER BY number DESC LIMIT ?"""
 
 
@@ -21,7 +21,7 @@ class Blocks:
     rows: OwnedRows
 
     async def add(self, blocker: str, blocked: str) -> None:
-        others = "SELECT count(*) FROM blocks WHERE blocker = ? AND blocked <> ?"
+        others = "SELECT count(*) FROM main.blocks WHERE blocker = ? AND blocked <> ?"
         ((count,),) = await self.rows.run((others, [blocker, blocked]))
         if count >= MOST_BLOCKS:
             problem = f"You have blocked {MOST_BLOCKS} players, which is the most. Unblock one."
@@ -30,7 +30,7 @@ class Blocks:
         await self.rows.run_in_turn(blocker, insert)
 
     async def remove(self, blocker: str, blocked: str) -> None:
-        delete = "DELETE FROM blocks WHERE blocker = ? AND blocked = ?"
+        delete = "DELETE FROM main.blocks WHERE blocker = ? AND blocked = ?"
         await self.rows.run((delete, [blocker, blocked]))
 
     async def made_by(
@@ -42,7 +42,7 @@ class Blocks:
 
     async def is_blocked(self, player_id: str, *, by: Sequence[str]) -> bool:
         """Whether any of a few players has blocked her."""
-        select = f"SELECT 1 FROM blocks WHERE blocked = ? AND blocker IN ({_marks(by)})"
+        select = f"SELECT 1 FROM main.blocks WHERE blocked = ? AND blocker IN ({_marks(by)})"
         return bool(by and await self.rows.run((select, [player_id, *by])))
 
     async def among(self, player_ids: Collection[str]) -> set[frozenset[str]]:
@@ -51,7 +51,7 @@ class Blocks:
         pairs: set[frozenset[str]] = set()
         remaining = iter(pool)
         while some := list(islice(remaining, _IDS_PER_QUERY)):
-            select = f"SELECT blocker, blocked FROM blocks WHERE blocker IN ({_marks(some)})"
+            select = f"SELECT blocker, blocked FROM main.blocks WHERE blocker IN ({_marks(some)})"
             pairs |= {
                 frozenset(row) for row in await self.rows.run((select, some)) if row[1] in pool
             }
@@ -59,7 +59,7 @@ class Blocks:
 
     async def delete_all_of(self, player_id: str) -> None:
         """Those that she made, and those that name her."""
-        delete = "DELETE FROM blocks WHERE blocker = ? OR blocked = ?"
+        delete = "DELETE FROM main.blocks WHERE blocker = ? OR blocked = ?"
         await self.rows.run_in_turn(player_id, (delete, [player_id, player_id]))
 
 

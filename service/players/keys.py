@@ -1,5 +1,6 @@
 """The signing key, the public keys that the log has published, and the server's secret."""
 
+import json
 import os
 import secrets
 from datetime import datetime
@@ -10,7 +11,6 @@ from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.signing import PublicKey, SigningKey
-from domain.values.text_file import decode_text
 from service.settings import Settings
 from service.store.changing import change_stream
 from service.store.log import Log
@@ -22,7 +22,8 @@ EMBEDDED_KEY_FILE = "signing-key.pem"
 def load_signing_key(settings: Settings) -> SigningKey:
     path = settings.signing_key_file or _embedded_key(settings.data_dir)
     try:
-        key = SigningKey.from_pem(decode_text(path.read_bytes()))
+        pem = path.read_bytes()  # PowerShell's `>` writes UTF-16.
+        key = SigningKey.from_pem(pem.decode(json.detect_encoding(pem)))
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         raise Refusal(

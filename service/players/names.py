@@ -70,7 +70,7 @@ def tidy_name(name: str, limits: Limits) -> str:
 
 
 def shown_name(stored: str) -> str:
-    """Release 1.0 stored names that are refused today."""
+    """Cleans a stored name, which may be older than today's rules for names."""
     return _cleaned(stored) or NAMELESS
 
 

@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from datetime import datetime
 
+from cachetools import TTLCache
+
 from domain.streams.player import (
     Player,
     PlayerErased,
@@ -15,10 +17,10 @@ from domain.streams.player import (
 )
 from domain.values.events import Event
 from domain.values.personal_text import PersonalText
-from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.limits.inputs import checked_id, not_found
 from service.players.names import shown_name
 from service.players.texts import Texts
+from service.settings.limits import WHILE_IN_PLAY
 from service.store.database import DatabaseUnavailable
 from service.store.rows.text_rows import TextRow
 from service.store.streams import DamagedStream, Streams
@@ -36,7 +38,9 @@ class Players:
         self._streams = streams
         self._texts = texts
         self._now = now
-        self._folded: Recent[str, tuple[Player, Event]] = Recent(_REMEMBERED_PLAYERS, WHILE_IN_PLAY)
+        self._folded: TTLCache[str, tuple[Player, Event]] = TTLCache(
+            _REMEMBERED_PLAYERS, WHILE_IN_PLAY
+        )
         """Players whose streams have grown, each with the last event that went into her."""
 
     async def find(self, player_id: str) -> Player | None:
@@ -45,11 +49,11 @@ class Players:
         player, last = self._folded.get(player_id) or (None, None)
         events = await self._streams.read(stream, after=last.version - 1 if last else 0)
         if last and events[:1] != [last]:  # The log was restored.
-            self._folded.forget(player_id)
+            self._folded.pop(player_id, None)
             player, events = None, await self._streams.read(stream)
         player = fold_player(player_id, events[1:] if player else events, since=player)
         if player and player.version > _SHORT_STREAM:
-            self._folded.put(player_id, (player, events[-1]))
+            self._folded[player_id] = (player, events[-1])
         return player
 
     async def require(self, player_id: str) -> Player:

@@ -8,7 +8,8 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Coroutine
+from collections.abc import AsyncIterator, Coroutine, Generator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -37,9 +38,9 @@ logger = logging.getLogger(__name__)
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    if sys.platform == "win32":
-        return asyncio.run(main)
+    if sys.platform == "win32":  # Its default event loop can't watch psycopg's socket.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            return runner.run(main)
     import uvloop
 
     return uvloop.run(main)
@@ -94,10 +95,12 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=math.ceil(settings.drain_seconds),
         )
         super().__init__(config)
+        self._takes_signals = True
         self._probes = probes
         self._subscriptions = subscriptions
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        sys.setswitchinterval(_SWITCH_SECONDS)
         for listener in sockets or ():
             _drop_deaf_peers(listener)
         async with running(
@@ -107,6 +110,22 @@ class Server(uvicorn.Server):
         ):
             await super().serve(sockets)
         self._observed.flush()
+
+    @asynccontextmanager
+    async def in_background(self, sockets: list[socket.socket]) -> AsyncIterator[None]:
+        """Serves while the block runs, and then drains. Signals are left to the caller."""
+        self._takes_signals = False
+        serving = asyncio.create_task(self.serve(sockets))
+        try:
+            yield
+        finally:
+            self.should_exit = True
+            await serving
+
+    @contextmanager
+    def capture_signals(self) -> Generator[None, None, None]:
+        with super().capture_signals() if self._takes_signals else nullcontext():
+            yield
 
     def handle_exit(self, sig: int, frame: object) -> None:
         """Stock uvicorn raises the signal again afterwards, which would skip our own closing."""

@@ -23,8 +23,7 @@ async def serving(
 ) -> AsyncIterator[tuple[Container, Server]]:
     """The server is yet to be given its sockets. Without `api`, it answers only the probes."""
     async with AsyncExitStack() as held:
-        # An embedded store has one server at a time, so no older release can be running on it.
-        started = bootstrap(settings, finish=settings.embedded, **wiring)
+        started = bootstrap(settings, may_upgrade=api, **wiring)
         container = await held.enter_async_context(started)
         if api:
             await held.enter_async_context(container[Heartbeat].beating())

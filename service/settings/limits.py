@@ -11,6 +11,10 @@ def _some_seconds(text: str) -> float:
     return value
 
 
+WHILE_IN_PLAY = 120.0
+"""How many seconds a cache keeps an idle player or match, so that memory follows the load."""
+
+
 @dataclass(frozen=True)
 class Limits:
     max_body_bytes: int = setting(128 * 1024, count, "The largest request body or socket frame.")

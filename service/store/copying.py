@@ -11,7 +11,7 @@ import psycopg
 from psycopg.sql import SQL, Identifier
 
 from domain.values.errors import Code, Refusal
-from service.store.database import Row
+from service.store.database import SCHEMA, Row
 from service.store.drivers.postgres_connections import connect
 from service.store.drivers.sqlite import FILE_NAME
 
@@ -42,6 +42,7 @@ def copy_store(data_dir: Path, url: str, track: Track) -> dict[str, int]:
             source.execute("BEGIN IMMEDIATE")  # Keeps out `fairtable token` and its like.
             tables = list(_tables(source))
             target.execute("SET LOCAL statement_timeout = 0")
+            target.execute(f"SET LOCAL search_path = {SCHEMA}")
             for table in tables:
                 _claim(target, table)
             for table in tables:

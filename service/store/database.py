@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -24,10 +24,13 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 4.0
 """How long database work may take, so that a caller gets UNAVAILABLE within five seconds."""
 
+SCHEMA = "fairtable_v3"
+"""The Postgres schema that holds the tables. Releases that write an older format can't find it."""
+
 deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 """When the current thread's or task's work is given up, by `time.monotonic`."""
 
-TRIAL_COMMIT = """INSERT INTO trial_commits VALUES (1, 1)
+TRIAL_COMMIT = """INSERT INTO main.trial_commits VALUES (1, 1)
     ON CONFLICT (only_row) DO UPDATE SET count = trial_commits.count + 1"""
 """A write that means nothing, and shows whether a commit goes through."""
 
@@ -40,7 +43,10 @@ Row = tuple[Any, ...]
 
 class Execute(Protocol):
     def __call__(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
-        """Runs one statement, with `?` for each parameter."""
+        """Runs one statement, with `?` for each parameter and `main.` before each table.
+
+        `main` is SQLite's name for its schema. The Postgres driver puts `SCHEMA` in its place.
+        """
 
 
 class Database(Protocol):
@@ -51,10 +57,11 @@ class Database(Protocol):
 
     def transaction(self, *, writes: bool = True) -> AbstractContextManager[Execute]: ...
 
-    async def append_promptly(self, events: Sequence[StoredEvent]) -> Sequence[int] | None:
-        """Commits them from the event loop by the `deadline`, and gives their positions.
+    async def append(self, events: Sequence[StoredEvent]) -> Sequence[int]:
+        """Commits all of the events or none, by the `deadline`, and gives their positions.
 
-        None if it can't, or if anything goes wrong, in which case they may be stored or not.
+        Calls must not overlap. After any error but an `IntegrityError` or a `DataError`, the events
+        may be stored or not.
         """
 
     def rehearse_append(self, *, with_rows: bool) -> None:
@@ -62,6 +69,9 @@ class Database(Protocol):
 
     def confirm_durable(self) -> None:
         """Returns once all that can be read is as durable as the operator asked commits to be."""
+
+    async def stop_appending(self) -> None:
+        """Frees what `append` holds on the event loop."""
 
     def close(self) -> None: ...
 
@@ -93,8 +103,14 @@ class DatabaseThreads:
         """Any failure but a conflict becomes `DatabaseUnavailable`."""
         until = until or time.monotonic() + PATIENCE_SECONDS
         loop = asyncio.get_running_loop()
-        try:
+        with self.reporting():
             return await loop.run_in_executor(self._executor, _by, until, work)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Logs any failure of the database but a conflict, and raises `DatabaseUnavailable`."""
+        try:
+            yield
         except IntegrityError:
             raise
         except PersistenceError as error:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from service.store.database import Database, DatabaseThreads
 
 _PAGE = 200
-_HEADS = f"""SELECT originator_id, max(originator_version) FROM stored_events
+_HEADS = f"""SELECT originator_id, max(originator_version) FROM main.stored_events
     WHERE originator_id > ? GROUP BY originator_id ORDER BY originator_id LIMIT {_PAGE}"""
 
 

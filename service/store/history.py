@@ -1,8 +1,4 @@
-"""The lists that grow with history. The index answers, and Redis caches the first pages.
-
-Until the upgrade is finished, the lists that release 1.0 keeps in Redis answer where they can,
-since the index may still be being built.
-"""
+"""The lists that grow with history. The index answers, and Redis caches the first pages."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -15,12 +11,10 @@ from domain.match.outline import MatchStatus
 from domain.match.rating import Result
 from projections.index import leaderboards, results, search
 from projections.index.leaderboards import Ranked
-from projections.index.ratings import OVERALL, Board
+from projections.index.ratings import Board
 from projections.index.search import Listed, MatchFilter
 from projections.index.times import microseconds
 from projections.lists import first_pages
-from projections.lists.first_format import player_matches as first_matches
-from projections.lists.first_format import results as first_results
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from service.store.index import Index
@@ -51,10 +45,6 @@ class History:
         self, player: str, below: int | None, count: int, status: MatchStatus | None = None
     ) -> Listed:
         """The last one joined first."""
-        if status is None and self.lists.is_first_format:
-            listed = await first_matches.read(self.lists, player, below, count)
-            if self.lists.is_first_format:
-                return listed
         wanted = MatchFilter(player, status=status)
         if status or below is not None or count > _FIRST_PAGE:
             return await self.index.read(search.matches, wanted, below, count)
@@ -68,8 +58,6 @@ class History:
 
     async def unfinished_of(self, player: str) -> list[str]:
         """The waiting and running matches in which she has a seat, and maybe some others."""
-        if self.lists.is_first_format:
-            return await first_matches.latest_ids(self.lists, player, _FIRST_PAGE)
         await self.index.wait()
         return [
             match_id
@@ -83,21 +71,10 @@ class History:
         self, player: str, below: int | None, count: int, private_in: tuple[str, ...] | None
     ) -> list[tuple[Result, int]]:
         """The latest first: the public ones, and the private ones of those groups, or of any."""
-        if not private_in and self.lists.is_first_format:
-            public_only = private_in is not None
-            found = await first_results.history(
-                self.lists, player, below, count, public_only=public_only
-            )
-            if self.lists.is_first_format:
-                return found
         await self.index.wait(for_ratings=True)
         return await self.index.glance(results.history, player, below, count, private_in)
 
     async def leaders(self, board: Board, skip: int, count: int) -> list[Ranked]:
-        if board.group == OVERALL and self.lists.is_first_format:
-            found = await first_results.leaders(self.lists, board.game, skip, count)
-            if self.lists.is_first_format:
-                return found
         now = self.now()
         if skip + count > _FIRST_PAGE:
             await self.index.wait(for_ratings=True)
@@ -123,7 +100,7 @@ class History:
         fetch: Callable[[int | None], Awaitable[_Kept[T]]],
     ) -> list[T]:
         miss = None
-        if self.lists.keyspace.is_up and not self.lists.is_first_format:
+        if self.lists.keyspace.is_up:
             if stored := await first_pages.read(self.lists, key, name):
                 kept = read(stored)
                 if kept.until is None or microseconds(self.now()) < kept.until:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 from typing import TypeVar
@@ -17,11 +17,16 @@ from eventsourcing.persistence import (
 )
 
 from domain.values.events import Event
-from service.store.database import PATIENCE_SECONDS, Database, DatabaseThreads, deadline
+from service.store.database import (
+    PATIENCE_SECONDS,
+    Database,
+    DatabaseThreads,
+    DatabaseUnavailable,
+    deadline,
+)
 from service.store.drivers.mapper import StructMapper
 from service.store.groups import Group, Groups, Outcome
 
-T = TypeVar("T")
 EventT = TypeVar("EventT", bound=Event)
 
 
@@ -59,10 +64,16 @@ class Log:
     async def rehearse(self, *, with_rows: bool) -> None:
         """Raises `DatabaseUnavailable` if an append would."""
 
-        def rehearsal() -> None:  # An append may have failed while this waited for the thread.
-            self._database.rehearse_append(with_rows=with_rows or self.is_failing)
+        def rehearsal() -> None:
+            # `is_failing` is read and set on the thread, so that each try knows of the one before.
+            try:
+                self._database.rehearse_append(with_rows=with_rows or self.is_failing)
+            except PersistenceError:
+                self.is_failing = True
+                raise
+            self.is_failing = False
 
-        await self._write(rehearsal)
+        await self._committer.run(rehearsal)
 
     async def stored(
         self, stream: str, after: int = 0, until: int | None = None
@@ -92,50 +103,35 @@ class Log:
 
     async def close(self) -> None:
         await self._groups.drain()
+        await self._database.stop_appending()
         self._committer.close()
 
     async def _commit(self, group: Group) -> list[Outcome]:
-        """The usual commit stays on the event loop, since a thread would vie for the GIL."""
-        until = time.monotonic() + PATIENCE_SECONDS
-        deadline.set(until)
+        deadline.set(time.monotonic() + PATIENCE_SECONDS)
         stored = [[*map(self._events.mapper.to_stored_event, events)] for events in group]
-        positions = await self._database.append_promptly([*chain(*stored)])
-        if positions is None:
-            return await self._write(partial(self._commit_patiently, stored), until)
-        self.is_failing = False
-        return self._committed(stored, positions)
-
-    async def _write(self, work: Callable[[], T], until: float | None = None) -> T:
-        def noting() -> T:  # On the thread, so that the next work there already knows.
-            try:
-                result = work()
-            except PersistenceError:
-                self.is_failing = True
-                raise
-            self.is_failing = False
-            return result
-
-        return await self._committer.run(noting, until)
-
-    def _commit_patiently(self, group: Sequence[Sequence[StoredEvent]]) -> list[Outcome]:
-        """Tries again after a failure, and splits a group with a conflict."""
         try:
-            positions = self._recorder.insert_events([*chain(*group)])
-        except (IntegrityError, DataError) as error:
-            if len(group) == 1 and isinstance(error, DataError):  # Such as a NUL, for Postgres.
-                return [error]
-            if len(group) == 1:
-                return [[] if self._is_stored(group[0][0]) else Conflict()]
-            half = len(group) // 2
-            return self._commit_patiently(group[:half]) + self._commit_patiently(group[half:])
-        return self._committed(group, positions or ())
+            with self._committer.reporting():
+                outcomes = await self._commit_or_split(stored)
+        except DatabaseUnavailable:
+            self.is_failing = True
+            raise
+        self.is_failing = False
+        return outcomes
 
-    def _committed(
-        self, group: Sequence[Sequence[StoredEvent]], positions: Sequence[int]
-    ) -> list[Outcome]:
+    async def _commit_or_split(self, group: Sequence[Sequence[StoredEvent]]) -> list[Outcome]:
+        """Splits a group in which one append is refused, so that the others still commit."""
+        try:
+            positions = iter(await self._database.append([*chain(*group)]))
+        except (IntegrityError, DataError) as error:
+            if half := len(group) // 2:
+                first = await self._commit_or_split(group[:half])
+                return first + await self._commit_or_split(group[half:])
+            if isinstance(error, DataError):  # Such as a NUL, for Postgres.
+                return [error]
+            is_stored = partial(self._is_stored, group[0][0])
+            return [[] if await self._committer.run(is_stored, deadline.get()) else Conflict()]
         self.appended_at = time.monotonic()
-        each = iter(positions)
-        return [[Notification(**vars(event), id=next(each)) for event in some] for some in group]
+        return [[Notification(**vars(one), id=next(positions)) for one in some] for some in group]
 
     def _is_stored(self, event: StoredEvent) -> bool:
         """A commit whose reply was lost is retried, and then conflicts with itself."""

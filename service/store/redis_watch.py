@@ -5,29 +5,25 @@ import logging
 from contextlib import suppress
 
 from domain.values.errors import Refusal
-from domain.values.formats import NEWEST_FORMAT
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from projections.redis.fitness import misconfigurations
 from projections.redis.keyspace import Keyspace
 from service.settings import Settings
 from service.store.log import Log
-from service.store.upgrade import Upgrade
 
 _WATCH_SECONDS = 0.5
+_OLD_KEYS_SECONDS = 60.0
+_OLD_KEYS_AGAIN_SECONDS = 2.0
 
 logger = logging.getLogger(__name__)
 
 
 class RedisWatch:
-    def __init__(
-        self, log: Log, keyspace: Keyspace, lists: ListStore, upgrade: Upgrade, settings: Settings
-    ) -> None:
+    def __init__(self, log: Log, keyspace: Keyspace, lists: ListStore, settings: Settings) -> None:
         self._log = log
         self._keyspace = keyspace
         self._lists = lists
-        self._upgrade = upgrade
-        self._generation = keyspace.generation
         self._recovery: int | None = None
         self._missed_until = 0
         self._is_checked = settings.embedded
@@ -39,9 +35,16 @@ class RedisWatch:
             await self._keyspace.probe()
             with suppress(RedisAway, Refusal):
                 await self._notice_repairs()
-                await self._notice_upgrade()
             with suppress(RedisAway):
                 await self._check_set_up()
+
+    async def sweep_older_formats(self) -> None:
+        """Deletes earlier releases' keys, and again while their processes still make new ones."""
+        while True:
+            is_clean = False
+            with suppress(RedisAway):
+                is_clean = not await self._keyspace.sweep_older_formats()
+            await asyncio.sleep(_OLD_KEYS_SECONDS if is_clean else _OLD_KEYS_AGAIN_SECONDS)
 
     async def _check_set_up(self) -> None:
         """Once, as soon as Redis can be reached."""
@@ -61,11 +64,3 @@ class RedisWatch:
         progress, _ = await self._lists.run()
         if progress.followed.position >= self._missed_until:
             keyspace.note_repaired(recovery)
-
-    async def _notice_upgrade(self) -> None:
-        """A new generation can mean a restore, which may have taken a finished upgrade back."""
-        generation = self._keyspace.generation
-        if self._upgrade.format < NEWEST_FORMAT or generation != self._generation:
-            await self._upgrade.refresh()
-            self._generation = generation
-        await self._keyspace.use_format(self._upgrade.format)

@@ -23,7 +23,7 @@ class StreamEnds:
 
     async def last(self, streams: Iterable[str], until: int) -> dict[str, Placed]:
         latest = f"""= (
-            SELECT originator_version FROM stored_events e
+            SELECT originator_version FROM main.stored_events e
             WHERE originator_id = stream AND {self._position} <= {until:d}
             ORDER BY originator_version DESC LIMIT 1
         )"""
@@ -43,7 +43,7 @@ class StreamEnds:
         found: dict[str, list[Placed]] = {}
         sql = f"""WITH wanted (stream, since) AS (VALUES {", ".join(["(?, ?)"] * len(versions))})
             SELECT stream, {self._position}, originator_version, state
-            FROM wanted CROSS JOIN stored_events e
+            FROM wanted CROSS JOIN main.stored_events e
             WHERE originator_id = stream AND originator_version {test} """
         values = [part for pair in versions.items() for part in pair]
         rows = await self._threads.run(partial(self._rows, sql, values)) if versions else []

@@ -7,7 +7,7 @@ from functools import partial
 
 from eventsourcing.persistence import Notification
 
-from domain.streams.topics import decode_event, encode_event, with_format
+from domain.streams.topics import decode_event, encode_event
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from projections.copies.streams import Diverged, StreamCopies
@@ -19,7 +19,6 @@ from service.store.database import DatabaseUnavailable
 from service.store.heads import Head, Heads
 from service.store.log import Conflict, Log
 from service.store.rows.text_rows import TextRow, TextRows
-from service.store.upgrade import Upgrade
 from service.telemetry import metrics
 
 logger = logging.getLogger(__name__)
@@ -39,14 +38,12 @@ class Streams:
         log: Log,
         heads: Heads,
         text_rows: TextRows,
-        upgrade: Upgrade,
         keyspace: Keyspace,
         copies: StreamCopies,
     ) -> None:
         self._log = log
         self._heads = heads
         self._text_rows = text_rows
-        self._upgrade = upgrade
         self._keyspace = keyspace
         self._copies = copies
 
@@ -98,8 +95,6 @@ class Streams:
         self, events: Sequence[Event], words: TextRow | None = None
     ) -> list[Notification]:
         """Stores all of `events` and `words`, or none and raises `Conflict`. Redis is not told."""
-        events = [*map(with_format, events)]
-        await self._upgrade.require_writable(events)
         if words is not None:
             if self._log.is_failing:  # Words that can't commit would tie up the readers' threads.
                 await self._log.rehearse(with_rows=True)

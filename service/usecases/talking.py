@@ -16,7 +16,6 @@ from service.players.auth.caller import Caller
 from service.players.blocks import Blocks
 from service.players.subscriptions import Subscriptions
 from service.store.time import Now
-from service.store.upgrade import Upgrade
 from service.views.phrases import PHRASES, Phrase, Said
 
 
@@ -27,7 +26,6 @@ class Talking:
     blocks: Blocks
     signals: Signals
     subscriptions: Subscriptions
-    upgrade: Upgrade
     now: Now
 
     def phrases(self) -> list[Phrase]:
@@ -46,7 +44,6 @@ class Talking:
                 "Only the players of a match talk in it. Take a seat.",
                 reason=Reason.NOT_SEATED,
             )
-        await self.upgrade.require_finished()  # Until then, Redis holds only what 1.0 knows.
         remark = Remark(secrets.token_hex(8), player_id, seat, phrase, self.now())
         try:
             await self.talk.add(match_id, remark)

@@ -1,6 +1,7 @@
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
+from fairtable_proofs.jws import RECEIPT_TYPE
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -8,7 +9,7 @@ from domain.game.vocabulary import Effect, Move
 from domain.match.aggregate import Match
 from domain.match.commands import RefereeCommand
 from domain.match.entry import Entry
-from domain.match.receipt import RECEIPT_TYPE, receipt_claims
+from domain.match.receipt import receipt_claims
 from domain.match.signed.sights import public_effects
 from domain.match.visible import SeenEntry, is_public, see_entry
 from domain.values.personal_text import WITHHELD, PersonalText, replace_texts

@@ -10,7 +10,6 @@ from projections.index.times import milliseconds
 from projections.lists.agenda import Chore, chores
 from projections.redis.listeners import Listeners
 from service.matches.writer import Order
-from service.store.upgrade import Upgrade
 from service.worker.duty import Duty, Workplace
 from service.worker.uptime import Uptime
 
@@ -37,7 +36,7 @@ class Abandoning(Duty):
         if due > self._uptime.known_until:
             await self.postpone(match_id, due)
         else:
-            await self.writer.submit(Order(match_id, await self.ending(match.outline)))
+            await self.writer.submit(Order(match_id, self.ending(match.outline)))
 
     async def waiting_since(self, match: Match) -> int:
         return chores(match.outline)[self.chore]
@@ -46,7 +45,7 @@ class Abandoning(Duty):
         """In milliseconds."""
         return self.wait
 
-    async def ending(self, outline: Outline) -> Command:
+    def ending(self, outline: Outline) -> Command:
         return Abandon(self.reason, seen_version=outline.version)
 
 
@@ -89,13 +88,12 @@ class AbandoningIdle(Abandoning):
     chore = Chore.IDLE
     reason = AbandonReason.IDLE
 
-    def __init__(self, workplace: Workplace, uptime: Uptime, upgrade: Upgrade) -> None:
+    def __init__(self, workplace: Workplace, uptime: Uptime) -> None:
         super().__init__(workplace, uptime, workplace.pace.idle_seconds)
         self._seconds = workplace.pace.idle_seconds
-        self._upgrade = upgrade
 
-    async def ending(self, outline: Outline) -> Command:
+    def ending(self, outline: Outline) -> Command:
         """Whoever keeps another player waiting forfeits."""
-        if idle_seats(outline) and await self._upgrade.is_finished():
+        if idle_seats(outline):
             return ForfeitIdle(self._seconds, seen_version=outline.version)
-        return await super().ending(outline)
+        return super().ending(outline)

@@ -9,10 +9,8 @@ from contextlib import suppress
 from eventsourcing.persistence import Notification
 from msgspec.structs import replace
 
-from domain.match.commands import ForfeitReason
 from domain.match.outline import MatchStatus
 from domain.streams.player import PlayerErased
-from domain.values.errors import Refusal
 from projections.copies.streams import Diverged, StreamCopies
 from projections.index import open_disputes as indexed_disputes
 from projections.index.changes import Change, Unreadable
@@ -31,7 +29,6 @@ from service.store.log import Log
 from service.store.streams import Streams
 from service.telemetry import metrics
 from service.usecases.players.erasing import Erasing
-from service.usecases.seating.unseating import Unseating
 from service.worker.refill import Refill
 from service.worker.tailing import Tail, holds, mark_of
 
@@ -51,7 +48,6 @@ class Follower:
         lists: ListStore,
         signals: Signals,
         erasing: Erasing,
-        unseating: Unseating,
         index: Index,
         refill: Refill,
         written: Written,
@@ -63,7 +59,6 @@ class Follower:
         self._lists = lists
         self._signals = signals
         self._erasing = erasing
-        self._unseating = unseating
         self._name = secrets.token_hex(8)
         self._index = index
         self._refill = refill
@@ -127,13 +122,13 @@ class Follower:
         if start.followed.fingerprint:  # A refill was cut short, and what it wrote may be stale.
             await self._keyspace.retire(start.generation)
             return True
-        if self._lists.is_first_format or not (unfinished := await self._refill.unfinished()):
+        if not (unfinished := await self._refill.unfinished()):
             return False
         # The events before the index's mark are skipped, so a copy that lacks one would stay stale.
         await self._copies.drop_all()
         commands = open_disputes.refill(await self._index.glance(indexed_disputes.everything))
         async for changes in self._refill.changes(unfinished):
-            commands += await commands_for(changes, self._lists)
+            commands += commands_for(changes)
             self._tail.remember(change.after for change in changes if change.after)
             await self._lists.lead(self._name)
         for player in await self._index.glance(gone_but_seated):
@@ -165,17 +160,12 @@ class Follower:
     ) -> None:
         changes = [*map(_ending_if_unreadable, await self._tail.changes(batch))]
         await self._repair(batch)
-        erasures = [change.event for change in changes if isinstance(change.event, PlayerErased)]
-        for erasure in erasures:
-            await self._erasing.remove_words(erasure.player_id)
+        for change in changes:
+            if isinstance(change.event, PlayerErased):
+                await self._erasing.remove_words(change.event.player_id)
         end = mark_of(batch[-1]) if batch else progress.followed
-        commands = await commands_for(changes, self._lists)
+        commands = commands_for(changes)
         await self._lists.advance(progress, end, at_log_end, commands)
-        # Since the upgrade, the agenda has this done. A rebuild meets only old erasures.
-        if self._lists.is_first_format and progress.is_built:
-            for erasure in erasures:
-                with suppress(Refusal):
-                    await self._unseating.unseat(erasure.player_id, ForfeitReason.ERASED)
 
     async def _repair(self, batch: Sequence[Notification]) -> None:
         """Brings the copies that exist up to date. Any other is made when somebody asks for it."""

@@ -10,6 +10,7 @@ from functools import partial
 from eventsourcing.persistence import DataError, IntegrityError, Notification, PersistenceError
 
 from domain.streams.server import UpgradeFinished
+from domain.values.events import Event
 from projections.index import damage, progress
 from projections.index.changes import Change, Unreadable
 from projections.index.progress import EMPTYING, Progress
@@ -135,7 +136,7 @@ class Indexer:
     async def _add(self, start: Progress, batch: Sequence[Notification]) -> None:
         changes, is_upgraded = [], start.is_upgraded
         for change in await self._tail.changes(batch):
-            is_upgraded = is_upgraded or isinstance(change.event, UpgradeFinished)
+            is_upgraded = is_upgraded or _has_current_ratings(change.event)
             changes.append(change._replace(is_upgraded=is_upgraded))
         if any(isinstance(change.event, Unreadable) for change in changes):
             self._counted_at = 0.0
@@ -190,8 +191,8 @@ class Indexer:
                 return False
             deleted = [
                 execute(
-                    f"DELETE FROM {table} WHERE {row} IN "
-                    f"(SELECT {row} FROM {table} LIMIT {_ROWS_DELETED_AT_ONCE}) RETURNING 1"
+                    f"DELETE FROM main.{table} WHERE {row} IN "
+                    f"(SELECT {row} FROM main.{table} LIMIT {_ROWS_DELETED_AT_ONCE}) RETURNING 1"
                 )
                 for projection in PROJECTIONS
                 for table in projection.TABLES
@@ -214,3 +215,8 @@ class Indexer:
         if time.monotonic() - self._counted_at > _COUNT_DAMAGE_SECONDS:
             metrics.DAMAGED_STREAMS.set(await self._index.glance(damage.count))
             self._counted_at = time.monotonic()
+
+
+def _has_current_ratings(event: Event) -> bool:
+    """Whether results from this event on are rated by the current rules, and not by the first."""
+    return event.format >= 3 or isinstance(event, UpgradeFinished)

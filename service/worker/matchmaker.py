@@ -9,13 +9,14 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import combinations
 
+from cachetools import TTLCache
+
 from domain.match.pairing import Seeker, companies
 from domain.streams.seeks import SeekOpened, SeekStatus, Terms
 from domain.values.errors import Code, Refusal
 from projections.index import seeks as open_seeks
 from projections.redis.connection import RedisAway
 from projections.redis.presence import Presence
-from service.limits.caches import Recent
 from service.players.seeks import Seeks
 from service.settings.seating import Seating
 from service.store.index import Index
@@ -52,8 +53,8 @@ class Matchmaker:
         self._turns = asyncio.Semaphore(_AT_ONCE)
         self._absent_since: dict[str, datetime] = {}
         # Seeks that the worker failed at, and those that have closed but are still in the index.
-        self._set_aside: Recent[str, bool] = Recent(_REMEMBERED, _SET_ASIDE_SECONDS)
-        self._kept_apart: Recent[frozenset[str], bool] = Recent(_REMEMBERED, _APART_SECONDS)
+        self._set_aside: TTLCache[str, bool] = TTLCache(_REMEMBERED, _SET_ASIDE_SECONDS)
+        self._kept_apart: TTLCache[frozenset[str], bool] = TTLCache(_REMEMBERED, _APART_SECONDS)
 
     async def run(self) -> None:
         """Runs for ever."""
@@ -115,13 +116,13 @@ class Matchmaker:
     async def _seat(self, company: list[SeekOpened]) -> None:
         outcome = await self._meeting.seat(company)
         for seek_id in outcome.closed:
-            self._set_aside.put(seek_id, True)
+            self._set_aside[seek_id] = True
         for pair in outcome.kept_apart:
-            self._kept_apart.put(pair, True)
+            self._kept_apart[pair] = True
 
     async def _expire(self, seek: SeekOpened) -> None:
         await self._seeks.close(seek.seek_id, SeekStatus.EXPIRED)
-        self._set_aside.put(seek.seek_id, True)
+        self._set_aside[seek.seek_id] = True
 
     async def _sparing_others(self, seeks: list[SeekOpened], work: Awaitable[None]) -> None:
         try:
@@ -131,7 +132,7 @@ class Matchmaker:
             if not isinstance(error, Refusal) or error.code is not Code.UNAVAILABLE:
                 logger.exception("The worker failed at seek %s, and will retry.", seeks[0].seek_id)
                 for seek in seeks:
-                    self._set_aside.put(seek.seek_id, True)
+                    self._set_aside[seek.seek_id] = True
                 # The fault may lie with one of them, so the others get new company next time.
                 for one, other in combinations(seeks, 2):
-                    self._kept_apart.put(frozenset((one.player, other.player)), True)
+                    self._kept_apart[frozenset((one.player, other.player))] = True

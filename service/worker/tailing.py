@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Iterable, Sequence
 
+from cachetools import LRUCache
 from eventsourcing.persistence import Notification
 
 from domain.match.chain import Link, match_stream
@@ -12,7 +13,6 @@ from domain.match.outline import Outline
 from domain.streams.topics import decode_event
 from projections.index.changes import Change, Unreadable
 from projections.redis.marks import Mark
-from service.limits.caches import Recent
 from service.matches.written import Written
 from service.store.log import Log
 
@@ -29,8 +29,8 @@ class Tail:
         self._log = log
         self._written = written
         # Outlines have no time limit here, since all lists would wait while one is read again.
-        self._outlines: Recent[str, Outline] = Recent(_REMEMBERED_OUTLINES)
-        self._damaged: Recent[str, int] = Recent(_REMEMBERED_DAMAGE)
+        self._outlines: LRUCache[str, Outline] = LRUCache(_REMEMBERED_OUTLINES)
+        self._damaged: LRUCache[str, int] = LRUCache(_REMEMBERED_DAMAGE)
 
     async def after(self, mark: Mark, count: int) -> Sequence[Notification] | None:
         """The next events, or None if the log no longer holds the mark, as after a restore."""
@@ -44,7 +44,7 @@ class Tail:
     def remember(self, outlines: Iterable[Outline]) -> None:
         self._damaged.clear()
         for outline in outlines:
-            self._outlines.put(match_stream(outline.id), outline)
+            self._outlines[match_stream(outline.id)] = outline
 
     async def changes(self, batch: Sequence[Notification]) -> list[Change]:
         found = []
@@ -71,13 +71,13 @@ class Tail:
                 before = await self._fold(stream, version - 1)
             change = await self._entry(notification, before)
         except UNREADABLE:
-            self._damaged.put(stream, version)
-            self._outlines.forget(stream)
+            self._damaged[stream] = version
+            self._outlines.pop(stream, None)
             return unreadable(notification, before)
         if change.after is None or change.after.is_over:
-            self._outlines.forget(stream)
+            self._outlines.pop(stream, None)
         else:
-            self._outlines.put(stream, change.after)
+            self._outlines[stream] = change.after
         return change
 
     async def _entry(self, notification: Notification, before: Outline | None) -> Change:

@@ -9,19 +9,18 @@ from functools import cache
 
 import msgspec
 import pytest
+from fairtable_proofs.jws import RECEIPT_TYPE
+from fairtable_proofs.keys import Secret, Statement
+from fairtable_proofs.record.trust import SeatKey
+from fairtable_proofs.values import canonical_json
 from msgspec.structs import replace
 
 from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.game.catalogue import installed_games
 from domain.match import commands as cmd
 from domain.match.deciding import advance
-from domain.match.receipt import RECEIPT_TYPE
-from domain.match.signed.keys import Secret
-from domain.match.signed.signatures import Statement
 from domain.record import Restore, read_receipt, read_record, verify_record
-from domain.record.players_proofs import SeatKey
 from domain.testing.local_match import numbered_seed, player_in
-from domain.values import canonical_json
 from tests import forgery
 from tests.domain.match.signed import matches as signed
 from tests.domain.record import matches as unsigned
@@ -71,8 +70,8 @@ def _honest(game):
     troubled.ask(cmd.Resign(), player_in(1))
     troubled.ask(cmd.Forfeit(0, cmd.ForfeitReason.BANNED))
     for name, local in {
-        "format 1": unsigned.finished(game),
-        "format 1 with clocks and bots": unsigned.eventful(game),
+        "unsigned": unsigned.finished(game),
+        "unsigned, with clocks and bots": unsigned.eventful(game),
         "signed": signed.finished(game),
         "signed with a timeout and a resignation": troubled,
     }.items():
@@ -163,7 +162,7 @@ def _forged_proofs(game):
             match = fork.match
         fork.ask(ENDING)
     yield _case("her proofs in another match", record_of(fork))
-    his = signed.started(game, secrets={HER: Secret("X" * 28)})
+    his = signed.started(game, secrets={HER: Secret.read("X" * 28)})
     his.ask(ENDING)
     yield _case("a key of his own", record_of(his), seat_key=her_key)
     yield _case("her own key", record_of(local), seat_key=her_key)

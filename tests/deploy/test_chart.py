@@ -100,14 +100,6 @@ def test_the_chart_runs_as_the_images_user():
     assert f"USER {ids['runAsUser']}:{ids['runAsGroup']}" in dockerfile
 
 
-def test_the_migration_finishes_the_upgrade_only_when_asked_to():
-    def arguments(*options):
-        job = rendered(*PRODUCTION, *options)["Job/fairtable-migration"]
-        return pod_of(job)["spec"]["containers"][0]["args"]
-
-    assert arguments("--set=migration.finish=true") == [*arguments(), "--finish"]
-
-
 def test_no_pod_names_a_user_where_the_platform_assigns_them():
     workloads = of_kind(rendered("--set=platformAssignsUserIds=true"), *WORKLOADS)
     assert {"StatefulSet/fairtable-postgres", "Deployment/fairtable-redis"} < workloads.keys()

@@ -12,7 +12,7 @@ from tests.deploy.chart import ROOT, run
 from tests.deploy.local_pods import wait_for
 from tests.stores.process import LocalProcess
 
-PACKAGES = ("domain", "fairtable", "projections", "service")
+PACKAGES = ("domain", "fairtable", "projections", "service", "web")
 
 
 @pytest.fixture(scope="module")

@@ -13,10 +13,8 @@ from service.cli.commands import simulate
 from tests import ROOT
 from tests.examples.tandem import TANDEM
 from tests.harness import Deployment, Party, eventually, refused
-from tests.harness.client import ApiError
 from tests.harness.desk import record
 from tests.service.cli.test_simulate import row
-from tests.upgrade.unfinished import unfinished
 
 CATALOGUE = Catalogue([*installed_games().every_version, TANDEM])
 SEATS = "seats { team player { id } }"
@@ -138,13 +136,6 @@ def test_a_retry_must_ask_for_the_same_options(tandem_server):
     assert host.command("createMatch", **asked, options={"rounds": 2.0}) == first
     with refused("COMMAND_ID_REUSED"):
         host.command("createMatch", **asked, options={"rounds": 4})
-
-
-def test_until_the_upgrade_is_finished_only_default_options_are_taken(cluster):
-    host = unfinished(cluster).serve().guest()
-    host.command("createMatch", game="wishes", seats=3, options={"rounds": 3})
-    with pytest.raises(ApiError, match="migrate --finish"):
-        host.command("createMatch", game="wishes", seats=3, options={"rounds": 2})
 
 
 def test_simulate_takes_options_and_counts_wins_by_team(monkeypatch):

@@ -2,8 +2,6 @@
 
 from contextlib import contextmanager
 
-import psycopg
-
 _OTHERS = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
 # Only rows that go into the log fail, as when its file can't grow. Updates in place go through.
 _NO_SPACE = """
@@ -18,14 +16,14 @@ def backends(deployment, condition="true"):
 
 @contextmanager
 def log_locked(deployment, mode="SHARE"):
-    with psycopg.connect(deployment.database_url) as connection:
+    with deployment.connect() as connection:
         connection.execute(f"LOCK TABLE stored_events IN {mode} MODE")
         yield
 
 
 @contextmanager
 def disk_full(deployment):
-    with psycopg.connect(deployment.database_url, autocommit=True) as connection:
+    with deployment.connect(autocommit=True) as connection:
         connection.execute(_NO_SPACE)
         try:
             yield
@@ -35,7 +33,7 @@ def disk_full(deployment):
 
 @contextmanager
 def read_only(deployment):
-    with psycopg.connect(deployment.database_url, autocommit=True) as connection:
+    with deployment.connect(autocommit=True) as connection:
         database = f"ALTER DATABASE {connection.info.dbname}"
         connection.execute(f"{database} SET default_transaction_read_only = on")
         connection.execute(f"SELECT pg_terminate_backend(pid) {_OTHERS}")

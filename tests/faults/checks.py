@@ -15,7 +15,6 @@ _MY_MATCHES = "{ myMatches(first: 1) { nodes { matchId } } }"
 
 class Inspector:
     def __init__(self, rig, crowd, studio=None):
-        """Release 1.0 has no notices, so a fleet that runs it has no studio."""
         self.lost_in_restores = 0
         self._rig, self._crowd, self._studio = rig, crowd, studio
         self._audited = set()

@@ -58,7 +58,7 @@ class ForkingDeployment(Deployment):
             with suppress(psycopg.OperationalError):
                 return execute()
             self._kept.close()
-        self._kept = psycopg.connect(self.database_url, autocommit=True)
+        self._kept = self.connect(autocommit=True)
         return execute()
 
 

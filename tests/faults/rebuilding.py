@@ -9,7 +9,6 @@ import redis
 
 from projections.copies.snapshots import read_snapshot, snapshot_of
 from projections.index.registry import PROJECTIONS
-from projections.lists.first_format import ledger
 from projections.lists.store import ListStore
 from projections.redis.keyspace import Keyspace
 from service.bootstrap import bootstrap
@@ -64,7 +63,7 @@ async def _differences(settings, live, spare):
 
 def _index_rows(execute):
     tables = (table for projection in PROJECTIONS for table in projection.TABLES)
-    return {table: set(execute(f"SELECT * FROM {table}")) for table in tables}
+    return {table: set(execute(f"SELECT * FROM main.{table}")) for table in tables}
 
 
 def _contents(client, root):
@@ -79,8 +78,6 @@ def _contents(client, root):
 
 def _value(client, key, name):
     match client.type(key):
-        case b"hash" if name == ledger.RESULTS_KEY:  # Release 1.0 spells out the defaults.
-            return {one: ledger.read_result(text) for one, text in client.hgetall(key).items()}
         case b"hash":
             return client.hgetall(key)
         case b"zset" if name.startswith("due:"):  # A worker's claim moves the score.
@@ -113,7 +110,6 @@ async def _flaw(app, name, copy):
     if b"snapshot" in copy:
         latest = await app[Reader].from_log(name.removeprefix("match:"))
         match = await app[Reader].at(latest, int(copy[b"snapshot_version"]))
-        # Release 1.0 writes the same state with its defaults spelled out.
         if read_snapshot(copy[b"snapshot"]) != read_snapshot(snapshot_of(match)):
             return "another snapshot"
     return None

@@ -18,6 +18,8 @@ from service.players.auth.caller import Role
 from service.server.http_server import listen, run, url_of
 from service.server.serving import serving
 from service.settings import read_settings
+from service.store.database import SCHEMA
+from service.store.drivers.opening import open_database
 from service.store.drivers.sqlite import FILE_NAME
 from service.usecases.players.signing_in import SigningIn
 from tests.harness.client import Client, Endpoint
@@ -97,6 +99,15 @@ class Deployment:
                 execute(definition)
             return rows
 
+    def connect(self, **options):
+        """A connection to Postgres that finds the tables without their schema's name."""
+        path = f"-c search_path=public,{SCHEMA}"
+        return psycopg.connect(self.database_url, options=path, **options)
+
+    def opened(self):
+        """The service's own `Database`, for a `with` block."""
+        return closing(open_database(read_settings(self.environment())))
+
     def stored_rows(self):
         tables = ("stored_events", "personal_texts")
         return [self.sql(f"SELECT count(*) FROM {table}")[0][0] for table in tables]
@@ -107,7 +118,7 @@ class Deployment:
             path = self.settings["data_dir"] / FILE_NAME
             connection, marker = sqlite3.connect(path, isolation_level=None), "?"
         else:
-            connection, marker = psycopg.connect(self.database_url, autocommit=True), "%s"
+            connection, marker = self.connect(autocommit=True), "%s"
 
         def execute(statement, parameters=()):
             cursor = connection.execute(statement.replace("?", marker), parameters)

@@ -1,11 +1,12 @@
-"""Signed matches played through the API, with the reference signer."""
+"""Signed matches played through the API, with the Python client's signer."""
 
 from random import Random
+from secrets import token_hex
 
 import msgspec
+from fairtable_proofs.keys import Secret
+from fairtable_proofs.signer import Signer
 
-from domain.match.signed.keys import Secret
-from domain.match.signed.signer import Signer
 from tests.harness.client import UPDATE
 
 _ENTRIES = """query($id: ID!, $after: String) { match(id: $id) {
@@ -19,7 +20,8 @@ class Device:
     def __init__(self, client, match_id, secret=None):
         self.client, self.match_id = client, match_id
         self.secret = secret or Secret.generate()
-        self._signer = Signer(self.secret, match_id, client.id)
+        self._nonce = token_hex(16)
+        self._signer = Signer(match_id, client.id, [self.secret])
 
     @property
     def signer(self):
@@ -34,15 +36,14 @@ class Device:
                 return self._signer
 
     def commitment(self):
-        made = self.signer.commit()
-        return {"publicKey": made.public_key, "anchor": made.anchor, "nonce": made.nonce}
+        return self.signer.commitment(self._nonce)
 
     def commit(self):
         given = {"matchId": self.match_id, **self.commitment()}
         return self.client.command("commitSeat", input_type="CommitSeatInput", **given)
 
     def reveal(self):
-        given = {"matchId": self.match_id, "proof": msgspec.to_builtins(self.signer.reveal())}
+        given = {"matchId": self.match_id, "proof": self.signer.reveal()}
         return self.client.command("addShare", input_type="AddShareInput", **given)
 
     def play(self, move, text=None, proof=None, **more):

@@ -1,4 +1,4 @@
-"""Release 1.0.0, installed from this repository's history into an environment of its own."""
+"""Release 1.1.0, installed from this repository's history into an environment of its own."""
 
 import io
 import sys
@@ -9,17 +9,17 @@ from pathlib import Path
 from tests import ROOT
 from tests.stores.cache import fetched_once, output_of
 
-COMMIT = "103d18c"
+COMMIT = "c962766"
 
 
 @cache
-def first_release() -> Path:
+def last_release() -> Path:
     """A folder with its `source`, and its command at `venv/bin/fairtable`."""
     return fetched_once(f"fairtable-{COMMIT}-{sys.implementation.cache_tag}", _install)
 
 
-def first_release_command() -> list[str]:
-    return [str(first_release() / "venv" / "bin" / "fairtable")]
+def last_release_command() -> list[str]:
+    return [str(last_release() / "venv" / "bin" / "fairtable")]
 
 
 def _install(folder: Path) -> None:

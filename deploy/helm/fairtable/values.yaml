@@ -123,9 +123,6 @@ worker:
 migration:
   # How long to wait for Postgres to answer.
   waitSeconds: 240
-  # The second step of an upgrade from 1.0. Set it in a `helm upgrade` of its own, once every pod
-  # runs 1.1. It turns on what 1.0 can't read, so there is no rolling back to 1.0 afterwards.
-  finish: false
   resources:
     requests: {cpu: 100m, memory: 128Mi}
     limits: {memory: 512Mi}

@@ -5,12 +5,10 @@ from typing import Annotated, Any
 from domain.game.vocabulary import Setup
 from domain.match.effects import MatchEffect, SeatIndex
 from domain.values import doc
-from domain.values.formats import new_in_format_2
 
 ShareNumber = Annotated[int, doc("The share's place in the seat's chain, from 1.")]
 
 
-@new_in_format_2
 class MatchSigned(MatchEffect, frozen=True):
     """The match's players may sign their moves, and its draws follow from their shares."""
 
@@ -18,7 +16,6 @@ class MatchSigned(MatchEffect, frozen=True):
         return "The match is signed."
 
 
-@new_in_format_2
 class SignerSeated(MatchEffect, frozen=True):
     """The player who has just sat down will sign her moves."""
 
@@ -29,7 +26,6 @@ class SignerSeated(MatchEffect, frozen=True):
         return f"{setup.name(self.seat)} will sign."
 
 
-@new_in_format_2
 class SeatCommitted(MatchEffect, frozen=True):
     """A signer logged her key, and bound herself to a chain of shares."""
 
@@ -42,7 +38,6 @@ class SeatCommitted(MatchEffect, frozen=True):
         return f"{setup.name(self.seat)} commits to a key and a chain of shares."
 
 
-@new_in_format_2
 class SeatsFrozen(MatchEffect, frozen=True):
     """Every seat is taken and every signer has committed. Only opening shares may follow."""
 
@@ -50,7 +45,6 @@ class SeatsFrozen(MatchEffect, frozen=True):
         return "The seats are frozen until the start."
 
 
-@new_in_format_2
 class ProofAccepted(MatchEffect, frozen=True):
     """A signer signed this entry's command.
 
@@ -65,7 +59,6 @@ class ProofAccepted(MatchEffect, frozen=True):
         return f"{setup.name(self.seat)} signs on version {self.signed_on_version}."
 
 
-@new_in_format_2
 class ShareAdded(MatchEffect, frozen=True):
     """A signer gave the next share of her chain."""
 
@@ -78,7 +71,6 @@ class ShareAdded(MatchEffect, frozen=True):
         return f"{setup.name(self.seat)} gives share {self.share_number}."
 
 
-@new_in_format_2
 class ShareSkipped(MatchEffect, frozen=True):
     """A signer's decision ended without her move, so the share that was due is never used."""
 

@@ -1,14 +1,15 @@
 """Before a signed match starts: each signer commits, the seats freeze, and each reveals a share."""
 
+from fairtable_proofs.keys import NONCE_BYTES, is_sound_key
+from fairtable_proofs.values import is_hex
+
 from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.draft import Draft
 from domain.match.outline import MatchStatus, Outline
 from domain.match.playing import start
 from domain.match.signed.effects import MatchSigned, SeatCommitted, SeatsFrozen, SignerSeated
-from domain.match.signed.keys import NONCE_BYTES
 from domain.match.signed.proofs import prove_opening
-from domain.match.signed.signatures import has_prime_order, is_hex
 from domain.match.signed.state import OpeningStep, Signing
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
@@ -45,7 +46,7 @@ def commit_seat(draft: Draft, command: cmd.CommitSeat) -> None:
     _require_hex("anchor", command.anchor, size=32)
     if command.nonce is not None:
         _require_hex("nonce", command.nonce, size=NONCE_BYTES)
-    if not has_prime_order(bytes.fromhex(command.public_key)):
+    if not is_sound_key(command.public_key):
         message = "`publicKey` is no Ed25519 key of prime order. Derive it from a private key."
         raise Refusal(Code.BAD_INPUT, message, field="publicKey")
     draft.emit(SeatCommitted(seat, command.public_key, command.anchor, command.nonce))

@@ -1,11 +1,13 @@
 """Checks what a player sends with a command, and takes or skips her shares."""
 
+from fairtable_proofs.keys import Action, Statement
+from fairtable_proofs.values import is_hex
+
 from domain.match import effects as fx
 from domain.match.commands import SeatProof
 from domain.match.draft import Draft
 from domain.match.outline import Outline
 from domain.match.signed.effects import ProofAccepted, ShareAdded, ShareSkipped
-from domain.match.signed.signatures import Action, Sight, Statement, is_hex
 from domain.match.signed.state import SigningSeat
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
@@ -34,7 +36,7 @@ def prove_resignation(draft: Draft, seat: int, proof: SeatProof | None) -> None:
         raise _wrong_share("A resignation takes no share. Leave `share` out.")
     seen = _seen(draft.outline, proof, oldest=signer.signed_version)
     _accept(
-        draft, Statement(draft.outline.id, seat, Action.RESIGN, None, None, seen), signer, proof
+        draft, Statement(draft.outline.id, seat, Action.RESIGN, None, None, *seen), signer, proof
     )
 
 
@@ -70,7 +72,7 @@ def _take_share(
     signer = _signer(outline, seat)
     seen = _seen(outline, proof, oldest)
     _require_next_share(signer, share)
-    _accept(draft, Statement(outline.id, seat, action, notation, share, seen), signer, proof)
+    _accept(draft, Statement(outline.id, seat, action, notation, share, *seen), signer, proof)
     if share is not None:
         draft.emit(ShareAdded(seat, signer.shares_used + 1, share, _share_counts(outline, seat)))
 
@@ -83,10 +85,11 @@ def _signer(outline: Outline, seat: int) -> SigningSeat:
     return signer
 
 
-def _seen(outline: Outline, proof: SeatProof, oldest: int) -> Sight:
+def _seen(outline: Outline, proof: SeatProof, oldest: int) -> tuple[int, str, str]:
+    """The version that the proof names, with its hash and its public digest."""
     for sight in outline.signing.sights if outline.signing else ():
         if oldest <= sight.version == proof.seen_version:
-            return sight
+            return sight.version, sight.hash, sight.public_digest
     raise Refusal(
         Code.STALE_VERSION,
         f"The proof is on version {proof.seen_version}, which no longer fits: the match is at "
@@ -123,4 +126,4 @@ def _accept(draft: Draft, statement: Statement, signer: SigningSeat, proof: Seat
             reason=Reason.SIGNATURE_WRONG,
             field="proof.signature",
         )
-    draft.emit(ProofAccepted(statement.seat, statement.seen.version, statement.seen.public_digest))
+    draft.emit(ProofAccepted(statement.seat, statement.seen_version, statement.public_digest))

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
+from fairtable_proofs.seating import next_public_digest
+from fairtable_proofs.values import canonical_json
 from msgspec.structs import replace
 
 from domain.game.audience import SPECTATOR
 from domain.game.vocabulary import Effect
 from domain.match.entry import Entry
 from domain.match.outline import Outline
-from domain.match.signed.signatures import Sight, next_public_digest
-from domain.match.signed.state import Signing
-from domain.values import canonical_json
+from domain.match.signed.state import Sight, Signing
 
 MOST_ENTRIES_BEHIND = 64
 """How far a proof may lag. It bounds a snapshot, and lets a full table's opening shares cross."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
+from fairtable_proofs.keys import SHARES_IN_A_CHAIN, earlier_share
+from fairtable_proofs.values import ZEROS
 from msgspec.structs import replace
 
 from domain.match import effects as fx
@@ -14,8 +16,6 @@ from domain.match.signed.effects import (
     ShareSkipped,
     SignerSeated,
 )
-from domain.match.signed.shares import SHARES_IN_A_CHAIN, earlier_share
-from domain.match.signed.signatures import NOTHING_SEEN, Sight
 from domain.values import Value
 
 
@@ -27,6 +27,14 @@ class OpeningStep(StrEnum):
 
     COMMIT = "COMMIT"
     REVEAL = "REVEAL"
+
+
+class Sight(Value, frozen=True, array_like=True):
+    """One version of a match, as a signature names it."""
+
+    version: int
+    hash: str
+    public_digest: str
 
 
 class SigningSeat(Value, frozen=True, omit_defaults=True):
@@ -71,7 +79,7 @@ class Signing(Value, frozen=True):
 
     @property
     def public_digest(self) -> str:
-        return self.sights[-1].public_digest if self.sights else NOTHING_SEEN
+        return self.sights[-1].public_digest if self.sights else ZEROS
 
     def share_counts(self, seat: int, awaited: Sequence[int]) -> bool:
         """Not if the seat's own last move put this decision to it alone.

@@ -12,7 +12,6 @@ from domain.game.vocabulary import type_name
 from domain.match.entry import MATCH_EFFECTS
 from domain.testing.conformance.failure import Nonconformity, at, require
 from domain.values import Value
-from domain.values.formats import added_fields, is_addition
 
 _SCALARS: dict[type[inspect.Type], str] = {
     inspect.IntType: "Int",
@@ -45,34 +44,33 @@ def check_api_types(game: AnyGame) -> None:
 def check_one_shape_per_field(games: Sequence[AnyGame]) -> None:
     """GraphQL refuses a query that selects one field name with two types, even in two fragments.
 
-    A clash with a shared field that release 1.0 lacked only warns: the game may be the older one.
+    A clash between games' own fields fails. A clash with a shared effect's field only warns, since
+    a later release may add such a field after the game was written.
     """
-    shared = _uses(MATCH_EFFECTS)
     moves = _uses(kind for game in games for kind in game.move_types)
     effects = _uses(kind for game in games for kind in game.effect_types)
     tables = _uses(game.table_type for game in games)
     editions = _uses(game.edition_type for game in games)
-    for uses in (moves, [use for use in shared if not use.is_new] + effects, tables, editions):
+    for uses in (moves, effects, tables, editions):
         for clash in _clashes(uses, uses):
             raise Nonconformity(f"{clash}, so no query could select both. Rename one")
-    for clash in _clashes([use for use in shared if use.is_new], effects):
+    for clash in _clashes(_uses(MATCH_EFFECTS), effects):
         warnings.warn(f"{clash}, so a query that selects both needs an alias.", stacklevel=2)
 
 
 class _Use(NamedTuple):
-    """A field that a query can select on `owner`. `is_new` if it came with format 2."""
+    """A field that a query can select on `owner`."""
 
     owner: str
     path: str
     shape: str
-    is_new: bool
 
 
 def _uses(kinds: Iterable[type]) -> list[_Use]:
     return [
-        _Use(kind.__name__, path, shape, is_new or is_addition(kind))
+        _Use(kind.__name__, path, shape)
         for kind in kinds
-        for path, shape, is_new in _selections(inspect.type_info(kind), "", ())
+        for path, shape in _selections(inspect.type_info(kind), "", ())
     ]
 
 
@@ -111,14 +109,13 @@ def _check_free_of(reserved: set[str], kinds: Iterable[type]) -> None:
             )
 
 
-def _selections(info: Any, above: str, within: tuple[type, ...]) -> Iterator[tuple[str, str, bool]]:
+def _selections(info: Any, above: str, within: tuple[type, ...]) -> Iterator[tuple[str, str]]:
     for field in _fields(info):
         shape, inner = _shape(field.type)
-        path, is_new = above + field.encode_name, field.name in added_fields(info.cls)
-        yield path, shape, is_new
+        path = above + field.encode_name
+        yield path, shape
         if isinstance(inner, inspect.StructType) and inner.cls not in within:
-            for deeper, shape, is_newer in _selections(inner, f"{path}.", (*within, inner.cls)):
-                yield deeper, shape, is_new or is_newer
+            yield from _selections(inner, f"{path}.", (*within, inner.cls))
 
 
 def _fields(info: Any) -> tuple[inspect.Field, ...]:

@@ -3,6 +3,7 @@
 from random import Random
 
 import msgspec
+from fairtable_proofs.values import canonical_json
 
 from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.game.interface import AnyGame
@@ -16,7 +17,6 @@ from domain.testing.conformance.failure import at, require
 from domain.testing.conformance.script import random_choice
 from domain.testing.conformance.view import NONSENSE, answer_to
 from domain.testing.local_match import LocalMatch, numbered_seed
-from domain.values import canonical_json
 from domain.values.errors import Code
 from domain.values.personal_text import PersonalText
 

@@ -1,9 +1,11 @@
 """Stored matches that notice when the rules or the standard edition change."""
 
+import json
 from collections.abc import Mapping
 from random import Random
 
 import msgspec
+from fairtable_proofs.values import canonical_json, sha256_hex
 from msgspec import UNSET
 
 from domain.editions.content import edition_hash, standard_edition
@@ -14,9 +16,8 @@ from domain.testing.conformance.failure import Nonconformity, at, require
 from domain.testing.conformance.options import accepted
 from domain.testing.conformance.script import Choice, random_choice
 from domain.testing.local_match import LocalMatch, numbered_seed
-from domain.values import Value, canonical_json, sha256_hex
+from domain.values import Value
 from domain.values.errors import Refusal
-from domain.values.text_file import decode_text
 
 _FOR_EACH_SEAT_COUNT = 3
 _FINGERPRINT_LENGTH = 6
@@ -51,7 +52,8 @@ def record_playthroughs(game: AnyGame, *, options: Mapping[str, object] | None =
 def check_playthroughs(game: AnyGame, stored: bytes) -> None:
     """Plays what `record_playthroughs` gave again. Raises `Nonconformity` where it differs."""
     try:
-        playthroughs = msgspec.json.Decoder(Playthrough).decode_lines(decode_text(stored))
+        text = stored.decode(json.detect_encoding(stored))
+        playthroughs = msgspec.json.Decoder(Playthrough).decode_lines(text)
     except ValueError as error:
         raise Nonconformity(f"{game.id}: the playthroughs can't be read: {error}") from error
     require(playthroughs, f"{game.id}: there are no playthroughs")

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from fairtable_proofs.values import NEWEST_FORMAT
+
 from domain.game.catalogue import Catalogue, installed_games, is_built_in
 from domain.record import record_schema
 from service.api.contracts.breaks import graphql_breaks, openapi_breaks, record_breaks
@@ -12,12 +14,16 @@ from service.api.schema import strawberry_schema
 
 CURRENT = Path(__file__).parents[3] / "openapi"
 RELEASED = CURRENT / "released"
+INTENDED_BREAKS = CURRENT / "intended-breaks.txt"
+"""The breaks since the last release that CHANGELOG.md gives an upgrade step for, one a line."""
+
+# The schemas of earlier formats are frozen files beside it.
+_RECORD_SCHEMA = f"record-{NEWEST_FORMAT}.schema.json"
 
 _BREAKS: dict[str, Callable[[str, str], Iterable[str]]] = {
     "openapi.json": openapi_breaks,
     "schema.graphql": graphql_breaks,
-    "record.schema.json": record_breaks,
-    "record-2.schema.json": record_breaks,
+    _RECORD_SCHEMA: record_breaks,
 }
 
 
@@ -27,8 +33,7 @@ def generate() -> dict[str, str]:
     return {
         "openapi.json": _json_text(openapi_document(catalogue)),
         "schema.graphql": strawberry_schema(catalogue).as_str() + "\n",
-        "record.schema.json": _json_text(record_schema(1)),
-        "record-2.schema.json": _json_text(record_schema(2)),
+        _RECORD_SCHEMA: _json_text(record_schema()),
     }
 
 
@@ -52,6 +57,10 @@ def breaking_changes(old: Mapping[str, str], new: Mapping[str, str]) -> list[str
         if old[name] != new[name]
         for change in _BREAKS[name](old[name], new[name])
     ]
+
+
+def intended_breaks() -> list[str]:
+    return INTENDED_BREAKS.read_text(encoding="utf-8").splitlines()
 
 
 def _json_text(document: object) -> str:

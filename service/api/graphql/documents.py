@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 import msgspec
+from cachetools import LRUCache
 from graphql import (
     DirectiveNode,
     DocumentNode,
@@ -30,7 +31,6 @@ from service.api.graphql.errors import RequestFailed
 from service.api.graphql.extent import require_modest, too_deep
 from service.api.graphql.pricing import Price
 from service.api.types.matches import HER_OWN
-from service.limits.caches import Recent
 from service.settings.limits import Limits
 
 _SHORT_QUERY = 2000
@@ -75,8 +75,8 @@ class Documents:
         self._schema = schema
         self._limits = limits
         # A parsed document is many times the size of its text, so few long ones are kept.
-        self._short: Recent[_Key, PreparedOperation] = Recent(_REMEMBERED_SHORT)
-        self._long: Recent[_Key, PreparedOperation] = Recent(_REMEMBERED_LONG)
+        self._short: LRUCache[_Key, PreparedOperation] = LRUCache(_REMEMBERED_SHORT)
+        self._long: LRUCache[_Key, PreparedOperation] = LRUCache(_REMEMBERED_LONG)
 
     def known(self, request: Request) -> PreparedOperation | None:
         return self._shelf(request).get((request.query, request.operation_name or None))
@@ -88,13 +88,13 @@ class Documents:
         try:
             prepared = await asyncio.get_running_loop().run_in_executor(threads, self.prepare, *key)
             # Those who asked at the same time must get one operation, or they share no rendering.
-            return self.known(request) or self._shelf(request).put(key, prepared)
+            return self._shelf(request).setdefault(key, prepared)
         except (GraphQLError, Refusal) as error:
             raise RequestFailed([error]) from None
         except RecursionError:
             raise RequestFailed([too_deep(self._limits)]) from None
 
-    def _shelf(self, request: Request) -> Recent[_Key, PreparedOperation]:
+    def _shelf(self, request: Request) -> LRUCache[_Key, PreparedOperation]:
         return self._short if len(request.query) <= _SHORT_QUERY else self._long
 
     def prepare(self, query: str, name: str | None) -> PreparedOperation:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
+from cachetools import LRUCache
 from graphql import (
     DocumentNode,
     FieldNode,
@@ -32,7 +33,6 @@ from service.api.fields import operation_of
 from service.api.graphql.extent import fragments_of
 from service.api.graphql.page_arguments import require_sound_pages
 from service.api.strawberry_internals import to_camel_case
-from service.limits.caches import Recent
 from service.limits.costs import FREE, Cost
 from service.settings.limits import Limits
 
@@ -62,7 +62,7 @@ class Price:
         self._fragments = fragments_of(document)
         self._definition = definition
         self._limits = limits
-        self._known: Recent[_Sizes, Cost] = Recent(_REMEMBERED_COSTS)
+        self._known: LRUCache[_Sizes, Cost] = LRUCache(_REMEMBERED_COSTS)
         bill = self._bill({})
         self._usual, self._places = bill.total, tuple(bill.places)
         self._pages = bill.pages if definition.operation is OperationType.MUTATION else []
@@ -74,9 +74,9 @@ class Price:
         cost = self._usual
         if self._places:
             sizes = tuple(self._size(variables or {}, place) for place in self._places)
-            cost = self._known.get(sizes) or self._known.put(
-                sizes, self._bill(dict(zip(self._places, sizes, strict=True))).total
-            )
+            if sizes not in self._known:
+                self._known[sizes] = self._bill(dict(zip(self._places, sizes, strict=True))).total
+            cost = self._known[sizes]
         if cost.points > self._limits.max_query_cost:
             raise Refusal(
                 Code.TOO_LARGE,

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec.structs import asdict
 
 from domain.record import Verdict
-from domain.record.schema import record_schemas
+from domain.record.schema import record_schema
 from domain.values import doc
 from service.api.arguments import After, CommandId, First, Id, Input, Int, MatchInput
 from service.api.declaring import field_of, mutation, query
@@ -26,7 +26,7 @@ from service.views.matches import MatchView
 
 _DisputeId = Annotated[Id, doc("The dispute's id.")]
 _WHO_READS = "The match's players and referees can read it at once."
-_RECORD_FILE = Download(record_schemas, lambda match: f"{match.match_id}.json")
+_RECORD_FILE = Download(record_schema, lambda match: f"{match.match_id}.json")
 
 
 class OpenDisputeInput(MatchInput, frozen=True, kw_only=True):

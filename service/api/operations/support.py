@@ -28,7 +28,7 @@ _NO_PLAYER = (Code.NOT_FOUND, "There is no such player. Check what you searched 
 _NO_RATING = (Code.NOT_FOUND, "She is not on that leaderboard. A rated match puts her there.")
 _DATA = {"type": "object", "description": "All that is held on one player."}
 _DATA_FILE = Download(
-    lambda: [{"$ref": "#/$defs/Mydata", "$defs": {"Mydata": _DATA}}], lambda _: "my-data.json"
+    lambda: {"$ref": "#/$defs/Mydata", "$defs": {"Mydata": _DATA}}, lambda _: "my-data.json"
 )
 
 

@@ -1,9 +1,8 @@
 """Conditional requests."""
 
+from fairtable_proofs.values import sha256_hex
 from starlette.requests import Request
 from starlette.responses import Response
-
-from domain.values import sha256_hex
 
 
 def revalidated(request: Request, body: bytes, media_type: str) -> Response:

@@ -1,6 +1,5 @@
 """The JSON Schemas of an OpenAPI document: of replies, of what clients send, and of downloads."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -77,17 +76,8 @@ class Schemas:
         }
         return {"$ref": _COMPONENTS + name}
 
-    def of_formats(self, name: str, formats: Sequence[Json]) -> Json:
-        """A document of any of these formats. Format 1 is called `name`, and the next `nameV2`."""
-        prefixes = [name, *(f"{name}V{number}" for number in range(2, len(formats) + 1))]
-        pairs = zip(prefixes, formats, strict=True)
-        return {"oneOf": [self._of_document(name, prefix, schema) for prefix, schema in pairs]}
-
-    def _of_document(self, root: str, prefix: str, document: Json) -> Json:
-        """Embeds a schema that stands alone.
-
-        Its definitions get `prefix`, so that no names clash.
-        """
+    def of_document(self, root: str, document: Json) -> Json:
+        """Embeds a standalone schema. Each definition's name gets `root` as a prefix."""
 
         def moved(part: Any) -> Any:
             if isinstance(part, dict):
@@ -95,12 +85,12 @@ class Schemas:
             if isinstance(part, list):
                 return [moved(item) for item in part]
             if isinstance(part, str) and part.startswith("#/$defs/"):
-                return _COMPONENTS + prefix + part.removeprefix("#/$defs/").removeprefix(root)
+                return _COMPONENTS + root + part.removeprefix("#/$defs/").removeprefix(root)
             return part
 
         for name, definition in document["$defs"].items():
             untitled = {key: value for key, value in definition.items() if key != "title"}
-            self.components[prefix + name.removeprefix(root)] = moved(untitled)
+            self.components[root + name.removeprefix(root)] = moved(untitled)
         return {"$ref": moved(document["$ref"])}
 
     def _maybe_null(self, kind: Any) -> Json:

@@ -126,7 +126,7 @@ def _parameter(parameter: Parameter, schemas: Schemas) -> Json:
 def _success(endpoint: Endpoint, graphql: GraphQLSchema, schemas: Schemas) -> Json:
     described: Json = {"description": f"{HTTPStatus(endpoint.route.status).phrase}."}
     if download := endpoint.route.download:
-        schema = schemas.of_formats(endpoint.operation.name.capitalize(), download.schemas())
+        schema = schemas.of_document(endpoint.operation.name.capitalize(), download.schema())
     else:
         schema = schemas.of_reply(reply_type(graphql, endpoint))
     if endpoint.is_stream:

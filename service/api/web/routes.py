@@ -4,18 +4,19 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from fairtable_proofs.values import sha256_hex
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from domain.game.catalogue import Catalogue
-from domain.values import sha256_hex
 from service.api.web.drawings import drawing_files
 from service.api.web.page_settings import provider_origins, settings_module
 from service.settings import Settings
 
-STATIC = Path(__file__).with_name("static")
+# The checkout and the wheel both have `web/` beside `service/`.
+STATIC = Path(__file__).parents[3] / "web"
 
 # Not `mimetypes`: it trusts the machine's registry, and a browser refuses a mistyped module.
 _MEDIA_TYPES = {

@@ -17,7 +17,7 @@ from service.store.database import Row
 from service.store.drivers.data_dir import sole_use
 from service.store.drivers.opening import open_database
 from service.store.drivers.sqlite import FILE_NAME
-from service.store.schema.migrating import finish_upgrade, migrate, pending_migrations
+from service.store.schema.migrating import migrate, pending_migrations
 
 
 @click.command(short_help="Copy an embedded store into an empty Postgres database.")
@@ -37,9 +37,8 @@ def command(data_dir: Path | None) -> None:
     with sole_use(folder):
         _require_current(dataclasses.replace(target, database_url=None, data_dir=folder))
         with closing(open_database(target)) as database:
-            migrate(database, finish_if_new=False)
+            migrate(database)
             copied = copy_store(folder, target.database_url, _with_progress)
-            finish_upgrade(database)
     click.echo("Copied and verified:")
     for table, rows in copied.items():
         click.echo(f"  {rows:>11,}  {printable(table)}")

@@ -1,13 +1,13 @@
 import asyncio
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 
 import click
-import httpx
 
-from service.cli.demo import play_demo
+from service.cli.demo import Endpoint, play_demo
+from service.outgoing import FAILURES, open_session
 
 
 @click.command(short_help="Play a whole match, narrate it and print its audit.")
@@ -26,26 +26,33 @@ def command(game: str, seats: int | None, url: str | None, signed: bool) -> None
         url = url.rstrip("/").removesuffix("/graphql")
     try:
         is_clean = asyncio.run(_demo(game, seats, url, signed))
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise click.ClickException(f"Can't play at {url}: {error}") from None
+    except FAILURES as error:
+        raise click.ClickException(f"Can't play at {url}: {str(error) or 'no answer'}") from None
     if not is_clean:
         raise SystemExit(1)
 
 
 async def _demo(game: str, seats: int | None, url: str | None, signed: bool) -> bool:
-    async with httpx.AsyncClient(base_url=url, timeout=30) if url else _throwaway_server() as http:
-        return await play_demo(http, game, seats, click.echo, signed=signed)
+    async with (
+        nullcontext(url) if url else _throwaway_server() as address,
+        await open_session(address, seconds=30) as session,
+    ):
+        endpoint = Endpoint(session, f"{address}/graphql")
+        return await play_demo(endpoint, game, seats, click.echo, signed=signed)
 
 
 @asynccontextmanager
-async def _throwaway_server() -> AsyncIterator[httpx.AsyncClient]:
+async def _throwaway_server() -> AsyncIterator[str]:
+    """Gives the URL of an embedded server, which is gone afterwards with its data."""
     # Imported here, so that playing against a running server starts quickly.
-    from service.bootstrap import bootstrap
-    from service.server.application import Api
+    from service.server.http_server import listen, url_of
+    from service.server.serving import serving
     from service.settings import Settings
 
     with tempfile.TemporaryDirectory() as folder:
-        async with bootstrap(Settings(data_dir=Path(folder))) as service:
-            transport = httpx.ASGITransport(service[Api])
-            async with httpx.AsyncClient(transport=transport, base_url="http://demo") as http:
-                yield http
+        listener = listen("127.0.0.1", 0)
+        async with (
+            serving(Settings(data_dir=Path(folder)), worker=False) as (_, server),
+            server.in_background([listener]),
+        ):
+            yield url_of(listener)

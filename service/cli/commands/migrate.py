@@ -1,16 +1,15 @@
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import click
 
+from domain.game.catalogue import installed_games
 from service.cli.options import data_dir_option, settings_for
+from service.matches.editions import Editions
+from service.players.keys import load_signing_key
+from service.store.drivers.data_dir import sole_use
 from service.store.drivers.opening import open_database
-from service.store.schema.migrating import finish_upgrade, is_upgrade_finished, migrate
-
-_HOW_TO_FINISH = (
-    "Release 1.0 can still run on this database, and what is new in 1.1 is off. Once no process "
-    "of 1.0 is left, run `fairtable migrate --finish`."
-)
+from service.store.schema.migrating import migrate, pending_migrations, shuts_out_a_release
 
 
 @click.command()
@@ -22,24 +21,20 @@ _HOW_TO_FINISH = (
     metavar="SECONDS",
     help="How long to wait for Postgres to come up.",
 )
-@click.option(
-    "--finish",
-    is_flag=True,
-    help="Also turn on what release 1.0 can't read. Stop every process of 1.0 first: it can never "
-    "run on this database again.",
-)
-def command(data_dir: Path | None, wait: float, finish: bool) -> None:
+def command(data_dir: Path | None, wait: float) -> None:
     """Bring the database's schema up to this release.
 
-    It is safe to run twice, and from several replicas at once.
+    It is safe to run twice, and from several replicas at once. Give it the server's settings too:
+    they are checked first, since the only way back from a new format is the backup.
     """
     settings = settings_for(data_dir, database_only=True)
+    Editions.load(installed_games(), settings.editions_dir)
+    if settings.signing_key_file:
+        load_signing_key(settings)
     with closing(open_database(settings, wait)) as database:
-        for migration in migrate(database):
-            click.echo(f"Applied migration {migration.number}: {migration.name}.")
-        click.echo("The schema is up to date.")
-        if finish:
-            was_open = finish_upgrade(database)
-            click.echo(f"The upgrade {'is now' if was_open else 'was already'} finished.")
-        elif not is_upgrade_finished(database):
-            click.echo(_HOW_TO_FINISH)
+        # SQLite can't shut an older server out, so that server has to be stopped.
+        needs_the_folder = settings.embedded and shuts_out_a_release(pending_migrations(database))
+        with sole_use(settings.data_dir) if needs_the_folder else nullcontext():
+            for migration in migrate(database):
+                click.echo(f"Applied migration {migration.number}: {migration.name}.")
+    click.echo("The schema is up to date.")

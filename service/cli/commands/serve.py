@@ -1,18 +1,17 @@
-import asyncio
 import logging
 import socket
-from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 import click
 
+from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, host_option, settings_for
 from service.server.http_server import Server, listen, metrics_listeners, run, url_of
 from service.server.memory import settle_memory
-from service.server.processes import spread, supervise
+from service.server.processes import supervise
 from service.server.serving import serving
 from service.settings import Settings
 from service.store.drivers.data_dir import sole_use
@@ -55,43 +54,47 @@ def command(host: str, port: int, data_dir: Path | None, no_worker: bool, worker
         raise click.UsageError(f"{option} needs Postgres and Redis. Embedded mode is one process.")
     with sole_use(settings.data_dir) if settings.embedded else nullcontext():
         listener, for_metrics = listen(host, port), metrics_listeners(settings, host)
-        greet = partial(_greet, settings, url_of(listener))
         if workers == 1:
-            run(_serve(settings, no_worker, [listener, *for_metrics], lambda _: greet()))
+            run(_serve(settings, no_worker, [listener, *for_metrics]))
         else:
-            listeners = [[own, *for_metrics] for own in spread(listener, workers)]
-            supervise(partial(_serve_as_child, settings, no_worker), listeners, greet)
+            run(_prepare(settings))
+            supervise(
+                partial(_serving_as_child, settings, no_worker, for_metrics), listener, workers
+            )
 
 
-async def _serve(
-    settings: Settings,
-    no_worker: bool,
-    listeners: list[socket.socket],
-    on_ready: Callable[[Server], None],
-) -> None:
+async def _serve(settings: Settings, no_worker: bool, listeners: list[socket.socket]) -> None:
+    async with _started(settings, no_worker, listeners[0]) as server:
+        await server.serve(listeners)
+
+
+async def _prepare(settings: Settings) -> None:
+    """Checks the settings and migrates, so that a start that fails says why only once."""
+    async with bootstrap(settings, may_upgrade=True):
+        pass
+
+
+@asynccontextmanager
+async def _serving_as_child(
+    settings: Settings, no_worker: bool, for_metrics: list[socket.socket], listener: socket.socket
+) -> AsyncIterator[None]:
+    configure_logging(settings)
+    async with (
+        _started(settings, no_worker, listener) as server,
+        server.in_background([listener, *for_metrics]),
+    ):
+        yield
+
+
+@asynccontextmanager
+async def _started(
+    settings: Settings, no_worker: bool, listener: socket.socket
+) -> AsyncIterator[Server]:
     with exporting_traces():
         async with serving(settings, worker=not no_worker) as (_, server):
             settle_memory()
-            on_ready(server)
-            await server.serve(listeners)
-
-
-def _serve_as_child(
-    settings: Settings, no_worker: bool, listeners: list[socket.socket], parent: Connection
-) -> None:
-    def report(server: Server) -> None:
-        loop = asyncio.get_running_loop()
-
-        def drain() -> None:
-            loop.remove_reader(parent.fileno())
-            server.should_exit = True
-
-        with suppress(OSError):
-            parent.send(None)
-        loop.add_reader(parent.fileno(), drain)
-
-    configure_logging(settings)
-    run(_serve(settings, no_worker, listeners, report))
+            _greet(settings, url_of(listener))
+            yield server
 
 
 def _greet(settings: Settings, url: str) -> None:

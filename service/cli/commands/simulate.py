@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 import msgspec
+from fairtable_proofs.values import canonical_json
 from tqdm import tqdm
 
 from domain.editions.content import standard_edition
@@ -13,7 +14,6 @@ from domain.game.catalogue import installed_games
 from domain.game.interface import AnyGame, FaultyEdition
 from domain.game.vocabulary import Edition
 from domain.testing.simulation import Sample, Tally, simulate, simulated_setup
-from domain.values import canonical_json
 from domain.values.terminal import printable
 from service.matches.editions import fault_lines, read_offer
 

@@ -8,11 +8,13 @@ from itertools import groupby
 
 import click
 import msgspec
+from fairtable_proofs.record.receipts import FLAW_OF_OUTCOME, ReceiptOutcome
+from fairtable_proofs.record.trust import SeatKey
+from fairtable_proofs.values import is_hex
 from tqdm import tqdm
 
 from domain.audit import Flaw
 from domain.game.catalogue import installed_games
-from domain.match.signed.signatures import is_hex
 from domain.record import (
     Record,
     Unreadable,
@@ -23,9 +25,7 @@ from domain.record import (
     read_receipts,
     verify_record,
 )
-from domain.record.players_proofs import SeatKey
 from domain.record.reading import Copy, Receipt
-from domain.record.receipts import FLAW_OF_OUTCOME, ReceiptOutcome
 from service.cli.record_file import CannotRead, annex_lines, forfeit_lines, read_file, show
 from service.cli.record_lines import Lines, record_or_lines
 

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
+from cachetools import LRUCache
+
 from domain.game.audience import SPECTATOR
 from domain.match.aggregate import DamagedLog, blank_outline
 from domain.match.chain import Link, match_stream
@@ -14,7 +16,6 @@ from domain.streams.restores import RESTORES_STREAM
 from domain.streams.topics import decode_event
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
-from service.limits.caches import Recent
 from service.matches.archive import Evidence
 from service.matches.loader import damaged, read_links
 from service.players.keys import Keys
@@ -40,7 +41,7 @@ class RecordLines:
         self._exporting = exporting
         self._keys = keys
         self._now = now
-        self._editions: Recent[str, dict[str, bytes]] = Recent(_REMEMBERED_EDITIONS)
+        self._editions: LRUCache[str, dict[str, bytes]] = LRUCache(_REMEMBERED_EDITIONS)
 
     async def lines(self, match_ids: Sequence[str]) -> list[bytes | Refusal]:
         at, streams = self._now(), [stream(one) for one in match_ids for stream in _STREAMS]
@@ -81,7 +82,8 @@ class RecordLines:
         if (known := self._editions.get(edition_hash)) is None:
             kept = await self._log.first(edition_stream(edition_hash), EditionKept)
             known = {edition_hash: bytes(kept.content)} if kept else {}
-        return self._editions.put(edition_hash, known)
+        self._editions[edition_hash] = known
+        return known
 
 
 def _events(stored: Sequence[Placed]) -> list[Event]:

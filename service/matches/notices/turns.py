@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from cachetools import LRUCache, TTLCache
 from eventsourcing.persistence import Notification
 
 from domain.match.aggregate import DamagedLog
@@ -16,7 +17,6 @@ from domain.streams.topics import topic_of
 from domain.values.errors import Code, Refusal
 from projections.index import matches, progress
 from projections.index.sql import Execute
-from service.limits.caches import Recent
 from service.matches.loader import read_links
 from service.store.index import Index
 from service.store.log import Log
@@ -34,8 +34,8 @@ class Turns:
     def __init__(self, log: Log, index: Index) -> None:
         self._log = log
         self._index = index
-        self._departures: Recent[str, dict[int, int]] = Recent(_REMEMBERED_MATCHES)
-        self._shared: Recent[_Key, tuple[Notice, ...]] = Recent(_SHARED_EVENTS, _SHARED_SECONDS)
+        self._departures: LRUCache[str, dict[int, int]] = LRUCache(_REMEMBERED_MATCHES)
+        self._shared: TTLCache[_Key, tuple[Notice, ...]] = TTLCache(_SHARED_EVENTS, _SHARED_SECONDS)
         self._deriving = asyncio.Lock()
 
     async def among(self, events: Sequence[Notification]) -> list[Notice]:
@@ -48,7 +48,7 @@ class Turns:
                 derived = await self._derive([links[key] for key in unknown])
                 for key in unknown:
                     turn = derived.get(links[key].id)
-                    turns[key] = self._shared.put(key, (turn,) if turn else ())
+                    turns[key] = self._shared[key] = (turn,) if turn else ()
         return [turn for known in turns.values() for turn in known or ()]
 
     async def _derive(self, events: Sequence[Notification]) -> dict[int, Notice | None]:
@@ -78,7 +78,8 @@ class Turns:
                 for index, seat in enumerate(outline.seats):
                     if seat.gave_up:
                         known.setdefault(index, entry.version)
-        return self._departures.put(match.hash, known)
+        self._departures[match.hash] = known
+        return known
 
 
 def _summaries(execute: Execute, match_ids: Iterable[str], position: int) -> dict[str, Outline]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from fairtable_proofs.values import canonical_json
 
 from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.game.vocabulary import Move
 from domain.match.aggregate import Match, Step
 from domain.match.visible import see_entry, see_table, withheld_texts
-from domain.values import canonical_json
 
 _GRAPHQL_INTS = range(-(2**31), 2**31)
 

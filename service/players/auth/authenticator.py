@@ -4,9 +4,10 @@ from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
 
+from cachetools import TTLCache
+
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
-from service.limits.caches import WHILE_IN_PLAY, Recent
 from service.players.auth.caller import Caller
 from service.players.auth.issuer_keys import MAX_AGE
 from service.players.auth.oidc import Oidc
@@ -16,6 +17,7 @@ from service.players.auth.tokens import invalid_token, is_ours, read_token
 from service.players.keys import Keys
 from service.players.registry import Players
 from service.settings import Settings
+from service.settings.limits import WHILE_IN_PLAY
 from service.store.time import Now
 
 _REMEMBERED_TOKENS = 20_000
@@ -39,7 +41,7 @@ class Authenticator:
         issuer = settings.sign_in.oidc_issuer
         self._oidc = None if issuer is None else Oidc(issuer, settings, now)
         self._oidc_players = oidc_players
-        self._verified: Recent[str | bytes, tuple[Caller, datetime | None]] = Recent(
+        self._verified: TTLCache[str | bytes, tuple[Caller, datetime | None]] = TTLCache(
             _REMEMBERED_TOKENS, WHILE_IN_PLAY
         )
         """Each token's caller, and the time at which its signature must be checked again, if any.
@@ -85,7 +87,7 @@ class Authenticator:
         key = authorization if is_short else sha256(authorization.encode()).digest()
         known = self._verified.get(key)
         if known is None or (known[1] is not None and known[1] <= self._now()):
-            known = self._verified.put(key, await self._verify(authorization))
+            known = self._verified[key] = await self._verify(authorization)
         await self.confirm(known[0])
         return known[0]
 

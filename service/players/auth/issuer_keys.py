@@ -5,7 +5,6 @@ import logging
 from datetime import datetime, timedelta
 from typing import Any
 
-import httpx
 import msgspec
 
 from domain.values.errors import Code, Refusal
@@ -79,7 +78,7 @@ class IssuerKeys:
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 keys = await self._fetch()
-        except (_Unusable, httpx.HTTPError, httpx.InvalidURL, TimeoutError, ValueError) as error:
+        except (_Unusable, TimeoutError, ValueError) as error:
             cause = str(error) if isinstance(error, _Unusable) else type(error).__name__
             logger.warning("Can't fetch the OIDC issuer's keys (%s).", cause)
             self._is_down = True
@@ -90,14 +89,12 @@ class IssuerKeys:
             self._tried_at, self._fetching = self._now(), None
 
     async def _fetch(self) -> list[Jwk]:
-        # Making a client reads the certificate store, which would hold up every match.
-        async with await asyncio.to_thread(httpx.AsyncClient) as client:
-            url = self._jwks_url or await self._discover(client)
-            return msgspec.json.decode(await _document(client, url), type=_KeySet).keys
+        url = self._jwks_url or await self._discover()
+        return msgspec.json.decode(await _document(url), type=_KeySet).keys
 
-    async def _discover(self, client: httpx.AsyncClient) -> str:
+    async def _discover(self) -> str:
         url = self._issuer.rstrip("/") + "/.well-known/openid-configuration"
-        found = msgspec.json.decode(await _document(client, url), type=_Discovery)
+        found = msgspec.json.decode(await _document(url), type=_Discovery)
         if found.issuer != self._issuer:
             raise _Unusable("its discovery document's `issuer` is not FAIRTABLE_OIDC_ISSUER")
         if self._issuer.startswith("https:") and not found.jwks_uri.startswith("https:"):
@@ -105,13 +102,19 @@ class IssuerKeys:
         return found.jwks_uri
 
 
-async def _document(client: httpx.AsyncClient, url: str) -> bytes:
-    async with client.stream("GET", url) as response:
-        if response.status_code != 200:
-            raise _Unusable(f"it answered with status {response.status_code}")
-        body = b""
-        async for chunk in response.aiter_bytes():
-            body += chunk
-            if len(body) > _LARGEST_DOCUMENT:
-                raise _Unusable("its answer is too large")
-        return body
+async def _document(url: str) -> bytes:
+    # Imported here, so that a server without a provider never loads aiohttp.
+    from service.outgoing import FAILURES, open_session
+
+    try:
+        async with await open_session(url) as http, http.get(url, allow_redirects=False) as reply:
+            if reply.status != 200:
+                raise _Unusable(f"it answered with status {reply.status}")
+            body = b""
+            async for chunk in reply.content.iter_any():
+                body += chunk
+                if len(body) > _LARGEST_DOCUMENT:
+                    raise _Unusable("its answer is too large")
+            return body
+    except FAILURES as error:
+        raise _Unusable(type(error).__name__) from None

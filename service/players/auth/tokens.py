@@ -4,8 +4,8 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 
 import jwt
+from fairtable_proofs.values import sha256_hex
 
-from domain.values import sha256_hex
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 from domain.values.signing import ALGORITHM
@@ -35,8 +35,6 @@ def issue_token(keys: Keys, bearer: Caller, expires_at: datetime) -> str:
         "player_version": bearer.session.player_version,
     }
     if bearer.groups:
-        # Release 1.0 knows no groups. It must see no referee here, rather than one without a limit.
-        claims["roles"] = sorted(bearer.roles - {Role.REFEREE})
         claims[_REFEREE_OF] = sorted(bearer.groups)
     return keys.signing.sign(TOKEN_TYPE, claims)
 
@@ -80,7 +78,7 @@ async def read_token(keys: Keys, token: str, revoked: Collection[str]) -> Caller
         player_id=claims["sub"],
         roles=roles | {Role.REFEREE} if groups else roles,
         groups=groups,
-        # Release 1.0's tokens have neither claim, and are older than any sign-out or ban.
+        # A token without these claims is older than any sign-out or ban.
         session=Session(claims.get("sid") or digest_of(token), claims.get("player_version", 0)),
         is_guest=claims["guest"],
         expires_at=datetime.fromtimestamp(claims["exp"], UTC),

@@ -1,10 +1,9 @@
 """`eventsourcing`'s Postgres recorder, with a URL, a deadline and no session state."""
 
-import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
-from typing import Any, Literal
+from contextlib import contextmanager, nullcontext
+from typing import Literal
 
 import psycopg
 from eventsourcing.persistence import (
@@ -20,24 +19,19 @@ from eventsourcing.utils import retry
 from psycopg.rows import DictRow, args_row, tuple_row
 
 from domain.values.errors import Code, Refusal
-from service.store.database import TRIAL_COMMIT, Execute, OutOfTime, Row
-from service.store.drivers.postgres_connections import Connection, Pool, connect, seconds_left
+from service.store.database import SCHEMA, TRIAL_COMMIT, Execute, OutOfTime, Row
+from service.store.drivers.postgres_appending import Appender
+from service.store.drivers.postgres_connections import Pool, connect, lock_wait_ms, seconds_left
 
-_REPLY_SECONDS = 0.25
 _SEEK_PRIMARY_SECONDS = 1.0
 
-# One autocommitted statement. A trigger takes the lock that keeps ids in commit order, so no
-# frozen client can hold it. Plain arrays, since a composite type's oid changes in a restore.
-_APPEND = """SELECT public.append_events(
-    $1::text[], $2::bigint[], $3::text[], $4::bytea[], $5::integer) AS notification_id"""
-
-_TAIL = """SELECT originator_id, originator_version, topic, state, notification_id
-    FROM public.stored_events WHERE notification_id >= $1 ORDER BY notification_id LIMIT $2"""
+_TAIL = f"""SELECT originator_id, originator_version, topic, state, notification_id
+    FROM {SCHEMA}.stored_events WHERE notification_id >= $1 ORDER BY notification_id LIMIT $2"""
 
 # This block is rolled back, which frees the log's lock before the commit. Even with no rows it
 # needs an append's locks and rights. With rows, it needs more than a page of the disk.
 _TRIAL_APPEND = """BEGIN
-        INSERT INTO stored_events (originator_id, originator_version, topic, state)
+        INSERT INTO main.stored_events (originator_id, originator_version, topic, state)
         SELECT 'trial:' || n, 1, 'trial', convert_to(repeat(' ', 1000), 'UTF8')
         FROM generate_series(1, {rows}) n;
         RAISE SQLSTATE 'FT000';
@@ -46,27 +40,11 @@ _TRIAL_APPEND = """BEGIN
 _TRIAL_ROWS = 10
 
 
-def _lock_wait_ms() -> int:
-    """Short enough that Postgres gives up, and says why, before we do. Zero is no limit."""
-    left = seconds_left()
-    return 0 if left is None else max(round((left - _REPLY_SECONDS) * 1000), 1)
-
-
-def _to_append(events: Sequence[StoredEvent]) -> tuple[object, ...]:
-    return (
-        [event.originator_id for event in events],
-        [event.originator_version for event in events],
-        [event.topic for event in events],
-        [event.state for event in events],
-        _lock_wait_ms(),
-    )
-
-
 class _Datastore(PostgresDatastore):
     pool: Pool
 
     def __init__(self, url: str, connections: int) -> None:
-        super().__init__(*("",) * 5, originator_id_type="text")
+        super().__init__(*("",) * 5, schema=SCHEMA, originator_id_type="text")
         self.pool = Pool(url, connections)
         self._drained_at = 0.0
 
@@ -118,26 +96,14 @@ class _Recorder(PostgresApplicationRecorder):
             cursor = psycopg.RawCursor(connection, row_factory=args_row(Notification))
             return cursor.execute(_TAIL, (start, limit), binary=True).fetchall()
 
-    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
-        with self.datastore.get_connection() as connection:
-            assert isinstance(connection, Connection)
-            # Cancelling a wait for the standby would show readers an entry that only the primary
-            # has. That backend holds the log's lock, so at most one is left waiting.
-            connection.cancels_at_deadline = False
-            try:
-                rows = psycopg.RawCursor(connection).execute(_APPEND, _to_append(stored_events))
-            finally:
-                connection.cancels_at_deadline = True
-            return [row["notification_id"] for row in rows]
-
 
 class Postgres:
     dialect: Literal["postgres", "sqlite"] = "postgres"
 
     def __init__(self, url: str, connections: int) -> None:
         self._url = url
-        self._datastore = _Datastore(url, connections)
+        self._datastore = _Datastore(url, max(connections - 1, 1))  # The appender has the other.
+        self._appender = Appender(url, on_lost_primary=self._datastore.pool.drain)
         self.recorder: ApplicationRecorder = _Recorder(self._datastore)
 
     def why_unreachable(self) -> str | None:
@@ -164,18 +130,17 @@ class Postgres:
         ):
 
             def execute(sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+                sql = sql.replace("main.", f"{SCHEMA}.")
                 cursor.execute(sql.replace("?", "%s") if parameters else sql, parameters or None)
                 return cursor.fetchall() if cursor.description else []
 
             yield execute
 
-    async def append_promptly(self, events: Sequence[StoredEvent]) -> Sequence[int] | None:
-        if sys.platform == "win32":  # Its event loop can't watch another library's socket.
-            return None
-        with suppress(psycopg.Error, OSError), self._datastore.pool.spare() as connection:
-            found = await connection.ask_on_the_loop(_APPEND, _to_append(events))
-            return [int(position) for position in found]
-        return None
+    async def append(self, events: Sequence[StoredEvent]) -> Sequence[int]:
+        return await self._appender.append(events)
+
+    async def stop_appending(self) -> None:
+        await self._appender.close()
 
     def rehearse_append(self, *, with_rows: bool) -> None:
         self._commit(_TRIAL_APPEND.format(rows=_TRIAL_ROWS if with_rows else 0), TRIAL_COMMIT)
@@ -191,23 +156,16 @@ class Postgres:
     def _commit(self, *statements: str) -> None:
         """Sends them as one statement, so that no frozen client can hold their locks."""
         with self.transaction(writes=False) as execute:
-            settings = (f"lock_timeout = {_lock_wait_ms()}", "client_min_messages = warning")
+            settings = (f"lock_timeout = {lock_wait_ms()}", "client_min_messages = warning")
             steps = (*(f"SET LOCAL {setting}" for setting in settings), *statements)
             execute(f"DO $$ BEGIN {'; '.join(steps)}; END $$")
 
 
 def _require_fit(connection: psycopg.Connection[Row]) -> None:
-    ((encoding, finds_public),) = connection.execute(
-        "SELECT current_setting('server_encoding'), 'public' = ANY (current_schemas(false))"
-    )
+    ((encoding,),) = connection.execute("SELECT current_setting('server_encoding')")
     if encoding != "UTF8":
         raise Refusal(
             Code.BAD_INPUT,
             f"The database's encoding is {encoding}, which can't hold every player's text. "
             "Create one with `createdb --encoding UTF8 --template template0`.",
         )
-    if not finds_public:
-        problem = (
-            "Fairtable's tables live in the schema `public`. Put it on the role's search_path."
-        )
-        raise Refusal(Code.BAD_INPUT, problem)

@@ -2,25 +2,21 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 import psycopg
 from eventsourcing.postgres import ConnectionPool
-from psycopg.adapt import PyFormat, Transformer
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.pq import ExecStatus
 from psycopg.rows import DictRow, dict_row
 from psycopg_pool import PoolTimeout
 
-from service.store.database import PATIENCE_SECONDS, Row, deadline
-from service.store.drivers.postgres_results import results_of
+from service.store.database import Row, deadline
 
 _ASK_AGAIN_SECONDS = 0.5
 _START_UP_SECONDS = 30.0
 _CANCEL_SECONDS = 0.4
-_NO_WAIT_SECONDS = 0.0002  # Zero would fail even when a connection is free.
+_REPLY_SECONDS = 0.25
 _REQUIRED_OPTIONS: dict[str, Any] = {
     "autocommit": True,
     "prepare_threshold": None,  # PgBouncer in transaction mode can't keep them.
@@ -54,60 +50,53 @@ def seconds_left() -> float | None:
     return None if until is None else max(until - time.monotonic(), 0.0)
 
 
+def lock_wait_ms() -> int:
+    """A `lock_timeout` at which Postgres gives up, and says why, before we do. Zero is no limit."""
+    left = seconds_left()
+    return 0 if left is None else max(round((left - _REPLY_SECONDS) * 1000), 1)
+
+
 class StandbyLacksCommit(psycopg.OperationalError):
     """The commit's wait for a synchronous standby was cancelled, so a failover could lose it."""
+
+
+class StandbyWatch:
+    """A `with` block that raises `StandbyLacksCommit` if its statement's commit lacks a standby.
+
+    Postgres reports such a commit as a success, with only a warning. Pass its notices to `note`.
+    """
+
+    _was_warned = False
+
+    def note(self, notice: psycopg.errors.Diagnostic) -> None:
+        # The warning's words depend on the server's language, and the function's name doesn't.
+        self._was_warned |= notice.source_function == "SyncRepWaitForLSN"
+
+    def __enter__(self) -> None:
+        self._was_warned = False
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._was_warned and failure is None:
+            raise StandbyLacksCommit
 
 
 class Connection(psycopg.Connection[DictRow]):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.cancels_at_deadline = True
-        self._warned_by: set[str | None] = set()
-        warned_by = self._warned_by
-        self.add_notice_handler(lambda notice: warned_by.add(notice.source_function))
+        self._standby = StandbyWatch()
+        self.add_notice_handler(self._standby.note)
 
     def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
         """Gives up at the deadline. A frozen server would otherwise hold the thread for ever."""
-        self._warned_by.clear()
         try:
-            result = super().wait(gen, interval, seconds_left() if timeout is None else timeout)
+            with self._standby:
+                return super().wait(gen, interval, seconds_left() if timeout is None else timeout)
         except psycopg.errors._WaitTimeout:
-            self._abandon()
-            raise psycopg.OperationalError("Postgres did not answer in time") from None
-        self._require_no_lost_standby()
-        return result
-
-    async def ask_on_the_loop(self, statement: str, parameters: Sequence[object]) -> list[bytes]:
-        """Runs a statement that gives one column. At the deadline, it only closes the connection.
-
-        psycopg's `AsyncConnection` would cancel it instead, and wait long for a frozen server.
-        """
-        dumper, pgconn, left = Transformer(self), self.pgconn, seconds_left()
-        values = dumper.dump_sequence(parameters, [PyFormat.BINARY] * len(parameters))
-        self._warned_by.clear()
-        try:
-            pgconn.send_query_params(statement.encode(), values, dumper.types, dumper.formats)
-            results = await results_of(pgconn, PATIENCE_SECONDS if left is None else left)
-        except BaseException:
-            pgconn.finish()
-            raise
-        rows = results[-1]  # A commit that fails adds its error after the rows.
-        if rows.status != ExecStatus.TUPLES_OK:
-            raise psycopg.errors.error_from_result(rows)
-        self._require_no_lost_standby()
-        return [rows.get_value(row, 0) or b"" for row in range(rows.ntuples)]
-
-    def _require_no_lost_standby(self) -> None:
-        # Postgres reports success, with only a warning, whose words depend on its language.
-        if "SyncRepWaitForLSN" in self._warned_by:
-            raise StandbyLacksCommit
-
-    def _abandon(self) -> None:
-        """A waiting backend doesn't notice that its client has gone, so it has to be told."""
-        if self.cancels_at_deadline:
+            # A waiting backend doesn't notice that its client has gone, so it has to be told.
             with suppress(psycopg.Error):
                 self.cancel_safe(timeout=_CANCEL_SECONDS)
-        self.pgconn.finish()
+            self.pgconn.finish()
+            raise psycopg.OperationalError("Postgres did not answer in time") from None
 
 
 class Pool(ConnectionPool[Any]):
@@ -122,18 +111,6 @@ class Pool(ConnectionPool[Any]):
             # Give up early and let the next request try afresh, rather than back off for minutes.
             reconnect_timeout=1.0,
         )
-
-    @contextmanager
-    def spare(self) -> Iterator[Connection]:
-        """A connection that is free now, or else `PoolTimeout`."""
-        connection = super().getconn(_NO_WAIT_SECONDS)
-        try:
-            yield connection
-        finally:
-            is_broken = connection.closed
-            self.putconn(connection)
-            if is_broken:
-                self.drain()  # The others are most likely broken too.
 
     def getconn(self, timeout: float | None = None) -> Any:
         """Asks again and again until the deadline, since only asking makes the pool reconnect."""

@@ -1,6 +1,8 @@
 """`eventsourcing`'s SQLite recorder, for embedded mode."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -21,6 +23,7 @@ class SQLite:
         uri = (data_dir / FILE_NAME).resolve().as_uri()
         self._datastore = SQLiteDatastore(uri, originator_id_type="text")
         self.recorder: ApplicationRecorder = SQLiteApplicationRecorder(self._datastore)
+        self._appender = ThreadPoolExecutor(1, "append")
 
     @contextmanager
     def transaction(self, *, writes: bool = True) -> Iterator[Execute]:
@@ -37,8 +40,12 @@ class SQLite:
                 execute("PRAGMA secure_delete = ON")  # Erased words must leave the file too.
             yield execute
 
-    async def append_promptly(self, events: Sequence[StoredEvent]) -> None:
-        """SQLite blocks its caller, so every append needs a thread."""
+    async def append(self, events: Sequence[StoredEvent]) -> Sequence[int]:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._appender, self.recorder.insert_events, events) or ()
+
+    async def stop_appending(self) -> None:
+        self._appender.shutdown()
 
     def rehearse_append(self, *, with_rows: bool) -> None:
         """Any write takes the file's one lock, and adds a page to the write-ahead log."""

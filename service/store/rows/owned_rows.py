@@ -12,7 +12,7 @@ from service.store.database import Database, DatabaseThreads, Row
 
 Statement = tuple[str, Sequence[object]]
 
-_NOT_ERASED = "NOT EXISTS (SELECT 1 FROM stored_events WHERE originator_id = ? AND topic = ?)"
+_NOT_ERASED = "NOT EXISTS (SELECT 1 FROM main.stored_events WHERE originator_id = ? AND topic = ?)"
 
 
 def erased_meanwhile() -> Refusal:

@@ -13,7 +13,7 @@ SET_ASIDE_TABLE = (
     )""",
 )
 
-_SAVE = """INSERT INTO matches_set_aside VALUES (?, ?, ?, ?) ON CONFLICT (match_id)
+_SAVE = """INSERT INTO main.matches_set_aside VALUES (?, ?, ?, ?) ON CONFLICT (match_id)
     DO UPDATE SET interruptions = excluded.interruptions
     WHERE matches_set_aside.interruptions < excluded.interruptions"""
 
@@ -33,14 +33,14 @@ class SetAsideRows:
     database: Database
 
     def read(self) -> list[SetAsideRow]:
-        rows = self._run("SELECT * FROM matches_set_aside ORDER BY match_id", (), writes=False)
+        rows = self._run("SELECT * FROM main.matches_set_aside ORDER BY match_id", (), writes=False)
         return [SetAsideRow(*row) for row in rows]
 
     def save(self, row: SetAsideRow) -> None:
         self._run(_SAVE, row)
 
     def delete(self, match_id: str) -> None:
-        self._run("DELETE FROM matches_set_aside WHERE match_id = ?", [match_id])
+        self._run("DELETE FROM main.matches_set_aside WHERE match_id = ?", [match_id])
 
     def _run(self, sql: str, parameters: Sequence[object], *, writes: bool = True) -> list[Row]:
         with self.database.transaction(writes=writes) as execute:

@@ -5,9 +5,11 @@ from enum import StrEnum
 from domain.streams.server_secret import ServerSecret
 from service.store.rows.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
 
-_OWNER = "SELECT player_id FROM sign_in_keys WHERE digest = ?"
-_MAKE_ROOM = f"DELETE FROM sign_in_keys WHERE player_id = ? AND kind = ? AND NOT EXISTS ({_OWNER})"
-_INSERT = "INSERT INTO sign_in_keys SELECT ?, ?, ?, ?"
+_OWNER = "SELECT player_id FROM main.sign_in_keys WHERE digest = ?"
+_MAKE_ROOM = (
+    f"DELETE FROM main.sign_in_keys WHERE player_id = ? AND kind = ? AND NOT EXISTS ({_OWNER})"
+)
+_INSERT = "INSERT INTO main.sign_in_keys SELECT ?, ?, ?, ?"
 
 
 class KeyKind(StrEnum):
@@ -42,9 +44,9 @@ class SignInKeys:
 
     async def of(self, player_id: str) -> dict[KeyKind, str]:
         """Her keys. A recovery secret is empty, since only its digest is kept."""
-        select = "SELECT kind, readable FROM sign_in_keys WHERE player_id = ?"
+        select = "SELECT kind, readable FROM main.sign_in_keys WHERE player_id = ?"
         return {KeyKind(kind): key for kind, key in await self._rows.run((select, [player_id]))}
 
     async def delete_all_of(self, player_id: str) -> None:
-        delete = "DELETE FROM sign_in_keys WHERE player_id = ?"
+        delete = "DELETE FROM main.sign_in_keys WHERE player_id = ?"
         await self._rows.run_in_turn(player_id, (delete, [player_id]))

@@ -11,7 +11,7 @@ from service.store.database import Database, DatabaseThreads
 from service.store.drivers.sqlite import SQLite
 from service.store.rows.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
 
-_PAGE_OF_ROWS = """SELECT digest, owner, salt, words FROM personal_texts
+_PAGE_OF_ROWS = """SELECT digest, owner, salt, words FROM main.personal_texts
     WHERE digest > ? ORDER BY digest LIMIT 500"""
 
 _CHECKPOINT_PAUSES = (0, 0.1, 0.2)
@@ -52,41 +52,43 @@ class TextRows:
         """Refuses the words of an erased player, whose request may have been under way."""
         kept = await self._owned.run_in_turn(
             row.owner,
-            insert_unless_erased(row.owner, "INSERT INTO personal_texts SELECT ?, ?, ?, ?", row),
-            ("SELECT 1 FROM personal_texts WHERE digest = ?", [row.digest]),
+            insert_unless_erased(
+                row.owner, "INSERT INTO main.personal_texts SELECT ?, ?, ?, ?", row
+            ),
+            ("SELECT 1 FROM main.personal_texts WHERE digest = ?", [row.digest]),
         )
         if not kept:
             raise erased_meanwhile()
 
     async def words(self, digest: str) -> str | None:
         rows = await self._owned.run(
-            ("SELECT words FROM personal_texts WHERE digest = ?", [digest])
+            ("SELECT words FROM main.personal_texts WHERE digest = ?", [digest])
         )
         return rows[0][0] if rows else None
 
     async def words_for(self, digests: Sequence[str]) -> dict[str, str]:
         """By digest, for those that are not erased."""
         marks = ", ".join("?" * len(digests))
-        select = f"SELECT digest, words FROM personal_texts WHERE digest IN ({marks})"
+        select = f"SELECT digest, words FROM main.personal_texts WHERE digest IN ({marks})"
         return dict(await self._owned.run((select, digests))) if digests else {}
 
     async def words_of(self, owner: str) -> dict[str, str]:
         """By digest."""
-        select = "SELECT digest, words FROM personal_texts WHERE owner = ? ORDER BY digest"
+        select = "SELECT digest, words FROM main.personal_texts WHERE owner = ? ORDER BY digest"
         return dict(await self._owned.run((select, [owner])))
 
     async def delete(self, digest: str) -> None:
-        await self._owned.run(("DELETE FROM personal_texts WHERE digest = ?", [digest]))
+        await self._owned.run(("DELETE FROM main.personal_texts WHERE digest = ?", [digest]))
 
     async def digests_of(self, owner: str) -> set[str]:
         """Waits for her inserts that are under way. Once she is erased, no more can follow."""
-        select = ("SELECT digest FROM personal_texts WHERE owner = ?", [owner])
+        select = ("SELECT digest FROM main.personal_texts WHERE owner = ?", [owner])
         return {digest for (digest,) in await self._owned.run_in_turn(owner, select)}
 
     async def delete_all_of(self, owner: str) -> None:
         await self._owned.run(
-            ("DELETE FROM personal_texts WHERE owner = ?", [owner]),
-            ("DELETE FROM index_names WHERE player = ?", [owner]),
+            ("DELETE FROM main.personal_texts WHERE owner = ?", [owner]),
+            ("DELETE FROM main.index_names WHERE player = ?", [owner]),
         )
         if isinstance(self._database, SQLite):
             await self._empty_write_ahead_log(self._database)

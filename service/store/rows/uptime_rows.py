@@ -6,13 +6,13 @@ from typing import NamedTuple
 from service.store.database import Database, DatabaseThreads, Row
 
 _BEAT = """
-    INSERT INTO api_heartbeat VALUES (1, ?) ON CONFLICT (only_row)
+    INSERT INTO main.api_heartbeat VALUES (1, ?) ON CONFLICT (only_row)
     DO UPDATE SET at_ms = excluded.at_ms WHERE api_heartbeat.at_ms < excluded.at_ms
 """
 # Without the WHERE, Postgres expects millions of rows, and compiles the query at each call.
 _READ = """
     SELECT at_ms, number, since_ms, until_ms
-    FROM api_heartbeat LEFT JOIN uptime ON number >= ? WHERE only_row = 1 ORDER BY number
+    FROM main.api_heartbeat LEFT JOIN main.uptime ON number >= ? WHERE only_row = 1 ORDER BY number
 """
 
 
@@ -35,7 +35,7 @@ class UptimeRows:
 
     async def rewind(self, beat: int, to: int) -> None:
         """Takes back a heartbeat that lies in the future, unless another has followed it."""
-        await self._write("UPDATE api_heartbeat SET at_ms = ? WHERE at_ms = ?", [to, beat])
+        await self._write("UPDATE main.api_heartbeat SET at_ms = ? WHERE at_ms = ?", [to, beat])
 
     async def read(self, first: int) -> tuple[int | None, list[Period]]:
         """The API's last heartbeat, and the periods from number `first` on."""
@@ -45,11 +45,11 @@ class UptimeRows:
 
     async def begin(self, period: Period) -> bool:
         """False if another worker was first."""
-        sql = "INSERT INTO uptime VALUES (?, ?, ?) ON CONFLICT DO NOTHING RETURNING number"
+        sql = "INSERT INTO main.uptime VALUES (?, ?, ?) ON CONFLICT DO NOTHING RETURNING number"
         return bool(await self._write(sql, period))
 
     async def prolong(self, period: Period) -> None:
-        sql = "UPDATE uptime SET until_ms = ? WHERE number = ? AND until_ms < ?"
+        sql = "UPDATE main.uptime SET until_ms = ? WHERE number = ? AND until_ms < ?"
         await self._write(sql, [period.until, period.number, period.until])
 
     def close(self) -> None:

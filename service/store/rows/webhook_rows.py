@@ -14,17 +14,17 @@ T = TypeVar("T")
 _KEY = "endpoint = ? AND position = ? AND rank = ?"
 _COLUMNS = "endpoint, position, rank, notice_id, lane, body, queued_ms, attempts, problem"
 # A lane is one match, or one player. Its notices wait while its oldest one waits for a retry.
-_DUE = f"""SELECT {_COLUMNS} FROM webhook_outbox
+_DUE = f"""SELECT {_COLUMNS} FROM main.webhook_outbox
     WHERE endpoint = ? AND set_aside = 0 AND lane NOT IN (
-        SELECT lane FROM webhook_outbox WHERE endpoint = ? AND set_aside = 0 AND due_ms > ?
+        SELECT lane FROM main.webhook_outbox WHERE endpoint = ? AND set_aside = 0 AND due_ms > ?
     ) ORDER BY position, rank LIMIT ?"""
 _BACKLOG = """SELECT count(*) - coalesce(sum(set_aside), 0), coalesce(sum(set_aside), 0),
         min(CASE WHEN set_aside = 0 THEN queued_ms END)
-    FROM webhook_outbox WHERE endpoint = ?"""
+    FROM main.webhook_outbox WHERE endpoint = ?"""
 _STANDING = """SELECT position, rank, (
-        SELECT count(*) FROM webhook_outbox WHERE endpoint = ? AND set_aside = 0
-    ) FROM webhook_endpoints WHERE name = ?"""
-_FAILING = f"""UPDATE webhook_outbox
+        SELECT count(*) FROM main.webhook_outbox WHERE endpoint = ? AND set_aside = 0
+    ) FROM main.webhook_endpoints WHERE name = ?"""
+_FAILING = f"""UPDATE main.webhook_outbox
     SET attempts = attempts + 1, problem = ?, due_ms = ?, set_aside = ? WHERE {_KEY}"""
 
 
@@ -73,16 +73,16 @@ class WebhookRows:
 
     async def register(self, endpoint: str, start: Place) -> None:
         """Does nothing if the endpoint is known."""
-        sql = "INSERT INTO webhook_endpoints VALUES (?, ?, ?, '', 0) ON CONFLICT DO NOTHING"
+        sql = "INSERT INTO main.webhook_endpoints VALUES (?, ?, ?, '', 0) ON CONFLICT DO NOTHING"
         await self._write(sql, endpoint, *start)
 
     async def lease(self, endpoint: str) -> Lease | None:
-        sql = "SELECT holder, renewals FROM webhook_endpoints WHERE name = ?"
+        sql = "SELECT holder, renewals FROM main.webhook_endpoints WHERE name = ?"
         return next((Lease(*row) for row in await self._read(sql, endpoint)), None)
 
     async def pass_lease(self, endpoint: str, seen: Lease, holder: str) -> Lease | None:
         """Gives the lease to `holder`, or to nobody if that is empty. None if it has changed."""
-        sql = """UPDATE webhook_endpoints SET holder = ?, renewals = renewals + 1
+        sql = """UPDATE main.webhook_endpoints SET holder = ?, renewals = renewals + 1
             WHERE name = ? AND holder = ? AND renewals = ? RETURNING holder, renewals"""
         rows = await self._write(sql, holder, endpoint, *seen)
         return Lease(*rows[0]) if rows else None
@@ -97,7 +97,9 @@ class WebhookRows:
 
     async def waiting_in(self, endpoint: str, lanes: Collection[str]) -> Counter[str]:
         """How many notices wait in each of those lanes."""
-        sql = "SELECT lane FROM webhook_outbox WHERE endpoint = ? AND set_aside = 0 AND lane IN"
+        sql = (
+            "SELECT lane FROM main.webhook_outbox WHERE endpoint = ? AND set_aside = 0 AND lane IN"
+        )
         rows = await self._run(lambda execute: among(execute, sql, lanes, endpoint), writes=False)
         return Counter(lane for (lane,) in rows)
 
@@ -117,7 +119,7 @@ class WebhookRows:
         def work(execute: Execute) -> None:
             if advance is not None:
                 _advance(execute, endpoint, advance)
-            deleting = "DELETE FROM webhook_outbox WHERE endpoint = ? AND notice_id IN"
+            deleting = "DELETE FROM main.webhook_outbox WHERE endpoint = ? AND notice_id IN"
             among(execute, deleting, (one.notice_id for one in delivered), endpoint)
             for delivery, problem, retry_at in failures:
                 execute(_FAILING, [problem, retry_at or 0, int(retry_at is None), *delivery[:3]])
@@ -132,11 +134,12 @@ class WebhookRows:
     async def endpoints(self) -> list[str]:
         """Every one that a worker has ever served."""
         return [
-            name for (name,) in await self._read("SELECT name FROM webhook_endpoints ORDER BY 1")
+            name
+            for (name,) in await self._read("SELECT name FROM main.webhook_endpoints ORDER BY 1")
         ]
 
     async def set_aside(self, endpoint: str, after: Place, most: int) -> list[Delivery]:
-        sql = f"""SELECT {_COLUMNS} FROM webhook_outbox
+        sql = f"""SELECT {_COLUMNS} FROM main.webhook_outbox
             WHERE endpoint = ? AND set_aside = 1 AND (position, rank) > (?, ?)
             ORDER BY position, rank LIMIT ?"""
         return [Delivery(*row) for row in await self._read(sql, endpoint, *after, most)]
@@ -146,13 +149,13 @@ class WebhookRows:
 
         One that was set aside gets a single attempt, since its time for retries is up.
         """
-        sql = """UPDATE webhook_outbox SET set_aside = 0, due_ms = 0
+        sql = """UPDATE main.webhook_outbox SET set_aside = 0, due_ms = 0
             WHERE endpoint = ? AND ? IN ('', notice_id) RETURNING 1"""
         return len(await self._write(sql, endpoint, notice_id or ""))
 
     async def discard(self, endpoint: str, notice_id: str | None) -> int:
         """Deletes one notice that was set aside, or all. Returns how many."""
-        sql = """DELETE FROM webhook_outbox
+        sql = """DELETE FROM main.webhook_outbox
             WHERE endpoint = ? AND set_aside = 1 AND ? IN ('', notice_id) RETURNING 1"""
         return len(await self._write(sql, endpoint, notice_id or ""))
 
@@ -173,9 +176,9 @@ class WebhookRows:
 def _advance(execute: Execute, endpoint: str, advance: Advance) -> None:
     """Does nothing if a restore, or a worker that took the lease, has moved the place."""
     start, end, undelivered = advance
-    moving = """UPDATE webhook_endpoints SET position = ?, rank = ?
+    moving = """UPDATE main.webhook_endpoints SET position = ?, rank = ?
         WHERE name = ? AND position = ? AND rank = ? RETURNING 1"""
     if execute(moving, [*end, endpoint, *start]) and undelivered:
         values = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(undelivered))
-        sql = f"INSERT INTO webhook_outbox ({_COLUMNS}) VALUES {values} ON CONFLICT DO NOTHING"
+        sql = f"INSERT INTO main.webhook_outbox ({_COLUMNS}) VALUES {values} ON CONFLICT DO NOTHING"
         execute(sql, [part for delivery in undelivered for part in delivery])

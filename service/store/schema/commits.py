@@ -3,7 +3,7 @@
 _TRIAL_COMMITS = "CREATE TABLE trial_commits (only_row integer PRIMARY KEY, count bigint NOT NULL)"
 
 # A function, since PgBouncer keeps no session settings and an append must stay one statement.
-_APPEND_EVENTS = """CREATE FUNCTION append_events(
+APPEND_EVENTS = """CREATE FUNCTION append_events(
         streams text[], versions bigint[], topics text[], states bytea[], lock_wait_ms integer
     ) RETURNS SETOF bigint LANGUAGE plpgsql AS $$
     BEGIN
@@ -17,7 +17,7 @@ _APPEND_EVENTS = """CREATE FUNCTION append_events(
 
 COMMITS_IN_POSTGRES = (
     _TRIAL_COMMITS,
-    _APPEND_EVENTS,
+    APPEND_EVENTS,
     "GRANT EXECUTE ON FUNCTION append_events TO PUBLIC",  # It runs with its caller's own rights.
 )
 COMMITS_IN_SQLITE = (_TRIAL_COMMITS,)

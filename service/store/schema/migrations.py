@@ -8,6 +8,7 @@ from service.store.schema.chain import QUICK_CHAIN_IN_POSTGRES
 from service.store.schema.commits import COMMITS_IN_POSTGRES, COMMITS_IN_SQLITE
 from service.store.schema.index import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
 from service.store.schema.notices import NOTICES
+from service.store.schema.own_schema import OWN_SCHEMA_IN_POSTGRES
 
 
 class Migration(NamedTuple):
@@ -135,4 +136,5 @@ MIGRATIONS = (
     Migration(
         7, "a quicker chain", oldest_release="1.0.0", postgres=QUICK_CHAIN_IN_POSTGRES, sqlite=()
     ),
+    Migration(8, "format 3", oldest_release="2.0.0", postgres=OWN_SCHEMA_IN_POSTGRES, sqlite=()),
 )

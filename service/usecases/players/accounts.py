@@ -15,7 +15,6 @@ from service.players.finding import Finding
 from service.players.registry import Players
 from service.store.rows.sign_in_keys import KeyKind, SignInKeys
 from service.store.time import Now
-from service.store.upgrade import Upgrade
 from service.usecases.players.signing_in import SigningIn
 from service.views.lookups import Lookups
 from service.views.players import Credentials, PlayerView
@@ -32,7 +31,6 @@ class Accounts:
     signing_in: SigningIn
     authenticator: Authenticator
     oidc_players: OidcPlayers
-    upgrade: Upgrade
     lookups: Lookups
     now: Now
 
@@ -40,7 +38,6 @@ class Accounts:
         guest_id, secret = _require_guest(caller), _tidy_secret(typed)
         if len(secret) < _SHORTEST_SECRET or len(set(secret)) < _FEWEST_DIFFERENT_CHARACTERS:
             raise _weak_secret()
-        await self.upgrade.require_finished()  # An erasure by release 1.0 would leave the digest.
         if await self.sign_in_keys.claim(KeyKind.RECOVERY_SECRET, secret, guest_id) != guest_id:
             raise _weak_secret()  # Two players chose it, so it is not random.
         return PlayerView(self.lookups, guest_id)

@@ -11,7 +11,6 @@ from service.players.auth.caller import Caller
 from service.players.blocks import Blocks
 from service.players.registry import Players
 from service.settings.limits import Limits
-from service.store.upgrade import Upgrade
 from service.usecases.seating.unseating import Unseating
 from service.views.lookups import Lookups
 from service.views.players import PlayerView
@@ -22,7 +21,6 @@ class Blocking:
     blocks: Blocks
     players: Players
     unseating: Unseating
-    upgrade: Upgrade
     lookups: Lookups
     limits: Limits
 
@@ -30,7 +28,6 @@ class Blocking:
         """Safe to repeat."""
         if (await self.players.require(player_id)).id == caller.require_player():
             raise Refusal(Code.BAD_INPUT, "That is you. Block another player.", field="id")
-        await self.upgrade.require_finished()  # Release 1.0 would let the blocked player in.
         await self.blocks.add(caller.require_player(), player_id)
         try:
             await self.unseating.decline_seats_beside(caller.require_player(), player_id)

@@ -1,6 +1,5 @@
 """Tokens for guests and a studio's own users, and those that an operator issues."""
 
-import logging
 from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import uuid4
@@ -18,11 +17,8 @@ from service.settings.limits import Limits
 from service.settings.sign_in import SignIn
 from service.store.rows.sign_in_keys import KeyKind, SignInKeys
 from service.store.time import Now
-from service.store.upgrade import Upgrade
 from service.views.lookups import Lookups
 from service.views.players import Credentials, PlayerView
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,6 @@ class SigningIn:
     issuing: Issuing
     finding: Finding
     sign_in_keys: SignInKeys
-    upgrade: Upgrade
     lookups: Lookups
     sign_in: SignIn
     limits: Limits
@@ -75,7 +70,6 @@ class SigningIn:
         name = tidy_name(checked_key("name", name), self.limits) if name else ""
         player_id = await self.finding.by_external_id(external_id)
         if player_id is None:
-            await self.upgrade.require_finished()  # An erasure by release 1.0 would leave the id.
             player_id = await self.sign_in_keys.claim(
                 KeyKind.EXTERNAL_ID, external_id, str(uuid4())
             )
@@ -111,12 +105,6 @@ class SigningIn:
         return self._credentials(issued)
 
     async def _leave_trace(self, issued: Issued, roles: tuple[str, ...]) -> None:
-        if not await self.upgrade.is_finished():
-            logger.warning(
-                "Issued a token for player %s. She is not told, since the upgrade is not finished.",
-                issued.player_id,
-            )
-            return
         await self.players.change(
             issued.player_id,
             lambda player, _: TokenIssued(

@@ -60,7 +60,7 @@ class Arranging:
             if player is not None
         }
         command = replace(command, options=options_text(game, options))
-        command = await self.policy.applied(command, rated)
+        command = self.policy.applied(command, rated)
         match_id = str(uuid4())
         if command_id is not None:
             key = checked_key("commandId", command_id)

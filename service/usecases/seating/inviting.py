@@ -22,7 +22,6 @@ from service.players.registry import Players
 from service.settings.seating import Seating
 from service.store.index import Index
 from service.store.time import Now
-from service.store.upgrade import Upgrade
 from service.usecases.playing import Playing
 from service.views.matches import UpdateView
 
@@ -35,7 +34,6 @@ class Inviting:
     blocks: Blocks
     index: Index
     counts: InvitationCounts
-    upgrade: Upgrade
     seating: Seating
     now: Now
 
@@ -51,7 +49,6 @@ class Inviting:
         host = caller.require_player()
         command = InvitePlayer(checked_id("player", player_id), UNSET if seat is None else seat)
         key = checked_command_digest(host, command_id) or uuid4().hex
-        await self.upgrade.require_finished()
 
         async def approve() -> Sequence[Event]:
             await self._require_welcome(host, player_id, match_id)

@@ -68,7 +68,7 @@ class Opening:
         if options is not None:
             text = options_text(self.catalogue.latest(command.game), options)
             command = replace(command, options=text)
-        command = await self.rating_policy.applied(command, rated)
+        command = self.rating_policy.applied(command, rated)
         if command_id is None:
             match_id = str(uuid4())
         else:

@@ -24,7 +24,6 @@ from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
 from service.settings.seating import Seating
 from service.store.streams import Streams
-from service.store.upgrade import Upgrade
 from service.usecases.players.blocking import Blocking
 from service.usecases.playing import Playing
 from service.views.lookups import Lookups
@@ -42,7 +41,6 @@ class Rematching:
     blocking: Blocking
     new_matches: NewMatches
     terms: RematchTerms
-    upgrade: Upgrade
     secret: ServerSecret
     seating: Seating
     lookups: Lookups
@@ -71,7 +69,7 @@ class Rematching:
                     old, Order(new_id, terms, player, command_id), join
                 )
             except Refusal as refusal:
-                is_over = refusal.code is Code.WRONG_STATUS and await self.upgrade.is_finished()
+                is_over = refusal.code is Code.WRONG_STATUS
                 if not is_over or not _fell_through(await self.reader.from_log(new_id)):
                     raise
             else:

@@ -28,7 +28,6 @@ from service.players.subscriptions import Subscriptions
 from service.settings.seating import Seating
 from service.store.index import Index
 from service.store.time import Now
-from service.store.upgrade import Upgrade
 from service.views.seeks import SeekView
 
 PRESENCE_SECONDS = 5.0
@@ -47,7 +46,6 @@ class Seeking:
     catalogue: Catalogue
     editions: Editions
     secret: ServerSecret
-    upgrade: Upgrade
     seating: Seating
     now: Now
 
@@ -65,7 +63,6 @@ class Seeking:
     ) -> SeekView:
         player = caller.require_seat_taker()
         self.seating.require_players_may_seek()
-        await self.upgrade.require_finished()
         terms = self._checked_terms(game, seats, clock_seconds, options, signed)
         lasts = self.seating.fast_seek_seconds if terms.is_fast else self.seating.slow_seek_seconds
         if bots_after_seconds is not None and not 0 <= bots_after_seconds < lasts:

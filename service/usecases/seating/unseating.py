@@ -30,15 +30,14 @@ class Unseating:
     async def unseat(self, player_id: str, reason: ForfeitReason) -> None:
         """She forfeits what has started, and leaves or declines the rest. Safe to repeat.
 
-        Raises UNAVAILABLE if it must be repeated. Until the upgrade is finished, she only leaves.
+        Raises UNAVAILABLE if it must be repeated.
         """
         # Her seeks go first, so that none is met after her matches have been listed.
         for seek in await self.seeks.latest_of(player_id):
             if seek.closed is None:
                 await self.seeks.close(seek.id, SeekStatus.CANCELLED)
         match_ids = await self.history.unfinished_of(player_id)
-        if not self.lists.is_first_format:
-            match_ids = list(dict.fromkeys(match_ids + await self._awaiting(player_id)))
+        match_ids = list(dict.fromkeys(match_ids + await self._awaiting(player_id)))
         await each_of(
             match_ids, lambda one: self.unseat_in(one, player_id, reason), _MATCHES_AT_ONCE
         )

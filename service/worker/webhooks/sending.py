@@ -7,18 +7,14 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-import httpx
 
+from service.outgoing import FAILURES, open_session
 from service.store.rows.webhook_rows import Delivery
 
 PATIENCE_SECONDS = 10.0
 _LONGEST_REPLY = 64 * 1024
-# Many servers hang up after five idle seconds, and a request sent just then would fail.
-_IDLE_SECONDS = 4.0
 
 
 @dataclass(frozen=True)
@@ -41,12 +37,7 @@ class Sender:
                 await _skip_body(reply)
         except TimeoutError:
             return f"no answer within {PATIENCE_SECONDS:g} s"
-        except (
-            aiohttp.ClientError,
-            aiohttp.http.HttpProcessingError,
-            OSError,
-            ValueError,
-        ) as error:
+        except FAILURES as error:
             return type(error).__name__
         return None if 200 <= reply.status < 300 else f"status {reply.status}"
 
@@ -66,26 +57,8 @@ class Sender:
 
 @asynccontextmanager
 async def sender_to(url: str, keys: Sequence[bytes]) -> AsyncIterator[Sender]:
-    # It trusts what the requests to an OIDC provider trust. Reading that would hold up every match.
-    trust = await asyncio.to_thread(httpx.create_ssl_context)
-    proxy = await asyncio.to_thread(_proxy_for, url)
-    async with aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(ssl=trust, keepalive_timeout=_IDLE_SECONDS),
-        proxy=proxy,
-        timeout=aiohttp.ClientTimeout(),
-        cookie_jar=aiohttp.DummyCookieJar(),
-        auto_decompress=False,
-    ) as session:
+    async with await open_session(url) as session:
         yield Sender(session, url, keys)
-
-
-def _proxy_for(url: str) -> str | None:
-    """aiohttp's own `trust_env` would look it up again, on a thread, for each request."""
-    parts, proxies = urlsplit(url), getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(parts.netloc.rpartition("@")[2]):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 async def _skip_body(reply: aiohttp.ClientResponse) -> None:

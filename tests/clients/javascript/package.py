@@ -15,7 +15,7 @@ from tests.stores.cache import exclusively, output_of
 from tests.stores.node import node, npm, npm_install
 
 SOURCE = ROOT / "clients" / "javascript"
-PAGES_COPY = ROOT / "service" / "api" / "web" / "static" / "vendor"
+PAGES_COPY = ROOT / "web" / "vendor"
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.service.api.web.visitor import launched
+from tests.web.visitor import launched
 
 # What a page on plain HTTP lacks, unless it comes from the browser's own machine.
 AS_ON_PLAIN_HTTP = """

@@ -5,9 +5,9 @@ import json
 import msgspec
 import pytest
 from fairtable_client import Alarm, ApiError, Client, MemoryStore
-from fairtable_client.proofs.jws import RECEIPT_TYPE, Jws
 from fairtable_client.transport import Transport
-from fairtable_client.values import canonical, sha256
+from fairtable_proofs.jws import RECEIPT_TYPE, Jws
+from fairtable_proofs.values import canonical_json, sha256_hex
 
 from tests.clients.python.playing import GAME, first_turn
 from tests.domain.record.matches import KEY
@@ -53,9 +53,9 @@ def sign(entry, **claims):
 
 
 def edit_effects(entry, edit):
-    text = canonical(edit(json.loads(entry["publicEffects"])))
+    text = canonical_json(edit(json.loads(entry["publicEffects"])))
     entry["publicEffects"] = text.decode()
-    sign(entry, publicEffectsDigest=sha256(text))
+    sign(entry, publicEffectsDigest=sha256_hex(text))
 
 
 def another_hash(entry, match):

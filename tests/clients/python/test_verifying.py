@@ -6,11 +6,12 @@ import unicodedata
 
 import pytest
 from fairtable_client import SecretError, UnreadableRecord, verify_record
-from fairtable_client.proofs.chance import draw
-from fairtable_client.proofs.jws import RECORD_TYPE, Jws, by_thumbprint
-from fairtable_client.proofs.keys import Secret, Statement, is_sound_key
-from fairtable_client.proofs.seating import next_public_digest
-from fairtable_client.values import ZEROS, canonical, sha256
+from fairtable_client.keyring import read_secret
+from fairtable_proofs.chance import draw
+from fairtable_proofs.jws import RECORD_TYPE, Jws, by_thumbprint
+from fairtable_proofs.keys import Secret, Statement, is_sound_key
+from fairtable_proofs.seating import next_public_digest
+from fairtable_proofs.values import ZEROS, canonical_json, sha256_hex
 
 from tests import ROOT
 from tests.clients.forgeries import cases
@@ -35,10 +36,10 @@ def case_named(name):
 
 def test_the_vectors_of_both_formats_hold():
     seed = bytes.fromhex(VECTORS["seed"])
-    assert sha256(seed) == VECTORS["commitment"]
-    assert canonical(VECTORS["body"]).decode() == VECTORS["canonicalBody"]
+    assert sha256_hex(seed) == VECTORS["commitment"]
+    assert canonical_json(VECTORS["body"]).decode() == VECTORS["canonicalBody"]
     link = [VECTORS["matchId"], 1, ZEROS, VECTORS["digest"]]
-    assert sha256(canonical(link)) == VECTORS["hash"]
+    assert sha256_hex(canonical_json(link)) == VECTORS["hash"]
     for stirred_by, draws in (
         (VECTORS["entropyDigests"], VECTORS["draws"]),
         (SIGNED["chance"]["countedShares"], SIGNED["chance"]["draws"]),
@@ -71,7 +72,7 @@ def test_the_vectors_of_signed_matches_hold():
 @pytest.mark.parametrize("typed", ["", SIGNED["secret"][:-1], SIGNED["secret"].replace("A", "U")])
 def test_a_mistyped_secret_is_refused(typed):
     with pytest.raises(SecretError) as caught:
-        Secret.read(typed)
+        read_secret(typed)
     assert caught.value.reason == "MALFORMED"
 
 
@@ -134,7 +135,7 @@ def test_a_record_saved_by_another_tool_is_as_sound(encoding):
 def test_rewritten_times_and_accents_are_put_back_as_they_were_signed(rewrite):
     document = json.loads(case_named("wishes: signed")["record"])
     document["looks"][0]["refereeId"] = "Zoë’s"
-    text = canonical(signed_again(document, KEY)).decode()
+    text = canonical_json(signed_again(document, KEY)).decode()
     assert rewrite(text) != text
     assert verify_record(rewrite(text)).ok
 
@@ -142,15 +143,15 @@ def test_rewritten_times_and_accents_are_put_back_as_they_were_signed(rewrite):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda text: "", "not JSON"),
-        (lambda text: text[:-9], "not JSON"),
+        (lambda text: "", "empty"),
+        (lambda text: text[:-9], "breaks off"),
         (lambda text: text.replace('Z"', '.5+02:00"'), "rewrote its times"),
         (lambda text: "[" * 5000, "nested"),
-        (lambda text: text.replace('"format":2', '"format":3'), "formats up to 2"),
-        (lambda text: text.replace('"format":2', '"format":2.0'), "not an integer"),
-        (lambda text: text.replace('"format":2', '"format":2,"format":2'), "twice"),
-        (lambda text: text.replace('"looks"', '"Looks"'), "unknown field 'Looks'"),
-        (lambda text: text.replace('"local"', '"\\ud800"'), "not text"),
+        (lambda text: text.replace('"format":3', '"format":4'), "newer format 4"),
+        (lambda text: text.replace('"format":3', '"format":3.0'), "only integers"),
+        (lambda text: text.replace('"format":3', '"format":3,"format":3'), "twice"),
+        (lambda text: text.replace('"looks"', '"Looks"'), "unknown field `Looks`"),
+        (lambda text: text.replace('"local"', '"\\ud800"'), "surrogate"),
     ],
 )
 def test_what_is_no_record_is_refused_with_its_cause(change, words):

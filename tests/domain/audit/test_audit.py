@@ -58,7 +58,7 @@ def test_a_changed_entry_is_named_and_the_rest_is_still_checked(game):
 
 @pytest.mark.parametrize(
     "change",
-    [{"hash": "f" * 64}, {"digest": ""}, {"previous": "0"}, {"stream": "match:x"}, {"format": 2}],
+    [{"hash": "f" * 64}, {"digest": ""}, {"previous": "0"}, {"stream": "match:x"}, {"format": 4}],
     ids=lambda change: next(iter(change)),
 )
 def test_a_changed_link_is_one_finding(game, change):

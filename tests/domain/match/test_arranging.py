@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
+from fairtable_proofs.values import canonical_json
 
 from domain.audit import audit_match
 from domain.editions.content import edition_hash, standard_edition
@@ -10,7 +11,6 @@ from domain.match.deciding import advance, blank_match
 from domain.match.entry import Request
 from domain.match.outline import MatchStatus
 from domain.testing.local_match import LocalMatch, numbered_seed, player_in
-from domain.values import canonical_json
 from domain.values.errors import Refusal
 
 GAMES = installed_games()
@@ -37,7 +37,7 @@ def test_an_arranged_match_starts_in_one_entry_that_audits_clean():
     assert [seat.player for seat in outline.seats] == ["ada", "bot-1", "bea"]
     assert (outline.status, outline.waits[0].seat) == (MatchStatus.PLAYING, 2)
     assert (outline.is_arranged, outline.group, outline.reference) == (True, "club", "r1")
-    assert (entry.link.format, entry.body.by) == (2, cmd.Actor.SYSTEM)
+    assert (entry.link.format, entry.body.by) == (3, cmd.Actor.SYSTEM)
     assert audit_match("local", [entry.link], SEED, GAMES, lambda _: canonical_json(EDITION)).ok
 
 

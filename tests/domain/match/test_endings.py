@@ -57,7 +57,7 @@ def test_the_last_side_wins_at_once_and_the_game_is_not_asked_for_places(
     monkeypatch.setattr(type(game), "places", None)
     local = leave_two_sides(sitting(game))
     loser, winner = local.match.outline.sides_left
-    assert give_up(local, loser[0]).entry.link.format == 2
+    give_up(local, loser[0])
     assert winners(local) == list(winner)
     assert set(places(local).values()) == {1, 2}
 
@@ -74,9 +74,11 @@ def test_with_two_sides_left_a_bot_plays_her_seat_on_and_she_places_last(game, g
 
 
 @without_teams
-def test_a_resignation_that_decides_nothing_has_the_first_format(game):
+def test_a_resignation_that_decides_nothing_is_logged_as_it_was_asked(game):
     among_people, against_bots = sitting(game, 3), sitting(game, 3, bots=2)
-    assert [resign(local, 0).entry.link.format for local in (among_people, against_bots)] == [1, 1]
+    assert {
+        type(resign(local, 0).entry.body.command) for local in (among_people, against_bots)
+    } == {cmd.Resign}
     assert status(against_bots) is MatchStatus.ABANDONED
 
 
@@ -156,16 +158,16 @@ def test_a_referee_without_a_seat_abandons_a_match_once(begin):
     ("command", "player"), [(cmd.RemovePlayer(1), HOST), (cmd.LeaveMatch(), SECOND)]
 )
 def test_going_first_does_not_pass_to_the_next_player_in_the_seat(command, player):
-    for named, afterwards, needed_format in ((1, None, 2), (0, 0, 1)):
+    for named, afterwards in ((1, None), (0, 0)):
         local = opened(first_seat=named)
         local.ask(cmd.JoinMatch(), SECOND)
-        assert ask_today(local, command, player).entry.link.format == needed_format
+        ask_today(local, command, player)
         assert local.match.outline.first_seat == afterwards
 
 
-def test_the_last_person_to_leave_keeps_the_first_format_though_she_was_to_go_first():
+def test_the_last_person_to_leave_clears_no_first_seat_though_she_was_to_go_first():
     local = opened(first_seat=0)
-    assert ask_today(local, cmd.LeaveMatch(), HOST).entry.link.format == 1
+    assert ask_today(local, cmd.LeaveMatch(), HOST).entry.body.command == cmd.LeaveMatch()
     assert status(local) is MatchStatus.ABANDONED
 
 

@@ -82,7 +82,7 @@ def sittings(draw):
 
 
 def result_of(steps):
-    result = Result.since_upgrade(steps[-1].match.outline, (step.entry for step in steps))
+    result = Result.by_current_rules(steps[-1].match.outline, (step.entry for step in steps))
     return result.rated_from(defaultdict(Rating)) if result.is_rated else result
 
 

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 import rfc8785
 from eventsourcing.domain import ImmutableAggregateProtocol
+from fairtable_proofs.values import canonical_json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -15,7 +16,6 @@ from domain.match.aggregate import DamagedLog, blank_outline, replay
 from domain.match.entry import read_outline_entry
 from domain.match.receipt import receipt_claims
 from domain.match.visible import see_entry, see_table, withheld_texts
-from domain.values import canonical_json
 from tests.domain.match.bids import Bid, Placed
 from tests.domain.match.tables import opened, started
 

@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from fairtable_proofs.values import canonical_json
 from jsonschema import Draft202012Validator
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -18,7 +19,6 @@ from domain.games.wishes.effects import StageBegun
 from domain.match import effects as fx
 from domain.testing.local_match import LocalMatch, numbered_seed
 from domain.testing.simulation import simulate
-from domain.values import canonical_json
 from domain.values.errors import Code, Refusal
 from tests.domain.match.tables import effects, refused
 from tests.examples.tandem import TANDEM
@@ -47,10 +47,9 @@ def findings(local, links):
     ("game", "given"),
     [(FRIENDS, {}), (GLAMOUR, {"pointsToWin": None}), (WISHES, {"rounds": 3.0}), (WISHES, {})],
 )
-def test_default_options_leave_a_match_in_format_1_byte_for_byte(game, given):
+def test_default_options_leave_no_trace_in_the_log(game, given):
     (link,) = opened(game, given).links
     assert [link] == LocalMatch(game, 4, numbered_seed(1)).links
-    assert link.format == 1
     assert b"ptions" not in bytes(link.body)
 
 
@@ -59,7 +58,6 @@ def test_chosen_options_are_logged_and_audited(game):
     local = played(game, {OPTION_OF[game]: 2})
     text = f'{{"{OPTION_OF[game]}":2}}'
     assert effects(local.steps[0], fx.OptionsChosen) == [fx.OptionsChosen(text)]
-    assert local.links[0].format == 2
     assert findings(local, local.links) == []
 
 

@@ -18,7 +18,7 @@ every_game = pytest.mark.parametrize("game", sittings.EVERY_GAME, ids=id_of)
 
 
 def result_of(local):
-    return Result.since_upgrade(local.match.outline, (step.entry for step in local.steps))
+    return Result.by_current_rules(local.match.outline, (step.entry for step in local.steps))
 
 
 def ratings_after(local, *before):

@@ -81,11 +81,11 @@ def test_a_team_of_everyone_plays_on_without_one_who_resigns():
 @each_game
 def test_players_and_bots_take_chosen_seats_and_the_rest_fill_the_gaps(game):
     local = opened(game)
-    chosen = [local.ask(cmd.JoinMatch(seat=2), "ann"), local.ask(cmd.AddBot(seat=3), HOST)]
-    unchosen = local.ask(cmd.JoinMatch(), "bea")
+    local.ask(cmd.JoinMatch(seat=2), "ann")
+    local.ask(cmd.AddBot(seat=3), HOST)
+    local.ask(cmd.JoinMatch(), "bea")
     assert players(local) == [HOST, "bea", "ann", "bot-3"]
     assert status(local) == "PLAYING"
-    assert [step.entry.link.format for step in (*chosen, unchosen)] == [2, 2, 1]
     assert findings(local, local.links) == []
 
 

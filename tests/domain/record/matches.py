@@ -6,6 +6,8 @@ from functools import cache
 from random import Random
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from fairtable_proofs.jws import RECEIPT_TYPE
+from fairtable_proofs.values import canonical_json
 
 from domain.audit import audit_match
 from domain.game.audience import SPECTATOR
@@ -13,7 +15,7 @@ from domain.game.catalogue import installed_games
 from domain.game.chance import entropy_digest
 from domain.match import commands as cmd
 from domain.match.bots import bot_move
-from domain.match.receipt import RECEIPT_TYPE, receipt_claims
+from domain.match.receipt import receipt_claims
 from domain.match.visible import see_entry
 from domain.record import (
     Dispute,
@@ -27,7 +29,6 @@ from domain.record import (
     verify_record,
 )
 from domain.testing.local_match import LocalMatch, numbered_seed, player_in
-from domain.values import canonical_json
 from domain.values.personal_text import PersonalText
 from domain.values.signing import SigningKey
 

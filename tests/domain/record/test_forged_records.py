@@ -2,9 +2,9 @@
 
 import msgspec
 import pytest
+from fairtable_proofs.record.trust import check_signature
 
 from domain.record import Record, Unreadable
-from domain.record.verifying import check_signature
 from domain.testing.local_match import numbered_seed
 from tests import forgery
 from tests.domain.record.matches import (
@@ -36,7 +36,9 @@ def fails_its_signature(document):
         record = msgspec.convert(document, Record)
     except msgspec.ValidationError:
         return True
-    _, findings = check_signature(record, {KEY.public.kid: KEY.public}, pinned=False)
+    _, findings = check_signature(
+        record.fields(), {KEY.public.kid: {"x": KEY.public.x}}, pinned=False
+    )
     return bool(findings)
 
 

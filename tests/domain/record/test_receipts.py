@@ -4,13 +4,13 @@ import json
 from datetime import timedelta
 
 import pytest
+from fairtable_proofs.jws import RECEIPT_TYPE
+from fairtable_proofs.values import canonical_json
 from msgspec.structs import replace
 
 from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.match import commands as cmd
-from domain.match.receipt import RECEIPT_TYPE
 from domain.record import Restore, Unreadable, read_receipt, read_record
-from domain.values import canonical_json
 from tests.domain.record.matches import (
     GAMES,
     KEY,

@@ -5,13 +5,13 @@ import json
 import jsonschema
 import pytest
 import rfc8785
+from fairtable_proofs.values import canonical_json
 
 from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.match import commands as cmd
 from domain.match.aggregate import DamagedLog
 from domain.match.visible import see_entry, see_table
 from domain.record import record_schema
-from domain.values import canonical_json
 from tests.domain.record.matches import (
     GAMES,
     KEY,

@@ -8,6 +8,9 @@ from copy import deepcopy
 from itertools import count, pairwise
 
 import pytest
+from fairtable_proofs.keys import Secret, Statement
+from fairtable_proofs.record.trust import SeatKey
+from fairtable_proofs.values import canonical_json
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -15,12 +18,8 @@ from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.game.catalogue import installed_games
 from domain.match import commands as cmd
 from domain.match.deciding import advance
-from domain.match.signed.keys import Secret
-from domain.match.signed.signatures import Statement
 from domain.record import read_record, verify_record
-from domain.record.players_proofs import SeatKey
 from domain.testing.local_match import player_in
-from domain.values import canonical_json
 from tests import forgery
 from tests.domain.match.signed.matches import awaited, finished, opened, started, time_out
 from tests.domain.record.matches import (
@@ -74,7 +73,7 @@ def test_a_sound_record_says_which_moves_each_seat_signed(game):
     local = finished(game)
     result = pinned(record_of(local), local)
     moves = [entry for entry, _ in local.steps if entry.body.move]
-    assert (result.ok, record_of(local)["format"]) == (True, 2)
+    assert (result.ok, record_of(local)["format"]) == (True, 3)
     for account in result.seats:
         own = tuple(entry.version for entry in moves if entry.body.seat == account.seat)
         assert (account.signed, account.servers_word) == (own, ())
@@ -190,7 +189,7 @@ def test_he_cannot_carry_her_proof_to_another_match(game, monkeypatch):
 
 
 def test_a_match_that_he_plays_under_a_key_of_his_own_fails_on_her_key(game):
-    his = let_bots_choose(started(game, secrets={HER: Secret("X" * 28)}))
+    his = let_bots_choose(started(game, secrets={HER: Secret.read("X" * 28)}))
     assert verify(record_of(his)).ok
     result = pinned(record_of(his), finished(game))
     assert (found(result), result.proves) == ([(None, "WRONG_SEAT_KEY")], ())

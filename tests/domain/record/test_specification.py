@@ -9,15 +9,16 @@ from itertools import count
 import jwt
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from fairtable_proofs.jws import RECORD_TYPE
+from fairtable_proofs.record.receipts import ReceiptOutcome
+from fairtable_proofs.values import ZEROS
 
 from domain.audit import Flaw
 from domain.game.chance import Counter, Seed, entropy_digest
-from domain.match.chain import GENESIS, seal
+from domain.match.chain import seal
 from domain.match.entry import Body
 from domain.match.receipt import ReceiptClaims
 from domain.record import Record
-from domain.record.document import SIGNATURE_TYPE
-from domain.record.receipts import ReceiptOutcome
 from domain.values.signing import SigningKey
 from tests import ROOT
 
@@ -31,7 +32,7 @@ def mac(key, message):
 
 
 def test_the_chain_vectors_hold():
-    link = seal(VECTORS["matchId"], 1, GENESIS, VECTORS["body"], Seed(SECRET))
+    link = seal(VECTORS["matchId"], 1, ZEROS, VECTORS["body"], Seed(SECRET))
     salt, body = mac(SECRET, "salt:1"), rfc8785.dumps(VECTORS["body"])
     linked = rfc8785.dumps([VECTORS["matchId"], 1, "0" * 64, VECTORS["digest"]])
     assert VECTORS["commitment"] == Seed(SECRET).commitment == hashlib.sha256(SECRET).hexdigest()
@@ -57,7 +58,7 @@ def test_the_draw_vectors_hold_and_the_last_rejects_a_sample():
 def test_the_signature_vectors_hold():
     key = SigningKey(Ed25519PrivateKey.from_private_bytes(bytes.fromhex(VECTORS["privateKey"])))
     assert (VECTORS["x"], VECTORS["kid"]) == (key.public.x, key.public.kid)
-    assert VECTORS["jws"] == key.sign(SIGNATURE_TYPE, VECTORS["claims"])
+    assert VECTORS["jws"] == key.sign(RECORD_TYPE, VECTORS["claims"])
     public = jwt.PyJWK({"kty": "OKP", "crv": "Ed25519", "x": VECTORS["x"]})
     assert jwt.decode(VECTORS["jws"], public) == VECTORS["claims"]
 

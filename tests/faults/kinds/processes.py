@@ -54,7 +54,7 @@ def replica_an_hour_fast(rig, crowd, rng):
 
 @fault
 def replica_left_its_heartbeat_ahead(rig, crowd, rng):
-    """As one of release 1.0 does whose clock was fast."""
+    """As if a process had stamped it by a clock that was fast."""
     rig.deployment.sql("UPDATE api_heartbeat SET at_ms = at_ms + ?", HOUR * 1000)
     with crowd.resting():
         crowd.until(lambda: not _is_heartbeat_ahead(rig), "the heartbeat was taken back")

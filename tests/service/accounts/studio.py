@@ -29,7 +29,7 @@ class Studio:
     def everything_stored(self):
         """Every row of every table, as text."""
         sql = self.deployment.sql
-        tables = sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        tables = sql("SELECT tablename FROM pg_tables WHERE schemaname ~ '^(public|fairtable)'")
         return repr([sql(f"SELECT * FROM {table}") for (table,) in tables])
 
 

@@ -5,7 +5,14 @@ from operator import getitem
 import pytest
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
-from service.api.contracts import CURRENT, RELEASED, breaking_changes, generate, read
+from service.api.contracts import (
+    CURRENT,
+    RELEASED,
+    breaking_changes,
+    generate,
+    intended_breaks,
+    read,
+)
 
 GONE = object()
 TEXT = {"type": "string"}
@@ -26,8 +33,13 @@ def test_the_published_contracts_are_what_the_code_gives(contracts):
     assert stale == [], "Run `make contracts`."
 
 
-def test_nothing_breaks_a_client_of_the_last_release(contracts):
-    assert breaking_changes(read(RELEASED), contracts) == []
+def test_only_the_intended_changes_break_a_client_of_the_last_release(contracts):
+    assert breaking_changes(read(RELEASED), contracts) == intended_breaks()
+
+
+@pytest.mark.parametrize("released", RELEASED.glob("record*.json"), ids=lambda path: path.name)
+def test_the_schema_of_a_released_format_never_changes(released):
+    assert (CURRENT / released.name).read_bytes() == released.read_bytes()
 
 
 def test_the_openapi_document_is_valid_and_describes_all_that_it_names(contracts):
@@ -86,7 +98,7 @@ def nullable(schema):
         ("components schemas WishesTable properties round", GONE, "WishesTable.round was removed"),
         ("components schemas MatchUpdateEvent properties data contentSchema", TEXT, "content had"),
         ("components schemas Problem properties code", GONE, "Problem.code was removed"),
-        ("components schemas RecordV2 properties seed", GONE, "RecordV2.seed was removed"),
+        ("components schemas Record properties seed", GONE, "Record.seed was removed"),
     ],
 )
 def test_a_change_that_breaks_a_rest_client_is_named(contracts, path, value, said):
@@ -120,14 +132,7 @@ def test_an_addition_breaks_no_rest_client(contracts, path, value):
     ],
 )
 def test_a_change_that_breaks_old_records_or_old_verifiers_is_named(contracts, path, value, said):
-    assert said in " ".join(breaks_after(contracts, "record.schema.json", path, value))
-
-
-def test_the_first_format_is_still_compared_though_the_reply_has_gained_another(contracts):
-    document = json.loads(contracts["openapi.json"])
-    del document["components"]["schemas"]["Record"]["properties"]["seed"]
-    changed = contracts | {"openapi.json": json.dumps(document)}
-    assert "Record.seed was removed" in " ".join(breaking_changes(read(RELEASED), changed))
+    assert said in " ".join(breaks_after(contracts, "record-3.schema.json", path, value))
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import sys
 import msgspec
 import pytest
 from click.testing import CliRunner
+from fairtable_proofs.record.strict_json import MOST_MARKS
 
 from domain.game.audience import Viewer
 from domain.match.visible import see_entry, see_table
-from domain.record.strict_json import MOST_MARKS
 from service.cli import main
 from tests import forgery
 from tests.domain.record.matches import (
@@ -103,11 +103,11 @@ UNREADABLE = {
     "more than 64 levels": lambda text: "[" * 65 + "]" * 65,
     "opening brackets": lambda text: "[" + "0," * MOST_MARKS + "0]",
     "'seed' twice": lambda text: text.replace('"seed"', '"seed": null, "seed"'),
-    "the number 1.0": lambda text: text.replace('"format": 1', '"format": 1.0'),
-    "the number NaN": lambda text: text.replace('"format": 1', '"format": NaN'),
-    "under 2^53": lambda text: text.replace('"format": 1', f'"format": {2**53}'),
-    "newer format 3": lambda text: text.replace('"format": 1', '"format": 3, "news": 1'),
-    "unknown field `note`": lambda text: text.replace('"format": 1', '"format": 1, "note": 1'),
+    "the number 3.0": lambda text: text.replace('"format": 3', '"format": 3.0'),
+    "the number NaN": lambda text: text.replace('"format": 3', '"format": NaN'),
+    "under 2^53": lambda text: text.replace('"format": 3', f'"format": {2**53}'),
+    "newer format 4": lambda text: text.replace('"format": 3', '"format": 4, "news": 1'),
+    "unknown field `note`": lambda text: text.replace('"format": 3', '"format": 3, "note": 1'),
     "rewrote its times": lambda text: text.replace('Z"', '.001Z"'),
     "a field was left out": lambda text: text.replace(', "use": "sig"', ""),
     "surrogate": lambda text: text.replace('"local"', r'"\ud800"'),

@@ -1,7 +1,7 @@
 import asyncio
 import json
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 
 import psycopg
 import pytest
@@ -14,7 +14,7 @@ from domain.streams.topics import decode_event
 from service.store.database import Database, DatabaseThreads
 from service.store.drivers.postgres import Postgres
 from service.store.log import Conflict, Log
-from tests.harness import Party, eventually
+from tests.harness import Party
 
 REFUSED = (sqlite3.DatabaseError, psycopg.IntegrityError)
 
@@ -103,18 +103,15 @@ def test_a_commit_that_is_sent_twice_is_no_conflict(server):
     assert server.call(server.app[Log].append([invite("twice")])) == []
 
 
-def test_a_group_larger_than_a_socket_takes_at_once_commits_without_a_thread(cluster, monkeypatch):
+def test_a_group_larger_than_a_socket_takes_at_once_commits(cluster):
     server = cluster.serve(worker=False)
     log, events = server.app[Log], [invite(n, match_id="x" * 100_000) for n in range(100)]
-    with monkeypatch.context() as patched:
-        patched.setattr(server.app[Database].recorder, "insert_events", None)
-        # A thread takes over whenever the pool has no connection free.
-        committed = eventually(lambda: append_or_none(server, events))
+    committed = server.call(log.append(events))
     assert committed == server.call(log.tail(committed[0].id, 100))
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)
-def test_a_commit_from_the_event_loop_is_tried_again_after(cluster, mishap):
+def test_a_commit_is_tried_again_after(cluster, mishap):
     cluster.run("migrate").check_returncode()
 
     async def append():
@@ -123,7 +120,7 @@ def test_a_commit_from_the_event_loop_is_tried_again_after(cluster, mishap):
             closing(DatabaseThreads(1, "read")) as readers,
         ):
             log = Log(database, readers)
-            await log.last_position()  # Now the pool has a connection, and nothing else uses it.
+            await log.append([invite("early")])
             for statement in MISHAPS[mishap]:
                 cluster.sql(statement)
             committed = await log.append([invite("late")])
@@ -133,16 +130,11 @@ def test_a_commit_from_the_event_loop_is_tried_again_after(cluster, mishap):
     assert len(uvloop.run(append())) == 1
 
 
-def append_or_none(server, events):
-    with suppress(TypeError):
-        return server.call(server.app[Log].append(events))
-
-
 def test_events_are_plain_json_under_explicit_topics(server):
     Party(server).play()
     for topic, state in server.deployment.sql("SELECT topic, state FROM stored_events"):
         event = json.loads(bytes(state))
-        assert (event["topic"], event["format"]) == (topic, 2 if "upgrade" in topic else 1)
+        assert (event["topic"], event["format"]) == (topic, 3)
         assert "domain." not in bytes(state).decode()
 
 
@@ -161,3 +153,8 @@ def test_a_tailing_reader_misses_nothing_while_replicas_append(cluster):
         seen |= {event.originator_id for event in page}
         start = page[-1].id + 1 if page else start
     assert len(seen) == 450
+
+
+def test_an_event_without_a_format_is_of_format_1():
+    stored = b'{"topic":"server.secret","stream":"server:secret","version":1,"secret":"00"}'
+    assert decode_event(stored).format == 1

@@ -1,20 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
 
 from domain.values.errors import Refusal
-from service.settings import read_settings
-from service.store.drivers.opening import open_database
 from service.store.schema.migrating import RELEASE, migrate, pending_migrations
 from service.store.schema.migrations import MIGRATIONS, Migration
 from tests.harness import Party
 
 NEXT = MIGRATIONS[-1].number + 1
-
-
-def opened(deployment):
-    return closing(open_database(read_settings(deployment.environment())))
 
 
 def later_schema(oldest_release, *statements):
@@ -24,7 +18,7 @@ def later_schema(oldest_release, *statements):
 
 def race(deployment, migrations):
     with ExitStack() as held, ThreadPoolExecutor(6) as pool:
-        databases = [held.enter_context(opened(deployment)) for _ in range(6)]
+        databases = [held.enter_context(deployment.opened()) for _ in range(6)]
         return sorted(map(len, pool.map(lambda one: migrate(one, migrations), databases)))
 
 
@@ -46,7 +40,7 @@ def test_a_databases_own_defaults_change_nothing(cluster):
 
 
 def test_a_migration_that_fails_leaves_nothing_behind(deployment):
-    with opened(deployment) as database:
+    with deployment.opened() as database:
         migrate(database)
         with pytest.raises(Refusal, match="Can't migrate the database"):
             migrate(database, later_schema(RELEASE, "SELECT * FROM nowhere"))
@@ -56,14 +50,43 @@ def test_a_migration_that_fails_leaves_nothing_behind(deployment):
 
 
 def test_this_release_runs_on_a_newer_schema_that_allows_it(deployment):
-    with opened(deployment) as database:
+    with deployment.opened() as database:
         migrate(database, later_schema(RELEASE))
         assert pending_migrations(database) == []
     assert Party(deployment.serve()).play(2).audit()["ok"]
 
 
 def test_this_release_refuses_a_schema_that_needs_a_later_one(deployment):
-    with opened(deployment) as database:
+    with deployment.opened() as database:
         migrate(database, later_schema("100.2.0"))
     with pytest.raises(Refusal, match=rf"migration {NEXT}, which needs Fairtable 100\.2\.0"):
         deployment.serve()
+
+
+def test_a_migration_grants_its_tables_to_the_roles_that_may_append(cluster):
+    name = cluster.database_url.rpartition("/")[2]
+    writer, reader = f'"Writer of {name}"', f"reader_of_{name}"
+    novelty = ("CREATE TABLE novelty (id serial)",)
+    with cluster.opened() as database:
+        migrate(database)
+        for role, right in ((writer, "INSERT"), (reader, "SELECT")):
+            cluster.sql(f"CREATE ROLE {role}")
+            cluster.sql(f"GRANT {right} ON stored_events TO {role}")
+        migrate(database, (*MIGRATIONS, Migration(NEXT, "", RELEASE, novelty, ())))
+
+    def rights(role):
+        query = """SELECT has_table_privilege(?, 'novelty', 'UPDATE'),
+            has_sequence_privilege(?, 'novelty_id_seq', 'USAGE'),
+            has_table_privilege(?, 'stored_events', 'UPDATE')"""
+        return cluster.sql(query, *[role.strip('"')] * 3)[0]
+
+    assert (rights(writer), rights(reader)) == ((True, True, False), (False, False, False))
+
+
+def test_only_the_ledger_is_left_in_public(cluster):
+    with cluster.opened() as database:
+        migrate(database, later_schema(RELEASE))
+    public = "'public'::regnamespace"
+    tables = cluster.sql(f"SELECT relname FROM pg_class WHERE relnamespace = {public}")
+    assert sorted(tables) == [("schema_migrations",), ("schema_migrations_pkey",)]
+    assert cluster.sql(f"SELECT proname FROM pg_proc WHERE pronamespace = {public}") == []

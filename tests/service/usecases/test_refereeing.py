@@ -1,7 +1,5 @@
 """Rulings without a dispute."""
 
-import json
-
 import pytest
 from click.testing import CliRunner
 
@@ -81,12 +79,11 @@ def test_a_referee_ends_a_match_that_a_no_show_keeps_from_starting(api):
 def test_a_voided_result_leaves_the_ratings_and_shows_in_the_record(server):
     table, referee = Party(server).finish(), server.with_role("referee")
     assert rated_matches(table.host) == [True]
-    assert json.loads(record(table.host, table.id))["format"] == 1
     ruling = {"verdict": "VOIDED", "reason": REASON, "referee": {"id": referee.id}}
     assert void(referee, table) == {"voided": True, "voiding": ruling}
     assert rated_matches(table.host) == []
     document = record(table.host, table.id)
-    assert (json.loads(document)["format"], verified(document).voided) == (2, True)
+    assert verified(document).voided
     assert f"Referee {referee.id} voided the result" in report(table)
     assert resolve(referee, open_dispute(table.host, table.id))["ruling"]["verdict"] == "DISMISSED"
 

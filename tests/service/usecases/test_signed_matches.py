@@ -13,7 +13,6 @@ from tests.harness.company import arrange, invite, match_found_by, own_terms, se
 from tests.harness.desk import delete_me, open_dispute, read_dispute, record, verified
 from tests.harness.signing import Device, SignedParty
 from tests.service.api.rest.client import Rest
-from tests.upgrade.unfinished import unfinished
 
 GAMES = {"friends-forever": 2, "glamour": 2, "wishes": 3}
 SEAT = "signs openingStep seatedVersion publicKey anchor nonce sharesUsed nextShare"
@@ -125,7 +124,7 @@ def test_rest_takes_the_same_proofs(api):
     )
     rest.post(f"{path}/resign", proof=msgspec.to_builtins(party.mover.signer.resign()))
     assert "her moves in entry 7 and her resignation in entry 8" in str(rest.get(f"{path}/audit"))
-    assert rest.get(f"{path}/record")["format"] == 2
+    assert rest.get(f"{path}/record")["format"] == 3
 
 
 def test_a_signature_on_a_hidden_move_reaches_no_rival_before_the_end(api):
@@ -196,13 +195,13 @@ def test_a_client_that_cannot_sign_opens_the_rematch_and_delays_nobody(api):
     assert signers(party.host, third) == [True, False]
 
 
-def test_signs_is_ignored_in_an_unsigned_match_which_keeps_format_1(api):
+def test_signs_is_ignored_in_an_unsigned_match(api):
     party, guest = Party(api, present=1), api.guest()
     update = guest.command(
         "joinMatch", "entry { publicEffects } match { status }", inviteCode=party.code, signs=True
     )
     assert update == {"entry": {"publicEffects": None}, "match": {"status": "PLAYING"}}
-    assert json.loads(record(guest, party.id))["format"] == 1
+    assert "SignerSeated" not in record(guest, party.id)
 
 
 def test_bots_and_clocks_play_on_in_a_signed_match(api):
@@ -242,10 +241,3 @@ def test_a_restore_abandons_signed_matches_whatever_its_flags(embedded):
         statuses = [party.host.on(server).match(party.id)["status"] for party in parties]
         assert statuses == ["ABANDONED", "PLAYING"]
         server.stop()
-
-
-def test_signed_matches_wait_for_the_upgrade(cluster):
-    guest = unfinished(cluster).serve(worker=False).guest()
-    with refused("FORBIDDEN") as caught:
-        guest.command("createMatch", game="glamour", seats=2, signed=True)
-    assert caught.value.reason == "UPGRADE_UNFINISHED"

@@ -2,9 +2,9 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from fairtable_proofs.values import canonical_json
 
 from domain.editions.content import standard_edition
-from domain.values import canonical_json
 from service.usecases.seating.rematching import MOST_TRIES
 from tests.domain.match.bids import BIDS
 from tests.harness import Party, refused

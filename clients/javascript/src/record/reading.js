@@ -2,7 +2,7 @@ import { quoted } from "./findings.js";
 import { mended } from "./mending.js";
 import { readJson, unreadable } from "./strict-json.js";
 
-const NEWEST_FORMAT = 2;
+const NEWEST_FORMAT = 3;
 
 const text = (value) => typeof value === "string";
 const whole = Number.isInteger;

@@ -1,5 +1,5 @@
-// IndexedDB, with the session in localStorage. Both are where release 1.0's page kept its own, so a
-// browser that played then is still signed in, and still has its receipts.
+// Keeps values in IndexedDB, and the session in localStorage. It also reads the first layout of
+// that database, so a browser keeps the receipts that it stored in it.
 
 const OBJECT_STORE = "keepsakes";
 
@@ -9,8 +9,8 @@ const finished = (request, event = "success") =>
     request.onerror = request.onabort = () => reject(request.error);
   });
 
-/** Release 1.0's keys are arrays, and its values are not yet JSON text. */
-function keyOfFirstRelease([player, matchId, kind, ...id]) {
+/** In the first layout, keys are arrays and values are objects rather than JSON text. */
+function keyOfFirstLayout([player, matchId, kind, ...id]) {
   const name = { commitment: "commitment", entropy: "entropy/", receipt: "receipts/" }[kind];
   return `players/${player}/matches/${matchId}/${name}${id.join("-")}`;
 }
@@ -71,6 +71,6 @@ export class BrowserStore {
     const objects = database.transaction(OBJECT_STORE).objectStore(OBJECT_STORE);
     // In IndexedDB, every array sorts after every string.
     const arrays = await finished(objects.getAllKeys(IDBKeyRange.lowerBound([])));
-    return { database, oldKeys: new Map(arrays.map((key) => [keyOfFirstRelease(key), key])) };
+    return { database, oldKeys: new Map(arrays.map((key) => [keyOfFirstLayout(key), key])) };
   }
 }

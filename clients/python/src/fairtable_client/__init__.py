@@ -1,5 +1,9 @@
 """Play, sign and verify matches on a Fairtable server."""
 
+from fairtable_proofs.findings import Finding
+from fairtable_proofs.record.receipts import ReceiptCheck
+from fairtable_proofs.values import Json
+
 from fairtable_client.client import Client
 from fairtable_client.errors import (
     Alarm,
@@ -11,11 +15,9 @@ from fairtable_client.errors import (
 )
 from fairtable_client.live.match import LiveMatch
 from fairtable_client.live.selection import Select
-from fairtable_client.record.findings import Finding, ReceiptCheck, Verification
-from fairtable_client.record.verifying import verify_record
 from fairtable_client.seek import Seek
 from fairtable_client.stores import FileStore, MemoryStore, Store
-from fairtable_client.values import Json
+from fairtable_client.verifying import Verification, verify_record
 from fairtable_client.webhooks import verify_webhook
 
 __all__ = [

@@ -9,9 +9,10 @@ from contextlib import aclosing, suppress
 from typing import TypeVar
 from uuid import uuid4
 
+from fairtable_proofs.values import Json
+
 from fairtable_client.errors import ApiError
 from fairtable_client.transport import Transport
-from fairtable_client.values import Json
 
 T = TypeVar("T")
 

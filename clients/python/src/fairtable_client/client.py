@@ -4,19 +4,22 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 from typing import Any, Self
 
+from fairtable_proofs.keys import Secret
+from fairtable_proofs.values import Json
+
 from fairtable_client.api import Api
+from fairtable_client.keyring import read_secret
 from fairtable_client.live.match import LiveMatch
 from fairtable_client.live.opening import Matches
 from fairtable_client.live.selection import MATCH, Select
 from fairtable_client.live.witness import ServerKeys
+from fairtable_client.naming import schema_names
 from fairtable_client.notices import every_notice, own_notices
-from fairtable_client.proofs.keys import Secret
-from fairtable_client.record.findings import Verification
 from fairtable_client.seek import Seek
 from fairtable_client.session import CREDENTIALS, Session, TokenSource
 from fairtable_client.shelf import Shelf
 from fairtable_client.stores import MemoryStore, Store
-from fairtable_client.values import Json, schema_names
+from fairtable_client.verifying import Verification
 
 _SIGN_OUT = "mutation ($everywhere: Boolean!) { signOut(everywhere: $everywhere) }"
 _SIGN_IN_PLAYER = f"""mutation ($externalId: String!, $name: String) {{
@@ -76,7 +79,7 @@ class Client:
 
     async def recover(self, secret: str) -> Json:
         """Signs a guest in on any device, where she can then sign for her seats."""
-        read = Secret.read(secret)
+        read = read_secret(secret)
         await self._api.end_streams()
         player = await self._session.begin("recover", "secret", read.recovery)
         await (await self._matches()).keyring.make_current(read, recovers=True)
@@ -122,7 +125,7 @@ class Client:
 
     async def import_secret(self, secret: str) -> None:
         """It becomes the current one if this device has none."""
-        await (await self._matches()).keyring.add(Secret.read(secret))
+        await (await self._matches()).keyring.add(read_secret(secret))
 
     async def create_match(
         self,

@@ -2,8 +2,10 @@
 
 from hashlib import sha256
 
+from fairtable_proofs.keys import Secret
+
 from fairtable_client.api import Api
-from fairtable_client.proofs.keys import Secret
+from fairtable_client.errors import SecretError
 from fairtable_client.shelf import Shelf
 
 _MY_MATCHES = """query ($status: MatchStatus, $after: String) {
@@ -12,6 +14,13 @@ _MY_MATCHES = """query ($status: MatchStatus, $after: String) {
   }
 }"""
 _SET_RECOVERY = "mutation ($secret: String!) { setRecoverySecret(secret: $secret) { id } }"
+
+
+def read_secret(typed: str) -> Secret:
+    try:
+        return Secret.read(typed)
+    except ValueError as error:
+        raise SecretError(str(error), "MALFORMED") from None
 
 
 class Keyring:

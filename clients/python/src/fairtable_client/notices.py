@@ -3,8 +3,9 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 
+from fairtable_proofs.values import Json
+
 from fairtable_client.api import Api
-from fairtable_client.values import Json
 
 _NOTICE = """id cursor kind at matchId group reference version disputeId playerIds
   standings { seat place score }"""

@@ -2,11 +2,12 @@
 
 from contextlib import aclosing
 
+from fairtable_proofs.values import Json
+
 from fairtable_client.api import Api
 from fairtable_client.live.match import LiveMatch
 from fairtable_client.live.opening import Matches
 from fairtable_client.live.selection import Select
-from fairtable_client.values import Json
 
 _UPDATES = "subscription ($id: ID!) { seekUpdates(id: $id) { matchId } }"
 _CANCEL = "mutation ($id: ID!) { cancelSeek(id: $id) { status matchId } }"

@@ -6,10 +6,11 @@ import time
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 
+from fairtable_proofs.values import Json
+
 from fairtable_client.api import Api
 from fairtable_client.errors import ApiError
 from fairtable_client.shelf import Shelf
-from fairtable_client.values import Json
 
 TokenSource = str | Callable[[], str | Awaitable[str]]
 

@@ -6,11 +6,11 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 
 import httpx
+from fairtable_proofs.values import MALFORMED, Json
 from websockets import ConnectionClosed, InvalidStatus, Subprotocol, WebSocketException
 from websockets.asyncio.client import connect
 
 from fairtable_client.errors import ApiError
-from fairtable_client.values import MALFORMED, Json
 
 _TIMEOUT_SECONDS = 30
 _HEARTBEAT_SECONDS = 10

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from fairtable_proofs.values import Json
 from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 
 from fairtable_client.errors import WebhookError
-from fairtable_client.values import Json
 
 
 def verify_webhook(

@@ -34,17 +34,16 @@
   value: {{ .Values.settings.logLevel }}
 {{- end }}
 
-{{/* Only the workers send webhooks, so only they get the secrets. */}}
+{{/* The workers send webhooks and the migration checks their settings. The API gets neither. */}}
 {{- define "fairtable.webhookEnv" -}}
 - name: FAIRTABLE_WEBHOOKS
   value: {{ toJson .endpoints | quote }}
 {{ include "fairtable.secretEnv" (list "FAIRTABLE_WEBHOOK_SECRETS" .existingSecret .key) }}
 {{- end }}
 
-{{- define "fairtable.serviceEnv" -}}
+{{/* Every setting but the stores' addresses and the webhooks. */}}
+{{- define "fairtable.settingsEnv" -}}
 {{- $settings := .Values.settings -}}
-{{ include "fairtable.postgresEnv" . }}
-{{ include "fairtable.redisEnv" . }}
 {{ include "fairtable.logEnv" . }}
 {{- range $name, $value := dict
   "SIGNING_KEY_FILE" "/etc/fairtable/key/signing-key.pem"

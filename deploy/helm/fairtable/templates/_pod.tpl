@@ -35,17 +35,56 @@ terminationMessagePolicy: FallbackToLogsOnError
 {{ include "fairtable.containerSecurity" . }}
 {{- end }}
 
+{{/* It gets the service's settings, so that a mistake in them stops an upgrade before it migrates. */}}
 {{- define "fairtable.migrationContainer" -}}
 - name: migrate
   {{- include "fairtable.container" . | nindent 2 }}
-  args: [migrate, --wait, {{ .Values.migration.waitSeconds | int | quote }}{{ if .Values.migration.finish }}, --finish{{ end }}]
+  args: [migrate, --wait, {{ .Values.migration.waitSeconds | int | quote }}]
   env:
     {{- include "fairtable.postgresEnv" . | nindent 4 }}
-    {{- include "fairtable.logEnv" . | nindent 4 }}
+    {{- if .Values.redis.existingSecret }}
+    {{- include "fairtable.redisEnv" . | nindent 4 }}
+    {{- end }}
+    {{- include "fairtable.settingsEnv" . | nindent 4 }}
+    {{- if (.Values.webhooks).endpoints }}
+    {{- include "fairtable.webhookEnv" .Values.webhooks | nindent 4 }}
+    {{- end }}
   resources:
     {{- toYaml .Values.migration.resources | nindent 4 }}
-  {{- with .Values.extraVolumeMounts }}
-  volumeMounts:
-    {{- toYaml . | nindent 4 }}
+  {{- include "fairtable.volumeMounts" . | nindent 2 }}
+{{- end }}
+
+{{- define "fairtable.volumeMounts" -}}
+volumeMounts:
+  - {name: tmp, mountPath: /tmp}
+  - {name: signing-key, mountPath: /etc/fairtable/key, readOnly: true}
+  {{- if $.Values.settings.editionsConfigMap }}
+  - {name: editions, mountPath: /etc/fairtable/editions, readOnly: true}
+  {{- end }}
+  {{- with $.Values.extraVolumeMounts }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+{{- end }}
+
+{{- define "fairtable.volumes" -}}
+volumes:
+  - name: tmp
+    emptyDir: {sizeLimit: 64Mi}
+  - name: signing-key
+    secret:
+      {{- with $.Values.signingKey }}
+      secretName: {{ .existingSecret | default (include "fairtable.trialSecret" $) | quote }}
+      defaultMode: 288 # 0440
+      items:
+        - key: {{ empty .existingSecret | ternary "signing-key.pem" .key | quote }}
+          path: signing-key.pem
+      {{- end }}
+  {{- with $.Values.settings.editionsConfigMap }}
+  - name: editions
+    configMap:
+      name: {{ quote . }}
+  {{- end }}
+  {{- with $.Values.extraVolumes }}
+  {{- toYaml . | nindent 2 }}
   {{- end }}
 {{- end }}

@@ -31,12 +31,6 @@
 {{- if and (.Values.webhooks).endpoints (not .Values.webhooks.existingSecret) }}
 {{- $mistakes = append $mistakes "Webhooks are signed: set webhooks.existingSecret." }}
 {{- end }}
-{{- if .Values.migration.finish }}
-{{- $running := lookup "apps/v1" "Deployment" .Release.Namespace (printf "%s-api" (include "fairtable.name" .)) }}
-{{- if hasPrefix "1.0." (dig "metadata" "labels" "app.kubernetes.io/version" "" $running) }}
-{{- $mistakes = append $mistakes "Release 1.0 is still running. Upgrade without migration.finish first, and set it in a second upgrade." }}
-{{- end }}
-{{- end }}
 {{- if $mistakes }}
 {{- fail (printf "\n%s" (join "\n" $mistakes)) }}
 {{- end }}

@@ -51,7 +51,9 @@ spec:
           {{- include "fairtable.container" $ | nindent 10 }}
           args: {{ concat $arguments (list "--host" "*" "--port" "8000") | toJson }}
           env:
-            {{- include "fairtable.serviceEnv" $ | nindent 12 }}
+            {{- include "fairtable.postgresEnv" $ | nindent 12 }}
+            {{- include "fairtable.redisEnv" $ | nindent 12 }}
+            {{- include "fairtable.settingsEnv" $ | nindent 12 }}
             {{- if and (eq $component "worker") ($.Values.webhooks).endpoints }}
             {{- include "fairtable.webhookEnv" $.Values.webhooks | nindent 12 }}
             {{- end }}
@@ -82,33 +84,6 @@ spec:
           {{- end }}
           resources:
             {{- toYaml $own.resources | nindent 12 }}
-          volumeMounts:
-            - {name: tmp, mountPath: /tmp}
-            - {name: signing-key, mountPath: /etc/fairtable/key, readOnly: true}
-            {{- if $.Values.settings.editionsConfigMap }}
-            - {name: editions, mountPath: /etc/fairtable/editions, readOnly: true}
-            {{- end }}
-            {{- with $.Values.extraVolumeMounts }}
-            {{- toYaml . | nindent 12 }}
-            {{- end }}
-      volumes:
-        - name: tmp
-          emptyDir: {sizeLimit: 64Mi}
-        - name: signing-key
-          secret:
-            {{- with $.Values.signingKey }}
-            secretName: {{ .existingSecret | default (include "fairtable.trialSecret" $) | quote }}
-            defaultMode: 288 # 0440
-            items:
-              - key: {{ empty .existingSecret | ternary "signing-key.pem" .key | quote }}
-                path: signing-key.pem
-            {{- end }}
-        {{- with $.Values.settings.editionsConfigMap }}
-        - name: editions
-          configMap:
-            name: {{ quote . }}
-        {{- end }}
-        {{- with $.Values.extraVolumes }}
-        {{- toYaml . | nindent 8 }}
-        {{- end }}
+          {{- include "fairtable.volumeMounts" $ | nindent 10 }}
+      {{- include "fairtable.volumes" $ | nindent 6 }}
 {{- end }}

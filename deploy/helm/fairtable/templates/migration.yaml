@@ -4,7 +4,7 @@ kind: Job
 metadata:
   {{- include "fairtable.metadata" (list . "migration" "-migration") | nindent 2 }}
   annotations:
-    # Not before a rollback: the older release runs on the newer schema.
+    # Not before a rollback, since no migration is ever undone.
     helm.sh/hook: pre-install,pre-upgrade
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 spec:
@@ -22,8 +22,5 @@ spec:
       restartPolicy: Never
       containers:
         {{- include "fairtable.migrationContainer" . | nindent 8 }}
-      {{- with .Values.extraVolumes }}
-      volumes:
-        {{- toYaml . | nindent 8 }}
-      {{- end }}
+      {{- include "fairtable.volumes" . | nindent 6 }}
 {{- end }}

@@ -11,12 +11,10 @@ from domain.game.interface import Fault, FaultyEdition
 from domain.games.wishes.deck_checks import FEWEST_WISHES, size_faults, text_faults
 from domain.games.wishes.edition import COLOURS, GAME_ID, Wish, WishesEdition
 from domain.games.wishes.importing.csv_rows import csv_rows
-from domain.games.wishes.importing.garbling import is_garbled
 from domain.games.wishes.importing.layouts import Listed, Listing, under_a_header
 from domain.games.wishes.importing.list_marks import without_marks
 from domain.games.wishes.importing.lists import by_content
-from domain.games.wishes.importing.rows import Row, category_in
-from domain.games.wishes.importing.sheet_text import sheet_text
+from domain.games.wishes.importing.rows import Row, category_in, tidy
 from domain.games.wishes.importing.workbook import workbook_sheets
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -24,7 +22,6 @@ _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _CHOICES = ", ".join(f"{category.lower()} or {colour}" for category, colour in COLOURS.items())
-_GARBLED = "was garbled by opening a UTF-8 file as Windows-1252; retype it"
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|ERROR)!)")
 _DEALT = f"The file gives no colours, so they were dealt in turn: {', '.join(COLOURS.values())}."
 
@@ -43,9 +40,20 @@ def import_deck(file_name: str, content: bytes) -> Imported | None:
     try:
         if suffix in _WORKBOOK_SUFFIXES or content.startswith(_WORKBOOK_MARKS):
             return _from_workbook(path.stem, workbook_sheets(content))
-        return _deck(path.stem, _listing(csv_rows(sheet_text(content))))
+        return _deck(path.stem, _listing(csv_rows(_text_of(content))))
     except ValueError as error:
         raise FaultyEdition([Fault(WHOLE_FILE, str(error))]) from None
+
+
+def _text_of(content: bytes) -> str:
+    import chardet  # It is slow to load, and most processes never import a deck.
+
+    encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
+    if encoding is None:
+        raise ValueError("it holds binary data, not text")
+    # Damaged characters are reported with their lines. DOS programs end a file with Ctrl-Z.
+    lines = re.split("\r\r?\n|\r|\n", content.decode(encoding, "replace").rstrip("\x1a"))
+    return "\n".join(map(tidy, lines))
 
 
 def _from_workbook(name: str, sheets: Mapping[str, list[Row]]) -> Imported:
@@ -111,8 +119,6 @@ def _wish(text: str, name: str, listed: Listed) -> Wish:
     if category is None:
         problem = f"{quoted(name)} is no category" if name else "the category is missing"
         raise ValueError(f"{problem}; use {_CHOICES}")
-    if is_garbled(text):
-        raise ValueError(f"{quoted(text)} {_GARBLED}")
     if _FORMULA_ERROR.fullmatch(text):
         raise ValueError(f"{quoted(text)} is a spreadsheet's error; retype the wish")
     return Wish(text, category)

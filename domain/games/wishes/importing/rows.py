@@ -19,6 +19,15 @@ _CATEGORY_BY_NAME = {
     "treasure": Category.TREASURES,
 }
 _BETWEEN_NAMES = re.compile(r"\band\b|[&/,.():]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+
+
+def tidy(text: str) -> str:
+    """Text with composed accents and plain spaces, and no UTF-8 misread as `Ã©` for `é`."""
+    from ftfy import fix_encoding  # It is slow to load, and most processes never import a deck.
+
+    return unicodedata.normalize("NFC", _SPACE.sub(" ", _INVISIBLE.sub("", fix_encoding(text))))
 
 
 class Row(NamedTuple):

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from zipfile import ZipFile
 
-from domain.games.wishes.importing.rows import Row
-from domain.games.wishes.importing.sheet_text import tidy
+from domain.games.wishes.importing.rows import Row, tidy
 
 _COLUMNS_READ = 50
 _MOST_SHEETS = 20

@@ -1,4 +1,3 @@
-import codecs
 import csv
 import io
 import unicodedata
@@ -113,7 +112,6 @@ def test_a_category_goes_by_any_of_its_names(name, category):
         ('"Fly" she said,pink', 'a quote (") is not closed, or text follows it'),
         ("Fly \x1b[2J,pink", "it holds the control character U+001B"),
         ("Caf\ufffd,pink", "it holds the damaged character U+FFFD"),
-        ("CafÃ©,pink", "“CafÃ©” was garbled"),
         ("x" * 201 + ",pink", "the wish has 201 characters"),
         ("x" * 200_000 + ",pink", "a cell is far too long"),
     ],
@@ -159,13 +157,9 @@ def test_a_deck_has_from_48_to_5000_wishes():
         ("1,2\n3,4\n", "the file: it holds no wishes"),
         (sheet([[*HEADER, "Text"], *ROWS]), "line 1: more than one column is called `text`"),
         (b"PK\x03\x04\x14\0", "the file: it can't be read as an Excel workbook"),
-        (sheet().encode() + b"Caf\xe9,pink", "the file: line 2 is UTF-8 and others are not"),
-        (codecs.BOM_UTF8 + sheet().encode("cp1252"), "the file: line 2 is not UTF-8 text"),
-        (sheet().encode("mac_roman"), "the file: line 2 is neither UTF-8 nor Windows-1252"),
-        ("text,category\nЛетать,pink".encode("cp1251"), "the file: line 2 is neither"),
-        ("text,category\nEin Bär,pink".encode("cp850"), "the file: line 2 is neither"),
+        (bytes(range(32)) * 8, "the file: it holds binary data"),
     ],
-    ids=range(9),
+    ids=range(5),
 )
 def test_a_file_that_is_no_deck_is_refused_with_the_cause(content, fault):
     (found,) = faults(content)
@@ -193,9 +187,27 @@ def test_any_jumble_is_refused_with_faults_and_never_crashes(pieces):
         *("Dire « Bonjour »", "«Hola»", "Noël", "ë", "û"),
     ],
 )
-def test_a_wish_is_refused_once_it_is_garbled_and_not_before(wish):
-    def fault_of(text):
-        return faults(f"text,category\n{text},pink\nLast,nothing\n" + sheet(ROWS))[0]
+def test_a_wish_reads_the_same_after_its_file_was_opened_as_latin_1_and_saved(wish):
+    sound = sheet([HEADER, [wish, "pink"], *ROWS])
+    assert read(sound).wishes[0].text == wish
+    assert read(sound.encode().decode("latin-1")).wishes[0].text == wish
 
-    assert fault_of(wish).startswith("line 3")
-    assert "was garbled" in fault_of(wish.encode().decode("cp1252", errors="ignore"))
+
+@pytest.mark.parametrize(
+    ("encoding", "wish"),
+    [
+        ("cp1250", "Chtěla bych mít koťátko a běžet přes louku číslo {}"),
+        ("cp1251", "Летать над городом на воздушном шаре номер {}"),
+        ("cp1254", "Gökyüzünde ışıl ışıl bir balonla dolaşmak istiyorum {}"),
+        ("cp850", "Über die Wiese hüpfen und schöne Äpfel pflücken {}"),
+        ("mac_roman", "Être près de la mer et goûter une crème glacée {}"),
+    ],
+)
+def test_a_deck_is_read_in_the_encoding_of_its_spreadsheet(encoding, wish):
+    texts = [wish.format(number) for number in range(48)]
+    deck = read(sheet([HEADER, *([text, "pink"] for text in texts)]).encode(encoding))
+    assert [wish.text for wish in deck.wishes] == texts
+
+
+def test_a_line_in_windows_1252_that_was_added_to_utf_8_is_read_too():
+    assert read(sheet().encode() + b"Caf\xe9 au lait,pink").wishes[:-1] == DECK.wishes

@@ -4,9 +4,9 @@ import math
 from random import Random
 
 import pytest
+from fairtable_proofs.keys import Secret
 
 from domain.match.bots import bot_move
-from domain.match.signed.keys import Secret
 from domain.testing.local_match import player_in
 from tests.cheating import ACCOMPLICE, HONEST
 from tests.cheating.attacks import Attack, CheatedMatch, share_of_wins
@@ -51,7 +51,7 @@ def test_he_foresees_her_turn_exactly_and_nothing_past_the_next_honest_share(gam
 @pytest.mark.parametrize("game", GAMES)
 def test_whatever_chain_she_picks_the_first_draws_hang_on_the_honest_share(game):
     def first_draws(nonce, honest_secret):
-        local = opened(game, secrets={player_in(HONEST): Secret(honest_secret * 28)})
+        local = opened(game, secrets={player_in(HONEST): Secret.read(honest_secret * 28)})
         local.seat_everyone().commit(nonce).reveal()
         for _ in range(6):
             seat = local.match.outline.waits[0].seat

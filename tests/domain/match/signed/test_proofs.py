@@ -186,4 +186,4 @@ def test_a_plug_in_is_played_signed_with_no_change_to_its_rules():
     for number in range(5):
         local = bids().play_out(Random(number))
         assert local.match.outline.standings
-        assert all(entry.link.format == 2 for entry, _ in local.steps)
+        assert all(entry.link.format == 3 for entry, _ in local.steps)

@@ -1,14 +1,15 @@
-"""The reference signer against a server that lies to it."""
+"""The signer against a server that lies to it."""
 
+import msgspec
 import pytest
+from fairtable_proofs.keys import Secret
+from fairtable_proofs.signer import Contradiction, SecretMissing, Signer
 
 from domain.match import commands as cmd
 from domain.match.signed.effects import ShareSkipped
-from domain.match.signed.keys import Secret
 from domain.match.signed.sights import public_effects
-from domain.match.signed.signer import Alarm, Signer
 from domain.testing.local_match import player_in
-from domain.testing.signed_match import made_up_secret
+from domain.testing.signed_match import CommandSigner, made_up_secret
 from tests.domain.match.signed.matches import awaited, opened, refused, started
 
 HOST = player_in(0)
@@ -22,34 +23,34 @@ def show(signer, steps, extra=()):
 
 
 def new_device(player=HOST, secret=None):
-    return Signer(secret or made_up_secret(player), "local", player)
+    return Signer("local", player, [secret or made_up_secret(player)])
 
 
 def test_a_new_device_needs_only_her_secret():
     local = started()
     seat, move = awaited(local)
     device = show(new_device(player_in(seat)), local.steps)
-    assert device.move(move) == local.signer(player_in(seat)).move(move)
-    with pytest.raises(Alarm, match="not from her secret"):
-        show(new_device(secret=Secret.generate()), local.steps)
+    assert device.move(move) == local.signer(player_in(seat)).client.move(move)
+    with pytest.raises(SecretMissing):
+        show(new_device(player_in(seat), Secret.generate()), local.steps).move(move)
 
 
 def test_she_gives_no_share_that_the_log_does_not_ask_for():
-    with pytest.raises(Alarm, match="an opening share"):
+    with pytest.raises(Contradiction, match="an opening share"):
         opened().commit().signer(HOST).reveal()
     local = started()
-    with pytest.raises(Alarm, match="a move"):
+    with pytest.raises(Contradiction, match="a move"):
         local.signer(player_in((awaited(local)[0] + 1) % 3)).move("spin")
 
 
 def test_she_signs_nothing_more_once_the_history_that_she_saw_has_changed():
     local = opened().seat_everyone().commit()
-    signer = local.signer(HOST)
+    signer = local.signer(HOST).client
     signer.reveal()
     fork = local.forked(-1).commit(nonce=1)
-    with pytest.raises(Alarm, match="Entry 6 is not the one"):
+    with pytest.raises(Contradiction, match="Entry 6 is not the one"):
         show(signer, fork.steps)
-    with pytest.raises(Alarm):
+    with pytest.raises(Contradiction):
         signer.reveal()
 
 
@@ -60,7 +61,7 @@ def test_a_lie_about_any_earlier_entry_makes_her_signature_useless():
     *before, lied_about, last = local.steps
     signer = show(new_device(player_in(seat)), before)
     show(signer, [lied_about], extra=[ShareSkipped((seat + 1) % 3, 2, True)])
-    proof = show(signer, [last]).move(move)
+    proof = CommandSigner(show(signer, [last])).move(move)
     assert proof.seen_version == local.match.version
     with refused("SIGNATURE_WRONG"):
         local.ask(cmd.Play(move, proof=proof), player_in(seat))
@@ -70,22 +71,24 @@ def test_a_lie_about_any_earlier_entry_makes_her_signature_useless():
 def test_she_cannot_be_led_to_a_later_share(skipped):
     local = started(clock_seconds=60)
     seat, _ = awaited(local)
-    signer = local.signer(player_in(seat))
+    signer = local.signer(player_in(seat)).client
     lies = [ShareSkipped(seat, number, True) for number in skipped]
-    with pytest.raises(Alarm, match="not due"):
+    with pytest.raises(Contradiction, match="not due"):
         show(signer, [local.ask(cmd.ExtendClocks(1))], extra=lies)
 
 
 def test_a_match_that_is_offered_again_gets_a_fresh_chain():
     local = opened()
     earlier, later = (show(new_device(), local.steps) for _ in range(2))
-    assert earlier.commit() == earlier.commit()
-    assert earlier.commit().anchor != later.commit().anchor
-    with pytest.raises(Alarm, match="another commitment"):
-        show(later, [local.ask(earlier.commit(), HOST)])
+    first, second = earlier.commitment(), later.commitment()
+    assert earlier.commitment(first["nonce"]) == first
+    assert first["anchor"] != second["anchor"]
+    show(later, [local.ask(msgspec.convert(first, cmd.CommitSeat), HOST)])
+    with pytest.raises(Contradiction, match="committed before"):
+        later.check_commitment(second["nonce"])
 
 
 def test_she_notices_that_she_was_seated_unsigned():
     local = opened("wishes").seat_everyone(unsigned=[1]).commit().reveal()
-    with pytest.raises(Alarm, match="unsigned"):
+    with pytest.raises(Contradiction, match="unsigned"):
         local.signer(player_in(1)).move("ready")

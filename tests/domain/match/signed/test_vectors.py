@@ -8,17 +8,12 @@ from itertools import count
 import pytest
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from fairtable_proofs.keys import Action, Secret, Statement, is_sound_key
+from fairtable_proofs.seating import next_public_digest
 
 from domain.game.chance import Counter, Seed
 from domain.match.signed.effects import SIGNING_EFFECTS
-from domain.match.signed.keys import Secret
-from domain.match.signed.signatures import (
-    Action,
-    Sight,
-    Statement,
-    has_prime_order,
-    next_public_digest,
-)
+from domain.match.signed.state import Sight
 from tests import ROOT
 from tests.domain.match.signed.matches import started, time_out
 from tests.domain.record.matches import GAMES, let_bots_choose, record_of
@@ -26,7 +21,7 @@ from tests.domain.record.matches import GAMES, let_bots_choose, record_of
 VECTORS = json.loads((ROOT / "docs" / "signed-vectors.json").read_text(encoding="utf-8"))
 SEAT = VECTORS["seat"]
 SEATING = [SEAT[name] for name in ("matchId", "seedCommitment", "seatedVersion", "nonce")]
-KEYS = Secret(VECTORS["secret"]).seat_keys(*SEATING)
+KEYS = Secret.read(VECTORS["secret"]).seat_keys(*SEATING)
 ORDER = 2**252 + 27742317777372353535851937790883648493
 
 
@@ -49,22 +44,22 @@ def drawn(seed, shares, counter, n, bound):
 
 
 def statement_of(proof):
-    seen = Sight(proof["seenVersion"], proof["seenHash"], proof["publicDigest"])
+    seen = (proof["seenVersion"], proof["seenHash"], proof["publicDigest"])
     action = Action(proof["action"])
-    return Statement(proof["matchId"], proof["seat"], action, proof["move"], proof["share"], seen)
+    return Statement(proof["matchId"], proof["seat"], action, proof["move"], proof["share"], *seen)
 
 
 def test_a_secret_reads_however_it_is_typed():
-    assert Secret(VECTORS["typedSecret"]).reveal() == VECTORS["secret"]
+    assert str(Secret.read(VECTORS["typedSecret"])) == VECTORS["secret"]
     fresh = Secret.generate()
-    assert Secret(fresh.reveal()).recovery_secret() == fresh.recovery_secret()
+    assert Secret.read(str(fresh)).recovery == fresh.recovery
     for typed in (VECTORS["secret"][:-1], VECTORS["secret"][:-1] + "U", ""):
         with pytest.raises(ValueError, match="28 letters and digits"):
-            Secret(typed)
+            Secret.read(typed)
 
 
 def test_the_keys_and_shares_hold():
-    recovery = Secret(VECTORS["secret"]).recovery_secret()
+    recovery = Secret.read(VECTORS["secret"]).recovery
     assert VECTORS["recoverySecret"] == recovery == derived("fairtable-recovery").hex()
     assert SEAT["keyInfo"].encode() == rfc8785.dumps(["fairtable-seat-key", *SEATING])
     private = derived("fairtable-seat-key", *SEATING)
@@ -115,10 +110,10 @@ def test_a_signature_on_the_neutral_point_is_refused():
 
 
 def test_weak_keys_are_refused_and_real_ones_are_not():
-    assert not any(has_prime_order(bytes.fromhex(key)) for key in VECTORS["refusedKeys"].values())
+    assert not any(is_sound_key(key) for key in VECTORS["refusedKeys"].values())
     for number in range(20):
         key = Ed25519PrivateKey.from_private_bytes(bytes([number]) * 32).public_key()
-        assert has_prime_order(key.public_bytes_raw())
+        assert is_sound_key(key.public_bytes_raw().hex())
 
 
 def test_the_draws_hold():

@@ -1,4 +1,4 @@
-"""Each check of options and teams can fail, and a game written for release 1.0 still passes."""
+"""Each check of options and teams can fail, and a game without them still passes."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -11,7 +11,6 @@ from domain.editions.content import standard_edition
 from domain.match.entry import MATCH_EFFECTS
 from domain.testing.conformance import api_types
 from domain.testing.conformance.options import extremes
-from domain.values.formats import is_addition
 from fairtable.conformance import Nonconformity, check_game, check_playthroughs, record_playthroughs
 from tests.domain.match.bids import Bids
 from tests.domain.testing.conformance.test_leaks import may_learn
@@ -100,11 +99,10 @@ def field_names(kinds):
     return {field.name for kind in kinds for field in msgspec.structs.fields(kind)}
 
 
-OLDER = field_names(kind for kind in MATCH_EFFECTS if not is_addition(kind))
-
-
-@pytest.mark.parametrize("name", sorted(field_names(MATCH_EFFECTS) - OLDER))
-def test_a_clash_with_a_shared_field_that_release_1_0_lacked_only_warns(name):
+@pytest.mark.parametrize(
+    "name", sorted(field_names(MATCH_EFFECTS) - field_names(Bids.effect_types) - {"text"})
+)
+def test_a_clash_with_a_shared_field_only_warns(name):
     game = bids_with(**with_effect((name, described(tuple[bool, ...]))))
     with pytest.warns(UserWarning, match="in Extra, so a query that selects both needs an alias"):
         check_game(game, may_learn=may_learn, seats=2, matches=1)

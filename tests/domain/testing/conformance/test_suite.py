@@ -78,8 +78,6 @@ BREACHES = {
     "Extra.text hides a field": with_effect(("text", described(str))),
     "two classes would both be BidsOpened": with_effect(("seat", Number), name="Opened"),
     "`card` is Int! in Dealt but Int in Extra": with_effect(("card", described(int | None))),
-    "`seatCount` is Int! in MatchOpened": with_effect(("seat_count", described(str))),
-    "`standings.place` is Int!": with_effect(("standings", described(tuple[Counted, ...]))),
     "Opened is not in `effect_types`": {
         "effect_types": tuple(kind for kind in Bids.effect_types if kind is not Opened)
     },

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Callable
 from contextlib import aclosing
 
+from fairtable_proofs.values import Json
+
 from fairtable_client.api import Api
 from fairtable_client.errors import ApiError
 from fairtable_client.live.selection import Select, entry_fields, match_fields
 from fairtable_client.live.signing import Signing
 from fairtable_client.live.witness import Witness
-from fairtable_client.values import Json
 
 _UPDATES = """subscription ($matchId: ID!, $afterVersion: Int!, $afterHash: String) {
   matchUpdates(matchId: $matchId, afterVersion: $afterVersion, afterHash: $afterHash) {

@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
+from fairtable_proofs.values import Json
+
 from fairtable_client.api import Api
 from fairtable_client.errors import Alarm, ApiError, FairtableError, SecretError
 from fairtable_client.keyring import Keyring
@@ -13,8 +15,7 @@ from fairtable_client.live.seat import Seat
 from fairtable_client.live.selection import Select, entry_fields
 from fairtable_client.live.signing import Signing
 from fairtable_client.live.witness import Witness
-from fairtable_client.record.findings import Verification
-from fairtable_client.values import Json
+from fairtable_client.verifying import Verification
 
 
 class LegalMove(dict[str, Any]):

@@ -4,16 +4,16 @@ import secrets
 from contextlib import suppress
 from functools import partial
 
+from fairtable_proofs.values import Json
+
 from fairtable_client.api import Api
 from fairtable_client.errors import Alarm, ApiError
 from fairtable_client.keyring import Keyring
 from fairtable_client.live.match import LiveMatch
 from fairtable_client.live.selection import ENTRY, Select, match_fields
 from fairtable_client.live.witness import ServerKeys, Witness, kept_receipts
-from fairtable_client.record.findings import Verification
-from fairtable_client.record.verifying import verify_record
 from fairtable_client.shelf import Shelf
-from fairtable_client.values import Json
+from fairtable_client.verifying import Verification, verify_record
 
 _TERMS = "matchId signed seedCommitment"
 _INVITATION = f"query ($code: String!) {{ invitation(code: $code) {{ {_TERMS} }} }}"

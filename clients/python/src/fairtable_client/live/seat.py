@@ -4,12 +4,13 @@ import asyncio
 import secrets
 from contextlib import suppress
 
+from fairtable_proofs.values import Json
+
 from fairtable_client.api import Api
 from fairtable_client.errors import ApiError, SecretError
 from fairtable_client.live.following import Following
 from fairtable_client.live.signing import Signing
 from fairtable_client.live.witness import Witness
-from fairtable_client.values import Json
 
 # The match went on without her, and a later entry says how.
 _OVERTAKEN = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_STATUS")

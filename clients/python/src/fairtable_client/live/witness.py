@@ -2,11 +2,12 @@
 
 from typing import NoReturn
 
+from fairtable_proofs.jws import RECEIPT_TYPE, Jws, by_thumbprint
+from fairtable_proofs.values import Json, is_hex, sha256_hex
+
 from fairtable_client.api import Api
 from fairtable_client.errors import Alarm, AlarmReason
-from fairtable_client.proofs.jws import RECEIPT_TYPE, Jws, by_thumbprint
 from fairtable_client.shelf import Shelf
-from fairtable_client.values import Json, is_hex, sha256
 
 
 class ServerKeys:
@@ -72,7 +73,7 @@ class Witness:
             message = f"The server had committed to the seed {self.commitment}, and now to another."
             await self.raise_alarm("COMMITMENT_CHANGED", None, message)
         if seed is not None and not (
-            is_hex(seed, size=32) and sha256(bytes.fromhex(seed)) == shown
+            is_hex(seed, size=32) and sha256_hex(bytes.fromhex(seed)) == shown
         ):
             message = "The server revealed another seed than the one that it committed to."
             await self.raise_alarm("COMMITMENT_CHANGED", None, message)
@@ -94,7 +95,7 @@ class Witness:
             await self.raise_alarm("HISTORY_CHANGED", version, message)
         if entropy is not None:
             await self.shelf.set(f"entropy/{entropy}", entropy)
-            if claims.get("entropyDigest") != sha256(entropy.strip().encode()):
+            if claims.get("entropyDigest") != sha256_hex(entropy.strip().encode()):
                 message = f"Entry {version} has other entropy than she sent."
                 await self.raise_alarm("SEAT_CHANGED", version, message)
 
@@ -106,7 +107,7 @@ class Witness:
         }
         due["move"] = entry["move"] and entry["move"]["notation"]
         if entry["publicEffects"] is not None:
-            due["publicEffectsDigest"] = sha256(entry["publicEffects"].encode())
+            due["publicEffectsDigest"] = sha256_hex(entry["publicEffects"].encode())
         claims = jws.claims if jws and key and jws.is_signed_by(key, RECEIPT_TYPE) else {}
         if not due.items() <= claims.items():
             message = f"Entry {entry['version']} came without the server's receipt for it."

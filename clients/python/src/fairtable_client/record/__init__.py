@@ -1,1 +1,0 @@
-"""Checks a record with no server, and without any game's rules."""

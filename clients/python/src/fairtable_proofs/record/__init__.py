@@ -1,0 +1,1 @@
+"""Reads a record and checks it, with no server and without any game's rules."""

@@ -1,0 +1,137 @@
+"""Who sits where, who is awaited and which share is due, as the public effects have it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fairtable_proofs.keys import SHARES_IN_A_CHAIN, earlier_share
+from fairtable_proofs.values import Json, is_hex, sha256_hex
+
+
+class WrongShare(Exception):
+    """An entry uses a share that was not due."""
+
+
+@dataclass
+class SigningSeat:
+    seated_version: int
+    public_key: str | None = None
+    anchor: str | None = None
+    nonce: str | None = None
+    shares_used: int = 0
+    """Given or skipped."""
+    given_number: int = 0
+    given_share: str | None = None
+    counted_share: str | None = None
+    signed_version: int = 0
+    """Her last signed entry."""
+
+    @property
+    def next_share(self) -> int | None:
+        """Its number, or None once the chain is used up."""
+        return self.shares_used + 1 if self.shares_used < SHARES_IN_A_CHAIN else None
+
+    def is_next_share(self, share: str) -> bool:
+        steps = self.shares_used + 1 - self.given_number
+        known = self.given_share or self.anchor
+        return is_hex(share, size=32) and earlier_share(share, steps) == known
+
+
+class Seating:
+    """Show it the effects of every entry, from the first."""
+
+    def __init__(self) -> None:
+        self.version = 0
+        self.is_signed = False
+        self.has_started = False
+        self.is_over = False
+        self.frozen_version: int | None = None
+        self.players: dict[int, str] = {}
+        self.signers: dict[int, SigningSeat] = {}
+        self.waits: dict[int, int] = {}
+        """For each awaited seat, the version at which its decision began."""
+        self._entropy: list[str] = []
+
+    @property
+    def stirred_by(self) -> list[str]:
+        """What the draws follow from, besides the seed."""
+        if not self.is_signed:
+            return self._entropy
+        shares = (self.signers[seat].counted_share for seat in sorted(self.signers))
+        return [share for share in shares if share]
+
+    def seat_of(self, player_id: str) -> int | None:
+        return next((seat for seat, who in self.players.items() if who == player_id), None)
+
+    def owes_commitment(self, seat: int) -> bool:
+        return seat in self.signers and not self.signers[seat].public_key and not self.is_over
+
+    def owes_opening_share(self, seat: int) -> bool:
+        is_frozen = self.frozen_version is not None and not self.is_over
+        return is_frozen and seat in self.signers and not self.signers[seat].shares_used
+
+    def follow(self, effects: Sequence[Json]) -> None:
+        self.version += 1
+        # One decision uses one share. A later share would give away all those before it.
+        asked = {*self.waits, *filter(self.owes_opening_share, self.signers)}
+        waits_before, spenders = self.waits, []
+        for effect in effects:
+            if effect["type"] in ("ShareAdded", "ShareSkipped"):
+                seat = effect["seat"]
+                self._use_share(effect, was_asked=seat in asked and seat not in spenders)
+                spenders.append(seat)
+            else:
+                self._note(effect)
+        if any(self.waits.get(seat, -1) == waits_before.get(seat) for seat in spenders):
+            raise WrongShare(f"Entry {self.version} uses a share, but ends no decision.")
+
+    def _use_share(self, effect: Json, *, was_asked: bool) -> None:
+        signer, is_added = self.signers.get(effect["seat"]), effect["type"] == "ShareAdded"
+        if (
+            signer is None
+            or not was_asked
+            or effect["shareNumber"] != signer.next_share
+            or (is_added and not signer.is_next_share(effect["shareValue"]))
+        ):
+            seat = effect["seat"]
+            raise WrongShare(
+                f"Entry {self.version} has a share that is not due from seat {seat:d}."
+            )
+        signer.shares_used += 1
+        if is_added:
+            signer.given_number, signer.given_share = signer.shares_used, effect["shareValue"]
+            if effect["shareCounts"]:
+                signer.counted_share = signer.given_share
+
+    def _note(self, effect: Json) -> None:
+        match effect:
+            case {"type": "MatchSigned"} if self.version == 1:
+                self.is_signed = True
+            case {"type": "SeatTaken", "seat": seat, "playerId": player}:
+                self.players[seat] = player
+            case {"type": "SeatFreed", "seat": seat}:
+                self.players.pop(seat, None)
+                self.signers.pop(seat, None)
+            # Seating her again would count her shares from 1, and a second key would replace hers.
+            case {"type": "SignerSeated", "seat": seat} if seat not in self.signers:
+                self.signers[seat] = SigningSeat(self.version)
+            case {"type": "SeatCommitted", "seat": seat} if self.owes_commitment(seat):
+                signer = self.signers[seat]
+                signer.public_key, signer.anchor = effect["seatPublicKey"], effect["shareAnchor"]
+                signer.nonce = effect.get("seatNonce")
+            case {"type": "SeatsFrozen"}:
+                self.frozen_version = self.version
+            case {"type": "ProofAccepted", "seat": seat} if seat in self.signers:
+                self.signers[seat].signed_version = self.version
+            case {"type": "EntropyAdded", "entropyDigest": digest}:
+                self._entropy.append(digest)
+            case {"type": "MatchStarted"}:
+                self.has_started = True
+            case {"type": "SeatsAwaited", "waits": waits}:
+                self.waits = {wait["seat"]: wait["since"] for wait in waits}
+            case {"type": "MatchFinished" | "MatchAbandoned"}:
+                self.is_over, self.waits = True, {}
+
+
+def next_public_digest(previous: str, public_effects: bytes) -> str:
+    """Runs over every entry, since a digest of the last alone could be met with an empty entry."""
+    return sha256_hex((previous + sha256_hex(public_effects)).encode())

@@ -1,0 +1,48 @@
+"""A database that release 1.1.0 ran on without ever finishing its upgrade from 1.0."""
+
+import gzip
+
+from service.worker.indexer import Indexer
+from tests.fixtures import FOLDER
+from tests.harness import Party, eventually, refused
+from tests.harness.desk import record, verified
+from tests.service.worker.test_ratings import skills
+from tests.stores.release import last_release_command
+
+BOARD = "query($game: ID!) { leaderboard(game: $game) { nodes { points player { id } } } }"
+
+
+def boards(client):
+    return [client.ask(BOARD, game=game) for game in ("friends-forever", "glamour", "wishes")]
+
+
+def test_it_opens_with_its_ratings_and_rates_new_results_by_the_current_rules(cluster):
+    dump = gzip.decompress((FOLDER / "1.0.0" / "postgres.sql.gz").read_bytes())
+    cluster.postgres.restore(cluster.database_url, dump)
+    old = cluster.spawn(program=last_release_command())
+    with refused("FORBIDDEN"):
+        Party(old, rated=False)
+    finished, running = Party(old, visibility="PUBLIC").finish(), Party(old).play(2)
+    # By the first rules, a match in which everybody gave up is not rated.
+    deserted = Party(old, visibility="PUBLIC")
+    for player in deserted.players:
+        player.command("resign", matchId=deserted.id)
+    eventually(lambda: deserted.host.match(deserted.id)["status"] != "PLAYING", seconds=120)
+    before = eventually(lambda: skills(finished.players)[0] and boards(finished.host))
+    assert old.stop() == 0
+
+    server = cluster.serve()
+    for table in (finished, running, deserted):
+        table.move_to(server)
+        assert verified(record(table.host, table.id)).ok
+    assert boards(finished.host) == before
+    server.call(server.app[Indexer].start_afresh())
+    server.call(server.app[Indexer].catch_up())
+    assert boards(finished.host) == before
+    assert running.play(4).audit()["ok"]
+
+    # By the current rules, resigning ends it at once, and only the one who quit early is rated.
+    new = Party(server, visibility="PUBLIC")
+    assert new.players[1].command("resign", matchId=new.id)["match"]["status"] == "FINISHED"
+    eventually(lambda: skills(new.players)[1])
+    assert skills(new.players)[0] is None

@@ -1,0 +1,103 @@
+"""The page when the server, the network or the token lets it down."""
+
+from playwright.sync_api import expect
+
+from domain.match.chain import match_stream
+from tests.harness import Party, eventually
+from tests.harness.sittings import NO_OUTAGES, Time, serve
+from tests.web.visitor import NETWORK_NOISE
+
+TOKEN = "JSON.parse(localStorage['fairtable.session']).token"
+
+
+def moves_of(table, seat):
+    entries = table.host.match(table.id, "entries { nodes { seat move { notation } } }")["entries"]
+    return [entry for entry in entries["nodes"] if entry["move"] and entry["seat"] == seat]
+
+
+def test_a_match_survives_a_restart_and_a_move_made_meanwhile_counts_once(embedded, visit):
+    server = embedded.spawn()
+    table = Party(server, "wishes", 3)
+    mia, noor = (visit(server).sign_in(each, f"match/{table.id}") for each in table.players[:2])
+    for visitor in (mia, noor):
+        visitor.excuse(NETWORK_NOISE)
+        assert visitor.awaits_turn()
+
+    server.kill()
+    mia.press("I'm ready")
+    noor.sees("Reconnecting…", within="header")
+    server.start()
+    noor.sees("Clover is ready.", within=".story")
+    expect(noor.page.get_by_text("Reconnecting…")).to_have_count(0)
+    assert len(moves_of(table, 0)) == 1
+
+    for other in table.players[1:]:
+        other.command("resign", matchId=table.id)
+    mia.sees("You win!")
+    mia.sees("This browser checked the record, and found nothing wrong.")
+
+
+def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(site, visit):
+    table = Party(site, "wishes", 3)
+    mia = visit(site).sign_in(table.host, f"match/{table.id}")
+    mia.excuse(NETWORK_NOISE)
+    mia.page.get_by_label("What do you wish for?").fill("A kite")
+    sent = []
+
+    def lose_the_first_reply(route):
+        if "input" not in (variables := route.request.post_data_json["variables"]):
+            return route.fallback()
+        sent.append(variables["input"])
+        reply = route.fetch()
+        return route.fulfill(response=reply) if sent[1:] else route.abort()
+
+    mia.page.route("**/graphql", lose_the_first_reply)
+    mia.press("Write a wish")
+    mia.page.locator(".table[aria-busy=false]").wait_for()
+    assert sent == [sent[0], sent[0]]
+    assert sent[0]["seenVersion"] == 3
+    assert len(moves_of(table, 0)) == 1
+
+
+def test_after_a_restore_the_page_says_so_and_its_receipts_tell_the_old_story(embedded, visit):
+    server = embedded.spawn()
+    table = Party(server, "wishes", 3)
+    mia = visit(server).sign_in(table.host, f"match/{table.id}")
+    mia.excuse(NETWORK_NOISE)
+    mia.press("I'm ready")
+    mia.reaches(4)
+
+    server.kill()
+    lost = "DELETE FROM stored_events WHERE originator_id = ? AND originator_version = 4"
+    embedded.tamper(lost, match_stream(table.id))
+    server.start()
+    mia.sees("history of this match has changed", within=".amiss")
+    mia.reaches(3)
+    mia.press("I'm ready")
+    mia.reaches(4)
+    mia.follow("Look back")
+    mia.sees("The history no longer agrees with your receipt for entry 4.")
+
+
+def test_a_guests_token_is_renewed_and_an_expired_one_leads_to_the_sign_in(embedded, visit):
+    time = Time()
+    server = serve(embedded, time, **NO_OUTAGES)
+    mia = visit(server)
+    mia.page.clock.install()
+    mia.open().type_name("Mia")
+    mia.press("That's me")
+    mia.sees("My matches")
+    first_token = mia.page.evaluate(TOKEN)
+
+    time.jump(20 * 86400)
+    mia.page.clock.fast_forward(2 * 86400 * 1000)
+    eventually(lambda: mia.page.evaluate(TOKEN) != first_token)
+    time.jump(20 * 86400)  # The first token has run out by now.
+    mia.follow("Leaderboard")
+    mia.sees("Nobody is on the board")
+
+    mia.excuse("status of 401")
+    time.jump(20 * 86400)
+    mia.comes_back_to_the_tab()
+    mia.sees("Your sign-in has run out.", within="[role=alert]")
+    mia.sees("Who's there?")

@@ -1,0 +1,49 @@
+// Taking a seat. She signs wherever she can. Each gives the match's id.
+
+import { FairtableError, client } from "./client.js";
+import { isStoring } from "./store.js";
+
+let underWay = 0;
+
+/** While it is so, this tab is getting a seat ready, and nothing else in it should try to. */
+export const isTakingASeat = () => underWay > 0;
+
+/** `take` gives a `LiveMatch`, or null. The match's own screen follows it from there. */
+export async function takingASeat(take) {
+  underWay++;
+  try {
+    const live = await take();
+    live?.close();
+    return live?.id;
+  } finally {
+    underWay--;
+  }
+}
+
+const create = async (input) => client.createMatch({ ...input, signed: await isStoring() });
+
+export const createMatch = (input) => takingASeat(() => create(input));
+
+export const startAgainstBots = (game, seats) =>
+  takingASeat(async () => {
+    const live = await create({ game, seats });
+    try {
+      for (let seated = 1; seated < seats; seated++) await live.addBot();
+      await live.until(({ status }) => status !== "WAITING");
+    } catch (error) {
+      // The table is set, so its waiting room can show what is missing.
+      if (!(error instanceof FairtableError)) throw error;
+    }
+    return live;
+  });
+
+export const joinMatch = (input) =>
+  takingASeat(async () => client.joinMatch({ ...input, signs: await isStoring() }));
+
+export const rematch = (matchId) =>
+  takingASeat(async () => client.rematch(matchId, { signs: await isStoring() }));
+
+/** Gives the client's `Seek`. */
+export const seekMatch = async (input) => client.seekMatch({ ...input, signed: await isStoring() });
+
+export const freeSeats = (match) => match.seats.filter((seat) => !seat.player && !seat.reserved);
