@@ -12,7 +12,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command 'make lock'
 
-.PHONY: help run demo test lint format lock bench chaos image-check contracts graphiql client install
+.PHONY: help run demo test test-quick lint format lock bench chaos image-check contracts graphiql client install
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
@@ -26,6 +26,9 @@ demo: .venv/.run ## Play a whole match through the API, and audit it
 
 test: .venv/.dev ## Run the tests, on real Postgres and Redis
 	$(BIN)/python -m pytest --numprocesses $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
+
+test-quick: .venv/.dev ## Run the tests that need no browser, cluster, install or fault
+	$(MAKE) test ARGS="--quick $(ARGS)"
 
 lint: .venv/.dev ## Check style, types, imports and lock files
 	$(BIN)/ruff check .

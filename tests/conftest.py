@@ -2,20 +2,50 @@ from collections import Counter
 
 import pytest
 
+from tests import ROOT
 from tests.clients.python.package import installed_python
 from tests.harness import Deployment
 from tests.stores import Postgres, Redis
 
 BACK_ENDS = ["embedded", "postgres"]
 
+# What `make test-quick` leaves out: browsers, clusters, installs and faults.
+SLOW_FIXTURES = {"postgres", "cluster", "client_python"}
+SLOW_PLACES = {
+    ROOT / "tests" / place
+    for place in (
+        *("web", "deploy", "faults", "upgrade", "stores", "clients/javascript", "clients/tools"),
+        *("examples/test_apollo.py", "examples/test_plugin.py", "service/api/test_fuzzing.py"),
+        *("service/api/rest/test_docs_page.py", "service/matches/test_hanging_games.py"),
+    )
+}
 
-def pytest_collection_modifyitems(items):
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Leave out the slow kinds of test.")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (config.getoption("quick") and collection_path in SLOW_PLACES) or None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        slow = [item for item in items if _needs_postgres_or_an_install(item)]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if not _needs_postgres_or_an_install(item)]
     # The longest test goes first, so that the other processes don't wait for it at the end.
     items.sort(key=lambda item: item.path.name != "test_while_playing.py")
     # Of tests that share an id, xdist would run only one, and say nothing.
     shared = [name for name, count in Counter(item.nodeid for item in items).items() if count > 1]
     if shared:
         raise pytest.UsageError(f"Several tests have the id {shared[0]}.")
+
+
+def _needs_postgres_or_an_install(item):
+    chosen = getattr(item, "callspec", None)
+    is_on_postgres = chosen and "postgres" in map(chosen.params.get, ("deployment", "server"))
+    return is_on_postgres or not SLOW_FIXTURES.isdisjoint(item.fixturenames)
 
 
 @pytest.fixture(scope="session")

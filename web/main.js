@@ -130,7 +130,7 @@ addEventListener("sessionchange", () => {
   drawHeader();
   attend(shutOut);
 });
-// Another tab has read her news, or has signed somebody in or out.
+// Another tab has read the player's news, or has signed somebody in or out.
 addEventListener("storage", async ({ key }) => {
   drawNews();
   if (!["fairtable.session", "fairtable.grant"].includes(key)) return;

@@ -35,7 +35,7 @@ export function isolated(text) {
   return RIGHT_TO_LEFT.test(plain) ? `\u2068${plain}\u2069` : plain;
 }
 
-/** Safe anywhere: alone, in a sentence, in a label or in a title. */
+/** A player's name, made safe to use alone, in a sentence, in a label or in a title. */
 export const playerName = (player) =>
   player.isBot ? "Bot" : isolated(player.name ?? "A former player");
 
@@ -46,14 +46,14 @@ export function period(seconds) {
   return counted(seconds / length, unit);
 }
 
-/** The API's `points` start at 0 and can fall below it. On the page a newcomer has 1000. */
+/** A rating as the page shows it. A newcomer has 1000, where the API's `points` are 0. */
 export const rating = (points) => Math.max(0, Math.round(1000 + 40 * points));
 
 /** Tells apart players of one name. It is empty for a bot and for an erased player. */
 export const playerTag = (player) =>
   player.name && player.tag && !player.isBot ? `#${player.tag}` : "";
 
-/** Its character, or else its player. People count seats from 1. */
+/** What to call a seat: its character, or else its player. People count seats from 1. */
 export function seatName({ character, player, index }) {
   if (character) return character.name;
   if (player?.isBot) return `Bot ${index + 1}`;

@@ -30,7 +30,7 @@ class SeatAccount(Value, frozen=True):
     signed: tuple[int, ...]
     servers_word: tuple[int, ...]
     vouches_up_to: int
-    """The last version that one of her signatures covers, or 0."""
+    """The last version that one of the seat's signatures covers, or 0."""
     two_outcomes: tuple[int, ...]
     """Where a bot or the clock moved in the place of a share that would have counted."""
 
@@ -50,7 +50,10 @@ def proven_by(audit: Audit) -> tuple[str, ...]:
 def attribute(
     outline: Outline, entries: Sequence[SeenEntry], shown: Collection[int] | None = None
 ) -> Attribution:
-    """`shown` are the seats whose signatures `entries` hold, if those are not all."""
+    """Says who answers for each move.
+
+    `shown` are the seats whose signatures `entries` hold, if those are not all.
+    """
     if outline.signing is None:
         return Attribution((), (_NOTHING_SIGNED, *_of_forfeits_and_abandonment(outline, entries)))
     accounts: list[SeatAccount] = []
@@ -144,7 +147,7 @@ def _of_forfeits_and_abandonment(outline: Outline, entries: Sequence[SeenEntry])
 
 
 def _of_ended_shares(outline: Outline, entries: Sequence[SeenEntry]) -> Iterator[str]:
-    """A signer's shares end with her chain, or when she gives up and the match goes on."""
+    """Says where a signer's shares ended: with the chain, or on giving up before the end."""
     for entry in entries:
         goes_on = entry.version < outline.version or not outline.is_over
         for effect in entry.effects:
@@ -180,7 +183,7 @@ def _of_the_opening(outline: Outline) -> Iterator[str]:
 
 
 def _entries(versions: Iterable[int]) -> str:
-    """Such as "entries 4, 7-9, 12"."""
+    """Names versions in words, such as "entries 4, 7-9, 12"."""
     listed = list(versions)
     spans = []
     for _, run in groupby(enumerate(listed), lambda pair: pair[1] - pair[0]):

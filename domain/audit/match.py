@@ -37,10 +37,11 @@ def audit_match(
     reaches: int = 0,
     discreet: bool = False,
 ) -> Audit:
-    """Never raises for bad content. The iterator `links` may raise `DamagedLog` at a bad row.
+    """Checks a match's log, and reports what is wrong. It never raises for bad content.
 
-    `edition_content` gives an edition's canonical JSON by its hash. `reaches` is a version that
-    the log is known to have reached. `discreet` keeps the match's secrets out of the messages.
+    The iterator `links` may raise `DamagedLog` at a bad row. `edition_content` gives an edition's
+    canonical JSON by its hash. `reaches` is a version that the log is known to have reached.
+    `discreet` keeps the match's secrets out of the messages.
     """
     stored: list[Link] = []
     findings: list[Finding] = []
@@ -92,7 +93,7 @@ class _Retrial:
         self._entries: list[Entry] = []
 
     def proves(self) -> tuple[str, ...] | UnsetType:
-        """The sentences name no move, so they give no secret away."""
+        """What the signatures prove, in sentences that name no move and so give no secret away."""
         if self._match.outline.signing is None:
             return UNSET
         seen = [see_entry(entry, WHOLE_TRUTH) for entry in self._entries]
@@ -146,7 +147,7 @@ class _Retrial:
         return expected
 
     def _reopened(self, first: Body[Move, Effect]) -> Match:
-        """The options that entry 1 announces must be those that the host asked for."""
+        """Opens the match again from its first command, so that its options are checked too."""
         match, command = self._match, first.command
         if not isinstance(command, cmd.CreateMatch) or command.game != match.game.id:
             message = f"Entry 1 opens a match of {quoted(match.game.id)}, which nobody asked for."

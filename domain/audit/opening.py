@@ -72,7 +72,7 @@ def opened_match(
 
 @lru_cache(maxsize=16)
 def _playable_edition(game: AnyGame, content: bytes) -> Edition:
-    """Checks the edition first, because deciding a move on a faulty board might never end."""
+    """Decodes an edition and checks it, since deciding a move on a faulty board might never end."""
     edition = decode_edition(game, content)
     if edition.game != game.id:
         raise ValueError("it is for another game")

@@ -60,7 +60,7 @@ def _game_named_in(catalogue: Catalogue, data: Any) -> AnyGame:
 
 
 def _imported(catalogue: Catalogue, file_name: str, content: bytes) -> tuple[AnyGame, Edition]:
-    """Every game is asked, since one game's faulty CSV may be another's good one."""
+    """Asks every game to import the file, since one game's faulty CSV may be another's good one."""
     readings: list[tuple[AnyGame, Edition]] = []
     faults: list[Fault] = []
     for game in catalogue.games:

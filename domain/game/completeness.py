@@ -8,7 +8,7 @@ EFFECT_METHODS = ("describe", "audience")
 
 
 def missing_methods(game: AnyGame) -> list[str]:
-    """Each as `Class.method`."""
+    """The methods that a game's moves and effects lack, each as `Class.method`."""
     required = ((game.move_types, Move, MOVE_METHODS), (game.effect_types, Effect, EFFECT_METHODS))
     return [
         f"{kind.__name__}.{name}"

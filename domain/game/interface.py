@@ -64,7 +64,7 @@ class Game(ABC, Generic[EditionT, StateT]):
     move_types: tuple[type[Move], ...]
     effect_types: tuple[type[Effect], ...]
     options_type: type[Options] | None = None
-    """What the host may choose. The rules read her choice from `setup.options`."""
+    """What the host may choose. The rules read the choice from `setup.options`."""
     drawing_folder: Traversable | None = None
     """Holds the `index.js` that draws the game on the web page. Without it, the view is plain."""
 
@@ -159,7 +159,7 @@ class Game(ABC, Generic[EditionT, StateT]):
         return ()
 
     def edition_summary(self, edition: EditionT) -> Iterable[str]:
-        """Lines that tell an operator what was read from her file."""
+        """Lines that tell the operator what was read from the file."""
         return ()
 
     def import_edition(self, file_name: str, content: bytes) -> EditionT | None:

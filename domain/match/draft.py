@@ -102,7 +102,7 @@ class Draft:
         self.match = replace(self.match, state=turn.state)
 
     def wait_for(self, seat: int, since: int | None = None) -> fx.Wait:
-        """A wait with a full clock.
+        """Starts waiting for a seat, with the whole of its time.
 
         With `since` it continues a decision, and otherwise starts one.
         """

@@ -13,7 +13,7 @@ from domain.values.errors import Code, Refusal
 
 
 def finish(draft: Draft) -> None:
-    """The game is over by its own rules, which place the sides that stayed."""
+    """Ends a game that is over by its own rules, which place the sides that stayed."""
     match, outline = draft.match, draft.outline
     # With everyone in one team, a resignation leaves no side, and yet the game goes on.
     sides = outline.sides_left or [tuple(i for i, s in enumerate(outline.seats) if not s.gave_up)]
@@ -121,7 +121,7 @@ def _forfeit(draft: Draft, seat: int, reason: ForfeitReason) -> None:
 
 
 def _give_up(draft: Draft, losses: Sequence[fx.PlayerResigned | fx.PlayerForfeited]) -> None:
-    """If the last sides all go at once, they have still outlasted those who went before."""
+    """Takes seats out of the match. If the last sides all go at once, they share first place."""
     before = draft.outline
     for loss in losses:
         draft.emit(loss)
@@ -145,7 +145,7 @@ def _is_decided(outline: Outline) -> bool:
 
 
 def _finish_with(draft: Draft, places: Mapping[int, int]) -> None:
-    """The seats without a place share the next."""
+    """Ends the match with these places. The seats without a place share the next."""
     match = draft.match
     last = max(places.values()) + 1
     scores = match.game.scores(match.setup, match.state)

@@ -47,7 +47,7 @@ class Body(Value, Generic[MoveT, EffectT], frozen=True):
     draws: tuple[Draw, ...]
     effects: tuple[EffectT, ...]
     player_signature: str | None
-    """Always null. A signer's signature is in her command's `proof`."""
+    """Always null. A player's signature is in the command's `proof`."""
 
     @property
     def request(self) -> Request:
@@ -64,7 +64,7 @@ class Entry(Value, frozen=True):
 
 
 def command_digest(player: str | None, command_id: str) -> str:
-    """The log holds only this digest, because a client could put personal text in a command id."""
+    """The digest of a command id. The log never holds the id, which could be personal text."""
     return sha256_hex(canonical_json([player, command_id]))
 
 
@@ -90,7 +90,7 @@ def read_outline_entry(link: Link) -> Entry:
 
 
 def read_shared_effects(effects: Iterable[msgspec.Raw]) -> tuple[MatchEffect, ...]:
-    """Passes over a game's own effects."""
+    """Decodes the effects that all games share, and passes over a game's own."""
     return tuple(
         decoder.decode(raw)
         for raw in effects

@@ -130,7 +130,7 @@ class Outline(Value, frozen=True, omit_defaults=True):
 
     @property
     def sides_left(self) -> list[Side]:
-        """Partners win and lose together, so a team is out once one of them gives up."""
+        """The sides that are still in. A team is out once one of its partners gives up."""
         return [side for side in self.sides if not any(self.seats[i].gave_up for i in side)]
 
     @property

@@ -12,9 +12,9 @@ class Seeker(NamedTuple):
     player: str
     skill: float
     waited: float
-    """In seconds."""
+    """How long the seeker has waited, in seconds."""
     bots_after: float | None = None
-    """The seconds after which she would rather play with bots than wait."""
+    """The seconds after which the seeker would rather play with bots than wait."""
 
 
 Company = tuple[Seeker, ...]
@@ -27,9 +27,9 @@ MaySit = Callable[[str, str], bool]
 def companies(
     seekers: Iterable[Seeker], seats: int, widening: float, may_sit: MaySit
 ) -> Iterator[Company]:
-    """Whoever has waited longest chooses first, and takes the rivals nearest to her skill.
+    """Groups seekers into matches. Whoever has waited longest takes the rivals nearest in skill.
 
-    Her range grows by `widening` for each second that she has waited.
+    A seeker's range grows by `widening` for each second of waiting.
     """
     free = sorted(seekers, key=_by_skill)
     for first in sorted(free, key=lambda seeker: (-seeker.waited, seeker.player)):
@@ -54,7 +54,7 @@ def _by_skill(seeker: Seeker) -> tuple[float, str]:
 
 
 def _is_ready_for_bots(seeker: Seeker, patience: float) -> bool:
-    """Whether she has waited for that part of her time."""
+    """Whether the seeker has waited for that part of the time after which bots may come."""
     return seeker.bots_after is not None and seeker.waited >= seeker.bots_after * patience
 
 

@@ -150,7 +150,7 @@ def _make(draft: Draft, seat: int, move: Move, command: cmd.MoveCommand) -> None
 
 
 def _hand_over(draft: Draft, undisturbed: tuple[fx.Wait, ...]) -> None:
-    """Seats that still face the same decision keep their version and their deadline."""
+    """Awaits the next seats. Those that still face the same decision keep their deadlines."""
     awaited = draft.match.game.awaited(draft.match.state)
     if not awaited:
         finish(draft)

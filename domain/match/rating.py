@@ -28,7 +28,7 @@ class Rating(Value, frozen=True):
 
     @property
     def points(self) -> float:
-        """A cautious estimate of her skill. It starts at 0."""
+        """A cautious estimate of the player's skill. It starts at 0."""
         return self.mu - _SIGMAS_OF_DOUBT * self.sigma
 
 
@@ -45,7 +45,7 @@ class Finish(Value, frozen=True, omit_defaults=True):
     forfeited: ForfeitReason | None = None
     team: int | None = None
     gave_up_early: bool = False
-    """Whether she gave up before each side had moved twice."""
+    """Whether the player gave up before each side had moved twice."""
 
 
 _Side = Sequence[Finish]
@@ -149,7 +149,7 @@ def _rated(sides: Sequence[_Side], ratings: Mapping[str, Rating]) -> dict[str, R
 
 
 def _no_higher(new: Rating, old: Rating) -> Rating:
-    """Even a loss can add points, since every match makes the estimate less uncertain."""
+    """Keeps a loss from adding points, as it could by making the estimate less uncertain."""
     return replace(old if new.points > old.points else new, matches=new.matches, wins=old.wins)
 
 

@@ -28,7 +28,7 @@ class ReceiptClaims(Value, frozen=True):
 
 
 def receipt_claims(outline: Outline, seen: SeenEntry) -> ReceiptClaims:
-    """The claims name no viewer, so viewers who saw the same thing get the same receipt."""
+    """What a receipt says of an entry. It names no viewer, so equal views get equal receipts."""
     entropy = (effect.entropy_digest for effect in seen.effects if isinstance(effect, EntropyAdded))
     public = tuple([effect for effect in seen.effects if effect.audience().admits(SPECTATOR)])
     digest = _digest(seen.effects)

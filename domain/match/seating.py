@@ -64,7 +64,7 @@ def leave(draft: Draft, command: cmd.LeaveMatch) -> None:
     if command.clears_first_seat:
         clear_first_seat_if(draft, seat)
     people = [index for index, other in enumerate(draft.outline.seats) if other.is_person]
-    if draft.outline.is_arranged:  # Nobody else may take her place.
+    if draft.outline.is_arranged:  # Nobody else may take a seat in an arranged match.
         draft.emit(fx.MatchAbandoned(cmd.AbandonReason.NEVER_FILLED))
     elif not people:
         draft.emit(fx.MatchAbandoned(cmd.AbandonReason.EVERYONE_LEFT))
@@ -85,7 +85,7 @@ def decline_seat(draft: Draft, command: cmd.DeclineSeat) -> None:
 
 
 def clear_first_seat_if(draft: Draft, freed: int) -> None:
-    """Going first was granted to a player, and not to whoever takes her seat next."""
+    """Clears a named first seat that is freed, since going first was granted to its player."""
     if draft.outline.first_seat == freed:
         draft.emit(fx.FirstSeatCleared())
 

@@ -14,7 +14,7 @@ from domain.match.outline import Outline
 
 
 def successor(outline: Outline, request: Request) -> cmd.Command | None:
-    """None if the command that was asked has the right outcome."""
+    """The command to log in place of the one that was asked, or None if that one is right."""
     command = request.command
     if isinstance(command, cmd.Resign):
         seat = outline.seat_of(request.player)

@@ -25,7 +25,7 @@ class SeenEntry(Value, frozen=True):
     effects: tuple[Effect, ...]
     hash: str
     proof: SeatProof | UnsetType = UNSET
-    """Only for its own seat: a rival could test it against each move that she might have made."""
+    """Shown only to its own seat, since a rival could test it against each possible hidden move."""
 
 
 def see_entry(entry: Entry, viewer: Viewer) -> SeenEntry:
@@ -55,7 +55,7 @@ def is_public(entry: Entry) -> bool:
 
 
 def see_table(match: Match, viewer: Viewer) -> Table | None:
-    """Gives None before the match has started."""
+    """The table as one viewer may see it, or None before the match has started."""
     if match.state is None:
         return None
     game = match.game
@@ -63,7 +63,7 @@ def see_table(match: Match, viewer: Viewer) -> Table | None:
 
 
 def withheld_texts(latest: Match, reader: Viewer) -> frozenset[PersonalText]:
-    """The texts that `reader` may not read, even when she looks at the match as another viewer."""
+    """The texts that `reader` may not read, even when looking at the match as another viewer."""
     if latest.state is None:
         return frozenset()
     private = latest.game.private_texts(latest.state)

@@ -64,7 +64,7 @@ def verify_record(
     pinned_keys: Sequence[PublicKey] | None = None,
     seat_keys: Sequence[SeatKey] = (),
 ) -> Verification:
-    """Raises `Unreadable` if nothing is found, but the record's game is not installed."""
+    """Checks a record. Raises `Unreadable` if it finds nothing, but the game is not installed."""
     fields, pinned = record.fields(), pinned_keys is not None
     keys = by_thumbprint(msgspec.to_builtins(record.keys if pinned_keys is None else pinned_keys))
     key_id, findings = check_signature(fields, keys, pinned=pinned)
@@ -118,7 +118,7 @@ def verify_record(
 
 
 def _attributed(record: Record, game: AnyGame) -> tuple[Outline, Attribution]:
-    """For a log without findings."""
+    """Replays a log without findings, and says who answers for each move."""
     entries = []
     for scene in scenes(record, game, own_viewer(record)):
         entries.append(scene.seen)

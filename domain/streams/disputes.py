@@ -15,7 +15,7 @@ from domain.values.personal_text import PersonalText
 from domain.values.reasons import Reason
 
 MOST_DISPUTES = 5
-"""For one player in one match."""
+"""How many disputes one player may open in one match."""
 
 
 def disputes_stream(match_id: str) -> str:
@@ -84,7 +84,7 @@ class Docket(NamedTuple):
 
     @property
     def disputes(self) -> dict[str, Dispute]:
-        """By id, oldest first."""
+        """The disputes by id, oldest first."""
         found: dict[str, Dispute] = {}
         for event in self.events:
             if isinstance(event, ResultVoided):
@@ -120,7 +120,7 @@ class Docket(NamedTuple):
         return None
 
     def require_may_open(self, outline: Outline, player: str, version: int) -> int:
-        """Returns her seat. Seats no longer change hands once a dispute is possible."""
+        """Gives the seat of a player who may open a dispute, or raises."""
         seat = outline.seat_of(player)
         if seat is None:
             raise Refusal(

@@ -26,7 +26,7 @@ Official = DisputeOpened | DisputeResolved | ResultVoided | RefereeLooked
 
 
 def entry_notices(position: int, link: Link, before: Outline, after: Outline) -> Iterator[Notice]:
-    """All but TURN_BEGAN."""
+    """An entry's notices, except for TURN_BEGAN."""
     source, body = Source(position, link, after.at, after), read_outline_entry(link).body
     is_waiting = after.status is MatchStatus.WAITING
     expected = before.people_expected
@@ -78,7 +78,7 @@ def match_of(event: Official) -> str:
 
 
 def official_notices(position: int, event: Official, match: Outline) -> Iterator[Notice]:
-    """`match` may be from any later time, since its seats no longer change hands."""
+    """The notices of a dispute, ruling or look. `match` may be from any later time."""
     source, people = Source(position, event, event.at, match), match.people
     dispute_id = getattr(event, "dispute_id", None)
     if isinstance(event, DisputeOpened):
@@ -101,5 +101,5 @@ def player_notice(position: int, event: Event) -> Notice | None:
 
 
 def _in_seat_order(match: Outline) -> list[str]:
-    """With the bots, so that once a match has started, a seat's number is its index here."""
+    """The players of all seats, bots too, so that after the start a seat's number is its index."""
     return [one for seat in match.seats if (one := seat.player or seat.reserved_for)]

@@ -32,13 +32,13 @@ class PlayerRenamed(Event, frozen=True, kw_only=True, tag="player.renamed"):
     at: datetime
     name: PersonalText
     by: str | UnsetType = UNSET
-    """She herself, or the admin who reset it. Left out, the name came from her provider."""
+    """The player, or the admin who reset the name. Left out, the name came from a provider."""
 
 
 class PlayerErased(Event, frozen=True, kw_only=True, tag="player.erased"):
-    """`texts` lets a follower clear copies of words whose rows are already gone.
+    """A player was erased. `texts` lets a worker clear copies of words whose rows are gone.
 
-    A second one names any text that she wrote while the first was being committed.
+    A second such event names any text that was written while the first was being committed.
     """
 
     at: datetime
@@ -50,7 +50,7 @@ class PlayerErased(Event, frozen=True, kw_only=True, tag="player.erased"):
 
 
 class PlayerBanned(Event, frozen=True, kw_only=True, tag="player.banned"):
-    """It replaces any earlier ban. A timed one runs out without another event."""
+    """A player was banned. It replaces any earlier ban, and a timed one ends without an event."""
 
     at: datetime
     by: str
@@ -64,7 +64,7 @@ class PlayerUnbanned(Event, frozen=True, kw_only=True, tag="player.unbanned"):
 
 
 class TokenIssued(Event, frozen=True, kw_only=True, tag="player.token_issued"):
-    """The operator made a token for an existing player, and so could see and play her hand."""
+    """The operator made a token for an existing player, and so could play as that player."""
 
     at: datetime
     roles: tuple[str, ...]
@@ -72,7 +72,7 @@ class TokenIssued(Event, frozen=True, kw_only=True, tag="player.token_issued"):
 
 
 class PlayerExported(Event, frozen=True, kw_only=True, tag="player.exported"):
-    """The operator took a copy of all that is held on her."""
+    """The operator took a copy of all that is held on the player."""
 
     at: datetime
 
@@ -91,7 +91,7 @@ class AccountLinked(Event, frozen=True, kw_only=True, tag="player.linked"):
 
 
 class AliasMade(Event, frozen=True, kw_only=True, tag="player.alias_made"):
-    """The only event of the stream that an OIDC user would have had: she is that guest instead.
+    """Says that an OIDC user is a linked guest. It is the only event of that user's own stream.
 
     It takes version 1, so the database settles a race with the user's first sign-in.
     """
@@ -112,7 +112,7 @@ class Player(Value, frozen=True):
     erased_at: datetime | None = None
     named_at: datetime | None = None
     keeps_name: bool = False
-    """Whether her name was settled here, so that her provider's no longer replaces it."""
+    """Whether the name was set here, so that the provider's no longer replaces it."""
     is_linked: bool = False
     last_ban: PlayerBanned | None = None
     is_ban_lifted: bool = False
@@ -121,7 +121,7 @@ class Player(Value, frozen=True):
 
     @property
     def next_place(self) -> Place:
-        """Where her next event goes."""
+        """The stream and version of the player's next event."""
         return Place(stream=player_stream(self.id), version=self.version + 1)
 
     def ban(self, now: datetime) -> PlayerBanned | None:

@@ -9,7 +9,7 @@ _LENGTH = 6
 
 
 def tag_of(player_id: str) -> str:
-    """One of 191 million, so two players may share it, but hardly two with one name."""
+    """A player's tag. It is one of 191 million, so two with one name will hardly share it."""
     return spelled(hashlib.sha256(f"tag:{player_id}".encode()).digest(), _LENGTH)
 
 

@@ -47,11 +47,11 @@ class Terms(Value, frozen=True):
 
     @property
     def is_fast(self) -> bool:
-        """Whether she has to be there when the match starts."""
+        """Whether the seeker has to be there when the match starts."""
         return self.clock_seconds is not None and self.clock_seconds < SHORTEST_SLOW_CLOCK
 
     def replaces(self, older: "Terms") -> bool:
-        """Nobody can play two fast games at once, or wants the same slow one twice by mistake."""
+        """Whether a new seek cancels an older one: two fast ones do, as do two with the same terms."""
         return self == older or (self.is_fast and older.is_fast)
 
 
@@ -62,7 +62,7 @@ class SeekOpened(Event, frozen=True, kw_only=True, tag="seek.opened"):
     terms: Terms
     bots_after_seconds: int | None
     skill_thousandths: int
-    """The `mu` of her rating at the time."""
+    """The `mu` of the seeker's rating at the time, in thousandths."""
 
     @property
     def seek_id(self) -> str:

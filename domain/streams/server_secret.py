@@ -24,7 +24,7 @@ class ServerSecret:
         return self._derive(purpose, text).hex()
 
     def invite_code(self, match_id: str) -> str:
-        """55 bits, in three groups of four."""
+        """A match's invite code: 55 bits, in three groups of four."""
         return _grouped(spelled(self._derive("invite", match_id), _INVITE_LENGTH))
 
     def _derive(self, *parts: str) -> bytes:

@@ -22,7 +22,7 @@ WITHHELD = PersonalText("")
 
 
 def text_digest(salt: bytes, text: str) -> str:
-    """The salt is erased with the text, so nobody can confirm a guess afterwards."""
+    """The digest that stands for a text. Its salt is erased with it, so no guess can be confirmed."""
     return sha256_hex(salt + text.encode())
 
 

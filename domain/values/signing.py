@@ -49,7 +49,7 @@ class SigningKey:
 
     @classmethod
     def from_pem(cls, pem: str) -> "SigningKey":
-        """Raises `ValueError` for anything but an unencrypted Ed25519 private key."""
+        """Reads a key. Raises `ValueError` for anything but an unencrypted Ed25519 private key."""
         try:
             private = serialization.load_pem_private_key(pem.encode(), password=None)
         except TypeError as error:
@@ -68,7 +68,7 @@ class SigningKey:
         ).decode()
 
     def sign(self, jws_type: str, claims: object) -> str:
-        """The same claims always give the same JWS. `jws_type` says what it may be used as."""
+        """Signs claims as a compact JWS, always in the same way. `jws_type` says what it is for."""
         signed_part = f"{_header(self.public.kid, jws_type)}.{base64url(canonical_json(claims))}"
         signature = crypto_sign(signed_part.encode(), self._pair)[:crypto_sign_BYTES]
         return f"{signed_part}.{base64url(signature)}"

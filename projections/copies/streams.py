@@ -54,9 +54,9 @@ _PUT = Script("""
     return 1
 """)
 
-# What `_PUT` does for the usual move, which follows a whole copy's last entry, but for a whole
-# commit group. It gives the marks of the other entries, which then need `_PUT`. That is harmless
-# for one that only has the same mark.
+# Appends a whole commit group's moves in one call, where each follows the last entry of a complete
+# copy. It returns the marks of the other entries, which must then go through `_PUT`. Sending an
+# entry there twice is harmless.
 _PUT_MOVES = Script(
     """
     local others, newest, newest_position = {}, nil, 0
@@ -142,7 +142,7 @@ _DROP_SOME = Script("""
 
 
 class Diverged(Exception):
-    """Redis holds another event than the log does at that version, as after a restore."""
+    """Redis holds a different event from the log's at that version, as after a restore."""
 
 
 class Copy(NamedTuple):
@@ -174,13 +174,16 @@ class StreamCopies:
     async def fill(
         self, stream: str, generation: str, states: Sequence[bytes], snapshot: bytes = b""
     ) -> None:
-        """Copies a whole stream, unless `generation`, noted before reading the log, has ended."""
+        """Copies a whole stream into Redis.
+
+        It does nothing if `generation`, which was noted before the log was read, has ended since.
+        """
         await self._put(stream, generation or "none", 1, states, snapshot, "")
 
     async def events(
         self, stream: str, after: int = 0, until: int | None = None
     ) -> Sequence[bytes] | None:
-        """The stored events, or None if Redis has no whole copy."""
+        """The stream's stored events, or None if Redis has no complete copy."""
         found = await self._keyspace.read(_GET, stream, after, -1 if until is None else until)
         return None if found is None else found[1:]
 

@@ -35,7 +35,7 @@ class Remark(Value, frozen=True):
 
 
 class RecentTalk:
-    """Both methods raise `RedisAway`."""
+    """The last minute's table talk of each match. Both methods raise `RedisAway`."""
 
     def __init__(self, keyspace: Keyspace) -> None:
         self._keyspace = keyspace
@@ -44,7 +44,7 @@ class RecentTalk:
         await self._keyspace.run(_SAY, talk_channel(match_id), msgspec.json.encode(remark))
 
     async def read(self, match_id: str) -> list[Remark]:
-        """The oldest first."""
+        """The match's recent remarks, the oldest first."""
         stored = await self._keyspace.run(_RECENT, talk_channel(match_id))
         # A script is sent again after a lost reply, so a remark may have been stored twice.
         return [msgspec.json.decode(one, type=Remark) for one in dict.fromkeys(stored)]

@@ -26,7 +26,7 @@ class TextCopies:
         self._idle_seconds = idle_seconds
 
     async def words(self, digest: str) -> str | None:
-        """None on a miss, and `ERASED` for a tombstone. No text is empty."""
+        """The cached words, None on a miss, or `ERASED` for words that were erased."""
         found: bytes | None = await self._keyspace.read(_GET, digest)
         return None if found is None else found.decode()
 

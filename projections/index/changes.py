@@ -29,7 +29,7 @@ class Change(NamedTuple):
 
     @property
     def is_notable(self) -> bool:
-        """Whether it is an entry that did more than an ordinary move, which passes the turn."""
+        """Whether the entry changed more than whose turn it is, so that the index must record it."""
         before, after = self.before, self.after
         if before is None or after is None:
             return False
@@ -49,7 +49,7 @@ class Change(NamedTuple):
 
 
 def _lasting(after: Outline, before: Outline) -> Outline:
-    """`after`, without what every move changes."""
+    """The outline without the fields that every move changes."""
     return replace(
         after,
         version=before.version,

@@ -15,7 +15,7 @@ _read_link = msgspec.json.Decoder(Link).decode
 
 
 def entries_of(execute: Execute, outline: Outline) -> Iterator[Entry]:
-    """From the first up to the outline's version, read from the log as they are asked for."""
+    """A match's entries up to the outline's version, read from the log as they are needed."""
     for after in range(0, outline.version, _PAGE):
         page = execute(
             """SELECT state FROM main.stored_events

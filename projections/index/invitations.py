@@ -29,7 +29,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
 
 
 def concerning(execute: Execute, player: str) -> list[Invitation]:
-    """Those that she made or got, the oldest first."""
+    """The invitations that the player made or received, the oldest first."""
     found = execute(
         """SELECT match_id, host, invitee, at FROM main.index_invitations
         WHERE host = ? OR invitee = ? ORDER BY position""",

@@ -15,7 +15,7 @@ _SHOWN = """main.index_ratings r WHERE game = ? AND group_name = ? AND NOT EXIST
 
 
 class Ranked(NamedTuple):
-    """Players with equal points share a rank."""
+    """One row of a leaderboard. Players with equal points share a rank."""
 
     rank: int
     player: str

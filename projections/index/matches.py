@@ -42,7 +42,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
 
 
 def summaries(execute: Execute, match_ids: Iterable[str]) -> dict[str, Outline]:
-    """Each match as of its last notable entry, which for one that is over is its last."""
+    """Each match's outline as of the last entry that was more than an ordinary move."""
     found = among(
         execute, "SELECT match_id, summary FROM main.index_matches WHERE match_id IN", match_ids
     )
@@ -50,7 +50,7 @@ def summaries(execute: Execute, match_ids: Iterable[str]) -> dict[str, Outline]:
 
 
 def unfinished(execute: Execute) -> tuple[Mark, list[str]]:
-    """The index's mark, and the summaries of the sound matches that were not over by then."""
+    """The index's place in the log, and the summaries of the readable, unfinished matches then."""
     mark, found = Mark(), []
     for position, text in execute(
         """SELECT position, fingerprint FROM main.index_progress UNION ALL
@@ -81,7 +81,10 @@ def _row(outline: Outline, created: int) -> Row:
 def _seat(
     execute: Execute, seated: dict[tuple[str, str], int | None], latest: dict[str, Outline]
 ) -> None:
-    """`seated` has the position at which each sat down, or None if she left."""
+    """Stores who sits in a match.
+
+    `seated` has the log position at which each player sat down, or None for one who left.
+    """
     rows = []
     for (match_id, player), position in seated.items():
         if position is None:

@@ -19,7 +19,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
 
 
 def everything(execute: Execute) -> list[tuple[str, str, int]]:
-    """Each one's match, its id, and the position at which it was opened."""
+    """Every open dispute, as its match, its id and the log position at which it was opened."""
     return execute("SELECT match_id, dispute_id, position FROM main.index_open_disputes")
 
 

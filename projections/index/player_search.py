@@ -19,7 +19,10 @@ class Wanted(NamedTuple):
 def players(
     execute: Execute, wanted: Wanted, groups: tuple[str, ...], below: int | None, count: int
 ) -> list[tuple[str, int]]:
-    """Ids and cursors. With `groups`, only of those who have a seat in one of their matches."""
+    """Finds players, and gives each one's id and cursor.
+
+    With `groups`, it finds only those who have a seat in a match of one of those groups.
+    """
     found, values = _NAMED, _range(wanted.name)
     if wanted.tag:
         found += " UNION SELECT player FROM main.index_players t WHERE tag = ?"

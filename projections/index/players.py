@@ -35,7 +35,8 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
             names[player_of(event)] = event.name.digest
         elif isinstance(event, PlayerErased):
             names[player_of(event)] = ""
-            # She has no row if her registration is damaged, and her words must go all the same.
+            # A player whose registration is damaged has no row, but the words must still be
+            # deleted.
             execute(
                 "INSERT INTO main.index_players (player, position, tag, hidden_until_us) "
                 "VALUES (?, ?, ?, 0) ON CONFLICT DO NOTHING",
@@ -51,7 +52,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
 
 
 def hidden_until(event: Event) -> int | None:
-    """For an event that takes a player off the leaderboards or puts her back."""
+    """Until when the event keeps its player off the leaderboards, if it affects that."""
     match event:
         case PlayerErased():
             return _FOR_EVER + 1  # Later than any ban, so that lifting one does not undo it.
@@ -91,7 +92,7 @@ def folded(name: str) -> str:
 
 
 def _rename(execute: Execute, digests: dict[str, str]) -> None:
-    """A name has a row from each of its words on. Erasing her words deletes these rows too."""
+    """Stores a name once from each of its words on, so that a search can match any word."""
     among(execute, "DELETE FROM main.index_names WHERE player IN", digests)
     select = "SELECT owner, words FROM main.personal_texts WHERE digest IN"
     rows = set()

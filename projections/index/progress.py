@@ -29,7 +29,10 @@ def read(execute: Execute) -> Progress:
 
 
 def advance(execute: Execute, start: Progress, mark: Mark, is_upgraded: bool) -> bool:
-    """False if the index is no longer at `start`. Otherwise it is locked until the commit."""
+    """Records the index's new place in the log, and locks it until the commit.
+
+    It gives False if another indexer has moved the index from `start`.
+    """
     return bool(
         execute(
             """INSERT INTO main.index_progress VALUES (1, ?, ?, ?, ?)

@@ -41,7 +41,7 @@ def of_player(execute: Execute, player: str) -> list[tuple[Board, Rating]]:
 
 
 def save(execute: Execute, board: Board, ratings: Mapping[str, Rating]) -> None:
-    """A player without a rated match has no row."""
+    """Stores ratings. A player without a rated match gets no row."""
     among(
         execute,
         "DELETE FROM main.index_ratings WHERE game = ? AND group_name = ? AND player IN",

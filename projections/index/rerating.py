@@ -24,7 +24,7 @@ def request(execute: Execute, match_id: str) -> None:
 
 
 def go_on(execute: Execute) -> None:
-    """Does one page of the rerating that is under way, or of the next."""
+    """Rates one page of results again after a voiding."""
     for match_id, group, game, reached in execute(
         """SELECT match_id, group_name, game, reached FROM main.index_reratings
         ORDER BY reached DESC, match_id, group_name LIMIT 1"""

@@ -56,9 +56,10 @@ def voided_among(execute: Execute, match_ids: Iterable[str]) -> set[str]:
 def history(
     execute: Execute, player: str, below: int | None, count: int, private_in: tuple[str, ...] | None
 ) -> list[tuple[Result, int]]:
-    """The latest first, each with the position that serves as its cursor.
+    """A player's results, the latest first, each with the log position that is its cursor.
 
-    It has the public matches, and the private ones of those groups; or all, without any limit.
+    It has the public matches and the private ones of the given groups, or with no limit all
+    matches.
     """
     allowed = "TRUE" if private_in is None else "is_public = 1"
     if private_in:

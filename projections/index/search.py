@@ -25,7 +25,7 @@ class MatchFilter(NamedTuple):
 
 
 def matches(execute: Execute, wanted: MatchFilter, below: int | None, count: int) -> Listed:
-    """With a player, in the order that she joined them; otherwise as they were created."""
+    """Finds matches, ordered by when the filter's player joined, or else by their creation."""
     terms, values = _terms(wanted)
     if wanted.player is None:
         source, cursor = "main.index_matches m", "m.position"

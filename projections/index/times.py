@@ -12,5 +12,5 @@ def microseconds(at: datetime) -> int:
 
 
 def milliseconds(at: datetime) -> int:
-    """Rounded up, so that nothing is taken for due too early."""
+    """Milliseconds since 1970, rounded up so that nothing is taken for due too early."""
     return -((_EPOCH - at) // _MILLISECOND)

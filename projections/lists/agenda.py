@@ -34,7 +34,7 @@ class Chore(StrEnum):
     IDLE = "due:idle"
     HOSTLESS = "due:hostless"
     GONE = "due:gone"
-    """It lists erased and banned players, and not matches."""
+    """Unlike the other chores, this lists players who were erased or banned, not matches."""
 
 
 class Claim(NamedTuple):
@@ -106,7 +106,8 @@ async def claim(
     keyspace: Keyspace, chore: Chore, until: int, most: int, again_at: int
 ) -> Claim | None:
     """Claims matches that are due by `until` for this worker alone. None during a rebuild."""
-    # A bot's turn is listed at its entry's time, so only a clock that was fast lists one far ahead.
+    # A bot's turn is listed at its entry's time, so one far in the future was stamped by a machine
+    # whose clock was fast.
     misdated = [until + _FAR_AHEAD_MILLISECONDS] if chore is Chore.BOT else []
     found = await keyspace.run(_CLAIM, chore.value, until, most, again_at, *misdated)
     if found is None:
@@ -125,6 +126,6 @@ async def strike_off(lists: ListStore, chore: Chore, member: str) -> None:
 
 
 async def running_clocks(lists: ListStore) -> list[str]:
-    """The nearest deadline first."""
+    """The ids of the matches with a running clock, the nearest deadline first."""
     (found,) = await lists.read(("ZRANGE", Chore.CLOCK.value, 0, -1))
     return [match_id.decode() for match_id in found]

@@ -58,7 +58,7 @@ async def read(lists: ListStore, game_id: str | None, below: int | None, count: 
 
 
 async def count_hosted(lists: ListStore, host: str) -> int:
-    """Reads without waiting for the follower."""
+    """How many tables the host has in the lobby. It doesn't wait for the lists to catch up."""
     _, (count,) = await lists.run(("ZCOUNT", _hosted_key(host), "-inf", "+inf"))
     return int(count)
 
@@ -71,7 +71,10 @@ async def last_change(lists: ListStore, game_id: str | None) -> object:
 async def _in_two_parts(
     lists: ListStore, key: str, below: int | None, count: int
 ) -> tuple[Listed, Listed]:
-    """Reads from the top, to count each host's rows, until the front alone fills the page."""
+    """Splits the lobby into each host's latest tables and the rest.
+
+    It reads from the top, to count each host's rows, until the first part alone fills the page.
+    """
     front: Listed = []
     back: Listed = []
     hosted: Counter[str] = Counter()
@@ -100,7 +103,7 @@ def _row(outline: Outline) -> str | None:
 
 
 def _host(outline: Outline) -> str:
-    """Empty before the first entry."""
+    """The host's player id, or an empty text before the first entry."""
     return outline.seats[outline.host].player or ""
 
 

@@ -10,7 +10,7 @@ from projections.lists.store import Command, ListStore
 
 
 def channel(player: str) -> str:
-    """The player's channel, which is also the key of her list."""
+    """The name of the player's channel, which is also the key of the player's list."""
     return f"turns-of:{player}"
 
 
@@ -68,7 +68,7 @@ async def read(
     listed = await newest(lists, channel(player), below, count)
     if invitations:
         listed += await newest(lists, _invitations_key(player), below, count)
-    # She may have accepted between the two readings, so a match could be in both.
+    # The player may have accepted between the two reads, so a match could be in both lists.
     return sorted(dict(listed).items(), key=lambda row: -row[1])[:count]
 
 

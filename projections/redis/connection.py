@@ -40,7 +40,7 @@ def connect(url: str | None) -> Redis:
 
 
 def cause_of(error: Exception) -> str:
-    """For the log. A refused command's own text is left out, since it may quote personal data."""
+    """Describes an error for the log, without the failed command, which may hold personal data."""
     if not isinstance(error, ResponseError):
         return str(error) or type(error).__name__
     if command := re.search(r"permissions to run the '([a-z|]+)' command", str(error)):
@@ -49,13 +49,13 @@ def cause_of(error: Exception) -> str:
 
 
 def _drop_unknown_options(pool: Any) -> None:
-    """redis-py passes them on to each new connection, which then fails."""
+    """Removes the URL's unknown options, which would make each new connection fail."""
     kinds = pool.connection_class.__mro__
     known = {name for kind in kinds for name in inspect.signature(kind.__init__).parameters}
     is_encrypted = "ssl_ca_certs" in known
     for name in sorted(pool.connection_kwargs.keys() - known):
         if name.lower().startswith(("ssl", "tls")) and not is_encrypted:
-            # It stays, so that the password is never sent in the clear by mistake.
+            # The option is kept so that connecting fails, and no password is sent unencrypted.
             logger.warning("The Redis URL has the option %r, but TLS needs rediss://.", name)
         else:
             logger.warning("The Redis URL has the unknown option %r, which is ignored.", name)

@@ -9,7 +9,7 @@ from redis.exceptions import NoPermissionError, RedisError, ResponseError
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 
-# Each is tried on a string that holds nothing of value, so most end in a harmless WRONGTYPE.
+# Each command is tried on a throwaway string key, so most end in a harmless WRONGTYPE.
 _TRIALS = """
     SET KEY 1 EX 10, GET KEY, MGET KEY, EXISTS KEY, EXPIRE KEY 10, PTTL KEY,
     HSET KEY a 1, HGET KEY a, HMGET KEY a, HEXISTS KEY a, HSETNX KEY a 1, HDEL KEY a,
@@ -23,7 +23,7 @@ _SIGNAL_TRIALS = "PUBLISH KEY a, PUBSUB NUMSUB KEY, UNSUBSCRIBE KEY, SUBSCRIBE K
 
 
 async def misconfigurations(keyspace: Keyspace) -> list[str]:
-    """A sentence or two for each. Raises `RedisAway`."""
+    """Describes each way in which Redis is set up wrongly. Raises `RedisAway`."""
     pool: Any = keyspace.redis.connection_pool
     connection = pool.make_connection()
     try:

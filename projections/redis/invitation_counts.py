@@ -46,7 +46,7 @@ class Counted(NamedTuple):
 
 @dataclass(frozen=True)
 class InvitationCounts:
-    """Each method raises `RedisAway`."""
+    """Counts the invitations that each player has had lately. Each method raises `RedisAway`."""
 
     keyspace: Keyspace
 

@@ -65,7 +65,7 @@ class Keyspace:
         self._sending: asyncio.Task[None] | None = None
 
     async def run(self, script: Script, *arguments: Argument) -> Any:
-        """Raises `RedisAway`, and at once while Redis is known to be away."""
+        """Runs a script. Raises `RedisAway`, without trying if Redis is known to be down."""
         if not self.is_up:
             raise RedisAway
         return await self._enqueue(script, arguments)
@@ -88,7 +88,8 @@ class Keyspace:
             await self._drop_idle_connections()
             return
         if not self.is_up:
-            await self._drop_idle_connections()  # One that was busy the last time has been missed.
+            # Drop them again, since a connection that was busy during the outage was passed over.
+            await self._drop_idle_connections()
             logger.info("Redis is back.")
             self.recoveries += 1
             self.reconnections += 1
@@ -175,7 +176,7 @@ class Keyspace:
         try:
             replies = await self._pipeline(calls)
         except LostConnection:  # Every script is safe to repeat, so try a new connection.
-            # A demoted node that is loading fails in this way, and then nothing else shows it.
+            # After a failover, this error may be the only sign that the old node was demoted.
             await self._drop_idle_connections()
             replies = await self._pipeline(calls)
             self.reconnections += 1
@@ -189,7 +190,10 @@ class Keyspace:
         return replies
 
     async def _pipeline(self, calls: Sequence[_Call]) -> list[Any]:
-        """Uses a raw connection, since redis-py's own pipeline costs more than a move's rules."""
+        """Sends the calls in one round trip.
+
+        It uses a raw connection, since redis-py's own pipeline costs more than a move's rules.
+        """
         spare = secrets.token_hex(4)
         commands: list[Any] = [
             ("EVALSHA", script.sha, 0, self.root, f"{spare}{number:x}", *arguments)

@@ -12,7 +12,7 @@ class Listeners:
     keyspace: Keyspace
 
     async def are_absent(self, channel: str) -> bool:
-        """False also if Redis can't tell."""
+        """Whether nobody is subscribed to the channel. False if Redis can't tell."""
         try:
             ((_, count),) = await self.keyspace.redis.pubsub_numsub(self.keyspace.root + channel)
         except (RedisError, OSError):

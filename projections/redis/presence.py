@@ -26,7 +26,7 @@ _HOLDS = Script("""
 
 @dataclass(frozen=True)
 class Presence:
-    """Times are seconds since 1970. Each method raises `RedisAway`."""
+    """When each seeker was last seen, in seconds since 1970. Each method raises `RedisAway`."""
 
     keyspace: Keyspace
 

@@ -2,7 +2,8 @@
 
 import hashlib
 
-# Redis keeps what a script wrote before it failed, so the generation is given up instead.
+# Redis keeps what a script wrote before it failed, so a failure retires the whole generation of
+# keys.
 _ALL_OR_NOTHING = """
     local is_done, result = pcall(body)
     if not is_done then

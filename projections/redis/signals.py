@@ -50,7 +50,7 @@ class Signals:
                 self._note_change(name)
 
     async def run(self) -> None:
-        """Runs for ever."""
+        """Keeps listening for ever, and reconnects after each failure."""
         while True:
             with suppress(RedisError, OSError):
                 try:
@@ -107,7 +107,7 @@ class Signals:
                     listener(message)
 
     async def _require_same_node(self, reconnections: int) -> None:
-        """Redis may have come back as another node, while this connection is to the old one."""
+        """Raises once Redis may have failed over, since this connection would be to the old node."""
         while self._keyspace.reconnections == reconnections:  # noqa: ASYNC110
             await asyncio.sleep(_RECONNECT_SECONDS)
         raise ConnectionResetError

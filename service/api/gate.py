@@ -33,7 +33,7 @@ class Gate:
 
     @contextmanager
     def metering(self, caller: Caller) -> Iterator[None]:
-        """Paces the block as one request, and charges her for what its price could not foresee."""
+        """Runs the block as one request, and charges the caller for work beyond its estimate."""
         work = begin_work()
         try:
             yield

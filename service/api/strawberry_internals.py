@@ -38,5 +38,5 @@ def metadata_of(field: GraphQLField) -> dict[Any, Any]:
 
 
 def field_names(declared_type: type) -> list[str]:
-    """As they are spelled in Python."""
+    """The names of a Strawberry type's fields, as they are spelled in Python."""
     return [one.python_name for one in get_object_definition(declared_type, strict=True).fields]

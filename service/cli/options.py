@@ -36,7 +36,7 @@ def settings_for(data_dir: Path | None, *, database_only: bool = False) -> Setti
 
 
 def settings_of_existing_store(data_dir: Path | None) -> Settings:
-    """For a command that would be useless on a new, empty store."""
+    """The settings, for a command that must refuse to create a new, empty store."""
     settings = settings_for(data_dir)
     if settings.embedded and not (settings.data_dir / FILE_NAME).is_file():
         raise click.ClickException(

@@ -32,7 +32,7 @@ class CannotRead(click.ClickException):
 
 
 def read_file(name: str, read: Callable[[bytes], T]) -> T:
-    """`-` is standard input. However large the file, only as much as the limit is taken in."""
+    """Reads a user's file, or standard input for `-`, up to the size limit."""
     try:
         if name == "-":
             return read(sys.stdin.buffer.read(MOST_BYTES + 1))
@@ -45,14 +45,14 @@ def read_file(name: str, read: Callable[[bytes], T]) -> T:
 
 
 def show(lines: Iterable[str]) -> None:
-    """Safe whatever the lines hold, and whatever the terminal can encode."""
+    """Prints lines safely, whatever they hold and whatever the terminal can encode."""
     encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
         click.echo(printable(line).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def forfeit_lines(record: Record) -> Iterator[str]:
-    """No record can prove the cause of a forfeit or a ruling, so each is pointed out."""
+    """A line for each forfeit and referee's ending, since no record can prove their causes."""
     for link in record.links() if record.view is None else ():
         try:
             body = read_outline_entry(link).body

@@ -22,7 +22,7 @@ Lines = Iterator[tuple[int, bytes]]
 
 @contextmanager
 def record_or_lines(name: str) -> Iterator[bytes | Lines]:
-    """`-` is standard input. Of one record, or one line, only as much as the limit is taken in."""
+    """Opens a file, or standard input for `-`, as one record or as lines, within the limit."""
     try:
         with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
             start = file.read(MOST_BYTES + 1)

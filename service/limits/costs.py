@@ -15,7 +15,7 @@ class Cost(NamedTuple):
 
     @property
     def is_scarce(self) -> bool:
-        """Whether it counts against any budget but those for requests."""
+        """Whether it counts against a budget other than the general one for requests."""
         return any(self[1:])
 
     def plus(self, other: "Cost") -> "Cost":
@@ -41,6 +41,6 @@ SEARCH = Cost(points=2000)
 FETCHED_FIELD = Cost(points=50)
 """Charged afterwards, for each field that waited on a store, such as a name."""
 UNPLANNED_VALUE = Cost(points=5)
-"""Charged afterwards, for each value that the executor could not fill in from a plan."""
+"""Charged afterwards, for each value that took the executor's slow path."""
 FOLDED_ENTRY = Cost(points=25)
-"""Charged afterwards, for each entry that a request needed folded."""
+"""Charged afterwards, for each entry that had to be replayed for a request."""

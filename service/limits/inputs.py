@@ -52,7 +52,7 @@ def checked_reason(reason: str, limits: Limits) -> str:
 
 
 def checked_id(kind: str, text: str) -> str:
-    """All our ids are UUIDs, so anything else is refused without a look-up."""
+    """Refuses an id that is no UUID as not found, without looking it up."""
     if _ID.fullmatch(text):
         return text
     if _CONTROLS.search(text):

@@ -26,13 +26,16 @@ class Work:
     def __init__(self) -> None:
         self.folding_points = 0
         self.answering_points = 0
-        """Both are for what the price could not foresee. A stream pays only for its folding."""
+        """These two count work beyond the estimate. A subscription pays only for replaying entries.
+        """
         self._slice_ends: float | None = None
         self._is_watching = False
 
     @cached_property
     def places(self) -> asyncio.Semaphore:
-        """For what waits on a store, so that one request can't take every connection."""
+        """Limits how many of a request's store calls run at once, so it can't take every
+        connection.
+        """
         return asyncio.Semaphore(_AT_ONCE)
 
     @cached_property

@@ -28,7 +28,8 @@ _SETTLE_SECONDS = 0.25
 _DEBTS_PER_CALL = 200
 _REMEMBERED_DEBTS = 50_000
 
-# A key's time to live is the debt itself, so no clocks are compared and a paid debt vanishes.
+# What a caller has spent is stored as a key's time to live, so no clocks are compared, and the key
+# vanishes once the budget has refilled.
 _SETTLE = Script("""
     local debts = {}
     for at = 1, #args, 2 do
@@ -121,7 +122,7 @@ class Rates:
                 await asyncio.sleep(refusal.retry_after or _MINUTE)
 
     async def run(self) -> None:
-        """Runs for ever."""
+        """Shares this process's spending with the other replicas, for ever."""
         while True:
             await asyncio.sleep(_SETTLE_SECONDS)
             debts, self._unsettled = list(self._unsettled), set()
@@ -165,7 +166,8 @@ class Rates:
             debt.unsettled -= milliseconds / 1000
             spent += debt.key, milliseconds
         with suppress(RedisAway):
-            now = time.monotonic()  # Taken first, so that a slow reply adds to nobody's debt.
+            # The time is taken first, so that a slow reply counts against nobody.
+            now = time.monotonic()
             shared = await self._keyspace.run(_SETTLE, *spent)
             for debt, milliseconds in zip(debts, shared, strict=True):
                 debt.paid_at = max(debt.paid_at, now + milliseconds / 1000 + debt.unsettled)

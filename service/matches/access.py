@@ -17,9 +17,9 @@ class Access(NamedTuple):
     """What a caller may see of a match. Callers with equal access share one view."""
 
     player: str | None = None
-    """The caller, if she is one of the match's players."""
+    """The caller's id, if the caller is one of the match's players."""
     referee: str | None = None
-    """The caller, if she is a referee without a seat."""
+    """The caller's id, if the caller is a referee without a seat."""
     borrowed_viewer: Viewer | None = None
     withheld: frozenset[PersonalText] = frozenset()
     is_service: bool = False
@@ -34,7 +34,7 @@ class Access(NamedTuple):
 
 
 def own_access(outline: Outline, caller: Caller) -> Access:
-    """Raises unless the caller may see the match."""
+    """What the caller may see of the match. Raises if that is nothing."""
     player = caller.require_player()
     if outline.seat_of(player) is not None:
         return Access(player=player)
@@ -61,15 +61,15 @@ def may_see(outline: Outline, caller: Caller) -> bool:
 def present_access(latest: Outline, caller: Caller, viewed: Access | None) -> Access:
     """The access for a field that describes the present, such as a match's disputes.
 
-    It is the lesser of hers now and the view's: she may have lost her seat, or taken one while
-    other spectators share that view.
+    It is the lesser of the caller's access now and the view's: the caller may have lost a seat, or
+    taken one while other spectators share that view.
     """
     own = own_access(latest, caller)
     return own if viewed is None or viewed.player or viewed.referee else Access()
 
 
 def is_open_to(outline: Outline, player: str) -> bool:
-    """Whether she may watch or join without an invite code."""
+    """Whether the caller may watch or join without an invite code."""
     is_expected = any(seat.reserved_for == player for seat in outline.seats)
     return is_expected or outline.opened.visibility is Visibility.PUBLIC
 

@@ -34,7 +34,7 @@ class Archive:
     log: Log
 
     async def evidence(self, match_id: str) -> Evidence:
-        """Whatever can't be read is left out, and an audit reports it as missing."""
+        """Reads a match's entries, seed and edition for an audit, leaving out what can't be read."""
         links: list[Link] = []
         for event in await self.log.stored(match_stream(match_id)):
             with suppress(DamagedLog):

@@ -22,7 +22,7 @@ class ArrangedMatches:
     editions: Editions
 
     async def open(self, match_id: str, command: ArrangeMatch, approval: Approval) -> Moment:
-        """Safe to repeat. Another command for the same match gets COMMAND_ID_REUSED."""
+        """Creates an arranged match. It is safe to repeat, but only with the same command."""
 
         async def opener(request: Request) -> tuple[HotMatch, Sequence[Event]]:
             game = self.catalogue.latest(command.game)

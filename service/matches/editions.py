@@ -41,7 +41,9 @@ class Editions:
 
     @classmethod
     def load(cls, catalogue: Catalogue, directory: Path | None) -> "Editions":
-        """Refuses a folder with any faulty file, with one line for each fault."""
+        """Reads the folder's editions. Any faulty file refuses them all, with a line for each
+        fault.
+        """
         standard = [OfferedEdition.of(STANDARD, standard_edition(game)) for game in catalogue.games]
         return cls(standard + (_read_folder(catalogue, directory) if directory else []))
 

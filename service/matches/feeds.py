@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 class SharedParts:
-    """Lets the views of one moment share equal entries and tables, which are then rendered once."""
+    """The entries and tables that several viewers of one version share, so each renders once."""
 
     __slots__ = ("entries", "public_entry", "public_renderings", "table")
 
@@ -39,7 +39,7 @@ class SharedParts:
 
 
 class Moment:
-    """A step, and whatever has been derived from it, so that its viewers share the work."""
+    """One version of a match, with a cache of whatever its viewers derive from it."""
 
     __slots__ = ("entry", "match", "parts", "views")
 
@@ -53,7 +53,7 @@ class Moment:
 
 
 Taker = Callable[[Moment], bool]
-"""Passes a moment on there and then, which spares waking its subscriber. False if it can't."""
+"""Hands a new version straight to a waiting subscriber, without waking it. False if it can't."""
 
 
 class Feed:
@@ -136,14 +136,14 @@ class Feeds:
         return found[0].add(step) if found else Moment(step)
 
     async def watch_generations(self) -> None:
-        """Runs for ever. A new generation can mean a restore, so every feed looks at its match."""
+        """Makes every feed check its match whenever Redis starts afresh, as after a restore."""
         while True:
             await self._keyspace.next_generation()
             for feed, _ in self._feeds.values():
                 feed.hurry.set()
 
     async def watch(self) -> None:
-        """Runs for ever. A signal may be lost, so it regularly compares all feeds with Redis."""
+        """Compares all feeds with Redis at intervals, for ever, since a signal may be lost."""
         while True:
             await asyncio.sleep(_LOOK_AGAIN_SECONDS)
             feeds = [feed for feed, _ in self._feeds.values()]

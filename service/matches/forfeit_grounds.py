@@ -22,7 +22,7 @@ class ForfeitGrounds:
     log: Log
 
     async def missing_in(self, sound: Sequence[Link]) -> AsyncIterator[Finding]:
-        """For a match whose own entries have passed the audit."""
+        """Finds forfeits for an erasure or ban that the log lacks. The entries must be sound."""
         for version, player, forfeit in await asyncio.to_thread(list, _forfeits(sound)):
             if _GROUNDS[forfeit.reason] not in await self._kinds_of_event(player):
                 yield Flaw.ILLEGAL_COMMAND.at(
@@ -34,7 +34,7 @@ class ForfeitGrounds:
     async def _kinds_of_event(self, player: str) -> set[type]:
         kinds: set[type] = set()
         for stored in await self.log.stored(player_stream(player)):
-            with suppress(ValueError):  # The sweep reports a damaged event.
+            with suppress(ValueError):  # `fairtable audit` reports a damaged event.
                 kinds.add(type(decode_event(stored.state)))
         return kinds
 

@@ -41,7 +41,7 @@ class HotMatches:
 
     @property
     def cache(self) -> TTLCache[str, HotMatch]:
-        """Emptied with each new generation of Redis keys, since that can mean a restored log."""
+        """The cached matches. It is emptied whenever Redis starts afresh, as after a restore."""
         if self._generation != self._keyspace.generation:
             self._generation = self._keyspace.generation
             self._cache.clear()
@@ -72,7 +72,7 @@ class HotMatches:
         return hot
 
     async def _catch_up(self, hot: HotMatch) -> bool:
-        match = hot.match  # An overheard entry may move `hot` on meanwhile.
+        match = hot.match  # Another process's entry may update `hot` while this waits.
         after = match.version - 1
         states = [event.state for event in await self._log.stored(match_stream(match.id), after)]
         if not states or next(read_links(states, after)).hash != match.outline.hash:

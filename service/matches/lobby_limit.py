@@ -17,7 +17,10 @@ class LobbyLimit:
     limits: Limits
 
     async def require_room(self, host: str) -> None:
-        """It may let a few too many through, since creating a match must not depend on a list."""
+        """Refuses a host who has too many tables in the lobby.
+
+        It may let a few too many through, since creating a match must not wait for the lists.
+        """
         most = self.limits.max_lobby_matches
         with suppress(RedisAway):
             if await lobby.count_hosted(self.lists, host) >= most:

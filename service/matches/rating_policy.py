@@ -18,7 +18,7 @@ class RatingPolicy:
     settings: RatingSettings
 
     def applied(self, command: CreateT, rated: bool | None) -> CreateT:
-        """None leaves it to the policy. Only an unrated match says so in its log."""
+        """Marks the command as unrated where needed. A `rated` of None leaves it to the policy."""
         objection = self._objection_to_rating(command)
         if rated and objection:
             raise Refusal(Code.FORBIDDEN, objection, field="rated")

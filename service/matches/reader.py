@@ -62,7 +62,10 @@ class Reader:
         return match
 
     async def find(self, match_id: str, *, in_passing: bool = False) -> Match | None:
-        """`in_passing` is for lists: a match that is over is not worth a copy in Redis."""
+        """The match at its latest version, if it exists.
+
+        With `in_passing`, as for a list, a match that is over is not copied into Redis.
+        """
         with suppress(RedisAway):
             try:
                 if match := await self._from_redis(match_id):
@@ -94,7 +97,7 @@ class Reader:
         return match
 
     async def at(self, later: Match, version: int) -> Match:
-        """Folds the match up to one of its versions, 0 included."""
+        """Replays the match up to one of its versions, 0 included."""
         if version == later.version:
             return later
         blank = rewound(later)
@@ -174,7 +177,7 @@ class Reader:
 
 
 async def _paced(match: Match, states: Sequence[bytes]) -> AsyncIterator[Step]:
-    """Folds without holding the event loop, at the request's expense."""
+    """Replays entries without holding the event loop, and charges the request for them."""
     work = current_work()
     for step in steps_from(match, states):
         work.folding_points += costs.FOLDED_ENTRY.points
@@ -191,7 +194,7 @@ async def _fold(match: Match, states: Sequence[bytes]) -> list[Step]:
 
 
 async def _last(match: Match, states: Sequence[bytes]) -> Step:
-    """Keeps no earlier step, since many such folds may be under way at once."""
+    """The last of the steps. It keeps no earlier one, since many replays may run at once."""
     try:
         async for step in _paced(match, states):
             last = step

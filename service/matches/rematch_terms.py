@@ -21,7 +21,7 @@ class RematchTerms:
     now: Now
 
     async def same_again(self, old: Match) -> cmd.CreateMatch:
-        """The old terms and company. If it is rated, a named first seat passes to the next."""
+        """The command that repeats a match. If that is rated, a named first seat moves on by one."""
         (entry,) = await self.reader.entries(old, 0, 1)
         terms, outline = entry.body.command, old.outline
         assert isinstance(terms, cmd.CreateMatch)

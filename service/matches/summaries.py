@@ -28,7 +28,9 @@ class Summaries:
     reader: Reader
 
     async def of(self, match_ids: Sequence[str]) -> list[Match]:
-        """A match here may lack its game's state. One that can't be opened at all is left out."""
+        """The matches for a list, perhaps without their games' states. Unreadable ones are left
+        out.
+        """
         outlines: dict[str, Outline] = {}
         damaged: set[str] = set()
         if self.lists.keyspace.is_up:
@@ -36,7 +38,7 @@ class Summaries:
         if others := [match_id for match_id in match_ids if match_id not in outlines]:
             indexed, damaged = await self.index.glance(_settled, others)
             outlines |= indexed
-        # Only a fold gives what a signed match shows of its signers.
+        # A summary lacks a signed match's signers, so such a match is replayed.
         outlines = {key: one for key, one in outlines.items() if one.signing is None}
         others = [match_id for match_id in match_ids if match_id not in outlines]
         found = {match.id: match for match in await self.folded(others)}

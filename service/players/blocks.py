@@ -36,12 +36,12 @@ class Blocks:
     async def made_by(
         self, blocker: str, before: int | None = None, most: int = 2 * MOST_BLOCKS
     ) -> list[tuple[str, int]]:
-        """Those whom she has blocked, the latest first, each with a cursor."""
+        """Those whom a player has blocked, the latest first, each with a cursor."""
         found = await self.rows.run((_PAGE, [blocker, 2**62 if before is None else before, most]))
         return [(blocked, number) for blocked, number in found]
 
     async def is_blocked(self, player_id: str, *, by: Sequence[str]) -> bool:
-        """Whether any of a few players has blocked her."""
+        """Whether any of a few players has blocked this one."""
         select = f"SELECT 1 FROM main.blocks WHERE blocked = ? AND blocker IN ({_marks(by)})"
         return bool(by and await self.rows.run((select, [player_id, *by])))
 
@@ -58,7 +58,7 @@ class Blocks:
         return pairs
 
     async def delete_all_of(self, player_id: str) -> None:
-        """Those that she made, and those that name her."""
+        """Deletes the blocks that a player made, and those that name that player."""
         delete = "DELETE FROM main.blocks WHERE blocker = ? OR blocked = ?"
         await self.rows.run_in_turn(player_id, (delete, [player_id, player_id]))
 

@@ -14,7 +14,7 @@ _DAY = timedelta(days=1)
 
 
 def require_fewer_than(most: int, what: str, earlier: Sequence[datetime], now: datetime) -> None:
-    """`earlier` has the times at which she did it before, the oldest first."""
+    """Refuses an action that a day allows no more of. `earlier` has its times, the oldest first."""
     if len(earlier) >= most and (wait := earlier[-most] + _DAY - now) > timedelta():
         raise Refusal(
             Code.RATE_LIMITED,

@@ -23,7 +23,7 @@ class Finding:
     async def by_key(self, kind: KeyKind, key: str) -> str | None:
         player_id = await self.sign_in_keys.owner(kind, key)
         player = await self.players.find(player_id) if player_id else None
-        if player and player.erased_at:  # Her erasure was cut short.
+        if player and player.erased_at:  # The erasure was cut short before it deleted this key.
             await self.sign_in_keys.delete_all_of(player.id)
             return None
         return player.id if player else None

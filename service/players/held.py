@@ -24,7 +24,7 @@ class Held:
     blocks: Blocks
 
     async def on(self, player_id: str) -> dict[str, Any]:
-        """It leaves out who has blocked her: that is held on them, and she is not told."""
+        """All that is held on a player's account, except who has blocked that player."""
         keys = await self.sign_in_keys.of(player_id)
         logged = await self.streams.logged(events.player_stream(player_id))
         account = {

@@ -16,7 +16,7 @@ class HeldSeating:
     index: Index
 
     async def on(self, player_id: str) -> dict[str, object]:
-        """Ready for JSON, the oldest first."""
+        """A player's seeks and invitations, ready for JSON, the oldest first."""
         return {
             "seeks": [*map(_seek, await self.seeks.all_of(player_id))],
             "invitations": [

@@ -59,7 +59,7 @@ def _embedded_key(data_dir: Path) -> Path:
 
 
 async def load_server_secret(log: Log) -> ServerSecret:
-    """The first process to start on a log makes the secret."""
+    """Reads the server's secret. The first process to start on a log creates it."""
 
     async def decide(events: list[Event]) -> list[Event]:
         kept = SecretKept(stream=SECRET_STREAM, version=1, secret=secrets.token_hex())

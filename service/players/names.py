@@ -49,7 +49,7 @@ _NEEDED = re.compile(
 
 
 def checked_name(name: str, limits: Limits) -> str:
-    """A name that its player typed, and can correct."""
+    """Checks a name that a player typed, and refuses one that breaks the rules for names."""
     require_short("name", name, limits.max_name_length)
     if is_blank(name):
         problem = "`name` is blank. Give a name that others will see."
@@ -64,7 +64,7 @@ def checked_name(name: str, limits: Limits) -> str:
 
 
 def tidy_name(name: str, limits: Limits) -> str:
-    """Cleans a name from her provider, since she can't correct it here. It may end up empty."""
+    """Cleans a name from a provider, which the player can't correct. It may end up empty."""
     longest = limits.max_name_length
     return _cleaned(_cleaned(name[: 10 * longest])[:longest])
 

@@ -30,7 +30,7 @@ _SHORT_STREAM = 3
 _REMEMBERED_PLAYERS = 20_000
 
 Decide = Callable[[Player, list[Event]], Event | None]
-"""From a player and her stream to her next event, if there is to be one."""
+"""Gives a player's next event, or none, from the player and the player's events so far."""
 
 
 class Players:
@@ -41,10 +41,10 @@ class Players:
         self._folded: TTLCache[str, tuple[Player, Event]] = TTLCache(
             _REMEMBERED_PLAYERS, WHILE_IN_PLAY
         )
-        """Players whose streams have grown, each with the last event that went into her."""
+        """Cached players, each with the last event that was applied."""
 
     async def find(self, player_id: str) -> Player | None:
-        """Every request asks this, so of a long stream it reads only what is new."""
+        """The player, if there is one. Of a long stream it reads only the new events."""
         stream = player_stream(player_id)
         player, last = self._folded.get(player_id) or (None, None)
         events = await self._streams.read(stream, after=last.version - 1 if last else 0)
@@ -57,7 +57,7 @@ class Players:
         return player
 
     async def require(self, player_id: str) -> Player:
-        """The player with an id that somebody typed. Raises if she is unknown or erased."""
+        """The player with an id that somebody typed. Raises if that player is unknown or erased."""
         player = await self.find(checked_id("player", player_id))
         if player is None or player.erased_at is not None:
             raise not_found("player")
@@ -66,13 +66,14 @@ class Players:
     async def name(self, player_id: str) -> str | None:
         try:
             player = await self.find(player_id)
-        except DamagedStream:  # It must not spoil every list and match that shows her.
+        # One damaged player must not spoil every list and match that shows the name.
+        except DamagedStream:
             return None
         stored = await self._texts.words(player.name if player else None)
         return stored and shown_name(stored)
 
     async def register(self, player_id: str, name: str, named_at: datetime | None = None) -> None:
-        """Does nothing if that player exists."""
+        """Registers a player, unless that player exists."""
         stream, row = player_stream(player_id), TextRow.salted(player_id, name)
 
         async def decide(events: list[Event]) -> list[Event]:
@@ -83,7 +84,7 @@ class Players:
         await self._streams.change(stream, decide, row)
 
     async def change(self, player_id: str, decide: Decide, words: TextRow | None = None) -> None:
-        """Adds an event to her stream. Raises if she is unknown or erased."""
+        """Adds an event to a player's stream. Raises if the player is unknown or erased."""
 
         async def unless_gone(events: list[Event]) -> list[Event]:
             player = fold_player(player_id, events)
@@ -95,25 +96,25 @@ class Players:
         await self._streams.change(player_stream(player_id), unless_gone, words)
 
     async def follow_name(self, seen: Player, name: str, named_at: datetime) -> None:
-        """Takes her provider's name for her, unless hers was settled here or has just changed."""
+        """Takes the provider's name for a player, unless the name was set here or has just changed."""
         row = TextRow.salted(seen.id, name)
 
         def decide(player: Player, _: list[Event]) -> Event | None:
             renamed = PlayerRenamed(**player.next_place, at=named_at, name=row.stand_in)
             return renamed if player.version == seen.version else None
 
-        with suppress(DatabaseUnavailable):  # A name is no reason to keep her out.
+        with suppress(DatabaseUnavailable):  # A failed renaming is no reason to refuse the sign-in.
             if name and not seen.keeps_name and name != await self.name(seen.id):
                 await self.change(seen.id, decide, row)
 
     async def note_export(self, player_id: str) -> None:
-        """Logs that the operator takes a copy of all that is held on her."""
+        """Logs that the operator took a copy of a player's data."""
         await self.change(
             player_id, lambda player, _: PlayerExported(**player.next_place, at=self._now())
         )
 
     async def note_erasure(self, player_id: str) -> list[PlayerErased]:
-        """Ends her tokens, and logs each text of hers that no earlier erasure names."""
+        """Logs an erasure, which ends the player's tokens and lists the texts still to be deleted."""
         stream = player_stream(player_id)
 
         async def decide(events: list[Event]) -> list[Event]:

@@ -33,24 +33,24 @@ class Seeks:
     now: Now
 
     async def find(self, seek_id: str) -> Seek | None:
-        """It may still be open here for a moment after it has closed."""
+        """The seek, if it exists. It may still read as open for a moment after it has closed."""
         return Seek.of(await self.streams.read(seek_stream(seek_id)))
 
     async def logged(self, seek_id: str) -> Seek | None:
         return Seek.of(await self.streams.logged(seek_stream(seek_id)))
 
     async def latest_of(self, player: str) -> list[Seek]:
-        """All that are open and the last few that are not, the newest first."""
+        """A player's open seeks and the last few closed ones, the newest first."""
         return await self._listed_in(await self.streams.last(seeker_stream(player)))
 
     async def all_of(self, player: str) -> list[Seek]:
-        """The oldest first."""
+        """All of a player's seeks, the oldest first."""
         lists = await self.streams.logged(seeker_stream(player))
         seek_ids = [listed.seek_ids[0] for listed in lists if isinstance(listed, SeeksListed)]
         return [seek for seek_id in seek_ids if (seek := await self.logged(seek_id))]
 
     async def open(self, opened: SeekOpened) -> Seek:
-        """Cancels the seeks that it replaces. If one with its id exists, gives that one."""
+        """Opens a seek and cancels those that it replaces. If its id exists, gives that seek."""
         stream = seeker_stream(opened.player)
         for _ in range(_TRIES):
             last = await self.streams.last(stream)
@@ -74,7 +74,7 @@ class Seeks:
         raise Refusal(Code.RATE_LIMITED, problem, retry_after=1)
 
     async def close(self, seek_id: str, status: SeekStatus) -> Seek:
-        """Gives the seek as it ended, which may have been in another way just before."""
+        """Closes a seek, and gives it as it ended, which may have been in another way just before."""
 
         async def decide(events: list[Event]) -> list[Event]:
             seek = Seek.of(events)
@@ -89,7 +89,7 @@ class Seeks:
         return [seek for seek in await asyncio.gather(*map(self._as_it_is, seek_ids)) if seek]
 
     async def _as_it_is(self, seek_id: str) -> Seek | None:
-        """A closed seek never changes, so only an open one needs the log."""
+        """The seek's current state. A closed seek never changes, so only an open one needs the log."""
         seek = await self.find(seek_id)
         return seek if seek and seek.closed else await self.logged(seek_id)
 

@@ -55,7 +55,7 @@ class Subscription:
         self.end(invalid_token("has expired"))
 
     def doubt(self, _message: object = None) -> None:
-        """The player's stream has changed, so her token must be checked again."""
+        """Notes that the player's account has changed, so the token must be checked again."""
         self._doubted = True
         self.wake()
 
@@ -64,7 +64,7 @@ class Subscription:
 
     @property
     def is_idle(self) -> bool:
-        """Whether its reader is in `wait`, with nothing to look into."""
+        """Whether its reader is waiting, with nothing pending."""
         return self._waiter is not None and not self._waiter.done() and not self._doubted
 
     async def wait(self) -> None:
@@ -145,7 +145,7 @@ class Subscriptions:
                 expiry.cancel()
 
     def vouch_for(self, caller: Caller) -> bool:
-        """Whether one of her subscriptions would have heard by now that her token has ended."""
+        """Whether the caller has an open subscription, which would know if the token had ended."""
         held = self._by_player.get(caller.player_id or "", ())
         return self._signals.is_up and any(one.vouches_for(caller) for one in held)
 

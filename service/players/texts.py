@@ -17,7 +17,7 @@ class Texts:
         self._keyspace = keyspace
 
     async def words(self, text: PersonalText | None) -> str | None:
-        """None if there is no text, or it is withheld or erased."""
+        """The words of a text. None if there is no text, or it is withheld or erased."""
         if text is None or not text.digest:
             return None
         with suppress(RedisAway):
@@ -33,7 +33,7 @@ class Texts:
         return await self._rows.digests_of(owner)
 
     async def erase(self, owner: str, digests: Sequence[str]) -> None:
-        """Deletes all of her words. Raises `RedisAway` if only their copies are left."""
+        """Deletes all of a player's words. Raises `RedisAway` if Redis still has copies."""
         await self._rows.delete_all_of(owner)
         await self._copies.erase(digests)
         await self._keyspace.sweep()

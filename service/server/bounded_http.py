@@ -127,7 +127,7 @@ class BoundedHttp(HttpToolsProtocol):
             self._door.wait_for(self, self._door.limits.request_seconds)
 
     def _rest_if_answered(self) -> None:
-        """uvicorn closes an idle connection, but then waits for ever for the client to read."""
+        """Starts timing an idle connection, on which uvicorn would wait for ever for the client."""
         if self._is_idle and self.cycle is not None and self.cycle.response_complete:
             self._door.wait_for(self, KEEP_ALIVE_SECONDS + self._door.limits.request_seconds)
 

@@ -29,7 +29,7 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
             self.scope["extensions"][EXTENSION] = {"line": self._line}
 
     def _send_at_once(self, text: bytes) -> bool:
-        """The messages of one round of the event loop share a write, which is the dear part."""
+        """Queues a message. Those of one round of the event loop share one costly write."""
         if self.conn.state is not OPEN or self.disconnected or not self.writable.is_set():
             return False
         if not self._unwritten_bytes:
@@ -88,7 +88,7 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
 
 
 def _text_header(size: int) -> bytes:
-    """Of a whole, unmasked text frame (RFC 6455, 5.2). The library's takes ten times as long."""
+    """The header of an unmasked text frame (RFC 6455, 5.2). The library's is ten times slower."""
     if size < 126:
         return bytes((0x81, size))
     return b"\x81\x7e" + size.to_bytes(2) if size < 2**16 else b"\x81\x7f" + size.to_bytes(8)

@@ -23,7 +23,7 @@ class Visitor(Protocol):
     transport: asyncio.Transport
 
     def time_out(self) -> None:
-        """Its client has taken too long."""
+        """Ends the connection, because its client has taken too long."""
 
 
 class _Wait(NamedTuple):
@@ -42,7 +42,7 @@ class Door:
         """The connections on which the next step is the client's, the longest waiting first."""
 
     def enter(self, visitor: Visitor, peer: str) -> bool:
-        """Says whether the peer is within its own limit."""
+        """Counts a new connection, and says whether its address is within its own limit."""
         self._open[visitor.transport] = None
         self.wait_for(visitor, self.limits.request_seconds)
         self._shed_down_to(self._most + _SPARE_CONNECTIONS)
@@ -72,12 +72,12 @@ class Door:
         self._waits.pop(visitor.transport, None)
 
     def make_room_for(self, visitor: Visitor) -> bool:
-        """Says whether there is room, once connections that are only waiting have made way."""
+        """Closes waiting connections if the process is full, and says whether there is now room."""
         self._shed_down_to(self._most, sparing=visitor.transport)
         return len(self._open) <= self._most
 
     async def close_overdue(self) -> None:
-        """Runs for ever."""
+        """Closes the connections whose clients have taken too long, for ever."""
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
             now = time.monotonic()
@@ -95,7 +95,7 @@ class Door:
 
 
 def _affordable(wanted: int) -> int:
-    """Raises the limit on open files as far as needed and allowed. Some are kept for the stores."""
+    """How many connections fit the limit on open files, which it first raises if it can."""
     if sys.platform == "win32":
         return wanted
     import resource

@@ -128,13 +128,13 @@ class Server(uvicorn.Server):
             yield
 
     def handle_exit(self, sig: int, frame: object) -> None:
-        """Stock uvicorn raises the signal again afterwards, which would skip our own closing."""
+        """Starts to shut down. Stock uvicorn raises the signal again, which would skip our cleanup."""
         self.force_exit = self.should_exit and sig == signal.SIGINT
         self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         logger.info("Draining: subscribers are told to reconnect, and requests may finish.")
-        # First, since uvicorn never closes a connection that it accepted in its last moment.
+        # Stop listening first, since uvicorn never closes a connection accepted at the last moment.
         for server in self.servers:
             server.close()
         self._subscriptions.drain()

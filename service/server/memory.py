@@ -9,17 +9,14 @@ _FEWEST_CLOSED = 100
 
 
 def settle_memory() -> None:
-    """Call it after start-up.
-
-    What exists by then is kept for ever, so the collector can skip it.
-    """
+    """Tells the garbage collector to skip all that exists after start-up."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
 
 
 async def collect_closed(connections: Collection[object]) -> None:
-    """Runs for ever. A closed connection is a reference cycle that only a full collection frees.
+    """Frees closed connections, which are reference cycles that need a full collection.
 
     It waits until the closed are half as many as the open, so that the cost for each is constant.
     """

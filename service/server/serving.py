@@ -21,7 +21,10 @@ from service.worker.uptime import Heartbeat
 async def serving(
     settings: Settings, *, api: bool = True, worker: bool = True, **wiring: Any
 ) -> AsyncIterator[tuple[Container, Server]]:
-    """The server is yet to be given its sockets. Without `api`, it answers only the probes."""
+    """Starts the service, and gives a server that has no sockets yet.
+
+    Without `api`, it answers only the probes.
+    """
     async with AsyncExitStack() as held:
         started = bootstrap(settings, may_upgrade=api, **wiring)
         container = await held.enter_async_context(started)

@@ -87,7 +87,10 @@ def declared_settings(section: Any = Settings) -> Iterator[dataclasses.Field[Any
 
 
 def read_settings(environment: Mapping[str, str], *, database_only: bool = False) -> Settings:
-    """Raises a `Refusal` with one line for each mistake. An empty variable counts as unset."""
+    """Reads and checks the settings. An empty variable counts as unset.
+
+    Raises a `Refusal` with one line for each mistake.
+    """
     given = {
         name: text.strip()
         for name, text in environment.items()
@@ -121,7 +124,7 @@ def _read(section: Any, given: Mapping[str, str], mistakes: list[str]) -> Any:
 
 
 def _misspellings(given: Mapping[str, str]) -> Iterator[str]:
-    """Reports only near misses, since Kubernetes sets FAIRTABLE_PORT and the like by itself."""
+    """Finds misspelt variables. Only near misses count, since Kubernetes adds variables too."""
     known = [member.name.upper() for member in declared_settings()]
     for name in given:
         close = difflib.get_close_matches(name.removeprefix(PREFIX), known, n=1, cutoff=0.85)

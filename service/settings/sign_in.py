@@ -21,7 +21,7 @@ def _networks(text: str) -> tuple[Network, ...]:
 
 
 def _origin(text: str) -> str:
-    """As a browser would send it."""
+    """An origin, spelled as a browser would send it."""
     if text == "*":
         return text
     scheme, host, path, query, fragment = urlsplit(text.lower())
@@ -35,7 +35,7 @@ def _origins(text: str) -> tuple[str, ...]:
 
 
 def _audiences(text: str) -> tuple[str, ...]:
-    """The whole text counts too, since one audience may itself contain a comma."""
+    """Splits a list of audiences. The whole text counts too, since one may contain a comma."""
     return tuple(dict.fromkeys(filter(None, map(str.strip, [text, *text.split(",")]))))
 
 

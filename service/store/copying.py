@@ -32,7 +32,7 @@ class _Table(NamedTuple):
 
 
 def copy_store(data_dir: Path, url: str, track: Track) -> dict[str, int]:
-    """The number of rows of each table. Both stores must have this release's schema."""
+    """Copies every table, and gives each one's number of rows. Both schemas must be current."""
     try:
         with (
             closing(sqlite3.connect(data_dir / FILE_NAME, isolation_level=None)) as source,

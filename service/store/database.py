@@ -65,7 +65,7 @@ class Database(Protocol):
         """
 
     def rehearse_append(self, *, with_rows: bool) -> None:
-        """Fails as an append would, and adds nothing to the log. Rows also need free space."""
+        """Tries an append without adding to the log. With rows, it also finds a full disk."""
 
     def confirm_durable(self) -> None:
         """Returns once all that can be read is as durable as the operator asked commits to be."""
@@ -100,7 +100,7 @@ class DatabaseThreads:
         self._quiet_until = 0.0
 
     async def run(self, work: Callable[[], T], until: float | None = None) -> T:
-        """Any failure but a conflict becomes `DatabaseUnavailable`."""
+        """Runs `work` on a thread. Any failure but a conflict becomes `DatabaseUnavailable`."""
         until = until or time.monotonic() + PATIENCE_SECONDS
         loop = asyncio.get_running_loop()
         with self.reporting():

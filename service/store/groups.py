@@ -53,7 +53,8 @@ class Groups:
     async def _let_group_form(self) -> None:
         """Waits while a busy loop keeps adding to the queue. A group shares its round trips."""
         until, quiet_rounds = time.monotonic() + _GATHERING_SECONDS, 0
-        if len(self._queue) * 2 < self._last_size:  # More of the last group's clients are due.
+        # The clients of the last group are likely to send their next moves in a moment.
+        if len(self._queue) * 2 < self._last_size:
             await asyncio.sleep(_RETURN_SECONDS)
         while quiet_rounds < _QUIET_ROUNDS and time.monotonic() < until:
             if (size := len(self._queue)) >= _LARGEST_GROUP:

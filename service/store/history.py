@@ -44,7 +44,7 @@ class History:
     async def matches_of(
         self, player: str, below: int | None, count: int, status: MatchStatus | None = None
     ) -> Listed:
-        """The last one joined first."""
+        """A page of a player's matches, the last one joined first."""
         wanted = MatchFilter(player, status=status)
         if status or below is not None or count > _FIRST_PAGE:
             return await self.index.read(search.matches, wanted, below, count)
@@ -57,7 +57,7 @@ class History:
         return (await self._first_page(key, "all", _read_matches, fetch))[:count]
 
     async def unfinished_of(self, player: str) -> list[str]:
-        """The waiting and running matches in which she has a seat, and maybe some others."""
+        """The waiting and running matches in which the player has a seat, and maybe some others."""
         await self.index.wait()
         return [
             match_id
@@ -70,7 +70,9 @@ class History:
     async def results_of(
         self, player: str, below: int | None, count: int, private_in: tuple[str, ...] | None
     ) -> list[tuple[Result, int]]:
-        """The latest first: the public ones, and the private ones of those groups, or of any."""
+        """A player's results, the latest first: public ones, and private ones of those groups or
+        any.
+        """
         await self.index.wait(for_ratings=True)
         return await self.index.glance(results.history, player, below, count, private_in)
 

@@ -55,14 +55,15 @@ class Log:
         return await self._groups.add(events)
 
     async def confirm_durable(self) -> None:
-        """For an answer that rests on events which this request found and did not append.
+        """Waits until all that can be read is on the standbys too.
 
+        Call it before an answer that rests on events which this request found and did not append.
         Postgres shows a commit whose wait for a standby was cut short, and a failover can lose it.
         """
         await self._committer.run(self._database.confirm_durable)
 
     async def rehearse(self, *, with_rows: bool) -> None:
-        """Raises `DatabaseUnavailable` if an append would."""
+        """Tries an append without storing anything. Raises `DatabaseUnavailable` if it would fail."""
 
         def rehearsal() -> None:
             # `is_failing` is read and set on the thread, so that each try knows of the one before.
@@ -134,7 +135,7 @@ class Log:
         return [[Notification(**vars(one), id=next(positions)) for one in some] for some in group]
 
     def _is_stored(self, event: StoredEvent) -> bool:
-        """A commit whose reply was lost is retried, and then conflicts with itself."""
+        """Whether the log has this very event, as it does after a commit whose reply was lost."""
         before = event.originator_version - 1
         found = self._recorder.select_events(event.originator_id, gt=before, limit=1)
         if not found or found[0] != event:

@@ -29,7 +29,7 @@ class RedisWatch:
         self._is_checked = settings.embedded
 
     async def run(self) -> None:
-        """Runs for ever."""
+        """Probes Redis for ever, and notes when it can be trusted again after an outage."""
         while True:
             await asyncio.sleep(_WATCH_SECONDS)
             await self._keyspace.probe()
@@ -47,7 +47,7 @@ class RedisWatch:
             await asyncio.sleep(_OLD_KEYS_SECONDS if is_clean else _OLD_KEYS_AGAIN_SECONDS)
 
     async def _check_set_up(self) -> None:
-        """Once, as soon as Redis can be reached."""
+        """Warns of a wrongly configured Redis, once, as soon as it can be reached."""
         if not self._is_checked:
             for problem in await misconfigurations(self._keyspace):
                 logger.warning("%s", problem)

@@ -107,7 +107,7 @@ class Streams:
             raise
 
     async def confirm_durable(self) -> None:
-        """Call it before acknowledging a command that turned out to be in the log already."""
+        """Waits for the standbys. Call it before acknowledging a command that was already logged."""
         await self._log.confirm_durable()
 
     async def project(self, committed: Notification, snapshot: bytes = b"") -> None:
@@ -161,7 +161,7 @@ class Streams:
             await self._keyspace.retire(generation)
 
     async def start_redis_afresh(self) -> None:
-        """Raises `RedisAway`."""
+        """Starts a new, empty generation of keys. Raises `RedisAway`."""
         await self._keyspace.retire(self._keyspace.generation)
 
     async def _copy(self, write: Awaitable[None]) -> None:

@@ -37,14 +37,16 @@ class DatabaseClock:
         return datetime.fromtimestamp(time.monotonic() + self._offset, UTC)
 
     async def run(self) -> None:
-        """Runs for ever."""
+        """Keeps the clock in step with Postgres's, for ever."""
         while True:
             await asyncio.sleep(_ASK_SECONDS)
             with suppress(DatabaseUnavailable):
                 await self.adjust()
 
     async def adjust(self) -> None:
-        """Moves no further than the reading demands, so that a slow reply makes no jitter."""
+        """Corrects the clock by the least amount that fits a reading, so a slow reply adds no
+        jitter.
+        """
         lowest, highest = await self._threads.run(self._possible_offsets)
         self._offset = min(max(self._offset, lowest), highest)
         skew = (system_time() - self.now()).total_seconds()

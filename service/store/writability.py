@@ -34,7 +34,7 @@ class Writability:
         self._fresh_until = 0.0
 
     async def check(self) -> bool:
-        """Also keeps `fairtable_store_writable` current. Callers in the same moment share a try."""
+        """Whether a move could commit now. It also updates `fairtable_store_writable`."""
         async with self._checking:
             if time.monotonic() >= self._fresh_until:
                 self._note(self._has_just_committed() or await self._rehearse())

@@ -37,7 +37,7 @@ def configure_logging(settings: Settings) -> None:
 
 
 def line(fields: dict[str, Any], as_json: bool) -> str:
-    """`fields` starts with `time`, `level`, `logger` and `message`."""
+    """Formats a log line. `fields` starts with `time`, `level`, `logger` and `message`."""
     if as_json:
         return msgspec.json.encode(fields).decode()
     time, level, _, message, *_ = fields.values()

@@ -28,7 +28,7 @@ class Following:
     async def match_updates(
         self, caller: Caller, match_id: str, after_version: int | None, after_hash: str | None
     ) -> "Updates":
-        """Raises at once if she can't follow. The stream ends with the match."""
+        """Streams a match's updates until it ends. Raises at once if the caller may not watch."""
         caller.require_player()
         if after_hash is not None:
             checked_key("afterHash", after_hash)
@@ -65,8 +65,7 @@ class Updates(AsyncIterator[UpdateView]):
 
     def __init__(self, following: Following, caller: Caller, seen: Match, latest: Match) -> None:
         self.deliver: Callable[[UpdateView], bool] | None = None
-        """While its reader waits, this is offered each ordinary move. What it takes is not yielded.
-        """
+        """Sends an ordinary move at once to a waiting subscriber. What it takes is not yielded."""
         self._following = following
         self._seen = seen
         self._access = own_access(latest.outline, caller)

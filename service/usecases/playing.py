@@ -42,13 +42,13 @@ class Playing:
     async def submit(
         self, caller: Caller, match_id: str, command: cmd.Command, command_id: str | None
     ) -> UpdateView:
-        """The match decides whether the caller may give the command."""
+        """Submits the caller's command. The match itself decides whether the caller may give it."""
         return await self.carry_out(Order(match_id, command, caller.require_player(), command_id))
 
     async def carry_out(self, order: Order) -> UpdateView:
         return self.update_for(order.player, await self.writer.submit(order))
 
     def update_for(self, player: str | None, moment: Moment) -> UpdateView:
-        """The outcome of a player's own command, which she may see even if it was to leave."""
+        """The outcome of a player's own command, which that player may see even after leaving."""
         is_seated = moment.match.outline.seat_of(player) is not None
         return UpdateView.of(self.lookups, moment, Access(player=player if is_seated else None))

@@ -80,7 +80,9 @@ class Reading:
         return request.page(views)
 
     async def revealed_seed(self, view: MatchView) -> str | None:
-        """None until the match is over. It comes from the log, since Redis never holds it."""
+        """The seed, or None until the match is over. It comes from the log, as Redis never holds
+        it.
+        """
         if not view.aggregate.outline.is_over:
             return None
         # Redis may be ahead of a log that was just restored, and the match running again.

@@ -53,7 +53,7 @@ class Talking:
         return _said(remark)
 
     async def table_talk(self, caller: Caller, match_id: str) -> AsyncGenerator[Said, None]:
-        """Raises at once if she may not watch the match."""
+        """Streams a match's table talk. Raises at once if the caller may not watch the match."""
         await self._require_access(caller, match_id)
         return self._remarks(caller, match_id)
 

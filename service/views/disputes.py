@@ -8,7 +8,7 @@ from service.views.players import PlayerView, SeatView
 
 
 class _Reasoned:
-    """Reasons are for the match's players and for referees."""
+    """A view with a reason, which only the match's players and referees may read."""
 
     def __init__(self, lookups: Lookups, reason: PersonalText, access: Access) -> None:
         self._lookups = lookups

@@ -89,7 +89,7 @@ class EntryView:
     def of(
         cls, lookups: Lookups, entry: Entry, match: Match, access: Access, parts: SharedParts
     ) -> "EntryView":
-        """`match` is at the entry's version, or at any later one with the same seating."""
+        """Views an entry. `match` is at its version, or at any later one with the same seating."""
         if parts.public_entry is not None and not access.withheld:
             return cast(EntryView, parts.public_entry)
         signed = see_entry(entry, access.viewer(match.outline))
@@ -97,7 +97,8 @@ class EntryView:
         if isinstance(command, RefereeCommand):
             reason = command.text if access.player or access.referee else None
             return cls(lookups, signed, match, access, entry.body.player, reason)
-        if signed.proof:  # No view shows it, and without it the mover can share the others' view.
+        # No view shows the proof, and without it the mover can share the other seats' view.
+        if signed.proof:
             signed = replace(signed, proof=UNSET)
         if not access.withheld and is_public(entry):
             view = parts.public_entry = cls(lookups, signed, match, access)

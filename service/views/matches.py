@@ -66,7 +66,7 @@ class MatchView:
 
     @property
     def is_all_public(self) -> bool:
-        """Whether she has a spectator's table and legal moves, as while she awaits her turn."""
+        """Whether the viewer has a spectator's table and legal moves, as while awaiting a turn."""
         match = self.aggregate
         return (
             match.game.table_is_public
@@ -139,7 +139,7 @@ class UpdateView:
         self.entry = EntryView.of(lookups, moment.entry, moment.match, access, moment.parts)
         self.match = MatchView(lookups, moment.match, access, moment.parts)
         self.rendered: dict[Hashable, Any] = {}
-        """For transports to share their output."""
+        """The transports' renderings of this view, so that its subscribers share them."""
         is_public = self.entry is moment.parts.public_entry and self.match.is_all_public
         self.rendered_alike = moment.parts.public_renderings if is_public else self.rendered
         """The same, among views that differ only in `my_seat`, `invite_code` and `access`."""

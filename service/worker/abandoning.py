@@ -42,7 +42,7 @@ class Abandoning(Duty):
         return chores(match.outline)[self.chore]
 
     def patience(self, outline: Outline) -> int:
-        """In milliseconds."""
+        """How long the match may wait before it is ended, in milliseconds."""
         return self.wait
 
     def ending(self, outline: Outline) -> Command:
@@ -68,7 +68,7 @@ class AbandoningHostless(Abandoning):
         self._listeners = listeners
 
     async def waiting_since(self, match: Match) -> int:
-        """Now, if she has any subscription open. Otherwise when she last acted or became host."""
+        """When the host was last there: now with any subscription open, or else the last action."""
         host = match.outline.seats[match.outline.host].player or ""
         if not await self._listeners.are_absent(player_stream(host)):
             return self.now()
@@ -80,7 +80,9 @@ class AbandoningHostless(Abandoning):
         )
 
     def patience(self, outline: Outline) -> int:
-        """Where a move may take days, nobody expects the host to sit and wait."""
+        """The wait for a host, which is at least the match's clock, since a slow match's host won't
+        stay.
+        """
         return max(self.wait, (outline.opened.clock_seconds or 0) * 1000)
 
 
@@ -93,7 +95,7 @@ class AbandoningIdle(Abandoning):
         self._seconds = workplace.pace.idle_seconds
 
     def ending(self, outline: Outline) -> Command:
-        """Whoever keeps another player waiting forfeits."""
+        """A forfeit for whoever keeps another player waiting, or else an abandonment."""
         if idle_seats(outline):
             return ForfeitIdle(self._seconds, seen_version=outline.version)
         return super().ending(outline)

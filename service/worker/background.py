@@ -16,7 +16,7 @@ Job = Callable[[], Awaitable[None]]
 
 @asynccontextmanager
 async def running(*jobs: Job) -> AsyncIterator[None]:
-    """Each job runs for ever. One that fails is logged and started again."""
+    """Runs the jobs while the block runs. One that fails is logged and started again."""
     tasks = [asyncio.create_task(_persist(job)) for job in jobs]
     try:
         yield

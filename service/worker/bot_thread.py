@@ -23,9 +23,10 @@ class BotThread:
         self._inbox: _Inbox | None = None
 
     async def run(self, think: Callable[[], T]) -> T:
-        """Cancelling the call interrupts `think`.
+        """Runs `think` on the thread.
 
-        Until that has ended, calls raise `TimeoutError`.
+        Cancelling the call interrupts it, and until it has ended, further calls raise
+        `TimeoutError`.
         """
         async with self._turn:
             thought: Future[T] = Future()

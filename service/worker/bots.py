@@ -25,7 +25,7 @@ _TAIL_EVENTS = 1000
 
 
 class Bots(Duty):
-    """Hears of a bot's turn from this process's commits, from the agenda, or else from the log."""
+    """Plays the bots' turns, which it finds in this process's commits, the agenda or the log."""
 
     chore = Chore.BOT
     at_once = 16

@@ -41,10 +41,7 @@ class Clocks(Duty):
                 await self.writer.submit(order)
 
     async def give_back_after_outages(self) -> None:
-        """Extends all clocks at once, so players see their new deadlines.
-
-        `attend` doesn't need it.
-        """
+        """Extends every clock as soon as an outage is recorded, so players see their new deadlines."""
         while True:
             await self._uptime.recorded_outage.wait()
             try:
@@ -95,6 +92,6 @@ def _clocks(outline: Outline) -> list[tuple[int, int]]:
 
 
 def _time_lost(outline: Outline, outage: Outage) -> int:
-    """A clock that ran out before the outage lost nothing."""
+    """How much of the outage a clock ran through. One that had run out before lost nothing."""
     losses = (outage.length_since(start) for start, end in _clocks(outline) if end > outage.began)
     return max(losses, default=0)

@@ -15,7 +15,7 @@ class ExpiredCopies:
     settings: Settings
 
     async def free(self) -> None:
-        """Runs for ever."""
+        """Makes the embedded Redis drop its expired keys, for ever."""
         while True:
             await asyncio.sleep(_SECONDS)
             if self.settings.embedded:

@@ -67,7 +67,7 @@ class Follower:
         self._caught_up_at = time.monotonic()
 
     async def run(self) -> None:
-        """Runs for ever. A failure is tried again from the same position."""
+        """Follows the log for ever. A failure is tried again from the same position."""
         hurry = asyncio.Event()
         try:
             with self._signals.listening(FOLLOWER_CHANNEL, lambda _: hurry.set()):
@@ -118,7 +118,7 @@ class Follower:
         return len(batch)
 
     async def _refill_lists(self, start: Progress) -> bool:
-        """Puts empty lists where the index is. False if they must follow the log from its start."""
+        """Fills empty lists from the index. False if they must follow the log from its start."""
         if start.followed.fingerprint:  # A refill was cut short, and what it wrote may be stale.
             await self._keyspace.retire(start.generation)
             return True
@@ -146,7 +146,7 @@ class Follower:
         return True
 
     async def _read_batch(self, progress: Progress) -> Sequence[Notification] | None:
-        """None if the log no longer holds what Redis has seen of it."""
+        """The next events, or None if the log no longer holds what Redis has seen of it."""
         followed, head = progress.followed, progress.head
         batch = await self._tail.after(followed, _BATCH)
         if batch is not None and head.position > followed.position:

@@ -29,7 +29,7 @@ from service.worker.tailing import Tail, mark_of, unreadable
 _BATCH = 500
 _ROWS_DELETED_AT_ONCE = 2000
 _POLL_SECONDS = 0.3
-# While somebody listens for notices, which wait for the index.
+# The polling interval while somebody listens for notices, which wait for the index.
 _BRISK_POLL_SECONDS = 0.05
 _BRISK_IDLE_POLL_SECONDS = 0.1
 _TAKE_OVER_SECONDS = 1.0
@@ -45,7 +45,7 @@ logger = logging.getLogger(__name__)
 
 
 class _Indigestible(Exception):
-    """A projection failed on what the batch holds, so trying it again would not help."""
+    """A projection failed on the batch's content, so trying it again would not help."""
 
 
 class Indexer:
@@ -73,7 +73,7 @@ class Indexer:
         self._counted_at = 0.0
 
     async def run(self) -> None:
-        """Runs for ever."""
+        """Keeps the index up with the log, for ever."""
         hurry = asyncio.Event()
         with self._signals.listening(INDEXER_CHANNEL, lambda _: hurry.set()):
             while True:
@@ -166,7 +166,9 @@ class Indexer:
             start = reached
 
     def _commit(self, start: Progress, end: Mark, changes: Sequence[Change]) -> Progress | None:
-        """None if another indexer was quicker."""
+        """Stores a batch of changes, and gives the new progress. None if another indexer was
+        quicker.
+        """
         is_upgraded = changes[-1].is_upgraded if changes else start.is_upgraded
         changes = [change for change in changes if change.after is None or change.is_notable]
         try:

@@ -57,7 +57,7 @@ class Matchmaker:
         self._kept_apart: TTLCache[frozenset[str], bool] = TTLCache(_REMEMBERED, _APART_SECONDS)
 
     async def run(self) -> None:
-        """Runs for ever."""
+        """Pairs the open seeks, for ever."""
         while True:
             began = time.monotonic()
             try:

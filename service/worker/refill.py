@@ -36,15 +36,15 @@ class Refill:
     ends: StreamEnds
 
     async def unfinished(self) -> Unfinished | None:
-        """None if the index has nothing to offer, so that the log must be read from its start."""
+        """The unfinished matches in the index, or None if the log must be read from its start."""
         mark, summaries = await self.index.glance(matches.unfinished)
         if mark.position > 0 and holds(await self.log.tail(mark.position, 1), mark):
             return Unfinished(mark, summaries)
         return None
 
     async def changes(self, unfinished: Unfinished) -> AsyncIterator[list[Change]]:
-        """A few matches at a time: enough of their entries to put them on the lists as they were
-        at the mark.
+        """Gives enough of the unfinished matches' entries, a few matches at a time, to list them
+        again.
         """
         until = unfinished.mark.position
         for start in range(0, len(unfinished.summaries), _MATCHES_AT_ONCE):
@@ -71,7 +71,7 @@ def _first_needed(summary: Outline, last: Placed) -> int:
 async def _folded(
     summaries: Mapping[str, Outline], events: Mapping[str, list[Placed]]
 ) -> list[Change]:
-    """Leaves out a match that can't be read."""
+    """Replays the matches' entries into changes, and leaves out a match that can't be read."""
     found: list[Change] = []
     for stream, entries in events.items():
         version = entries[0].version - 1

@@ -108,7 +108,7 @@ def read_link(stream: str, state: bytes) -> Link:
 
 
 def entry_change(position: int, link: Link, before: Outline | None) -> Change:
-    """Raises `ValueError` or `LookupError` for an entry that no projection could use."""
+    """The change that an entry makes. Raises `ValueError` or `LookupError` if it is unusable."""
     entry = read_outline_entry(link)
     before = before or Outline.before(entry)
     if link.version != before.version + 1:

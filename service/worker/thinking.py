@@ -27,7 +27,7 @@ class Thinking:
         self._reported: set[str] = set()
 
     async def order(self, match: Match, seat: int, kind: type[BotPlay | ClockPlay]) -> Order:
-        """A move that counts only while the seat faces the same decision."""
+        """A bot's move for a seat, which counts only while the seat faces the same decision."""
         move = await self._choose(match, seat)
         command = kind(move.notation, seen_version=match.version, seat=seat)
         return Order(match.id, command, words=_WORDS if move.text_use is TextUse.REQUIRED else None)

@@ -33,7 +33,7 @@ class Outage(NamedTuple):
 
 @dataclass(frozen=True)
 class Heartbeat:
-    """For each process that serves the API. No clock runs out unless one of them beats."""
+    """Records that an API process is up. No clock runs out unless some process does."""
 
     database: Database
     keyspace: Keyspace

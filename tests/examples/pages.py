@@ -13,9 +13,16 @@ DOCS = ROOT / "docs"
 _END_OF_STEP = "-- end of step --"
 
 
+def manual(page):
+    """A page's text. With `api.md#Other tools`, only the part under that second-level heading."""
+    name, _, heading = str(page).partition("#")
+    text = (DOCS / name).read_text(encoding="utf-8")
+    return re.search(rf"(?ms)^## {heading}\n.*?(?=^## |\Z)", text)[0] if heading else text
+
+
 def code_blocks(page):
     """Each fenced block's language and text, in order."""
-    text = (DOCS / page).read_text(encoding="utf-8")
+    text = manual(page)
     return re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
@@ -24,7 +31,7 @@ def walk_through(page, deployment, folder):
 
     A `text` block right after one lists lines that it must print, in which … stands for anything.
     """
-    text = (DOCS / page).read_text(encoding="utf-8")
+    text = manual(page)
     steps = re.findall(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", text, re.DOTALL)
     tools = (sys.executable, program("jq", "jq"), program("curl", "curl"))
     path = os.pathsep.join([*(str(Path(tool).parent) for tool in tools), os.defpath])

@@ -1,4 +1,4 @@
-"""The Apollo example, and what docs/graphql.md says of Apollo's cache."""
+"""The Apollo example, and what docs/api.md says of Apollo's cache."""
 
 import json
 import re

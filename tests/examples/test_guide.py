@@ -1,4 +1,4 @@
-"""The operations in docs/graphql.md, sent to a server as they stand."""
+"""The operations in docs/api.md, sent to a server as they stand."""
 
 import pytest
 from graphql import parse
@@ -8,7 +8,7 @@ from tests.harness import Deployment, Party, refused
 
 OPERATIONS = {
     parse(text).definitions[0].name.value: text
-    for language, text in code_blocks("graphql.md")
+    for language, text in code_blocks("api.md#The GraphQL API")
     if language == "graphql"
 }
 QUERIES = [name for name, text in OPERATIONS.items() if text.startswith("query")]

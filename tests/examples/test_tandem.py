@@ -10,7 +10,7 @@ from domain.game.catalogue import Catalogue, installed_games
 from domain.testing.local_match import LocalMatch, numbered_seed
 from service.cli import main
 from service.cli.commands import simulate
-from tests import ROOT
+from tests.examples.pages import manual
 from tests.examples.tandem import TANDEM
 from tests.harness import Deployment, Party, eventually, refused
 from tests.harness.desk import record
@@ -160,7 +160,7 @@ def test_simulate_refuses_a_wrong_option(option, message):
 
 
 def test_the_manuals_examples_run(tandem_server):
-    page = (ROOT / "docs" / "options-and-teams.md").read_text(encoding="utf-8")
+    page = manual("matches.md#Options and teams")
     listed, created = map(tandem_server.guest().ask, re.findall(r"(?s)```graphql\n(.*?)```", page))
     assert {"id": "friends-forever", "optionsSchema": None} in listed["games"]
     assert created["createMatch"]["match"]["options"] == {"rounds": 5}

@@ -7,10 +7,10 @@ from standardwebhooks import Webhook
 
 from domain.streams.notices import NoticeKind
 from service.worker.webhooks.courier import LARGEST_BACKLOG
-from tests.examples.pages import DOCS, code_blocks, walk_through
+from tests.examples.pages import code_blocks, manual, walk_through
 from tests.harness.receiver import new_secret
 
-PAGE = "your-own-server.md"
+PAGE = "your-own-server.md#A first match"
 
 
 def test_the_steps_print_what_the_page_says(embedded, tmp_path):
@@ -30,6 +30,6 @@ def test_the_receivers_code_takes_a_signed_body():
 
 
 def test_the_page_lists_every_kind_and_the_bound_on_the_backlog():
-    text = (DOCS / PAGE).read_text(encoding="utf-8")
+    text = manual(PAGE)
     assert [kind for kind in NoticeKind if f"`{kind}`" not in text] == []
     assert f"{LARGEST_BACKLOG:,} notices" in text

@@ -1,4 +1,4 @@
-// Signing in and out, and her code.
+// Signing in and out, and the player's code.
 
 import { ApiError, client } from "./client.js";
 import { dropGrant, finishRedirect, keepGrant } from "./oidc.js";
@@ -16,7 +16,10 @@ export async function signInWithToken(token) {
   await loadSession();
 }
 
-/** The first code signs her in. Any others are for matches that began before she replaced them. */
+/**
+ * The first code signs the player in. Any others are for matches that began before she replaced
+ * them.
+ */
 export async function signInWithCodes([code, ...older]) {
   await client.recover(code);
   dropGrant();
@@ -29,7 +32,9 @@ export async function importCodes(codes) {
   for (const code of codes) await client.importSecret(code);
 }
 
-/** After the OIDC provider has sent her back: "linked", "signed in", or null if it has not. */
+/**
+ * After the OIDC provider has sent the player back: "linked", "signed in", or null if it has not.
+ */
 export async function finishSigningIn() {
   const back = await finishRedirect();
   if (!back) return null;
@@ -52,7 +57,9 @@ export async function rename(name) {
   await loadSession();
 }
 
-/** The page lets go of her first, or it would take the end of her subscriptions for news. */
+/**
+ * Signs out or erases. The page forgets the player first, so it doesn't report the ended streams.
+ */
 async function leaving(leave) {
   const before = session();
   noteSession(null);

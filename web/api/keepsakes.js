@@ -2,13 +2,13 @@ import { client } from "./client.js";
 import { session } from "./session.js";
 import { store } from "./store.js";
 
-/** Each is { version, hash, receipt }, oldest first. */
+/** The receipts that this device kept, each as { version, hash, receipt }, oldest first. */
 export const keptReceipts = (matchId) => client.receipts(matchId);
 
 const kept = async (matchId, name) =>
   JSON.parse(await store.get(`players/${session()?.player.id}/matches/${matchId}/${name}`));
 
-/** The seed commitment that she was first shown, or null. */
+/** The seed commitment that the player was first shown, or null. */
 export const notedCommitment = (matchId) => kept(matchId, "commitment");
 
 /** The client's { reason, version }, if it ever caught the server contradicting itself. */

@@ -16,7 +16,7 @@ export const SEATING = `${OUTLINE} ${GAME} hostSeat firstSeat inviteCode visibil
 
 const NO_FIELDS = { edition: "", table: "", move: "", effect: "" };
 
-/** `at` may hold `version`, and `asSeat` or `wholeTruth`. */
+/** Reads a match. `at` may hold `version`, and `asSeat` or `wholeTruth`. */
 export async function readMatch(id, selection, at = {}) {
   const query = `query($id: ID!, $version: Int, $asSeat: Int, $wholeTruth: Boolean! = false) {
     match(id: $id, version: $version, asSeat: $asSeat, wholeTruth: $wholeTruth) { ${selection} } }`;

@@ -26,7 +26,7 @@ function claimsOf(token) {
   }
 }
 
-/** Null if the provider refuses. */
+/** The provider's JSON answer to a request, or null if it refuses. */
 async function answerOf(url, request) {
   try {
     const response = await fetch(url, { ...request, signal: AbortSignal.timeout(20_000) });
@@ -81,7 +81,7 @@ export async function startRedirect(purpose) {
   location.assign(url);
 }
 
-/** `{ grant, purpose }` if the provider has just sent her back, or else null. */
+/** `{ grant, purpose }` if the provider has just sent the player back, or else null. */
 export async function finishRedirect() {
   const answer = new URLSearchParams(location.search);
   if (!oidc || !answer.has("state")) return null;
@@ -112,7 +112,10 @@ export function dropGrant() {
   keepGrant(null);
 }
 
-/** Her token, refreshed if it is due. A refresh token may count only once, so tabs take turns. */
+/**
+ * The player's token, refreshed if it is due. A refresh token may count only once, so tabs take
+ * turns.
+ */
 export const currentToken = () =>
   navigator.locks.request("fairtable.grant", async () => {
     const { token, renewAt, tokenUrl, refreshToken } = remembered("grant") ?? {};

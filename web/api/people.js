@@ -1,4 +1,4 @@
-// The people whom she has met, and those whom she has blocked.
+// The people whom the player has met, and those whom she has blocked.
 
 import { PAGE_INFO, ask, everyNode } from "./requests.js";
 import { session } from "./session.js";
@@ -7,7 +7,7 @@ const PLAYER = "id name tag isBot";
 const MET = `{ myMatches(first: 50) { nodes { seats { player { ${PLAYER} } } } } }`;
 const BLOCKED = `query($after: String) { myBlocks(after: $after) { nodes { ${PLAYER} } ${PAGE_INFO} } }`;
 
-/** `met` has those of her latest matches, the latest first, and nobody who is `blocked`. */
+/** The people of the player's latest matches as `met`, the latest first, and the `blocked`. */
 export async function people() {
   const [{ myMatches }, blocked] = await Promise.all([
     ask(MET),

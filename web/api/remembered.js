@@ -10,7 +10,7 @@ export function remembered(name) {
   }
 }
 
-/** Null forgets it. */
+/** Stores a value on this device, or forgets it if it is null. */
 export function remember(name, value) {
   unstored.delete(name);
   try {

@@ -11,7 +11,7 @@ const ROLES_THAT_MAY = {
   ban: ["ADMIN", "SERVICE"],
 };
 
-/** Such as `{ rule: true, ban: false, … }`. */
+/** What the player's roles allow, such as `{ rule: true, ban: false, … }`. */
 export async function myPowers() {
   const { myRoles } = await ask("{ myRoles }");
   const may = ([power, roles]) => [power, roles.some((role) => myRoles.includes(role))];

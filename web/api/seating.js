@@ -1,11 +1,11 @@
-// Taking a seat. She signs wherever she can. Each gives the match's id.
+// Taking a seat. The player signs wherever she can. Each gives the match's id.
 
 import { FairtableError, client } from "./client.js";
 import { isStoring } from "./store.js";
 
 let underWay = 0;
 
-/** While it is so, this tab is getting a seat ready, and nothing else in it should try to. */
+/** Whether this tab is getting a seat ready, so that nothing else in it should try to. */
 export const isTakingASeat = () => underWay > 0;
 
 /** `take` gives a `LiveMatch`, or null. The match's own screen follows it from there. */

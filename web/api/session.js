@@ -7,12 +7,12 @@ import { store } from "./store.js";
 const hadGrant = hasGrant();
 let known = null;
 
-/** `{ player: { id, name, tag }, roles }`, or null. */
+/** Who is signed in, as `{ player: { id, name, tag }, roles }`, or null. */
 export const session = () => known;
 
 export const isReferee = () => known?.roles.includes("REFEREE") ?? false;
 
-/** The client renews only a guest's token. */
+/** Whether a guest is signed in. The client renews only a guest's token. */
 export const isGuest = async () => Boolean(JSON.parse(await store.get("session"))?.renewAt);
 
 /** A `sessionchange` event on the window tells of any difference. */

@@ -1,4 +1,5 @@
-// The client's store. If the browser blocks storage, play goes on from memory and she is told.
+// The client's store. If the browser blocks storage, play goes on from memory and the player is
+// told.
 
 import { BrowserStore, MemoryStore } from "../vendor/fairtable-client.js";
 
@@ -31,7 +32,10 @@ export const store = {
   },
 };
 
-/** Whether her secret would outlast a reload. If not, she must not take a seat that needs it. */
+/**
+ * Whether the player's secret would outlast a reload. If not, she must not take a seat that needs
+ * it.
+ */
 export async function isStoring() {
   await store.keys("keys/");
   return !hasFailed;

@@ -53,7 +53,7 @@ export function head({ animal, crowned }) {
   );
 }
 
-/** She stands on (0, 0), and is about 100 tall. */
+/** The player stands on (0, 0), and is about 100 tall. */
 export function figure(look, gown = look.colour) {
   const { main, light } = PAINT[gown];
   return [

@@ -12,10 +12,10 @@ export const moveButton = (view, move, look, ...content) =>
     content.length ? content : move.label,
   );
 
-/** What she has typed so far for the move with this notation. */
+/** What the player has typed so far for the move with this notation. */
 export const typedFor = ({ draft }, notation) => draft.words?.[notation] ?? "";
 
-/** For a move that takes words. */
+/** The form for a move that takes words. */
 export function moveForm(view, move, question = "Your words", look = "") {
   const oninput = ({ target }) => {
     view.draft.words = { ...view.draft.words, [move.notation]: target.value };

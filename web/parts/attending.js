@@ -12,7 +12,7 @@ const RETRY_MS = 10_000;
 let attendance;
 let attended;
 
-/** `onShutOut(error)` is for when the server no longer lets her in. */
+/** Follows the player's turns and news. `onShutOut(error)` is called if the server refuses. */
 export function attend(onShutOut) {
   if (session()?.player.id === attended) return;
   attended = session()?.player.id;

@@ -1,4 +1,4 @@
-// The matches that await her, followed on every screen.
+// The matches that await the player, followed on every screen.
 
 import { FairtableError, client } from "../api/client.js";
 import { pause } from "../api/connection.js";
@@ -13,19 +13,19 @@ export const ROW = `matchId status mySeat hostSeat rematchOf updatedAt clockSeco
   standings { seat place } ${SEATS}`;
 export const CALLS = "first: 20, invitations: true";
 
-/** For the screen or the device on which she sat down. */
+/** How long the screen on which the player sat down gets to open a signed match by itself. */
 const HEAD_START_MS = 1500;
 
 let latest = null;
 const opening = new Set();
 
-/** A `calls` event on the window says that they have changed. */
+/** The matches that await the player. A `calls` event on the window says that they changed. */
 export const calls = () => latest ?? [];
 
 export const isInvitedTo = ({ seats }) =>
   seats.some(({ invitee }) => invitee && invitee.id === session()?.player.id);
 
-/** Why the match awaits her, as a tag and as a sentence. */
+/** Why the match awaits the player, as a tag and as a sentence. */
 export function callOf(match) {
   const { game, status, mySeat, hostSeat, seats } = match;
   const host = seats[hostSeat].player ? playerName(seats[hostSeat].player) : "A friend";
@@ -37,9 +37,9 @@ export function callOf(match) {
 
 const awaitsHerDevice = ({ status, mySeat }) => status === "WAITING" && mySeat !== null;
 
-/** A signed match can't start without her device, so that does its part from any screen. */
+/** Commits and reveals for a signed match from any screen, since it can't start without that. */
 async function helpToOpen(matchId) {
-  // The delay is random, so that her other tabs don't come all at once.
+  // The delay is random, so that the player's other tabs don't come all at once.
   do await pause(HEAD_START_MS * (1 + Math.random()));
   while (isTakingASeat());
   const isDue = calls().some((match) => match.matchId === matchId && awaitsHerDevice(match));

@@ -35,13 +35,13 @@ export const chairs = (drawing, match, extras = () => null) =>
     ),
   );
 
-/** A chair's part of the form with which she joins, if there is a choice. */
+/** A chair's part of the form with which the player joins, if there is a choice. */
 export function seatChoice(match, seat) {
   const free = freeSeats(match);
   const radio = { type: "radio", name: "seat", value: seat.index, checked: seat === free[0] };
   return free.length > 1 && free.includes(seat) && h("label.tick", h("input", radio), "Sit here");
 }
 
-/** Null for the seat that the server would pick, since it can't always take a choice. */
+/** The seat to ask for, or null for the one that the server would pick anyway. */
 export const chosenSeat = (match, index) =>
   index === undefined || Number(index) === freeSeats(match)[0]?.index ? null : Number(index);

@@ -1,6 +1,6 @@
 import { h } from "../dom.js";
 
-/** For a code that she copies from paper or from another screen. */
+/** A field for a code that is copied from paper or from another screen. */
 export const codeField = (label) =>
   h(
     "label",

@@ -4,10 +4,13 @@ import { endsHerSession } from "../api/account.js";
 import { FairtableError } from "../api/client.js";
 
 const EVERY_MS = 30_000;
-/** For a screen that somebody sits and waits at. */
+/** How often to refresh a screen that somebody sits and waits at. */
 export const OFTEN_MS = 5000;
 
-/** Calls `refresh` after her news, when she comes back to the tab, and twice a minute or as asked. */
+/**
+ * Calls `refresh` after the player's news, when she comes back to the tab, and twice a minute or as
+ * asked.
+ */
 export function keepFresh(refresh, signal, everyMs = EVERY_MS) {
   let isRunning = false;
   let isDue = false;

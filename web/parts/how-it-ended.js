@@ -20,7 +20,7 @@ function whyGivenUp(seat, mySeat) {
   return `${name} ${seat.resigned ? "resigned" : FORFEITED[seat.forfeited]}.`;
 }
 
-/** While the match goes on. `quitter` is her own seat, or her partner's. */
+/** Says why the player is out of a running match. `quitter` is the own seat, or a partner's. */
 export const whySheIsOut = ({ mySeat }, quitter) =>
   `${whyGivenUp(quitter, mySeat)} ${
     quitter.index === mySeat ? "A bot plays on for you." : "Your team can no longer win."

@@ -12,7 +12,7 @@ const isBusy = () =>
   (document.activeElement?.matches("textarea, input:not([readonly], [type=range])") &&
     document.activeElement.value !== "");
 
-/** It lets her finish what she is typing or answering first. `shown` is the match on the screen. */
+/** Opens the screen again if the match has changed, once the player has finished typing. */
 export function reopenIfChanged(page, matchId, shown = { seats: [] }) {
   const names = new Map(playersOf(shown).map(({ id, name }) => [id, name]));
   let wasVoided = shown.voided;

@@ -73,7 +73,7 @@ const panel = (title, rows, ifNone, ...more) =>
     more,
   );
 
-/** Calls `show(panels, the match that most awaits her)` whenever either changes. */
+/** Calls `show(panels, the match that most awaits the player)` whenever either changes. */
 export async function matchLists(show, signal) {
   let awaiting = calls();
   let lobby = null;

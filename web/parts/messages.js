@@ -6,7 +6,7 @@ const byId = (id) => document.getElementById(id);
 
 let leaving;
 
-/** It makes room for itself above the screen, and leaves once a slow reader has had time. */
+/** Shows a message above the screen, for as long as a slow reader needs. */
 export function notify(text) {
   clearTimeout(leaving);
   leaving = setTimeout(clearNotice, 5000 + 80 * text.length);
@@ -16,7 +16,7 @@ export function notify(text) {
 
 export const clearNotice = () => render(byId("notice"));
 
-/** For screen readers. */
+/** Announces a text to screen readers. */
 export function narrate(text) {
   const narrator = byId("narrator");
   narrator.append(Object.assign(document.createElement("p"), { textContent: text }));
@@ -37,7 +37,7 @@ export function confirmed(question, consequence, yes) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
-/** A question belongs to the screen that asked it, so leaving answers no. */
+/** Answers an open question with no, as when its screen is left. */
 export const withdrawQuestion = () => byId("question").close("");
 
 export function download(name, text, type) {

@@ -1,4 +1,5 @@
-// What she should hear of, on whichever screen. It waits for her, and stays until she has read it.
+// What the player should hear of, on whichever screen. It waits for her, and stays until she has
+// read it.
 
 import { ApiError, client } from "../api/client.js";
 import { remember, remembered } from "../api/remembered.js";
@@ -47,7 +48,7 @@ export function drawNews() {
   );
 }
 
-/** She may have lost the right to see what a notice is about. */
+/** Reads what a notice is about, unless the player has lost the right to see it. */
 const ifAllowed = (query, id) =>
   ask(query, { id }).catch((error) => {
     if (!(error instanceof ApiError)) throw error;
@@ -85,7 +86,7 @@ async function receive(notice, signal) {
   drawNews();
 }
 
-/** Each notice is also a `news` event on the window, for screens that show what it changed. */
+/** Shows each notice, and sends it as a `news` event for screens that show what it changed. */
 export async function followNews(signal) {
   try {
     for await (const notice of client.myNotices({ after: kept().after, signal })) {

@@ -47,7 +47,7 @@ export class Playback {
     return this.#queue.length > 0;
   }
 
-  /** In a simultaneous phase, her moves stay on offer while others' moves are shown. */
+  /** In a simultaneous phase, the player's moves stay on offer while others' moves are shown. */
   get moves() {
     const stand = ({ match, entry }) =>
       movesIn(match) === movesIn(this.match) && entry.seat !== match.mySeat;

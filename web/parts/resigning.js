@@ -1,4 +1,4 @@
-// What would follow if she resigned now. It mirrors domain/match/endings.py.
+// What would follow if the player resigned now. It mirrors domain/match/endings.py.
 
 import { listed, seatName } from "../words.js";
 import { gaveUp, isPerson, partnersOf, sidesLeft, sidesOf } from "./sides.js";

@@ -12,5 +12,5 @@ export const partnersOf = (seats, seat) => sideOf(seats, seat).filter((other) =>
 export const sidesOf = (seats) =>
   seats.filter((seat) => sideOf(seats, seat)[0] === seat).map((seat) => sideOf(seats, seat));
 
-/** Partners win and lose together, so a team is out once one of them gives up. */
+/** The sides that are still in. A team is out once one of its partners gives up. */
 export const sidesLeft = (seats) => sidesOf(seats).filter((side) => !side.some(gaveUp));

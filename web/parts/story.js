@@ -17,7 +17,7 @@ const PLUMBING = new Set(
 
 export const isWorthTelling = (effect) => !PLUMBING.has(effect.__typename);
 
-/** The server calls a seat by its character, or else by its number. People call it by its player. */
+/** Puts players' names in a sentence, where the server names seats by character or number. */
 export const withSeatNames = (text, seats) =>
   text.replace(/\b[Ss]eat (\d+)\b/g, (words, index) =>
     seats[index] && !seats[index].character ? seatName(seats[index]) : words,

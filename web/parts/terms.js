@@ -46,7 +46,7 @@ function optionField({ name, usual, kind }) {
 
 export const optionFields = (game) => optionsOf(game).map(optionField);
 
-/** Those that she changed, or null. */
+/** The options that the host changed, or null. */
 export function chosenOptions(game, fields) {
   const changed = optionsOf(game).flatMap(({ name, usual, kind }) => {
     const typed = fields[`option ${name}`];

@@ -7,7 +7,7 @@ import { flawWords } from "./flaws.js";
 
 const isOver = ({ status }) => status === "FINISHED" || status === "ABANDONED";
 
-/** The result is announced only once it has been checked. */
+/** The verdict's heading. It announces a result only once that has been checked. */
 export function headline({ standing }, match) {
   if (standing === "SOUND" && isOver(match)) return verdict(match);
   if (standing === "SOUND") return match.voided ? "Voided, but not over yet" : "Not over yet";

@@ -63,7 +63,7 @@ export function ownList(own, isSound) {
   );
 }
 
-/** The server's word never gets a tick: it would be vouching for itself. */
+/** Lists the server's own audit, which gets no tick, since it would be vouching for itself. */
 export function auditList(audit) {
   if (!audit) return h("p.quiet", "Asking…");
   if (audit.error) return h("p", "It couldn't play the match through. ", whyNot(audit.error));

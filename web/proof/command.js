@@ -1,4 +1,4 @@
-// The command that checks a record on a computer of her own, rules and all.
+// The command that checks a record on a computer of the player's own, rules and all.
 
 import { h } from "../dom.js";
 

@@ -16,7 +16,7 @@ function receiptsIn(text, refuse) {
   return lines.filter(Boolean).map((line) => line.match(RECEIPT)[1]);
 }
 
-/** A record lists keys too, but it can't vouch for itself. */
+/** The keys in a keys file. A record's own keys don't count, since it can't vouch for itself. */
 function keysIn(text) {
   try {
     const document = JSON.parse(text);
@@ -45,7 +45,7 @@ export async function readFile(file) {
   }
 }
 
-/** Without keys of her own it trusts this server's, and never those that the record brings along. */
+/** Checks dropped files, against a dropped keys file or else this server's keys. */
 export async function checkFiles(files) {
   const { record } = files.find((file) => file.record);
   const keys = files.find((file) => file.keys)?.keys ?? (await serverKeys());

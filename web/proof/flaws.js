@@ -48,7 +48,7 @@ export function flawWords({ code, version }) {
   return OF_THE_WHOLE[code] ?? `${entry(version)} ${OF_AN_ENTRY[code] ?? "isn't right."}`;
 }
 
-/** The earliest entry first, since the others may only follow from it. Each sentence comes once. */
+/** The flaws' sentences, each once, and the earliest entry's first. */
 export function inOrder(flaws) {
   const place = ({ version }) => version ?? Number.MAX_SAFE_INTEGER;
   const sorted = [...flaws].sort((one, other) => place(one) - place(other));

@@ -25,7 +25,7 @@ export function summed({ findings, receipts }, record) {
 const places = (standings) =>
   standings.map(({ seat, place, score }) => [seat, place, score].join()).sort().join(" ");
 
-/** A sound record proves nothing about a screen that shows something else. */
+/** Finds where the screen differs from the record, which would then prove nothing about it. */
 function differences({ matchId, version, hash, status, standings }, record) {
   if (!hash) return [];
   const isOver = status === "FINISHED" || status === "ABANDONED";
@@ -40,7 +40,7 @@ function differences({ matchId, version, hash, status, standings }, record) {
 async function memories(matchId, record, { firstLost }) {
   const [noted, alarm] = await Promise.all([notedCommitment(matchId), keptAlarm(matchId)]);
   if (noted && noted !== record.seedCommitment) return [{ code: "COMMITMENT_CHANGED", version: null }];
-  // A restore explains a changed history, and a second device of hers a strange commitment.
+  // A restore explains a changed history, and a second device of the player's a strange commitment.
   const isExplained = firstLost || alarm?.reason === "COMMITTED_ELSEWHERE";
   return alarm && !isExplained ? [{ code: alarm.reason, version: alarm.version }] : [];
 }

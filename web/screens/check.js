@@ -38,7 +38,9 @@ const FAULTS_OF_THE_FILES = {
   ],
 };
 
-/** It never gives a tick: without the rules or the server's audit, a wrong score could pass. */
+/**
+ * The verdict on dropped files. It has no tick, since without the rules a wrong score could pass.
+ */
 function judged({ error, findings, firstLost }, record, hasUnread) {
   if (error) return ["noted", "This record couldn't be checked", "The server's keys are needed."];
   const has = (code) => findings.some((finding) => finding.code === code);

@@ -19,7 +19,7 @@ const SEATS_AGAINST_BOTS = 3;
 const way = (look, name, game, label, text) =>
   h("button", { class: look, name, value: game.id, "aria-label": label }, text);
 
-/** By the matches that the operator lets players start. */
+/** The ways to start a match, for each of the operator's policies. */
 const WAYS_IN = {
   any: (game) => [
     way("gold", "bots", game, `Play now: ${game.name} against bots`, "Play now"),

@@ -27,7 +27,7 @@ const CLOSED = {
 };
 const UNKNOWN = explained({ reason: "INVITE_CODE_UNKNOWN" });
 
-/** Null if she may see the match without its code. Otherwise the reason why not. */
+/** Why the player can't see the match without its code, or null if the player can. */
 const whyHidden = (matchId) =>
   readMatch(matchId, "matchId").then(
     () => null,

@@ -1,4 +1,4 @@
-// The people whom she has played with, and blocking them.
+// The people whom the player has played with, and blocking them.
 
 import { block, people as readPeople, unblock } from "../api/people.js";
 import { h } from "../dom.js";

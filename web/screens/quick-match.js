@@ -1,4 +1,4 @@
-// Having the server find her rivals.
+// Having the server find the player's rivals.
 
 import { ask } from "../api/requests.js";
 import { seekMatch, takingASeat } from "../api/seating.js";

@@ -86,7 +86,9 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     if (isSure) await live.resign();
   }
 
-  /** Resolves to true once the move is on show, or to false if she can't make it just now. */
+  /**
+   * Resolves to true once the move is on show, or to false if the player can't make it just now.
+   */
   async function play(move, text) {
     const isOnOffer = playback.moves.some(({ notation }) => notation === move.notation);
     if (playback.match.version < playedUpTo || !isOnOffer) return false;

@@ -23,7 +23,10 @@ const MOST_OFFERED = 8;
 const SEATING_EFFECTS = ["SeatTaken", "SeatReserved", "SeatOffered"];
 const BACK = h("a.button.gold", { href: "#/" }, "Back to the games");
 
-/** What the log says of her: `{ seat, isKept, isRemoved }`, where `seat` may be only kept for her. */
+/**
+ * What the log says of the player: `{ seat, isKept, isRemoved }`, where `seat` may be only kept for
+ * her.
+ */
 function herPart(entries) {
   let part = { seat: null };
   for (const { __typename: kind, seat, playerId, byHost } of entries.flatMap((e) => e.effects)) {
@@ -35,7 +38,7 @@ function herPart(entries) {
   return part;
 }
 
-/** Once a signed match's seats are full and frozen, the host can change nothing. */
+/** Whether the player can act as host, which ends once a signed match's seats are frozen. */
 const isHosting = ({ mySeat, hostSeat, status, seats }) =>
   mySeat === hostSeat &&
   status === "WAITING" &&
@@ -134,7 +137,7 @@ export async function waitingRoom(page, { live, drawing, edition }) {
     }
   }
 
-  /** A block declines his invitations too. */
+  /** Blocks the host, which also declines the host's invitations. */
   async function blockHost(host) {
     if (await isSureToBlock(host)) await depart(() => block(host));
   }

@@ -19,7 +19,7 @@ import { BrowserStore } from "./stores/browser-store.js";
 import { MemoryStore } from "./stores/memory-store.js";
 import { Shelf } from "./stores/shelf.js";
 
-/** A page may talk to several servers, and none may get another's token. */
+/** The browser's store for one server, so that no server gets another's token. */
 function defaultStore(url) {
   if (!globalThis.indexedDB) return new MemoryStore();
   const { origin } = new URL(url);
@@ -84,7 +84,7 @@ export class Client {
     await this.#session.forget();
   }
 
-  // Her secret
+  // The player's secret
 
   async secret() {
     return (await this.#secrets()).show();
@@ -109,7 +109,7 @@ export class Client {
     return this.#openSeated(match.matchId, signed, options);
   }
 
-  /** Her entropy protects her only if she held the server's commitment before she chose it. */
+  /** Joins a match, after reading its seed commitment, without which entropy protects nobody. */
   async joinMatch({ signs = true, ...input }, options) {
     const fields = "{ matchId signed seedCommitment }";
     const { seen } = await (input.inviteCode
@@ -276,7 +276,7 @@ export class Client {
     return new OwnSecrets(this, keyring, await this.#session.isGuest());
   }
 
-  /** Nothing is kept for someone who watches without signing in. */
+  /** The player's part of the store. Nothing is kept for a watcher who isn't signed in. */
   #shelfOf(player) {
     return player ? this.#shelf.under("players", player.id) : new Shelf(new MemoryStore());
   }

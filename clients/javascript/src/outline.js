@@ -19,7 +19,7 @@ class Signer {
     this.seatedVersion = seatedVersion;
   }
 
-  /** Its number, or null once the chain is used up. */
+  /** The number of the next share, or null once the chain is used up. */
   get nextShare() {
     return this.sharesUsed < SHARES_IN_A_CHAIN ? this.sharesUsed + 1 : null;
   }
@@ -102,7 +102,7 @@ export class Outline {
     });
   }
 
-  /** `version` is that of the entry which holds the effect. */
+  /** Applies an effect. `version` is that of the entry which holds it. */
   note(effect, version) {
     const seat = this.seats.get(effect.seat) ?? {};
     const signer = seat.signer ?? {};

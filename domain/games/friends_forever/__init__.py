@@ -1,4 +1,4 @@
-"""Friends Forever: princesses collect gems along one track. See docs/games/friends-forever.md."""
+"""Friends Forever: princesses collect gems along one track. See docs/games.md."""
 
 from domain.games.friends_forever.game import FriendsForever
 

@@ -1,4 +1,4 @@
-"""300 Wishes: guess which wishes your friends will love. The rules are in docs/games/wishes.md."""
+"""300 Wishes: guess which wishes your friends will love. The rules are in docs/games.md."""
 
 from domain.games.wishes.game import Wishes
 

@@ -23,7 +23,7 @@ def declare_signed(draft: Draft) -> None:
 
 
 def expect_signer(draft: Draft, seat: int) -> None:
-    """For a player who has just sat down."""
+    """Logs that the player who has just sat down will sign."""
     if not draft.outline.signing:
         raise Refusal(
             Code.BAD_INPUT,
@@ -78,7 +78,7 @@ def add_share(draft: Draft, command: cmd.AddShare) -> None:
 
 
 def hold_freeze(draft: Draft, before: Outline) -> None:
-    """For a command just decided. Any change after a share is known would draw the start afresh."""
+    """Refuses a command that changes a frozen match, which would draw its start afresh."""
     signing = before.signing
     if not signing or signing.frozen_version is None or before.status is not MatchStatus.WAITING:
         return

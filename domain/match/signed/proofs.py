@@ -18,7 +18,7 @@ def prove_opening(draft: Draft, seat: int, proof: SeatProof, frozen_version: int
 
 
 def prove_move(draft: Draft, seat: int, notation: str, proof: SeatProof | None) -> None:
-    """For a legal move, before its draws are made."""
+    """Checks a legal move's proof and takes its share, before the move's draws are made."""
     if proof is not None:
         since = min(wait.since for wait in draft.outline.waits if wait.seat == seat)
         _take_share(draft, seat, proof, Action.PLAY, notation, oldest=since)
@@ -28,7 +28,7 @@ def prove_move(draft: Draft, seat: int, notation: str, proof: SeatProof | None) 
 
 
 def prove_resignation(draft: Draft, seat: int, proof: SeatProof | None) -> None:
-    """A player who has lost her secret may still resign, and it is then the server's word."""
+    """Checks a resignation's proof. One without a proof counts too, as the server's word."""
     if proof is None:
         return
     signer = _signer(draft.outline, seat)
@@ -41,12 +41,12 @@ def prove_resignation(draft: Draft, seat: int, proof: SeatProof | None) -> None:
 
 
 def skip_share(draft: Draft, seat: int) -> None:
-    """Before a bot or the clock moves for her. The server may have seen the share that was due."""
+    """Skips a seat's share before a bot or the clock moves, since the server may have seen it."""
     _skip(draft, seat, would_count=_share_counts(draft.outline, seat))
 
 
 def skip_overtaken_shares(draft: Draft, others_awaited: tuple[fx.Wait, ...]) -> None:
-    """After a move that ended other seats' decisions. Their answers may have been on the way."""
+    """Skips the shares of seats whose decisions a move ended, which may have been on the way."""
     if draft.outline.signing and not draft.outline.is_over:
         for before in others_awaited:
             now = draft.outline.wait_of(before.seat)

@@ -21,7 +21,7 @@ def public_effects(effects: Iterable[Effect]) -> bytes:
 
 
 def sighted(outline: Outline, entry: Entry) -> Outline:
-    """`outline` is already at the entry's version."""
+    """Adds an entry to the versions that a proof may name. `outline` is already at its version."""
     body, signing = entry.body, outline.signing
     if signing is None:
         return outline
@@ -44,7 +44,7 @@ def unsighted(outline: Outline) -> Outline:
 
 
 def _oldest_needed(outline: Outline, signing: Signing) -> int:
-    """No proof may name a version before the freeze, or before its seat's last signed entry."""
+    """The oldest version that any proof may still name: the freeze, or a seat's last signed entry."""
     frozen = signing.frozen_version
     if frozen is None or outline.is_over:
         return outline.version

@@ -43,16 +43,16 @@ class SigningSeat(Value, frozen=True, omit_defaults=True):
     anchor: str | None = None
     nonce: str | None = None
     shares_used: int = 0
-    """Given or skipped."""
+    """How many of the seat's shares were given or skipped."""
     given_number: int = 0
     given_share: str | None = None
     counted_share: str | None = None
     signed_version: int = 0
-    """Her last signed entry."""
+    """The version of the seat's last signed entry."""
 
     @property
     def next_share(self) -> int | None:
-        """Its number, or None once the chain is used up."""
+        """The number of the next share, or None once the chain is used up."""
         return self.shares_used + 1 if self.shares_used < SHARES_IN_A_CHAIN else None
 
     def is_next_share(self, share: str) -> bool:
@@ -82,7 +82,8 @@ class Signing(Value, frozen=True):
         return self.sights[-1].public_digest if self.sights else ZEROS
 
     def share_counts(self, seat: int, awaited: Sequence[int]) -> bool:
-        """Not if the seat's own last move put this decision to it alone.
+        """Whether a share changes the draws: not if the seat's own last move left it alone to
+        decide.
 
         Otherwise each optional move would draw afresh. The clock's move for the seat is no
         exception, or a timeout would offer a third outcome.
@@ -98,7 +99,7 @@ class Signing(Value, frozen=True):
         return None if self.frozen_version is None else OpeningStep.REVEAL
 
     def after_effect(self, effect: fx.MatchEffect, version: int) -> "Signing":
-        """`version` is that of the entry which holds the effect."""
+        """The state after an effect. `version` is that of the entry which holds it."""
         match effect:
             case ShareAdded(seat, number, share, counts):
                 counted = {"counted_share": share} if counts else {}

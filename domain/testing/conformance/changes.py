@@ -81,12 +81,12 @@ def other_words(original: Original, rng: Random) -> Iterator[Change]:
 
 
 def favouring_the_ends(count: int, rng: Random) -> int:
-    """Special cards tend to sit at an end of a deck, where a fair draw would rarely find them."""
+    """Draws the first and last options more often, since special cards tend to sit there."""
     return rng.choice((0, count - 1)) if rng.random() < 0.2 else rng.randrange(count)
 
 
 def with_move(choice: Choice, move: Move) -> Choice:
-    """The same seat and, if the move allows it, the same words."""
+    """A choice with another move, but the same seat and, if the move allows it, the same words."""
     text = choice.text or ("words" if move.text_use is TextUse.REQUIRED else None)
     return Choice(choice.seat, move.notation, None if move.text_use is TextUse.NONE else text)
 

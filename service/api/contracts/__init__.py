@@ -38,7 +38,7 @@ def generate() -> dict[str, str]:
 
 
 def read(folder: Path) -> dict[str, str]:
-    """An older release may lack the newer contracts."""
+    """The contracts in a folder, by file name. An older release may lack the newer ones."""
     found = (folder / name for name in _BREAKS if (folder / name).exists())
     return {path.name: path.read_text(encoding="utf-8") for path in found}
 

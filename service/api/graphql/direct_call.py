@@ -30,7 +30,7 @@ class DirectCall(NamedTuple):
 
     @classmethod
     def of(cls, executor: PlanningExecutor) -> "DirectCall | None":
-        """None if the executor's operation is not of the usual kind."""
+        """Prepares an operation to be called without the executor, or gives None if it can't be."""
         declared = executor.operation.variable_definitions or ()
         if executor.switches or any(variable.default_value for variable in declared):
             return None
@@ -52,7 +52,7 @@ class DirectCall(NamedTuple):
         return cls(root, operation, names, required)
 
     def arguments(self, variables: dict[str, Any]) -> dict[str, Any] | None:
-        """None unless they fit as they are. GraphQL is more lenient, and words the errors."""
+        """The handler's arguments, or None if they need GraphQL's own coercion or error messages."""
         if None in map(variables.get, self.required):
             return None
         given = {
@@ -66,7 +66,7 @@ class DirectCall(NamedTuple):
             return None
 
     def failure(self, error: Exception) -> dict[str, Any]:
-        """The result, if the operation raises."""
+        """The GraphQL response for an error that the operation raised."""
         key, nodes, field, _ = self.root
         data = None if is_non_null_type(field.type) else {key: None}
         return {"data": data, "errors": [formatted(located_error(error, nodes, [key]))]}

@@ -64,7 +64,7 @@ class PreparedOperation:
     switch_names: tuple[str, ...]
     """The variables of `@skip` and `@include`, which change what is selected."""
     is_personal: bool
-    """Whether it may select one of the fields in `HER_OWN`."""
+    """Whether it may select a field whose value differs between viewers of one table."""
     price: Price
     serial: int = field(default_factory=count().__next__)
     """Identifies the operation in caches that must not keep it alive."""
@@ -82,7 +82,7 @@ class Documents:
         return self._shelf(request).get((request.query, request.operation_name or None))
 
     async def learn(self, request: Request) -> PreparedOperation:
-        """Raises `RequestFailed`. Parsing and validating take too long for the event loop."""
+        """Parses and validates a document on a thread, and caches it. Raises `RequestFailed`."""
         threads = None if len(request.query) <= _SHORT_QUERY else _LONG_QUERY_THREAD
         key = (request.query, request.operation_name or None)
         try:

@@ -20,7 +20,7 @@ _DEAR_RESULT_POINTS = 50_000
 
 
 class Engine:
-    """Every method raises `RequestFailed` where there is no data to give."""
+    """Runs GraphQL for every transport. Each method raises `RequestFailed` if it has no data."""
 
     def __init__(self, gate: Gate) -> None:
         self.gate = gate
@@ -28,12 +28,12 @@ class Engine:
         self._documents = Documents(self._schema, gate.settings.limits)
 
     def must_shed(self, request: Request) -> bool:
-        """Lets a transport refuse a command before it spends anything on it."""
+        """Whether the server is so busy that the transport should refuse a command unread."""
         operation = self._documents.known(request) if self.gate.in_flight.is_full else None
         return operation is not None and operation.kind is OperationType.MUTATION
 
     async def admit(self, request: Request, caller: Caller) -> PreparedOperation:
-        """Holds the request to every limit. A caller who is over her rate gets a `Refusal`."""
+        """Checks the request against every limit. Raises a `Refusal` if the caller is over a rate."""
         operation = self._documents.known(request)
         if operation is None:
             # At its worst, validation grows with the square of a document's length.

@@ -43,7 +43,7 @@ def _explained(error: BaseException) -> tuple[Refusal, Failure]:
 
 
 def _cause(error: BaseException) -> BaseException:
-    """graphql-core's complaints about the request are the client's mistakes; others are ours."""
+    """The refusal for an error. graphql-core's complaints are the client's fault, others ours."""
     if not isinstance(error, GraphQLError):
         return error
     original = error.original_error

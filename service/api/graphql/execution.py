@@ -25,7 +25,7 @@ from service.views.matches import UpdateView
 
 Variables = dict[str, Any] | None
 Deliver = Callable[[bytes], bool]
-"""May be offered a result while the stream's reader waits. What it takes is not yielded."""
+"""Sends a result at once to a subscriber that is waiting. A result that it takes is not yielded."""
 _Rendering = bytes | asyncio.Task[bytes]
 
 _encode = msgspec.json.Encoder().encode
@@ -78,7 +78,7 @@ async def results(
     is_alike_for_all = plain is not None and not operation.is_personal
 
     def rendering_of(view: object) -> _Rendering:
-        """Subscribers with one view and one selection share the work."""
+        """Renders a view, once for all subscribers who have the same view and selection."""
         shared: dict[Hashable, _Rendering] = {}
         if isinstance(view, UpdateView):
             shared = view.rendered_alike if is_alike_for_all else view.rendered

@@ -119,7 +119,7 @@ async def _read_request(engine: Engine, http: HttpRequest) -> Request:
 
 
 def _decline_hash(extensions: dict[str, Any] | None) -> None:
-    """Apollo's persisted-query link looks for this very message, and then sends whole documents."""
+    """Refuses a persisted query in the words that make Apollo send whole documents instead."""
     if extensions and "persistedQuery" in extensions:
         message = "PersistedQueryNotSupported"
         refusal = Refusal(Code.BAD_INPUT, message, reason=Reason.PERSISTED_QUERY_NOT_SUPPORTED)

@@ -39,7 +39,7 @@ class _Closing(Exception):
 
 class Connection:
     def __init__(self, engine: Engine, socket: WebSocket, send: Send) -> None:
-        """`send` is the server's own, which spares each message Starlette's checks."""
+        """`send` is the server's own, which skips Starlette's checks on each message."""
         self._engine = engine
         self._gate = engine.gate
         self._limits = engine.gate.settings.limits
@@ -117,9 +117,10 @@ class Connection:
         await self._send(b'{"type":"connection_ack"}')
 
     async def _identify(self) -> Caller:
-        """Reuses the last caller while an open subscription would have heard of her erasure.
+        """Identifies the caller, and reuses the last answer while a subscription is open.
 
-        That saves a round trip to Redis on each move.
+        That subscription would have been told if the token had ended, so a move saves a round trip
+        to Redis.
         """
         gate, now = self._gate, time.monotonic()
         is_recent = now < self._identified_at + _TRUSTED_SECONDS
@@ -135,7 +136,7 @@ class Connection:
             raise _Closing(1013, refusal) from None
 
     def _allow_idling(self, caller: Caller) -> None:
-        """Keeps the socket open for as long as her token lasts, and a little more."""
+        """Keeps the socket open for as long as the caller's token lasts, and a little more."""
         self._is_signed_in = caller.player_id is not None
         left = self._limits.idle_socket_seconds
         if caller.expires_at is not None:
@@ -186,7 +187,7 @@ class Connection:
             self._start(message)
 
     def _begin_at_once(self, frame: bytes) -> bool:
-        """Takes only an operation that `_handle` would start without a word."""
+        """Starts an operation directly, if it is one that `_handle` would start without any error."""
         if self._gate.in_flight.is_full or len(self._tasks) >= self._limits.max_socket_operations:
             return False
         with suppress(Refusal):
@@ -244,7 +245,8 @@ class Connection:
 
     def _send_at_once(self, text: bytes) -> bool:
         is_sent = self._line.to_client(text)
-        self._outlet.sent += is_sent  # She is reading, whatever became of an earlier send.
+        # A message that got through shows that the client is still reading.
+        self._outlet.sent += is_sent
         return is_sent
 
     async def _send(self, text: bytes) -> None:

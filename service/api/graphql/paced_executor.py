@@ -51,7 +51,7 @@ class PacedExecutor(PlanningExecutor):
         nodes: Any,
         position_context: Any,
     ) -> list[Any]:
-        """Only a few items are unfinished at a time, since collecting many tasks takes long."""
+        """Completes a page a few items at a time, since gathering many tasks holds the event loop."""
         if isinstance(nodes, ListedMatches) and self._needs_states(details):
             nodes = await nodes.folded()
         made: list[Any] = []
@@ -95,5 +95,5 @@ class PacedExecutor(PlanningExecutor):
 
 
 def _encoded(item: object) -> msgspec.Raw:
-    """Encoding a whole page at its end, and freeing its parts, would hold the event loop."""
+    """Encodes one item now, since encoding a whole page at its end would hold the event loop."""
     return msgspec.Raw(msgspec.json.encode(item))

@@ -18,7 +18,7 @@ def require_sound_pages(
     variables: Mapping[str, Any] | None,
     limits: Limits,
 ) -> None:
-    """A variable of the wrong type is left to the executor, which refuses it before it starts."""
+    """Refuses a bad `first` or `after` before a mutation runs. The executor checks types."""
     values = {
         declared.variable.name.value: value_from_ast_untyped(declared.default_value)
         for declared in definition.variable_definitions or ()

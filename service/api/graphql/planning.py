@@ -128,7 +128,9 @@ class PlanningExecutor(Executor[Any]):
         last_data = blank
 
         def fill(source: object) -> dict[str, Any]:
-            """Remembers its last result, since a move's subscribers share an entry and a table."""
+            """Fills in an object. It caches the last, since a move's subscribers share their
+            objects.
+            """
             nonlocal last_source, last_data
             if source is not last_source:
                 if source is None:
@@ -174,7 +176,7 @@ class PlanningExecutor(Executor[Any]):
 
 @cache
 def _leaf(kind: GraphQLScalarType | GraphQLEnumType) -> Fill:
-    """Most of an answer's values pass through here, so the usual ones run no Python."""
+    """The function that serializes a scalar or enum. The usual ones run no Python code."""
 
     def coerce(value: object) -> Any:
         if value is None:

@@ -132,7 +132,7 @@ class _Bill:
         self._billed: dict[int, Cost] = {}
 
     def selections(self, selections: SelectionSetNode | None, parent: GraphQLNamedType) -> Cost:
-        """A value has one type, so of the fragments on different types only the dearest counts."""
+        """The cost of a selection. Of the fragments on different types, only the dearest counts."""
         if selections is None:
             return FREE
         if id(selections) not in self._billed:
@@ -207,7 +207,7 @@ class _Bill:
 
 
 def _written_size(value: ValueNode | None) -> int | None:
-    """Whatever is given and is no small number counts as 1."""
+    """The size of an argument written in the document. Anything but a small number counts as 1."""
     if value is None or isinstance(value, NullValueNode):
         return None
     return int(value.value) if isinstance(value, IntValueNode) and len(value.value) < 12 else 1

@@ -25,7 +25,7 @@ class Init(_Tagged, tag="connection_init"):
     payload: dict[str, Any] | None = None
 
     def authorization(self) -> str | None:
-        """Tools differ on the name's case, and on whether it goes under `headers`."""
+        """The token in a `connection_init` payload, in any letter case, at the top or in `headers`."""
         payload = self.payload or {}
         for fields in (payload, payload.get("headers")):
             for name, value in fields.items() if isinstance(fields, dict) else ():
@@ -62,7 +62,7 @@ Message = Init | Ping | Pong | Subscribe | Complete
 
 
 def read_message(frame: bytes, limits: Limits) -> Message | Unfit:
-    """Raises a `Refusal` if the frame is no message at all."""
+    """Parses a frame. Raises a `Refusal` if it is no message at all."""
     try:
         require_small(len(frame), limits)
         message: Message = decode_json(frame, cast(Any, Message), limits)

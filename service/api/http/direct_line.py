@@ -13,11 +13,14 @@ def declined(_text: bytes) -> bool:
 
 @dataclass(slots=True)
 class DirectLine:
-    """Each end is offered a text message in UTF-8. One that it declines goes the way of ASGI."""
+    """Passes a socket's text messages between server and application without ASGI.
+
+    Each end may decline a message, which then goes through ASGI as usual.
+    """
 
     to_client: Callable[[bytes], bool] = declined
     to_application: Callable[[bytes], bool] = declined
-    """It is offered nothing while an earlier message waits to be received."""
+    """Takes an incoming message. It isn't called while an earlier message is still queued."""
 
     @classmethod
     def of(cls, scope: Mapping[str, Any]) -> "DirectLine":

@@ -21,7 +21,7 @@ _HEARTBEAT = b":\n\n"
 
 
 def event(data: bytes, name: str | None = None, id: str | None = None) -> bytes:
-    """`data` is one line, as compact JSON is."""
+    """Encodes one server-sent event. `data` must be one line, as compact JSON is."""
     heading = (f"event: {name}\n" if name else "") + ("" if id is None else f"id: {id}\n")
     return b"%bdata: %b\n\n" % (heading.encode(), data)
 
@@ -75,7 +75,7 @@ class EventStream(Response):
 
 
 async def _beat(outlet: Outlet) -> None:
-    """Keeps proxies from closing a quiet stream, and finds out a client that vanished."""
+    """Sends heartbeats, so that proxies keep a quiet stream open and a lost client is noticed."""
     while True:
         await outlet.send(_chunk(_HEARTBEAT))
         await asyncio.sleep(HEARTBEAT_SECONDS)

@@ -32,7 +32,7 @@ def allowing(origins: Collection[str], application: ASGIApp) -> ASGIApp:
 
 
 def may_open_socket(headers: Mapping[str, str], origins: Collection[str]) -> bool:
-    """Browsers apply no CORS to sockets, so an allowlist is applied here. Our own pages pass."""
+    """Whether a page of that origin may open a WebSocket, to which browsers apply no CORS."""
     origin = headers.get("origin")
     if origin is None or not origins or "*" in origins:
         return True

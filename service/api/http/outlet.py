@@ -8,7 +8,7 @@ from starlette.types import Message, Send
 from domain.values.errors import Code, Refusal
 
 FAREWELL_SECONDS = 30.0
-"""How long the reason for an ending waits for a slow reader, with all else already freed."""
+"""How long the last message of a stream waits for a slow reader."""
 
 
 def too_slow() -> Refusal:
@@ -17,10 +17,10 @@ def too_slow() -> Refusal:
 
 
 class Outlet:
-    """A send waits while the server's small buffer is full, so nothing piles up behind it.
+    """Sends messages with backpressure: a send waits while the server's small buffer is full.
 
     `on_stall` is called once no send has got through for `patience` seconds, or twice that at the
-    most: one timer serves all the messages of such a period.
+    most, since one timer serves all the messages of such a period.
     """
 
     __slots__ = ("_on_stall", "_patience", "_send", "_timer", "sent", "waiting")

@@ -34,7 +34,7 @@ async def caller_of(gate: Gate, request: Request) -> Caller:
 
 
 async def read_body(gate: Gate, request: Request) -> bytes:
-    """Stops reading as soon as the body is too large."""
+    """Reads a request's body, and stops as soon as it is too large."""
     body = b""
     try:
         async for chunk in request.stream():
@@ -52,7 +52,7 @@ def require_small(size: int, limits: Limits) -> None:
 
 
 def decode_json(body: bytes, shape: type[T], limits: Limits) -> T:
-    """Raises TOO_LARGE if it nests too deeply, and BAD_INPUT for anything else that is wrong."""
+    """Parses JSON. Raises TOO_LARGE if it nests too deeply, and BAD_INPUT for other faults."""
     most = limits.max_json_depth
     if body.count(b"{") + body.count(b"[") > most:
         brackets = _STRING.sub(b"", body).translate(None, _ALL_BUT_BRACKETS)

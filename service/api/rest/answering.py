@@ -37,7 +37,8 @@ async def _reply(
     gate: Gate, context: Context, endpoint: Endpoint, request: Request, given: dict[str, Any]
 ) -> Response:
     route = endpoint.route
-    # Only once the body is read, so that a slow sender holds no place.
+    # The command is counted as running only once its body is read, so that a slow sender takes up
+    # no capacity.
     with nullcontext() if endpoint.method == "GET" else gate.in_flight:
         root, result = await _run(context, endpoint, given)
     if endpoint.is_stream:
@@ -104,7 +105,7 @@ def _problem_event(refusal: Refusal) -> bytes:
 
 
 async def _json_once(context: Context, endpoint: Endpoint, view: object) -> bytes:
-    """Followers who share a view share the work, if the view offers that."""
+    """Encodes a view as JSON, once for all subscribers who share it."""
     shared: dict[object, asyncio.Task[bytes]] = getattr(view, "rendered", {})
     if endpoint.path not in shared:
         shared[endpoint.path] = asyncio.create_task(_json(context, endpoint, view))

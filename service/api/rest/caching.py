@@ -6,10 +6,7 @@ from starlette.responses import Response
 
 
 def revalidated(request: Request, body: bytes, media_type: str) -> Response:
-    """Answers with an ETag.
-
-    It hashes the body, which also depends on the viewer and on erasures.
-    """
+    """Answers with an ETag, or with 304. The tag hashes the body, which varies by viewer."""
     tag = f'"{sha256_hex(body)[:32]}"'
     headers = {"ETag": tag, "Cache-Control": "private, no-cache", "Vary": "Authorization"}
     held = ",".join(request.headers.getlist("if-none-match")).split(",")

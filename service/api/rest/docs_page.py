@@ -64,5 +64,5 @@ async def _serve(media_type: str, make: Callable[[], bytes], request: Request) -
 
 
 def _swagger_file(name: str) -> bytes:
-    """Importing `offapi` would load three viewers, 9 MB in all."""
+    """Reads one of Swagger UI's files. Importing `offapi` would load 9 MB of other viewers."""
     return Path(str(distribution("offapi").locate_file(f"offapi/{name}"))).read_bytes()

@@ -85,13 +85,15 @@ class Endpoint:
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
-        """Those of the path, the query and the headers, in that order."""
+        """The endpoint's parameters: those of the path, the query and the headers, in that order."""
         found = [*filter(None, map(self._parameter, self._arguments))]
         return tuple(sorted(found, key=lambda parameter: [*Place].index(parameter.place)))
 
     @cached_property
     def body_type(self) -> type[Value] | None:
-        """Named after the operation's input, as `PlayBody` is after `PlayInput`."""
+        """The type of the request's body, named after its input, as `PlayBody` is after
+        `PlayInput`.
+        """
         members = [one for one in self._arguments if self._parameter(one) is None]
         if not members:
             return None
@@ -118,7 +120,7 @@ class Endpoint:
         return [*kept, LAST_EVENT_ID] if self.route.resuming else kept
 
     def _parameter(self, argument: Argument) -> Parameter | None:
-        """None for a member of the body."""
+        """Where a request gives the argument, or None if it is in the body."""
         name = to_camel_case(argument.name)
         for placeholder, named in _PLACEHOLDER.findall(self.route.path):
             if argument.name == named or (not named and name == placeholder):
@@ -144,13 +146,13 @@ def arguments_for(operation: Operation, given: Mapping[str, Any]) -> dict[str, A
 
 
 def _flattened(arguments: Iterable[Argument]) -> Iterator[Argument]:
-    """REST has no input objects at the top: their fields stand beside the other arguments."""
+    """The operation's arguments, with the fields of each input object in that object's place."""
     for argument in arguments:
         yield from _fields_of(kind) if (kind := _input_type(argument)) else [argument]
 
 
 def _input_type(argument: Argument) -> type[Value] | None:
-    """For an argument whose fields REST takes one by one."""
+    """The input type of an argument whose fields REST takes one by one, if it is one."""
     if argument.is_input:
         return cast(type[Value], argument.annotation)
     optional = typing.get_args(getattr(argument.annotation, "__origin__", None))

@@ -44,7 +44,7 @@ class Member(NamedTuple):
 
 
 def reply_type(schema: GraphQLSchema, endpoint: Endpoint) -> GraphQLOutputType:
-    """Never null: where GraphQL has null and an error, REST has a problem."""
+    """The GraphQL type of a reply. It is never null, since REST gives a problem instead."""
     operation = endpoint.operation
     field = cast(GraphQLObjectType, schema.type_map[operation.owner]).fields[operation.name]
     return cast(GraphQLOutputType, get_nullable_type(field.type))

@@ -9,7 +9,7 @@ from service.settings.sign_in import SignIn
 
 
 def settings_module(settings: Settings) -> bytes:
-    """A JavaScript module. Anyone can read it."""
+    """The settings that the page needs, as a JavaScript module. Anyone can read it."""
     sign_in = settings.sign_in
     told = {
         "guests": sign_in.guests,

@@ -29,7 +29,7 @@ _STREAMS = (match_stream, seed_stream, disputes_stream, looks_stream)
 
 
 class RecordLines:
-    """An unfinished match is as a spectator sees it, so that no export gives a secret away."""
+    """Exports records as JSON Lines. An unfinished match is shown as a spectator sees it."""
 
     heading = b""
 

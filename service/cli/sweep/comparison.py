@@ -88,7 +88,7 @@ class Comparison:
             yield _differs(held.version, "Redis holds a state that the entries don't lead to.")
 
     async def text(self, row: TextRow) -> AsyncIterator[Finding]:
-        # A tombstone is no fault: she may have been erased since the row was read.
+        # An erasure marker is no fault: the author may have been erased since the row was read.
         if await self._asked(self._text_copies.words(row.digest)) not in (None, "", row.words):
             yield _differs(None, f"Redis holds other words for the text {row.digest}.")
 
@@ -103,7 +103,7 @@ class Comparison:
             self.is_complete = False
 
     async def left_behind(self) -> AsyncIterator[tuple[str, Finding]]:
-        """A copy may lag. It is at fault if it still does when the follower has gone past."""
+        """Whether Redis's copy still lags after the follower has passed the stream's last event."""
         if not self._suspects:
             return
         position = await self._log.last_position()

@@ -20,7 +20,7 @@ from service.usecases.proof.auditing import Auditing
 Found = tuple[str, Finding]
 """A finding, after the name of its stream."""
 _Advance = Callable[[int], object]
-"""Hears how many more events, or chosen matches, are done."""
+"""Is told how many more events, or chosen matches, have been checked."""
 
 
 class Sweep:

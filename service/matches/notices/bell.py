@@ -10,9 +10,9 @@ from service.store.database import DatabaseUnavailable
 from service.store.index import Index
 
 _POLL_SECONDS = 0.1
-# Each ring costs every listener some queries, however little is new.
+# The pause between wake-ups, since each costs every listener some queries.
 _REST_SECONDS = 0.05
-# Waking everyone is cheaper than listing whom so many events concern.
+# Past this many events, waking every listener is cheaper than finding those concerned.
 _LONGEST_STEP = 5000
 
 Listener = Callable[[], object]
@@ -32,13 +32,13 @@ class NoticeBell:
         return bool(self._listeners)
 
     def hurry(self, position: int) -> None:
-        """The index has moved. A process whose indexer is not at work finds that out by polling."""
+        """Says that this process's indexer has moved on. Other processes find that out by polling."""
         self._told = position
         self._hurry.set()
 
     @contextmanager
     def listening(self, player: str | None, listener: Listener) -> Iterator[None]:
-        """For the notices that concern one player, or with None for all."""
+        """Listens for the notices that concern one player, or with None for all."""
         self._listeners.setdefault(player, set()).add(listener)
         self._has_listeners.set()
         try:
@@ -51,7 +51,7 @@ class NoticeBell:
                 self._has_listeners.clear()
 
     async def run(self) -> None:
-        """Runs for ever, and asks the database only while somebody listens."""
+        """Wakes listeners when there are new notices. It polls only while somebody listens."""
         seen, generation = 0, ""
         while True:
             await self._has_listeners.wait()

@@ -32,7 +32,7 @@ class NoticeReader:
     turns: Turns
 
     async def end(self) -> Cursor:
-        """After every notice so far."""
+        """The cursor that follows every notice so far."""
         last = await self.log.tail(await self.log.last_position(), 1)
         return _past(last[0]) if last else Cursor()
 
@@ -54,7 +54,7 @@ class NoticeReader:
         return _page(stored.notices, most)
 
     async def after(self, after: Place, kinds: Collection[NoticeKind], most: int) -> Found:
-        """As far as the index has come, so that both sources cover the same events."""
+        """The notices after a cursor, up to where the index has come, so that none is skipped."""
         stored = await self.index.glance(stored_notices.of_kinds, kinds, after, most + 1)
         if NoticeKind.TURN_BEGAN not in kinds:
             return _page(stored.notices, most)
@@ -71,7 +71,7 @@ class NoticeReader:
     async def _turns(
         self, after: Place, until: int, enough: int
     ) -> tuple[list[Notice], Cursor | None]:
-        """Also where it stopped, if that was short of `until`. One call reads only so much."""
+        """The TURN_BEGAN notices up to `until`, and where it stopped if it read only a part."""
         turns: list[Notice] = []
         start = after.position
         for _ in range(_READS_PER_PAGE):

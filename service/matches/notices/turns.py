@@ -22,7 +22,7 @@ from service.store.index import Index
 from service.store.log import Log
 
 _REMEMBERED_MATCHES = 2000
-# Long enough for the readers at the log's end, who all want the same events at about the same time.
+# How many events' notices are cached, for the readers at the log's end, who all want the same ones.
 _SHARED_EVENTS = 1000
 _SHARED_SECONDS = 2.0
 
@@ -39,7 +39,7 @@ class Turns:
         self._deriving = asyncio.Lock()
 
     async def among(self, events: Sequence[Notification]) -> list[Notice]:
-        """The index must have passed these events. A damaged entry gives no notice."""
+        """The TURN_BEGAN notices of events that the index has passed. A damaged entry gives none."""
         topic = topic_of(Link)
         links = {(one.id, hash(one.state)): one for one in events if one.topic == topic}
         async with self._deriving:

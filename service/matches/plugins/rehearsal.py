@@ -15,7 +15,7 @@ _GRAPHQL_INTS = range(-(2**31), 2**31)
 
 
 def rehearse(step: Step) -> None:
-    """Raises whatever the game does, or an error that says what it gave instead of a fit value."""
+    """Builds every view of a step. Raises what the game raises, or names a value that is unfit."""
     for value, kind in _shown(step):
         plain = msgspec.json.decode(canonical_json(value))
         msgspec.convert(plain, kind)

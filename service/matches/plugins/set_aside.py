@@ -21,7 +21,7 @@ from service.telemetry import metrics
 
 _REFRESH_SECONDS = 2.0
 _MOST_FOR_ONE_GAME = 10
-"""Each costs the process `rules_seconds`, so a game with this many gets no new match."""
+"""A game with this many hung matches gets no new one, since each stalls the process once."""
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,10 @@ class MatchSetAside(Refusal):
 
 
 class SetAside:
-    """One interruption stops a match's commands. A second, which is a read's, stops its reads."""
+    """The matches whose rules hung.
+
+    After one interruption a match takes no commands, and after a second it can't be read either.
+    """
 
     def __init__(
         self, catalogue: Catalogue, rows: SetAsideRows, threads: DatabaseThreads, limits: Limits
@@ -65,7 +68,7 @@ class SetAside:
 
     @asynccontextmanager
     async def guarding(self) -> AsyncIterator[None]:
-        """Does nothing where only built-in games are installed."""
+        """Watches plug-ins' rules for hangs while the block runs. Built-in games aren't watched."""
         if not self._plugins:
             yield
             return

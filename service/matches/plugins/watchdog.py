@@ -20,7 +20,8 @@ from domain.match.aggregate import Match
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 
-# Time is counted in looks, so a process that was frozen for a while blames no game for it.
+# How often a call is checked before it counts as hung. Counting checks rather than seconds means
+# that a frozen process blames no game.
 _LOOKS = 20
 # A bot may think for longer, on a thread of its own that `Thinking` interrupts.
 _GAME_METHODS = [name for name in vars(Game) if not name.startswith("_") and name != "bot_move"]
@@ -130,15 +131,15 @@ def _watch(seconds: float, listener: Listener, done: threading.Event) -> None:
 
 
 def _raise_in(thread: int, error: type[BaseException] | None) -> None:
-    """None withdraws an error that the thread has not yet met."""
+    """Raises an error in another thread. None withdraws one that has not yet been raised."""
     raised = None if error is None else ctypes.py_object(error)
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), raised)
 
 
 def _match_of(caller: FrameType | None) -> Match | None:
-    """A game is never told which match it serves, so this asks the nearest caller that has one.
+    """Finds the match that a hung call serves, in the nearest stack frame that has one.
 
-    That is a local variable, or a view's `_match`.
+    A game is never told its match, so this looks for a local variable, or a view's `_match`.
     """
     while caller is not None:
         names = dict(caller.f_locals)

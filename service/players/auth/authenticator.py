@@ -48,7 +48,7 @@ class Authenticator:
         """
 
     async def identify(self, authorization: str | None, address: str = "") -> Caller:
-        """Never refuses. For a token that is not valid, it gives a caller with a `rejection`."""
+        """The caller behind a token. One that is not valid gives a caller with a `rejection`."""
         if not authorization:
             return Caller(address)
         try:
@@ -77,7 +77,7 @@ class Authenticator:
         except Refusal as refusal:
             if refusal.code is not Code.UNAUTHENTICATED:
                 raise
-            # On UNAUTHENTICATED, a client would drop her own token, which is sound.
+            # On UNAUTHENTICATED, a client would drop its own token, which is sound.
             problem = f"`oidcToken` was refused: {refusal.message}"
             raise Refusal(Code.BAD_INPUT, problem, field="oidcToken") from None
         return user

@@ -27,7 +27,8 @@ class Session(NamedTuple):
 
     id: str = ""
     player_version: int | None = None
-    """For a token of ours, how long her stream was when she signed in. It needs no clock."""
+    """For a token of ours, how many events the player's stream had at sign-in. It needs no clock.
+    """
     issued_at: datetime | None = None
     """For an OIDC token, its `iat`, if it has one."""
 
@@ -54,9 +55,9 @@ class Caller:
     is_guest: bool = False
     expires_at: datetime | None = None
     rejection: Refusal | None = None
-    """Why the token that she sent is not valid. It is raised only where a player is needed."""
+    """Why the caller's token is not valid. It is raised only where a player is needed."""
     groups: frozenset[str] = frozenset()
-    """The groups that her referee's role is limited to. Empty means all."""
+    """The groups that the caller's role as a referee is limited to. Empty means all."""
     session: Session = _NO_SESSION
 
     @property
@@ -64,7 +65,7 @@ class Caller:
         return Role.SERVICE in self.roles
 
     def referees(self, group: str | None) -> bool:
-        """Whether she is a referee of a match in that group, or of one in no group."""
+        """Whether the caller is a referee of a match in that group, or of one in no group."""
         return Role.REFEREE in self.roles and (not self.groups or group in self.groups)
 
     def require_player(self) -> str:
@@ -75,13 +76,13 @@ class Caller:
         return self.player_id
 
     def require_seat_taker(self) -> str:
-        """As `require_player`, for a request that may give her a seat."""
+        """As `require_player`, for a request that may give the caller a seat."""
         if self.is_service:
             raise Refusal(Code.FORBIDDEN, "A service takes no seat. Use `arrangeMatch` instead.")
         return self.require_player()
 
     def require_role(self, *roles: Role) -> str:
-        """Any one of `roles` will do."""
+        """Raises unless the caller has one of the roles."""
         player_id = self.require_player()
         if self.roles.isdisjoint(roles):
             wanted = " or ".join(roles)

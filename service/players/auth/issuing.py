@@ -27,7 +27,7 @@ class Issuing:
     now: Now
 
     def new_session(self, player: Player, terms: Caller) -> Issued:
-        """`terms` has the token's roles and groups, and whether it is a guest's."""
+        """Issues a token. `terms` has its roles and groups, and whether it is a guest's."""
         require_not_banned(player, self.now())
         session = Session(secrets.token_hex(16), player.version)
         return self.same_session(replace(terms, player_id=player.id, session=session))

@@ -38,7 +38,7 @@ class _Standard(msgspec.Struct):
     nbf: float = 0
 
     def issued_at(self, now: datetime) -> datetime | None:
-        """Never far in the future, where it would outrank every later token."""
+        """The token's `iat`, but never far in the future, where it would outrank every later token."""
         if self.iat is None:
             return None
         return datetime.fromtimestamp(min(max(self.iat, 0), (now + _CLOCK_SKEW).timestamp()), UTC)
@@ -52,7 +52,7 @@ class Oidc:
         self._now = now
 
     async def read_token(self, token: str) -> tuple[OidcUser, Caller]:
-        """Checks the token. The caller lacks her `player_id`, which `OidcPlayers` gives."""
+        """Checks a token. Its caller has no `player_id` yet, since `OidcPlayers` gives that."""
         try:
             claims = await self._verified(token)
             standard = msgspec.convert(claims, _Standard)
@@ -102,7 +102,7 @@ class Oidc:
         raise jwt.InvalidSignatureError
 
     def _powers(self, claims: Claims) -> tuple[frozenset[Role], frozenset[str]]:
-        """Her roles, and the groups that limit her as a referee."""
+        """A token's roles, and the groups that limit its referee's role."""
         sign_in = self._settings.sign_in
         words = _words(claims, sign_in.oidc_roles_claim)
         roles = frozenset(role for role in _OFFICIALS if role in words)
@@ -121,7 +121,7 @@ class Oidc:
 
 
 def _is_logout(header: dict[str, Any], claims: Claims) -> bool:
-    """An issuer signs these with the same key, audience and subject as a sign-in."""
+    """Whether it is a logout token, which has the same key, audience and subject as a sign-in."""
     events = claims.get("events")
     has_event = isinstance(events, dict) and _LOGOUT_EVENT in events
     return has_event or str(header.get("typ")).lower() in _LOGOUT_TYPES

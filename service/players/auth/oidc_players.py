@@ -19,7 +19,7 @@ from service.store.time import Now
 class OidcUser(NamedTuple):
     subject: str
     name: str
-    """Empty if her token has none."""
+    """The user's name, or empty if the token has none."""
     named_at: datetime
     issued_at: datetime | None
 
@@ -36,18 +36,23 @@ class OidcPlayers:
     now: Now
 
     async def sign_in(self, user: OidcUser) -> str:
-        """Her first token makes her a player. After an erasure, a newer one makes a new player."""
+        """The user's player, whom a first token creates. After an erasure, a newer one makes
+        another.
+        """
         own_id, player = await self._look_up(user.subject, user.is_later_than)
         if player is None:
             await self.players.register(own_id, user.name or NAMELESS, user.named_at)
-            player = await self._behind(own_id)  # A guest may have linked her in the meantime.
-        # An older token must not change her name back.
+            # A guest may have linked this user in the meantime.
+            player = await self._behind(own_id)
+        # An older token must not change the name back.
         elif player.named_at and user.is_later_than(player.named_at):
             await self.players.follow_name(player, user.name, user.named_at)
         return player.id if player else own_id
 
     async def link(self, user: OidcUser, guest_id: str) -> str:
-        """Makes the user that guest, unless she is a player already. Returns who she is now."""
+        """Makes the user that guest, unless the user is a player already. Returns the user's
+        player.
+        """
         own_id, player = await self._look_up(user.subject, user.is_later_than)
         if player is not None:
             return player.id
@@ -68,7 +73,9 @@ class OidcPlayers:
     async def _look_up(
         self, subject: str, is_later_than: Callable[[datetime], bool]
     ) -> tuple[str, Player | None]:
-        """The id that derives from her subject and her erasures so far, and who is behind it."""
+        """The id that derives from the user's subject and erasures so far, and the player behind
+        it.
+        """
         for erasures in count():
             issuer = self.settings.oidc_issuer or ""
             own_id = self.secret.derive_id("oidc", issuer, subject, str(erasures))

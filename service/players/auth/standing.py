@@ -17,7 +17,7 @@ def require_good_standing(caller: Caller, player: Player | None, now: datetime) 
         problem = "Your token was signed out. Sign in again."
         raise Refusal(Code.UNAUTHENTICATED, problem, reason=Reason.SIGNED_OUT)
     require_not_banned(player, now)
-    # A guest's token counts again after a ban, since she may have no other way back.
+    # A guest's token counts again after a ban, since the guest may have no other way back.
     if session.began_before(player.last_ban) and not caller.is_guest:
         raise invalid_token("was ended by a ban, which is over now")
 

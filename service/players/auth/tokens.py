@@ -40,7 +40,7 @@ def issue_token(keys: Keys, bearer: Caller, expires_at: datetime) -> str:
 
 
 def digest_of(token: str) -> str:
-    """Leaves out the signature, which can be rewritten in ways that still verify."""
+    """Identifies a token, without its signature, which can be rewritten and still verify."""
     return sha256_hex(token.rpartition(".")[0].encode())[:32]
 
 
@@ -53,7 +53,7 @@ def is_ours(token: str) -> bool:
 
 
 async def read_token(keys: Keys, token: str, revoked: Collection[str]) -> Caller:
-    """Checks all but the expiry, which is checked on each use.
+    """Checks a token's signature and claims, but not its expiry, which is checked on each use.
 
     Earlier signing keys are accepted unless they are revoked.
     """

@@ -49,7 +49,7 @@ class _Datastore(PostgresDatastore):
         self._drained_at = 0.0
 
     def register_type_adapters(self) -> None:
-        """No composite type is used."""
+        """Registers nothing, since the library's composite type is not used."""
 
     @contextmanager
     def get_connection(self) -> Iterator[psycopg.Connection[DictRow]]:
@@ -146,7 +146,7 @@ class Postgres:
         self._commit(_TRIAL_APPEND.format(rows=_TRIAL_ROWS if with_rows else 0), TRIAL_COMMIT)
 
     def confirm_durable(self) -> None:
-        """A standby that has a later commit has every earlier one."""
+        """Commits a trial row. A standby that has it has every earlier commit too."""
         self._commit(TRIAL_COMMIT)
 
     def close(self) -> None:
@@ -154,7 +154,7 @@ class Postgres:
 
     @retry((InterfaceError, OperationalError), max_attempts=3, wait=0.1)
     def _commit(self, *statements: str) -> None:
-        """Sends them as one statement, so that no frozen client can hold their locks."""
+        """Commits the statements as one, so that a frozen client can't hold their locks."""
         with self.transaction(writes=False) as execute:
             settings = (f"lock_timeout = {lock_wait_ms()}", "client_min_messages = warning")
             steps = (*(f"SET LOCAL {setting}" for setting in settings), *statements)

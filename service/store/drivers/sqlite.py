@@ -48,15 +48,15 @@ class SQLite:
         self._appender.shutdown()
 
     def rehearse_append(self, *, with_rows: bool) -> None:
-        """Any write takes the file's one lock, and adds a page to the write-ahead log."""
+        """Writes a trial row, which like an append takes the file's lock and needs free space."""
         with self.transaction() as execute:
             execute(TRIAL_COMMIT)
 
     def confirm_durable(self) -> None:
-        """SQLite shows no commit before it is on the disk."""
+        """Does nothing, since SQLite shows no commit before it is on the disk."""
 
     def empty_write_ahead_log(self) -> bool:
-        """False if a reader is in the way. Writers wait meanwhile, so it gives up quickly."""
+        """Empties the write-ahead log, or gives False at once if a reader is in the way."""
         with self._datastore.transaction(commit=True) as cursor:
             cursor.execute("PRAGMA busy_timeout")
             (usual,) = cursor.fetchone()

@@ -20,7 +20,7 @@ def erased_meanwhile() -> Refusal:
 
 
 def insert_unless_erased(owner: str, insert: str, values: Sequence[object]) -> Statement:
-    """Completes an `INSERT ... SELECT`. Her request may have been under way as she was erased."""
+    """Completes an `INSERT ... SELECT` so that it adds nothing if its owner has been erased."""
     erasure = (player_stream(owner), topic_of(PlayerErased))
     return f"{insert} WHERE {_NOT_ERASED} ON CONFLICT DO NOTHING", (*values, *erasure)
 
@@ -31,7 +31,7 @@ class OwnedRows:
         self._threads = threads
 
     async def run(self, *statements: Statement, writes: bool = False) -> list[Row]:
-        """In one transaction. Returns the rows of the last statement."""
+        """Runs the statements in one transaction, and returns the rows of the last."""
         writes = writes or any(not sql.startswith("SELECT") for sql, _ in statements)
 
         @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)

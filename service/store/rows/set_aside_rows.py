@@ -28,7 +28,7 @@ class SetAsideRow(NamedTuple):
 
 @dataclass(frozen=True)
 class SetAsideRows:
-    """Synchronous, since a row must be saved even while the event loop is stuck."""
+    """The table of hung matches. It is synchronous, to work while the event loop is stuck."""
 
     database: Database
 

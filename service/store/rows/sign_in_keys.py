@@ -18,7 +18,7 @@ class KeyKind(StrEnum):
 
 
 class SignInKeys:
-    """A player has at most one key of each kind, and a key has one player."""
+    """The secrets and external ids that sign players in. Each player has one of each kind at most."""
 
     def __init__(self, rows: OwnedRows, secret: ServerSecret) -> None:
         self._rows = rows
@@ -29,7 +29,7 @@ class SignInKeys:
         return rows[0][0] if rows else None
 
     async def claim(self, kind: KeyKind, key: str, player_id: str) -> str:
-        """Replaces her key of that kind, unless the new one is taken. Returns its owner."""
+        """Replaces a player's key of that kind, unless the new one is taken. Returns its owner."""
         digest = self._secret.digest(kind, key)
         readable = key if kind is KeyKind.EXTERNAL_ID else ""
         rows = await self._rows.run_in_turn(
@@ -43,7 +43,7 @@ class SignInKeys:
         return str(rows[0][0])
 
     async def of(self, player_id: str) -> dict[KeyKind, str]:
-        """Her keys. A recovery secret is empty, since only its digest is kept."""
+        """A player's keys. A recovery secret is empty, since only its digest is kept."""
         select = "SELECT kind, readable FROM main.sign_in_keys WHERE player_id = ?"
         return {KeyKind(kind): key for kind, key in await self._rows.run((select, [player_id]))}
 

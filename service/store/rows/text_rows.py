@@ -49,7 +49,7 @@ class TextRows:
         self._owned = owned
 
     async def insert(self, row: TextRow) -> None:
-        """Refuses the words of an erased player, whose request may have been under way."""
+        """Stores words, unless their author was erased while the request was under way."""
         kept = await self._owned.run_in_turn(
             row.owner,
             insert_unless_erased(
@@ -67,13 +67,13 @@ class TextRows:
         return rows[0][0] if rows else None
 
     async def words_for(self, digests: Sequence[str]) -> dict[str, str]:
-        """By digest, for those that are not erased."""
+        """The words of these digests, by digest. Erased ones are left out."""
         marks = ", ".join("?" * len(digests))
         select = f"SELECT digest, words FROM main.personal_texts WHERE digest IN ({marks})"
         return dict(await self._owned.run((select, digests))) if digests else {}
 
     async def words_of(self, owner: str) -> dict[str, str]:
-        """By digest."""
+        """All of one player's words, by digest."""
         select = "SELECT digest, words FROM main.personal_texts WHERE owner = ? ORDER BY digest"
         return dict(await self._owned.run((select, [owner])))
 
@@ -81,7 +81,7 @@ class TextRows:
         await self._owned.run(("DELETE FROM main.personal_texts WHERE digest = ?", [digest]))
 
     async def digests_of(self, owner: str) -> set[str]:
-        """Waits for her inserts that are under way. Once she is erased, no more can follow."""
+        """The digests of all of a player's words, once any inserts under way have finished."""
         select = ("SELECT digest FROM main.personal_texts WHERE owner = ?", [owner])
         return {digest for (digest,) in await self._owned.run_in_turn(owner, select)}
 
@@ -94,7 +94,7 @@ class TextRows:
             await self._empty_write_ahead_log(self._database)
 
     async def rows(self) -> AsyncIterator[TextRow]:
-        """All of them, a page at a time."""
+        """Every stored text, a page at a time."""
         after = ""
         while page := await self._owned.run((_PAGE_OF_ROWS, [after])):
             for row in page:
@@ -102,7 +102,7 @@ class TextRows:
             after = page[-1][0]
 
     async def _empty_write_ahead_log(self, sqlite: SQLite) -> None:
-        """SQLite's write-ahead log keeps old pages, and so the deleted words on them."""
+        """Empties SQLite's write-ahead log, whose old pages still hold the deleted words."""
         for pause in _CHECKPOINT_PAUSES:
             await asyncio.sleep(pause)
             if await self._threads.run(sqlite.empty_write_ahead_log):

@@ -44,7 +44,7 @@ class UptimeRows:
         return rows[0][0] if rows else None, periods
 
     async def begin(self, period: Period) -> bool:
-        """False if another worker was first."""
+        """Records a new period of uptime. False if another worker was first."""
         sql = "INSERT INTO main.uptime VALUES (?, ?, ?) ON CONFLICT DO NOTHING RETURNING number"
         return bool(await self._write(sql, period))
 

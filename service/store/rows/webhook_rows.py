@@ -72,7 +72,7 @@ class WebhookRows:
     threads: DatabaseThreads
 
     async def register(self, endpoint: str, start: Place) -> None:
-        """Does nothing if the endpoint is known."""
+        """Adds an endpoint, unless it is known."""
         sql = "INSERT INTO main.webhook_endpoints VALUES (?, ?, ?, '', 0) ON CONFLICT DO NOTHING"
         await self._write(sql, endpoint, *start)
 
@@ -88,7 +88,7 @@ class WebhookRows:
         return Lease(*rows[0]) if rows else None
 
     async def standing(self, endpoint: str) -> tuple[Place, int]:
-        """Its place, and how many notices wait in its outbox."""
+        """An endpoint's place in the log, and how many notices wait in its outbox."""
         ((position, rank, waiting),) = await self._read(_STANDING, endpoint, endpoint)
         return Place(position, rank), waiting
 
@@ -104,7 +104,7 @@ class WebhookRows:
         return Counter(lane for (lane,) in rows)
 
     async def confirm_durable(self) -> None:
-        """As the log's own does, but without making an append wait."""
+        """Waits until all that was read is on the standbys, without holding up any append."""
         await self.threads.run(self.database.confirm_durable)
 
     async def settle(
@@ -114,7 +114,9 @@ class WebhookRows:
         delivered: Sequence[Delivery],
         failures: Sequence[Failure],
     ) -> None:
-        """The outbox and the place change together, so no notice is lost or queued twice."""
+        """Moves an endpoint's place and updates its outbox together, so no notice is lost or
+        doubled.
+        """
 
         def work(execute: Execute) -> None:
             if advance is not None:
@@ -132,7 +134,7 @@ class WebhookRows:
         return Backlog(int(waiting), int(set_aside), oldest)
 
     async def endpoints(self) -> list[str]:
-        """Every one that a worker has ever served."""
+        """Every endpoint that a worker has ever served."""
         return [
             name
             for (name,) in await self._read("SELECT name FROM main.webhook_endpoints ORDER BY 1")
@@ -174,7 +176,7 @@ class WebhookRows:
 
 
 def _advance(execute: Execute, endpoint: str, advance: Advance) -> None:
-    """Does nothing if a restore, or a worker that took the lease, has moved the place."""
+    """Moves an endpoint's place, unless a restore or another worker has moved it already."""
     start, end, undelivered = advance
     moving = """UPDATE main.webhook_endpoints SET position = ?, rank = ?
         WHERE name = ? AND position = ? AND rank = ? RETURNING 1"""

@@ -1,8 +1,8 @@
 """The statement of the migration that spares the chain's trigger from parsing JSON."""
 
-# An entry's own `previous` and `hash` come before its body, so the first of each name is the one.
-# What fails that quick comparison is parsed, since its JSON may only be laid out otherwise.
-# Whether the rest of an entry can be read is for its readers and the audit to find.
+# Compares an entry's `previous` with its predecessor's `hash` as bytes. Both come before the body,
+# so the first match of each name is the right one. Only if they differ is the JSON parsed, since it
+# may just be laid out otherwise.
 QUICK_CHAIN_IN_POSTGRES = (
     """CREATE OR REPLACE FUNCTION require_predecessor() RETURNS trigger LANGUAGE plpgsql AS $$
     DECLARE

@@ -88,7 +88,7 @@ class Listing:
     async def my_turns(
         self, caller: Caller, first: int, *, invitations: bool = False
     ) -> AsyncGenerator[Page[MatchView], None]:
-        """The matches that await her: now, and after each change. Raises at once for bad input."""
+        """The matches that await the caller: now, and after each change. Bad input raises at once."""
         player = caller.require_player()
         PageRequest.checked(None, first, self.limits)
         return self._live(
@@ -109,7 +109,10 @@ class Listing:
         read: Callable[[], Awaitable[Page[MatchView]]],
         rest_seconds: float = 0,
     ) -> AsyncGenerator[Page[MatchView], None]:
-        """`glance` is cheap, and changes whenever the page may have. An outage is waited out."""
+        """Streams a page whenever it changes, and waits out an outage.
+
+        `glance` is a cheap value that changes whenever the page may have.
+        """
         glanced: object = None
         sent: Hashable = None
         with (

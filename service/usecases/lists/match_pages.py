@@ -22,8 +22,10 @@ class MatchPages:
     async def page(
         self, request: PageRequest, listed: Listed, access_to: Callable[[Outline], Access | None]
     ) -> Page[MatchView]:
-        """`access_to` gives None for a match that has left the list meanwhile, which is left out,
-        since the caller may no longer see it.
+        """Turns listed match ids into a page of views.
+
+        `access_to` gives None for a match that has left the list meanwhile. It is left out, since
+        the caller may no longer see it.
         """
         page = request.page(listed)
 

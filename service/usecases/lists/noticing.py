@@ -39,7 +39,7 @@ class Noticing:
     async def updates(
         self, caller: Caller, kinds: Sequence[NoticeKind] | None, after: str | None
     ) -> AsyncGenerator[Notice, None]:
-        """Raises at once for bad input."""
+        """Streams notices from a cursor. Raises at once for bad input."""
         return self._live(caller, None, self._of_kinds(kinds), await self._start(after))
 
     async def own_updates(self, caller: Caller, after: str | None) -> AsyncGenerator[Notice, None]:

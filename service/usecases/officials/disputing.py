@@ -32,7 +32,7 @@ from service.views.disputes import DisputeView
 from service.views.lookups import Lookups
 
 _Decide = Callable[[Docket, PersonalText, str | None], Awaitable[Sequence[Event]]]
-"""Gives the events of a command, from the docket, the command's reason and its digest."""
+"""Gives a command's events, from the match's disputes so far, its reason and its digest."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Disputing:
     async def void(
         self, outline: Outline, referee: str, words: str, command_id: str | None
     ) -> None:
-        """For a caller who is known to be a referee of the match, or a service."""
+        """Voids a result. The caller must already be known as a referee of the match, or a service."""
 
         async def decide(docket: Docket, text: PersonalText, digest: str | None) -> Sequence[Event]:
             docket.require_may_void(outline)
@@ -145,7 +145,7 @@ class Disputing:
     async def _settle(
         self, match_id: str, player: str, command_id: str | None, words: str, decide: _Decide
     ) -> Docket:
-        """The docket up to this command's event, whether that is new or was accepted before."""
+        """Commits a command once, and gives the match's disputes as they were just after it."""
         digest, row = checked_command_digest(player, command_id), TextRow.salted(player, words)
 
         async def unless_repeated(events: list[Event]) -> Sequence[Event]:

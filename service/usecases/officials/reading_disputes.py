@@ -51,7 +51,7 @@ class ReadingDisputes:
         return Page([view for view in views if view is not None], page.page_info)
 
     async def disputes_of(self, view: MatchView, caller: Caller) -> list[DisputeView]:
-        """All of them, whichever version `view` shows."""
+        """All of a match's disputes, whichever version `view` shows."""
         if not (disputes := await self._disputes(view.match_id)):
             return []
         latest = await self.reader.latest(view.match_id)

@@ -51,7 +51,7 @@ class Accounts:
         return self.signing_in.sign_in_guest(await self.players.require(player_id))
 
     async def link_account(self, caller: Caller, oidc_token: str) -> PlayerView:
-        """Safe to repeat."""
+        """Makes an OIDC user the same player as the calling guest. It is safe to repeat."""
         guest = await self.players.require(_require_guest(caller))
         user = await self.authenticator.oidc_user(oidc_token)
         if guest.is_linked and await self.oidc_players.find(user.subject) != guest.id:
@@ -82,7 +82,8 @@ class Accounts:
             )
 
         def decide(player: Player, events: list[Event]) -> Event:
-            # The two kinds count apart, so that a thief can't use up her way to shut him out.
+            # Each kind of sign-out has its own daily limit, so that a thief can't use up the
+            # owner's sign-outs everywhere.
             alike = [
                 e.at for e in events if isinstance(e, SignedOut) and e.everywhere == everywhere
             ]
@@ -96,7 +97,7 @@ class Accounts:
 
 
 def _require_guest(caller: Caller) -> str:
-    """Any other token would become one that its issuer can't end."""
+    """Refuses all but guests, since a secret would outlive another issuer's control of its user."""
     player_id = caller.require_player()
     if not caller.is_guest:
         raise Refusal(Code.FORBIDDEN, "This is for guests. You have a sign-in of your own.")
@@ -104,7 +105,7 @@ def _require_guest(caller: Caller) -> str:
 
 
 def _tidy_secret(typed: str) -> str:
-    """A pasted secret often brings a space or a line break."""
+    """Trims a secret, since a pasted one often brings a space or a line break."""
     return checked_key("secret", typed.strip(" \t\r\n"))
 
 

@@ -34,9 +34,9 @@ class Banning:
     async def ban(
         self, official: Caller, player_id: str, reason: str, until: datetime | None
     ) -> PlayerView:
-        """The same ban again changes nothing, and another replaces it."""
+        """Bans a player. The same ban again changes nothing, and another replaces it."""
         by, until = official.require_player(), self._checked_end(until)
-        # The reason is about her, so it goes when she is erased.
+        # The reason is about the banned player, so it is erased with that player.
         row = TextRow.salted(player_id, checked_reason(reason, self.limits))
         seen = await self.players.require(player_id)
         if seen.id == by:
@@ -62,7 +62,7 @@ class Banning:
         return PlayerView(self.lookups, player_id)
 
     async def unban(self, official: Caller, player_id: str) -> PlayerView:
-        """Safe to repeat."""
+        """Lifts a player's ban. It is safe to repeat."""
 
         def decide(player: Player, _: list[Event]) -> Event | None:
             if not player.is_banned(self.now()):

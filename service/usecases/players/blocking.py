@@ -25,13 +25,14 @@ class Blocking:
     limits: Limits
 
     async def block(self, caller: Caller, player_id: str) -> PlayerView:
-        """Safe to repeat."""
+        """Blocks a player, and declines that player's invitations. It is safe to repeat."""
         if (await self.players.require(player_id)).id == caller.require_player():
             raise Refusal(Code.BAD_INPUT, "That is you. Block another player.", field="id")
         await self.blocks.add(caller.require_player(), player_id)
         try:
             await self.unseating.decline_seats_beside(caller.require_player(), player_id)
-        except Refusal as refusal:  # The block holds, so she must not be told that it failed.
+        # The block holds, so the caller must not be told that it failed.
+        except Refusal as refusal:
             if refusal.code is not Code.UNAVAILABLE:
                 raise
         return PlayerView(self.lookups, player_id)
@@ -48,7 +49,7 @@ class Blocking:
         return request.page([(PlayerView(self.lookups, one), cursor) for one, cursor in found])
 
     async def require_welcome(self, player_id: str, outline: Outline) -> None:
-        """A match looks full to one whom any of its players or invitees has blocked."""
+        """Refuses a joiner whom any player or invitee has blocked, as if the match were full."""
         is_asking = outline.status is MatchStatus.WAITING and outline.seat_of(player_id) is None
         if is_asking and await self.blocks.is_blocked(player_id, by=outline.people_expected):
             raise match_full()

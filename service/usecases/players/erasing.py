@@ -29,7 +29,7 @@ class Erasing:
     blocks: Blocks
 
     async def erase(self, player_id: str) -> Erasure:
-        """Safe to repeat."""
+        """Erases a player. It is safe to repeat."""
         first, *_ = await self.players.note_erasure(checked_id("player", player_id))
         # After a restore, this log line tells the operator which erasures to repeat.
         logger.info("Erased player %s.", player_id)
@@ -38,11 +38,11 @@ class Erasing:
         return Erasure(player_id, first.at)
 
     async def remove_words(self, player_id: str) -> None:
-        """Raises `RedisAway` if only their copies are left."""
+        """Deletes an erased player's words and keys. Raises `RedisAway` if Redis still has copies."""
         try:
             noted = await self.players.note_erasure(player_id)
             digests = [text.digest for note in noted for text in note.texts]
-        except ValueError:  # Her stream is damaged, which must not keep her words alive.
+        except ValueError:  # The player's stream is damaged, but the words must still be deleted.
             digests = [*await self.texts.digests_of(player_id)]
         await self.sign_in_keys.delete_all_of(player_id)
         await self.blocks.delete_all_of(player_id)

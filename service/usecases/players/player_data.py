@@ -72,7 +72,7 @@ class PlayerData:
                 yield {"kind": notice.kind, "at": notice.at, "matchId": notice.match_id}
 
     async def _matches(self, player: str, words: Mapping[str, str]) -> AsyncIterator[msgspec.Raw]:
-        """Each is encoded as it is made, so that the whole takes neither long nor much memory."""
+        """The player's matches. Each is encoded as it is made, which bounds time and memory."""
         below, hers = None, MatchFilter(player)
         while listed := await self.index.glance(search.matches, hers, below, _MATCHES_AT_ONCE):
             match_ids, below = [match_id for match_id, _ in listed], listed[-1][1]
@@ -112,7 +112,7 @@ def _facts(outline: Outline, seat: int | None) -> _Json:
 
 
 async def _commands(stored: Sequence[Placed], player: str) -> list[_Json]:
-    """Her own, as far as they can be read."""
+    """The player's own commands in a match, as far as they can be read."""
     found, her_id = [], player.encode()
     current_work().folding_points += costs.FOLDED_ENTRY.points * len(stored)
     for _, version, state in stored:
@@ -126,7 +126,7 @@ async def _commands(stored: Sequence[Placed], player: str) -> list[_Json]:
 
 
 def _disputes(match_id: str, stored: Sequence[Placed], seat: int | None) -> list[_Json]:
-    """Her own. A referee's reason is left out, since it may tell of others."""
+    """The player's own disputes. A referee's reason is left out, since it may tell of others."""
     try:
         docket = Docket.of(match_id, (decode_event(event.state) for event in stored))
     except ValueError:
@@ -144,7 +144,7 @@ def _disputes(match_id: str, stored: Sequence[Placed], seat: int | None) -> list
 
 
 def _with_words(value: Any, words: Mapping[str, str]) -> Any:
-    """Puts her own words beside each digest that stands for them."""
+    """Puts the player's own words beside each digest that stands for them."""
     if isinstance(value, list | tuple):
         return [_with_words(item, words) for item in value]
     if not isinstance(value, dict):

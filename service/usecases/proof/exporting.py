@@ -68,7 +68,7 @@ class Exporting:
         return await self._write(match_id, evidence, access.viewer(logged.outline), at)
 
     def json(self, evidence: Evidence, annexes: Annexes, viewer: Viewer, at: datetime) -> bytes:
-        """Takes long. Raises `DamagedLog`."""
+        """Builds and signs the record, which takes long. Raises `DamagedLog`."""
         docket = Docket.of(evidence.links[0].match_id, annexes.disputes)
         record = build_record(
             evidence.links,

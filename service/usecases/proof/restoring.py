@@ -33,7 +33,7 @@ class Restoring:
     now: Now
 
     async def log_restore(self, backup_time: datetime | None) -> None:
-        """Empties Redis first, since it may hold entries that the restore lost."""
+        """Logs a restore. It empties Redis first, which may hold entries that the restore lost."""
         if backup_time is not None and backup_time > self.now():
             raise Refusal(
                 Code.BAD_INPUT, "The backup's time is in the future. Check its time zone."
@@ -57,7 +57,7 @@ class Restoring:
         await self.streams.change(RESTORES_STREAM, decide)
 
     async def abandon_unfinished(self, created_by: datetime | None) -> AsyncIterator[Unfinished]:
-        """Any may have ended after the backup, and revealed its seed.
+        """Abandons unfinished matches, which may have ended after the backup and shown their seeds.
 
         Unsigned matches go on if they are newer than `created_by`, or if that is None. A signed one
         never does, since the lost entries may have given away its next shares.

@@ -82,7 +82,7 @@ class Arranging:
         return UpdateView.of(self.lookups, moment, Access(is_service=True))
 
     async def _unseat_the_gone(self, match_id: str, people: Iterable[str]) -> None:
-        """A ban or an erasure that came after the approval may have missed this match."""
+        """Removes players who were banned or erased just as the match was being created."""
         for player_id in people:
             player = await self.players.find(player_id)
             if player is not None and not player.may_play(self.now()):

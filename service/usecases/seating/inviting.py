@@ -52,7 +52,7 @@ class Inviting:
 
         async def approve() -> Sequence[Event]:
             await self._require_welcome(host, player_id, match_id)
-            is_stranger = not await self.index.glance(have_played, player_id, host)
+            is_stranger = not await self.index.read(have_played, player_id, host)
             if not await self._has_room(player_id, Counted(host, is_stranger, match_id, key)):
                 raise _unwelcome()
             return ()
@@ -73,7 +73,7 @@ class Inviting:
             raise _unwelcome()
 
     async def _has_room(self, player: str, invitation: Counted) -> bool:
-        """Counts the invitation if so. Those that she accepted give up their room."""
+        """Counts the invitation if the invitee's limits allow it. Accepted ones no longer count."""
         most = self.seating.invitations_per_host, self.seating.invitations_from_strangers
         now = self.now().timestamp()
         try:
@@ -89,6 +89,6 @@ class Inviting:
 
 
 def _unwelcome() -> Refusal:
-    """One refusal for every cause, so that a host can't tell that she is blocked."""
+    """One refusal for every cause, so that a host can't tell that the invitee has blocked them."""
     problem = "That player takes no more invitations just now. Try later, or invite another."
     return Refusal(Code.FORBIDDEN, problem, reason=Reason.PLAYER_UNAVAILABLE, field="playerId")

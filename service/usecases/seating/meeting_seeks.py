@@ -92,7 +92,7 @@ class MeetingSeeks:
 
 
 def _command_for(company: Sequence[SeekOpened]) -> ArrangeMatch:
-    """The match is public, as one from the lobby is, so that every rating policy rates it."""
+    """The command that arranges a quick match. It is public, so every rating policy rates it."""
     terms = company[0].terms
     bots = (None,) * (terms.seats - len(company))
     return ArrangeMatch(

@@ -48,7 +48,7 @@ class Rematching:
     async def rematch(
         self, caller: Caller, match_id: str, command_id: str | None, *, signs: bool
     ) -> UpdateView:
-        """The first to ask opens it, and the others sit down.
+        """Opens a rematch for the first player who asks, and seats the others in it.
 
         Asking again changes nothing, unless it was abandoned before its start.
         """
@@ -98,7 +98,7 @@ class Rematching:
         return MatchView(self.lookups, match, Access()) if is_open else None
 
     def _rematch_ids(self, match_id: str) -> Iterator[str]:
-        """One for each try. All who ask derive the same, and so meet in one match."""
+        """The ids that successive rematches get. All who ask derive the same, and so meet."""
         yield self.secret.derive_id("rematch", match_id)
         for number in range(2, MOST_TRIES + 1):
             yield self.secret.derive_id("rematch", match_id, str(number))
@@ -123,13 +123,16 @@ class Rematching:
         try:
             return await self.writer.submit(create._replace(opener=opener))
         except Refusal as refusal:
-            # The rematch exists. If she has used this command id in it, that was to sit down.
+            # The rematch exists. If the caller has used this command id in it, that was to sit
+            # down.
             if refusal.code not in (Code.WRONG_STATUS, Code.COMMAND_ID_REUSED):
                 raise
         return await self._sit_down(create._replace(command=join))
 
     async def _sit_down(self, order: Order) -> Moment:
-        """Seats her in the rematch. If she sits there already, gives the latest entry."""
+        """Seats the caller in the rematch, or gives the latest entry if the caller sits there
+        already.
+        """
         try:
             return await self.writer.submit(order)
         except Refusal as refusal:

@@ -103,7 +103,7 @@ class Seeking:
         ]
 
     async def seek_updates(self, caller: Caller, seek_id: str) -> AsyncGenerator[SeekView, None]:
-        """The seek now, and once more when it closes. Raises at once if it is not hers."""
+        """The seek now, and once more when it closes. Raises at once if it is not the caller's."""
         return self._updates(caller, await self._own(caller, seek_id))
 
     async def _updates(self, caller: Caller, seek: Seek) -> AsyncGenerator[SeekView, None]:
@@ -124,7 +124,7 @@ class Seeking:
                     await self.presence.end(seek.id)
 
     async def _afresh(self, seek: Seek) -> Seek:
-        """An outage is waited out."""
+        """Reads the seek again, and waits out an outage."""
         try:
             return await self.seeks.find(seek.id) or seek
         except Refusal as refusal:
@@ -133,7 +133,7 @@ class Seeking:
             return seek
 
     async def _seen_by_her(self, seek: Seek) -> SeekView:
-        """Looking at a seek shows that she is still there."""
+        """Notes that the seeker is still there, since the seeker is looking at the seek."""
         if seek.closed is None and seek.opened.terms.is_fast:
             with suppress(RedisAway):
                 await self.presence.renew(seek.id, self.now().timestamp() + PRESENCE_SECONDS)

@@ -28,11 +28,12 @@ class Unseating:
     writer: Writer
 
     async def unseat(self, player_id: str, reason: ForfeitReason) -> None:
-        """She forfeits what has started, and leaves or declines the rest. Safe to repeat.
+        """Forfeits a player's started matches, and leaves or declines the rest.
 
-        Raises UNAVAILABLE if it must be repeated.
+        It is safe to repeat, and raises UNAVAILABLE if it must be repeated.
         """
-        # Her seeks go first, so that none is met after her matches have been listed.
+        # Seeks are cancelled first, so that none is met after the player's matches have been
+        # listed.
         for seek in await self.seeks.latest_of(player_id):
             if seek.closed is None:
                 await self.seeks.close(seek.id, SeekStatus.CANCELLED)
@@ -43,7 +44,7 @@ class Unseating:
         )
 
     async def decline_seats_beside(self, player_id: str, other: str) -> None:
-        """Declines her invitations and rematches wherever the other player sits."""
+        """Declines a player's invitations and rematches wherever the other player sits."""
 
         async def decline_in(match_id: str) -> None:
             match = await self.reader.latest(match_id)
@@ -54,7 +55,7 @@ class Unseating:
         await each_of(await self._awaiting(player_id), lambda one: unless_spoiled(decline_in(one)))
 
     async def unseat_in(self, match_id: str, player_id: str, reason: ForfeitReason) -> None:
-        """Redis may be behind, or the match may just have started, so it tries the log too."""
+        """Takes a player out of one match. If Redis's copy is stale, it tries again on the log."""
         for find in (self.reader.find, self.reader.from_log):
             try:
                 if match := await find(match_id):
@@ -65,7 +66,7 @@ class Unseating:
                     raise
 
     async def _awaiting(self, player_id: str) -> list[str]:
-        """The matches that keep a seat for her are among these."""
+        """The matches that await a player, which include those that keep a seat for that player."""
         listed = await turns.read(self.lists, player_id, None, _MOST_KEPT_SEATS, invitations=True)
         return [match_id for match_id, _ in listed]
 

@@ -53,7 +53,7 @@ class Courier:
         self._now = now
 
     async def run(self) -> None:
-        """Runs for ever. Call it only while holding the endpoint's lease."""
+        """Delivers an endpoint's notices for ever. Call it only while holding the endpoint's lease."""
         news = asyncio.Event()
         async with sender_to(self._receiver.url, self._keys) as sender:
             with self._bell.listening(None, news.set):
@@ -65,7 +65,7 @@ class Courier:
                                 await news.wait()
 
     async def _round(self, sender: Sender) -> bool:
-        """Returns whether more work is waiting."""
+        """Sends what is due, and returns whether more work is waiting."""
         try:
             return await self._send_batch(sender)
         except Refusal as refusal:
@@ -74,7 +74,7 @@ class Courier:
             return False
 
     async def _send_batch(self, sender: Sender) -> bool:
-        """The place moves only afterwards, so a notice that is taken at once needs no row."""
+        """Sends new notices, and only then moves the endpoint's place, so most need no outbox row."""
         name, now = self._receiver.name, milliseconds(self._now())
         place, waiting = await self._rows.standing(name)
         due = await self._rows.due(name, now, _BATCH) if waiting else []
@@ -111,7 +111,9 @@ class Courier:
     async def _deliver(
         self, sender: Sender, ready: Sequence[Delivery]
     ) -> tuple[set[Delivery], list[Failure]]:
-        """Lanes go side by side, each in order. Some notices may be left untried."""
+        """Sends each match's notices in order, and several matches' side by side. Some may stay
+        untried.
+        """
         lanes: dict[str, list[Delivery]] = {}
         for delivery in ready:
             lanes.setdefault(delivery.lane, []).append(delivery)

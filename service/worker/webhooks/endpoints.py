@@ -29,7 +29,7 @@ class WebhookEndpoints:
     now: Now
 
     async def register(self) -> None:
-        """A new endpoint starts at the log's end. Call it before the process takes commands."""
+        """Registers new endpoints at the log's end. Call it before the process takes commands."""
         for receiver in self.settings.webhooks:
             with suppress(DatabaseUnavailable):
                 await self._register(receiver)

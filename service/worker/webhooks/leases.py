@@ -37,7 +37,7 @@ async def while_holding(
 
 
 async def _acquire(rows: WebhookRows, endpoint: str, name: str) -> Lease | None:
-    """A lease lapses when it is seen not to change, so no two machines' clocks are compared."""
+    """Waits for the lease. It lapses when it is seen not to change, so no clocks are compared."""
     seen, since = None, 0.0
     while (lease := await rows.lease(endpoint)) is not None:
         if lease != seen:

@@ -24,7 +24,7 @@ class Sender:
     keys: Sequence[bytes]
 
     async def send(self, delivery: Delivery) -> str | None:
-        """None if the endpoint took the notice. Otherwise why not, in words that quote nothing."""
+        """Posts a notice. None if the endpoint took it, and otherwise why not, quoting nothing."""
         body = delivery.body.encode()
         headers = self._headers(delivery.notice_id, body)
         try:
@@ -42,7 +42,7 @@ class Sender:
         return None if 200 <= reply.status < 300 else f"status {reply.status}"
 
     def _headers(self, notice_id: str, body: bytes) -> dict[str, str]:
-        """There is a signature for each secret, so the receiver may know the old one or the new."""
+        """The request's headers, with a signature for each secret, so that secrets can be rotated."""
         sent_at = str(int(time.time()))
         signed = f"{notice_id}.{sent_at}.".encode() + body
         # `hmac.digest` would give up the GIL, and then have to wait for it.
@@ -62,7 +62,7 @@ async def sender_to(url: str, keys: Sequence[bytes]) -> AsyncIterator[Sender]:
 
 
 async def _skip_body(reply: aiohttp.ClientResponse) -> None:
-    """Reading a short body lets the connection be used again. A long one is cut off."""
+    """Reads and drops a short body, so that the connection can be reused. A long one is cut off."""
     size = 0
     while size <= _LONGEST_REPLY and (part := await reply.content.readany()):
         size += len(part)

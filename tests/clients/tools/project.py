@@ -1,4 +1,4 @@
-"""TypeScript, and the tools for which docs/other-tools.md has recipes."""
+"""TypeScript, and the tools for which docs/api.md has recipes."""
 
 import subprocess
 from pathlib import Path

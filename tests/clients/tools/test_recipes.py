@@ -1,4 +1,4 @@
-"""The recipes of docs/other-tools.md, run as they stand."""
+"""The recipes of docs/api.md, run as they stand."""
 
 import json
 import shlex
@@ -12,7 +12,7 @@ from tests.examples.pages import code_blocks
 from tests.harness import Party
 from tests.stores.node import npm_install, run_node
 
-BLOCKS = dict(code_blocks("other-tools.md"))
+BLOCKS = dict(code_blocks("api.md#Other tools"))
 FLAG = "--default-non-nullable=false"
 
 

@@ -1,13 +1,13 @@
-"""The examples in docs/accounts.md and docs/sign-in.md."""
+"""The examples in docs/accounts.md."""
 
 import re
 from contextlib import closing
 
-from tests import ROOT
+from tests.examples.pages import manual
 
 
 def example(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    text = manual(page)
     (block,) = re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
     return block
 
@@ -21,5 +21,5 @@ def test_the_guest_in_the_example_gets_her_account_back(studio, monkeypatch):
 
 
 def test_the_service_in_the_example_signs_its_user_in(studio):
-    granted = studio.service.ask(example("sign-in.md", "graphql"))["signInPlayer"]
+    granted = studio.service.ask(example("accounts.md", "graphql"))["signInPlayer"]
     assert granted["player"]["id"] != studio.service.id

@@ -14,16 +14,13 @@ from service.api.http.statuses import STATUSES
 from service.players.auth.oidc import ALGORITHMS
 from service.settings.limits import Limits
 from tests import ROOT
+from tests.examples.pages import manual
 from tests.harness.wire import SCHEMA
-
-DOCS = ROOT / "docs"
 
 
 def rows(page, first_cell):
     """The second cell of each row, by its first."""
-    return dict(
-        re.findall(rf"^\| `?({first_cell})`? \| ?(.*?) ?\|", (DOCS / page).read_text(), re.M)
-    )
+    return dict(re.findall(rf"^\| `?({first_cell})`? \| ?(.*?) ?\|", manual(page), re.M))
 
 
 def test_every_code_is_listed_with_its_status_and_every_reason_with_its_code():
@@ -52,7 +49,7 @@ def test_every_close_code_is_listed():
 
 
 def test_every_algorithm_is_listed():
-    assert tuple(re.findall(r"[RPE]S\d{3}|EdDSA", (DOCS / "sign-in.md").read_text())) == ALGORITHMS
+    assert tuple(re.findall(r"[RPE]S\d{3}|EdDSA", manual("accounts.md"))) == ALGORITHMS
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Writes the table in docs/settings.md: `python -m tests.service.settings.page`."""
+"""Writes the table in docs/deploy.md: `python -m tests.service.settings.page`."""
 
 import re
 
@@ -6,7 +6,7 @@ from service.settings import declared_settings
 from service.settings.fields import variable
 from tests import ROOT
 
-PAGE = ROOT / "docs" / "settings.md"
+PAGE = ROOT / "docs" / "deploy.md"
 _HEADING = "| Variable | Default | Meaning |\n|---|---|---|\n"
 
 

@@ -4,14 +4,17 @@ import re
 
 import pytest
 
-from tests import ROOT
+from tests.examples.pages import manual
 from tests.harness import Party
 from tests.harness.company import own_terms, seek
 
 
-@pytest.mark.parametrize(("page", "count"), [("arranged-matches", 1), ("finding-rivals", 5)])
+@pytest.mark.parametrize(
+    ("page", "count"),
+    [("your-own-server.md#Arranged matches and groups", 1), ("matches.md#Finding rivals", 5)],
+)
 def test_every_example_runs(api, page, count):
-    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    text = manual(page)
     examples = re.findall(r"```graphql\n(.*?)```", text, re.DOTALL)
     assert len(examples) == count
     table, friend = Party(api, present=1), api.guest()

@@ -1,10 +1,10 @@
 import re
 
-from tests import ROOT
+from tests.examples.pages import manual
 from tests.harness import Party
 from tests.harness.sittings import bid, serve
 
-MANUAL = "".join((ROOT / "docs" / page).read_text() for page in ("matches.md", "endings.md"))
+MANUAL = manual("matches.md#Playing a match") + manual("matches.md#Endings and ratings")
 
 
 def test_every_example_runs(embedded):

@@ -26,7 +26,7 @@ const FIELDS = {
     ... on FriendsForeverFoeDrawn { foeIndex }`,
 };
 
-/** `from` is a seat, or null for the castle. */
+/** Animates a gem's move. `from` is a seat, or null for the castle. */
 function* passGem({ table, scene }, colour, from, to) {
   scene.gem = { key: ++scene.beat, colour, from, to };
   if (from === null) table.gemsInCastle -= 1;

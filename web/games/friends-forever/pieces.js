@@ -30,7 +30,7 @@ const SYMBOLS = {
   FINISH: [GOLD, placed(0, 2, 1.3, outlined(2, shape(art.CROWN, CREAM)))],
 };
 
-/** With a radius of 34. */
+/** Draws a space of the track, with a radius of 34. */
 export function space(symbol, number) {
   const [fill, mark] = SYMBOLS[symbol] ?? [CREAM, lettering(number, 24, "#b08a52")];
   return [
@@ -42,7 +42,7 @@ export function space(symbol, number) {
 
 const SECTOR_COLOURS = ["BLUE", "YELLOW", "GREEN", "PURPLE", "PINK"];
 
-/** It shows numbers, or the princesses if the last spin was for one. */
+/** Draws the spinner, with numbers, or with the princesses if the last spin was for one. */
 export function spinner(numbers, spin) {
   const isForPrincess = typeof spin?.result === "string";
   const values = isForPrincess ? Object.keys(LOOKS).map((key) => key.toUpperCase()) : numbers;

@@ -86,7 +86,7 @@ const shopSign = ({ itemType, trend, count }, side) => [
   trend && placed(side * 76, -52, 1.2, h("g.popping", { key: trend.number }, itemFace(trend))),
 ];
 
-/** These targets are for a pointer. The same moves are buttons among the controls. */
+/** Draws a place on the board to tap for a move. The same move is a button among the controls. */
 function target(view, move, scale) {
   const { spaces } = view.edition.board;
   const [from, to] = [spaces[view.table.wardrobes[view.table.seat].space], spaces[move.space]];

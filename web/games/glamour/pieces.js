@@ -57,7 +57,7 @@ const GARMENTS = {
 
 export const garment = (type, fill) => outlined(2.5, GARMENTS[type](fill));
 
-/** 60 by 60. The badge in its corner gives its colour as a shape. */
+/** Draws a card, 60 by 60. The badge in its corner gives its colour as a shape. */
 export const itemFace = ({ itemType, colour }) => [
   outlined(2, block(-27, -27, 54, 54, 11, PAINT[colour].light)),
   placed(-2, 2, 0.95, garment(itemType, PAINT[colour].main)),
@@ -124,7 +124,7 @@ const MARKS = {
   CASTLE: [PAINT.PURPLE.main, tower],
 };
 
-/** With a radius of 40. */
+/** Draws a space of the road, with a radius of 40. */
 export function stone(space, next) {
   const plain =
     space.kind === "ARROW"

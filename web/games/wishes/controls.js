@@ -5,7 +5,7 @@ import { moveForm, movesOf, typedFor } from "../moves.js";
 import { placing } from "./placing.js";
 import { unseenRound } from "./results.js";
 
-/** A wish that she has typed goes into the deck before she is ready, or she is told why not. */
+/** The controls for writing wishes. "Ready" first sends a typed wish, or says why it can't. */
 function writing(view) {
   const [[write], [ready]] = [movesOf(view, "WishesWrite"), movesOf(view, "WishesReady")];
   if (!ready) return null;

@@ -12,7 +12,7 @@ export function placing({ moves, draft, table }) {
     [...placed].every(([card, slot]) => placesOf(move).some(([c, s]) => c === card && s === slot));
   const slots = new Set(options.flatMap((move) => placesOf(move).map(([, slot]) => slot)));
 
-  /** An earlier choice gives way if no legal move has room for both. */
+  /** Places a card. An earlier choice gives way if no legal move has room for both. */
   function place(card, slot) {
     placed.set(card, slot);
     for (const [other, otherSlot] of [...placed]) {
@@ -25,7 +25,7 @@ export function placing({ moves, draft, table }) {
   return {
     slots: [...slots].sort((a, b) => a - b),
     slotOf: (card) => placed.get(card),
-    /** The legal move that her choices add up to, once they are complete. */
+    /** The legal move that the player's choices add up to, once they are complete. */
     move: options.find((move) => placesOf(move).length === placed.size && agrees(move)),
     toggle(card, slot) {
       const wasThere = placed.get(card) === slot;

@@ -1,10 +1,11 @@
-// How a round ended. The next is dealt at once, so her new hand waits until she has seen this.
+// How a round ended. The next is dealt at once, so the player's new hand waits until she has seen
+// this.
 
 import { h } from "../../dom.js";
 import { counted, seatName } from "../../words.js";
 import { faceOf } from "./pieces.js";
 
-/** The number of the round whose result she has yet to put away, or null. */
+/** The number of the round whose result the player has yet to put away, or null. */
 export function unseenRound({ match, table, draft, isLive }) {
   const mine = isLive && table.diaries[match.mySeat];
   const isDue = mine && match.status === "PLAYING" && table.stage === "GIVING" && !mine.done;

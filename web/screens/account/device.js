@@ -1,4 +1,5 @@
-// Where the link for another device leads. Her codes are in the address after the "#", which a
+// Where the link for another device leads. The player's codes are in the address after the "#",
+// which a
 // browser never sends.
 
 import { hasKeptCode, importCodes, signInWithCodes } from "../../api/account.js";

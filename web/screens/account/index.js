@@ -1,4 +1,4 @@
-// Her own page.
+// The player's own page.
 
 import { hasKeptCode, noteCodeKept, rename } from "../../api/account.js";
 import { client } from "../../api/client.js";

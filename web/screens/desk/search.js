@@ -4,7 +4,7 @@ import { h } from "../../dom.js";
 export const idIn = (text) =>
   text.match(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i)?.[0].toLowerCase();
 
-/** Unlike other forms, it keeps what was typed, so that she can narrow it down. */
+/** A search form, which keeps what was typed so that the search can be narrowed down. */
 export function searchForm(search, ...fields) {
   function onsubmit(event) {
     event.preventDefault();

@@ -62,7 +62,7 @@ const ruled = (what, { referee, at, reason }) => [
   quoted(reason),
 ];
 
-/** An audit that found nothing back then says nothing about the match as it is now. */
+/** What a dispute's audit found back then. Finding nothing says nothing about the match now. */
 const foundThen = ({ findings }) =>
   findings.length > 0 &&
   h("small", "When it was opened, the server's check found: ", flawWords(inOrder(findings)[0]));

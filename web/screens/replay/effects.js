@@ -2,7 +2,7 @@
 
 import { listed, playerName, seatName, spelledOut } from "../../words.js";
 
-/** To add to an entry's fields. */
+/** The fields to add to an entry's, so that its effects can be put in words. */
 export const EFFECT_FIELDS = `referee { name isBot } effects {
   ... on OptionsChosen { chosenOptionsJson } ... on SeatFreed { byHost }
   ${["SeatOffered", "SeatReserved", "SeatTaken", "SeatFreed", "SeatDeclined", "FirstSeatNamed"]

@@ -19,7 +19,7 @@ function author({ by, seat, referee }, seats) {
   return others[by] ?? name;
 }
 
-/** Only a record of a match that is over holds the signatures for the browser to check. */
+/** Says whose word an entry is. Signatures can be checked only once the match is over. */
 function whoseWord({ by, move, effects }, { signed }, inquiry) {
   const has = (kind) => effects.some(({ __typename }) => __typename === kind);
   if (has("ProofAccepted")) {

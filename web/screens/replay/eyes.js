@@ -5,7 +5,7 @@ import { seatName } from "../../words.js";
 
 export const isOver = ({ status }) => status === "FINISHED" || status === "ABANDONED";
 
-/** Her own view comes first. */
+/** The views of the match that the player may choose from, the own view first. */
 export function eyesOnOffer(match, powers) {
   const own = { label: match.mySeat === null ? "A spectator's" : "My own", viewer: {} };
   if (!isOver(match) && !(powers.look && match.mySeat === null)) return [own];

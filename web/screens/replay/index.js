@@ -24,7 +24,8 @@ export async function replay(page, id = "", start = "") {
   const watching = new AbortController();
   const signal = AbortSignal.any([page.signal, watching.signal]);
   const show = (...content) => signal.aborted || page.show(...content);
-  // Damage may come to light at any entry that she asks for, long after the screen has opened.
+  // Damage may come to light at any entry that the player asks for, long after the screen has
+  // opened.
   const failure = new Promise((_, fail) => watch({ show, signal, fail }, id, start).catch(fail));
   const error = await failure.catch((error) => error);
   watching.abort();
@@ -48,7 +49,7 @@ async function watch(page, id, start) {
 
   const orFail = (error) => (isDamage(error) ? page.fail(error) : Promise.reject(error));
 
-  /** One request at a time, for wherever the scrubber has got to. */
+  /** Shows a version. It sends one request at a time, for wherever the scrubber has got to. */
   async function goTo(version) {
     wanted = Math.max(1, Math.min(match.version, version));
     if (isFetching) return redraw();
@@ -67,7 +68,7 @@ async function watch(page, id, start) {
     addressing = setTimeout(showAddress, 300);
   }
 
-  /** A click on a link changes the address a moment before it ends this screen. */
+  /** Puts the version in the address, unless a link has just changed that to leave this screen. */
   function showAddress() {
     const replay = `#/replay/${matchId}`;
     if (page.signal.aborted || !location.hash.startsWith(replay)) return;
@@ -79,7 +80,7 @@ async function watch(page, id, start) {
     else await catchUp();
   }
 
-  /** It goes back to her own eyes, since a referee's look at newer secrets would be logged. */
+  /** Loads newer entries, in the viewer's own view, since a referee's look at secrets is logged. */
   async function catchUp() {
     const opened = await openMatch(matchId);
     reel = await reelOf(opened.drawing, opened.match, opened.fields, {});

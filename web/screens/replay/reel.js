@@ -4,7 +4,7 @@ import { follow, readEntries, readMatch } from "../../api/matches.js";
 import { retold } from "../../parts/story.js";
 import { EFFECT_FIELDS } from "./effects.js";
 
-/** `viewer` is {}, { asSeat } or { wholeTruth }. */
+/** Loads a match for replaying. `viewer` is {}, { asSeat } or { wholeTruth }. */
 export async function reelOf(drawing, match, fields, viewer) {
   const { matchId, version } = match;
   const selection = `${fields.entry} ${EFFECT_FIELDS}`;

@@ -63,7 +63,7 @@ const voiding = (match) => ({
   send: (input) => client.command("voidResult", input, "__typename"),
 });
 
-/** By a key that keeps its meaning when the match moves on. No entry can follow a damaged one. */
+/** The rulings that fit the match now, each under a key that stays valid as it moves on. */
 function rulingsOnOffer(match) {
   const { status, seats, voided, damaged } = match;
   const offered = new Map();

@@ -4,7 +4,9 @@ import { h } from "../../dom.js";
 const flag = (version, last) =>
   h("rect", { x: `${(100 * (version - 1)) / Math.max(1, last - 1)}%`, width: 6, height: 10, rx: 2 });
 
-/** `step(by)` counts from where she last asked to be, which the board may not have reached. */
+/**
+ * `step(by)` counts from where the player last asked to be, which the board may not have reached.
+ */
 export function scrubber({ version, last, flawed }, { goTo, step }) {
   const button = (label, outline, onclick) =>
     h("button.square", { onclick }, icon(12, line(outline, INK, 3), label));

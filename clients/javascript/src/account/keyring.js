@@ -15,7 +15,7 @@ export class Keyring {
     this.#queue = queue;
   }
 
-  /** `{ secret, recovers }`. The first call makes it. */
+  /** The current secret, as `{ secret, recovers }`. The first call makes it. */
   async current() {
     const kept = await this.#exclusively(() =>
       this.#shelf.keep("secret", { secret: Secret.generate().reveal(), recovers: false }),
@@ -23,14 +23,14 @@ export class Keyring {
     return { secret: new Secret(kept.secret), recovers: kept.recovers };
   }
 
-  /** The current one first. */
+  /** All of the player's secrets, the current one first. */
   async all() {
     const current = (await this.#shelf.get("secret"))?.secret ?? [];
     const replaced = (await this.#allReplaced()).map((kept) => kept.secret);
     return [...new Set([current, replaced].flat())].map((code) => new Secret(code));
   }
 
-  /** `unfinished()` gives the ids of the matches that may need the secret which this one replaces. */
+  /** Replaces the secret. `unfinished()` gives the matches that may still need the old one. */
   makeCurrent(secret, recovers, unfinished) {
     return this.#exclusively(async () => {
       const old = await this.#shelf.get("secret");
@@ -39,7 +39,7 @@ export class Keyring {
     });
   }
 
-  /** It becomes the current one only if there is none. */
+  /** Adds a secret from another device. It becomes the current one only if there is none. */
   add(secret, unfinished) {
     return this.#exclusively(async () => {
       const current = await this.#shelf.keep("secret", {
@@ -67,13 +67,13 @@ export class Keyring {
     return (await Promise.all(names.map((name) => this.#replaced.get(name)))).filter(Boolean);
   }
 
-  /** A key may become a file's name, so it holds only a digest of the secret. */
+  /** Keeps a replaced secret, under its digest, since a key may become a file's name. */
   async #retire(secret, matchIds) {
     if (matchIds.length > 0) await this.#replaced.set(hashOf(secret), { secret, matchIds });
     else await this.#replaced.delete(hashOf(secret));
   }
 
-  /** A browser's tabs share the store too, and can share a lock except on plain HTTP. */
+  /** Runs a task under a lock that a browser's tabs share, except on plain HTTP. */
   #exclusively(task) {
     const locks = globalThis.navigator?.locks;
     return this.#queue.run(() => (locks ? locks.request("fairtable-secret", task) : task()));

@@ -13,7 +13,7 @@ export async function myMatches(client, filter, selection) {
   }
 }
 
-/** Waiting ones first, so that a match which starts meanwhile is not missed. */
+/** The ids of unfinished matches. Waiting ones are read first, so none that starts is missed. */
 export async function unfinishedMatchIds(client) {
   const waiting = await myMatches(client, "status: WAITING", "matchId");
   const playing = await myMatches(client, "status: PLAYING", "matchId");

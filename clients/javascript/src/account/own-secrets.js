@@ -1,4 +1,4 @@
-// What she does with her secrets, and what the server must be told or asked for that.
+// What the player does with her secrets, and what the server must be told or asked for that.
 
 import { Secret } from "../signing/secret.js";
 import { hasEndedForHer, unfinishedMatchIds } from "./my-matches.js";
@@ -16,7 +16,7 @@ export class OwnSecrets {
     this.#isGuest = isGuest;
   }
 
-  /** The server learns a guest's recovery secret only now, since one that she never saw is no use. */
+  /** Gives the code to show, and registers a guest's as the recovery secret. */
   async show() {
     const { secret, recovers } = await this.#keyring.current();
     if (!recovers && this.#isGuest) {

@@ -42,7 +42,7 @@ export class StoredSession {
     return (await this.#shelf.get("session"))?.token ?? null;
   }
 
-  /** A guest whose token ran out gets back in with her secret. One who signed out stays out. */
+  /** Signs a guest whose token ran out in again with the secret, but not one who signed out. */
   async mend(refusedToken, error) {
     const session = await this.#shelf.get("session");
     if (!session) return false;
@@ -71,7 +71,7 @@ export class StoredSession {
     return this.#keep((await this.#ask(null, query, { secret: secret.recoverySecret() })).recover);
   }
 
-  /** Only the server knows whether a token is a guest's: it renews no other. */
+  /** Signs in with a token, and finds out by trying whether the server renews it. */
   async signInWithToken(token) {
     const player = await playerOf(this.#connection, fixedToken(token));
     try {
@@ -116,7 +116,7 @@ export class StoredSession {
     this.#wakeAt(session.renewAt);
   }
 
-  /** A client that only listens sends no request that would renew its token. */
+  /** Sets a timer to renew the token, since a client that only listens sends no request. */
   #wakeAt(time) {
     clearTimeout(this.#timer);
     if (this.#isClosed) return;

@@ -44,7 +44,7 @@ export async function fetchJson(url, { token, body, signal }) {
   return { json, date: Date.parse(response.headers.get("date")) };
 }
 
-/** For an answer that is not the server's own, such as a proxy's. */
+/** The error for an answer that is not the server's own, such as a proxy's. */
 function failureOf(response, url, cause) {
   const status = response?.status ?? 0;
   if (status < 400 || status >= 500 || status === 408 || status === 429) return unreachable(cause);

@@ -5,7 +5,7 @@ import { ApiError } from "../errors.js";
 import { unreachable } from "./http.js";
 import { Bell } from "./waiting.js";
 
-/** The reason in a close frame starts with the error's code. */
+/** The error that a close frame stands for. Its reason starts with the error's code. */
 function errorOf(ending) {
   if (Array.isArray(ending)) return new ApiError(ending[0]);
   const code = /^(BAD_INPUT|TOO_LARGE|RATE_LIMITED)\b/.exec(ending?.reason)?.[0];

@@ -1,4 +1,4 @@
-/** Ends early if `signal` aborts. */
+/** Waits that long, or until `signal` aborts. */
 export function pause(milliseconds, signal) {
   return new Promise((resolve) => {
     const end = () => {
@@ -11,7 +11,7 @@ export function pause(milliseconds, signal) {
   });
 }
 
-/** The delay is randomised, so that a restarted server isn't met by every client at once. */
+/** The pause before a retry. It is randomised, so that clients don't all return at once. */
 export const retryDelay = (failures, error) =>
   (error.retryAfter ?? 0) * 1000 + Math.min(100 * 2 ** failures, 3000) * (0.5 + Math.random() / 2);
 

@@ -27,7 +27,7 @@ export function documentsFor(editionType, select = {}) {
   };
 }
 
-/** In a signed match these are the very bytes that she signs on. */
+/** An entry's public effects. In a signed match these are the very bytes that are signed on. */
 export const effectsOf = ({ publicEffects, effects }) =>
   publicEffects === null
     ? effects.map((effect) => ({ ...effect, type: effect.__typename }))

@@ -150,7 +150,7 @@ export class Feed {
     this.bell.ring();
   }
 
-  /** Runs the task in the queue. An alarm stops the feed, whoever's call it came in. */
+  /** Runs a task in the queue. An alarm that it raises stops the feed. */
   #guarded(task) {
     return this.queue.run(task).catch((error) => {
       if (error instanceof Alarm) this.stop(error);
@@ -158,7 +158,7 @@ export class Feed {
     });
   }
 
-  /** The server can't lack a match or a version for which it gave a receipt. */
+  /** Runs a task, and raises an alarm if the server lacks what it gave a receipt for. */
   async #suspecting(task) {
     try {
       return await task();

@@ -8,7 +8,7 @@ export class Keepsakes {
     this.#shelf = shelf;
   }
 
-  /** Gives the commitment that she was first shown. */
+  /** Gives the commitment that the player was first shown. */
   keepCommitment(seedCommitment) {
     return this.#shelf.keep("commitment", seedCommitment);
   }

@@ -107,7 +107,7 @@ export class LiveMatch {
     const proof = await this.#feed.queue.run(() => {
       if (this.#feed.failure instanceof Alarm) throw this.#feed.failure;
       const wait = this.#witness.outline.waitOf(this.#signer.seat);
-      // A move that will be refused goes without a proof, which would give her share away.
+      // A move that will be refused goes without a proof, which would give the player's share away.
       const isDue = isLegal && wait !== null && wait.since <= seenVersion;
       return isDue && this.#signer.logged ? this.#signer.prove("play", move) : null;
     });
@@ -120,7 +120,9 @@ export class LiveMatch {
     return entry;
   }
 
-  /** Without her secret, or after an alarm, she resigns unsigned. */
+  /**
+   * Resigns. The resignation is signed, unless there was an alarm or this device lacks the secret.
+   */
   async resign() {
     const proof = await this.#feed.queue.run(async () => {
       if (this.view.status !== "PLAYING" || !this.#signer.logged) return null;
@@ -140,14 +142,14 @@ export class LiveMatch {
     return this.#send("invitePlayer", { ...input, playerId });
   }
 
-  /** It closes the match, which she may no longer be allowed to see. */
+  /** Leaves before the start, and stops following, since the player may no longer watch. */
   async leave() {
     const { entry } = await this.#client.command("leaveMatch", { matchId: this.id });
     this.close();
     return entry;
   }
 
-  /** Her own seat's key is pinned, if her secret made it. */
+  /** Checks the record against the kept receipts, and against the seat's own key. */
   async verify() {
     const { seat, logged } = this.#signer;
     const isHers = logged?.publicKey && (await this.#signer.hasKeys());

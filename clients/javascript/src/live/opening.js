@@ -1,4 +1,5 @@
-// What the start of a match needs from her seat, given unasked: a commitment and an opening share,
+// What the start of a match needs from the player's seat, given unasked: a commitment and an
+// opening share,
 // or in an unsigned match her entropy.
 
 import { pause } from "../connection/waiting.js";
@@ -6,7 +7,10 @@ import { hasCode } from "../errors.js";
 import { hashOf, randomHex } from "../hashes.js";
 import { effectsOf } from "./documents.js";
 
-/** The refusals that mean that the match moved on, or that another device of hers was faster. */
+/**
+ * The refusals that mean that the match moved on, or that another device of the player's was
+ * faster.
+ */
 const OVERTAKEN = ["WRONG_STATUS", "STALE_VERSION", "FORBIDDEN"];
 
 export class Opening {
@@ -33,7 +37,7 @@ export class Opening {
     }
   }
 
-  /** While attending, an outage of any length is waited out, since no caller could try again. */
+  /** Commits or reveals as needed. In the background, it waits out an outage of any length. */
   async #doWhatIsDue({ isAttending }) {
     const { feed, witness } = this.#parts;
     while (!feed.isStopped && !witness.alarm && this.#triedAt < witness.version) {

@@ -1,6 +1,6 @@
 const FOLLOW = "subscription($id: ID!) { seekUpdates(id: $id) { status matchId } }";
 
-/** It is followed from the start, since a fast seek is paired only while she is there. */
+/** A seek for a match. It is followed at once, since a fast one is paired only meanwhile. */
 export class Seek {
   #client;
   #met;

@@ -1,4 +1,5 @@
-// Her part in a signed match. Her seat, her next share and the public digest all follow from the
+// The player's part in a signed match. Her seat, her next share and the public digest all follow
+// from the
 // entries that she was shown, and never from the server's summary of them.
 
 import { Alarm, SecretError } from "../errors.js";
@@ -18,7 +19,7 @@ export class Signer {
     return this.#parts.witness.outline.seatOf(this.#parts.playerId);
   }
 
-  /** Her seat's key and chain as the log has them, or null if she doesn't sign. */
+  /** The player's seat's key and chain as the log has them, or null if she doesn't sign. */
   get logged() {
     return this.#parts.witness.outline.signer(this.seat);
   }
@@ -31,7 +32,7 @@ export class Signer {
     return { publicKey, anchor, nonce };
   }
 
-  /** The caller sees to it that the log asks her for this, and that no entry comes meanwhile. */
+  /** Signs one step. The caller checks that the log asks for it, and lets no entry in meanwhile. */
   async prove(action, move = null) {
     const { matchId, witness, keepsakes } = this.#parts;
     await this.#requireNoAlarm();
@@ -50,7 +51,7 @@ export class Signer {
     return { seenVersion: statement.seenVersion, share, signature };
   }
 
-  /** The store may hold an alarm that another tab raised. */
+  /** Throws any stored alarm, which another tab may have raised. */
   async #requireNoAlarm() {
     const { matchId, witness, keepsakes } = this.#parts;
     if (witness.alarm) throw witness.alarm;
@@ -58,7 +59,7 @@ export class Signer {
     if (kept) throw new Alarm(matchId, kept);
   }
 
-  /** Whether one of her secrets gives the key and the chain that her seat committed to. */
+  /** Whether one of the player's secrets gives the key and the chain that her seat committed to. */
   async hasKeys() {
     const { publicKey, anchor, nonce } = this.logged;
     const fit = (keys) => keys?.publicKey === publicKey && keys.anchor === anchor;

@@ -41,7 +41,7 @@ export class Witness {
     return this.#sights.at(-1);
   }
 
-  /** Call it before asking the server anything, since another tab may add to the store. */
+  /** Reads what is stored on the match. Call it first, since another tab may have added to it. */
   async recall({ despiteAlarm }) {
     const alarm = await this.#keepsakes.alarm();
     this.alarm = alarm && new Alarm(this.#matchId, alarm);
@@ -96,7 +96,7 @@ export class Witness {
     this.#sights.push({ seenVersion: version, seenHash: hash, publicDigest });
   }
 
-  /** For an entry of any version. The receipt is kept even if it contradicts another. */
+  /** Checks and keeps the receipt of an entry of any version, even if it contradicts another. */
   async takeReceipt(entry) {
     const { version, hash, receipt } = entry;
     const earlier = this.#promised.get(version) ?? [];
@@ -125,7 +125,7 @@ export class Witness {
     }
   }
 
-  /** Takes the match as it is after the latest entry. `seat` is hers by the log. */
+  /** Takes the match as it is after the latest entry. `seat` is the player's by the log. */
   async takeView(view, seat) {
     const { version } = this;
     if (view.version !== version || view.hash !== this.latestSight?.seenHash) {

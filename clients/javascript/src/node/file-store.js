@@ -29,7 +29,7 @@ export class FileStore {
     return readFile(this.#path(key), "utf8").catch(ifMissing(null));
   }
 
-  /** A crash leaves the old value or the new, and never half of one. */
+  /** Stores a value atomically: a crash leaves the old value or the new, never half of one. */
   async set(key, value) {
     await this.#prepare();
     const draft = path.join(this.#folder, UNFINISHED + randomHex(8));
@@ -54,7 +54,7 @@ export class FileStore {
     return names.filter(isWanted).map(decodeURIComponent);
   }
 
-  /** The files' names tell whose matches these are. A folder that has other uses is left as it is. */
+  /** Creates the folder for its owner alone, since file names hold ids. An existing one is kept. */
   async #prepare() {
     if (this.#isPrepared) return;
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });

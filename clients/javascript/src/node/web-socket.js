@@ -9,7 +9,7 @@ export class WebSocket extends NodeSocket {
     this.on("error", () => {});
   }
 
-  /** A dead peer never answers the close frame, and waiting for it would keep the process alive. */
+  /** Closes without waiting for the peer, whose silence would keep the process alive. */
   close(...parameters) {
     super.close(...parameters);
     setTimeout(() => this.terminate(), 1000).unref();

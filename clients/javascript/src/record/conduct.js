@@ -23,7 +23,7 @@ const BEFORE_THE_START = [
   "AddShare",
 ];
 
-/** Every other command is a player's. */
+/** Who gives each command that is not a player's. */
 const ACTORS = {
   BotPlay: "BOT",
   ClockPlay: "CLOCK",
@@ -58,7 +58,7 @@ export class ConductChecker {
   /** The time of the latest entry. */
   at = -Infinity;
 
-  /** `outline` is the match just before the entry. */
+  /** Checks who gave an entry's command, and when. `outline` is the match just before it. */
   check(version, body, outline) {
     const fail = (code, what) => {
       throw new Impasse(code, version, `Entry ${version} ${what}.`);

@@ -3,7 +3,7 @@ import { Impasse, quoted } from "./findings.js";
 
 const SAMPLE_RANGE = 2 ** 48;
 
-/** `stirring` is the entropy's digests, or the shares that count. */
+/** The value of a draw. `stirring` is the entropy's digests, or the shares that count. */
 export function drawnValue(seed, stirring, { counter, n, bound }) {
   const key = hmac(seed, `chance:${stirring.join(",")}`);
   for (let attempt = 0; ; attempt++) {

@@ -56,7 +56,7 @@ function winnersWithout(outline, out) {
   return (left.length > 0 ? left : before).flat();
 }
 
-/** `outline` is the match just before the entry, and `previousAt` the time of the entry before. */
+/** Checks a resignation or forfeit. `outline` and `previousAt` are from the entry before. */
 export function checkEnding(version, body, outline, previousAt) {
   const fail = (code, what) => {
     throw new Impasse(code, version, `Entry ${version} ${what}.`);

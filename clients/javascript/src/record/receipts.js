@@ -87,7 +87,9 @@ function mayBePartOf(effects, digest) {
   return false;
 }
 
-/** The entry must be later than the backup, and whatever replaced it must be later than the receipt. */
+/**
+ * Whether a restore explains the receipt: its entry came after the backup, and was replaced later.
+ */
 function wasLostInRestore(record, told) {
   const lost = told.seedCommitment === record.seedCommitment ? told.version : 1;
   const replaced = entryOf(record, lost);

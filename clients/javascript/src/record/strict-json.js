@@ -55,7 +55,7 @@ export function readJson(content) {
   return document;
 }
 
-/** `JSON.parse` hides a repeated field, and how a number was written. */
+/** Refuses a repeated field or an odd number, both of which `JSON.parse` would hide. */
 function checkTokens(text) {
   const open = [];
   for (const [token, string, colon] of text.matchAll(TOKENS)) {

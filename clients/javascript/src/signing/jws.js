@@ -26,7 +26,7 @@ export function keysByThumbprint(jwks) {
   return new Map(usable.map((key) => [thumbprint(key), key]));
 }
 
-/** Null unless it is a compact JWS. Its signature is yet to be checked. */
+/** Takes a compact JWS apart, without checking its signature. Null for any other text. */
 export function readJws(compact) {
   try {
     const [header, payload, signature, ...more] = compact.split(".");
@@ -46,7 +46,7 @@ export function readJws(compact) {
   }
 }
 
-/** Null unless it is laid out as a receipt. */
+/** Takes a receipt apart, or gives null if it is not laid out as one. */
 export function readReceipt(compact) {
   const jws = readJws(compact);
   const isReceipt = jws?.type === "fairtable-receipt+jws" && Number.isInteger(jws.claims.version);

@@ -15,7 +15,7 @@ const LENGTH = 28;
 export class Secret {
   #symbols;
 
-  /** Takes it in any case, with or without spaces and dashes. */
+  /** Reads a code in any letter case, with or without spaces and dashes. */
   constructor(code) {
     const symbols = String(code)
       .replace(/[\s\p{Pd}]/gu, "")

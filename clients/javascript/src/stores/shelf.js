@@ -20,7 +20,7 @@ export class Shelf {
     await this.#store.set(this.#prefix + name, JSON.stringify(value));
   }
 
-  /** Leaves a value that is there already. Gives the one that is kept. */
+  /** Stores a value unless there is one already, and gives the one that is kept. */
   keep(name, value) {
     const setUnlessKept = async () => {
       const kept = await this.get(name);

@@ -32,7 +32,7 @@ logger = logging.getLogger("fairtable_client")
 
 
 class Api:
-    """`token` gives the current token. The session sets it."""
+    """Sends requests and retries them. `token` gives the current token, and the session sets it."""
 
     token: Callable[[], Awaitable[str | None]]
 
@@ -65,7 +65,10 @@ class Api:
         return await self._persist(lambda: self._transport.ask(query, variables, token))
 
     async def command(self, name: str, given: Json, selection: str, **beside: object) -> Json:
-        """Every try carries the same `commandId`. `beside` are the arguments beside `input`."""
+        """Sends a mutation, with the same `commandId` in every try.
+
+        `beside` are the arguments beside `input`.
+        """
         shared = (kind for kind, names in _INPUT_TYPES.items() if name in names)
         types = {"input": next(shared, f"{name[0].upper()}{name[1:]}Input") + "!"}
         types |= {key: _ARGUMENT_TYPES[key] for key, value in beside.items() if value}
@@ -88,7 +91,7 @@ class Api:
     async def stream(
         self, query: str, variables: Json, resume: Callable[[Json], Json] = lambda _: {}
     ) -> AsyncGenerator[Json]:
-        """`resume` gives the variables with which to go on after a message.
+        """Subscribes, and after a break goes on with the variables that `resume` gave last.
 
         A task of its own reads the socket, so that heartbeats are answered while the caller is
         busy, and `close` can end a stream that nobody is reading.

@@ -78,7 +78,7 @@ class Client:
         return await self._session.adopt(token.strip())
 
     async def recover(self, secret: str) -> Json:
-        """Signs a guest in on any device, where she can then sign for her seats."""
+        """Signs a guest in with a secret, which also lets this device sign for the guest's seats."""
         read = read_secret(secret)
         await self._api.end_streams()
         player = await self._session.begin("recover", "secret", read.recovery)
@@ -89,14 +89,14 @@ class Client:
         return await self._session.me()
 
     async def sign_out(self, *, everywhere: bool = False) -> None:
-        """Her secrets and receipts stay in the store."""
+        """Signs out. The player's secrets and receipts stay in the store."""
         await self._api.end_streams()
         if await self.me() is not None:
             await self._api.request(_SIGN_OUT, {"everywhere": everywhere})
         await self._session.end()
 
     async def delete_me(self) -> None:
-        """Erases her on the server, and forgets her secrets and receipts."""
+        """Erases the player on the server, and forgets the player's secrets and receipts."""
         kept = self._shelf.under("players", await self._session.player_id())
         await self._api.end_streams()
         await self._api.request("mutation { deleteMe { playerId } }")
@@ -105,26 +105,26 @@ class Client:
             await kept.delete(name)
 
     async def secret(self) -> str:
-        """The code to show her. From this call on, a guest's also works with `recover`."""
+        """The code to show the player. From this call on, a guest's also works with `recover`."""
         keyring = (await self._matches()).keyring
         if await self._session.is_guest():
             await keyring.enable_recovery()
         return str(await keyring.current())
 
     async def replace_secret(self) -> str:
-        """The old one stops signing her in, and is kept until its matches have ended."""
+        """Makes a new secret. The old one no longer signs in, and is kept until its matches end."""
         await (await self._matches()).keyring.make_current(Secret.generate(), recovers=False)
         return await self.secret()
 
     async def export_secrets(self) -> list[str]:
-        """All that her matches need, the current one first."""
+        """Every secret that the player's matches need, the current one first."""
         await self.secret()
         keyring = (await self._matches()).keyring
         await keyring.release_ended()
         return [str(secret) for secret in await keyring.all()]
 
     async def import_secret(self, secret: str) -> None:
-        """It becomes the current one if this device has none."""
+        """Adds a secret from another device. It becomes the current one if this device has none."""
         await (await self._matches()).keyring.add(read_secret(secret))
 
     async def create_match(
@@ -147,7 +147,7 @@ class Client:
         select: Select | None = None,
         **more: Any,
     ) -> LiveMatch:
-        """She signs if the match is signed, and adds entropy if it is not."""
+        """Joins a match. The seat signs if the match is signed, and adds entropy if it is not."""
         given = schema_names(more) | {"inviteCode": invite_code, "matchId": match_id}
         return await (await self._matches()).join(given, select)
 
@@ -157,11 +157,11 @@ class Client:
         return await (await self._matches()).rematch(match_id, select, signs=signs)
 
     async def open_match(self, match_id: str, *, select: Select | None = None) -> LiveMatch:
-        """A match in which she has a seat already, or which she may watch."""
+        """Follows a match in which the player has a seat already, or which the player may watch."""
         return await (await self._matches()).open(match_id, select)
 
     async def accept_other_device(self, match_id: str) -> None:
-        """Lifts `COMMITTED_ELSEWHERE`, once she says that a device of hers did it. Open it anew."""
+        """Lifts `COMMITTED_ELSEWHERE`, if the player's other device did it. Open the match again."""
         await (await self._matches()).accept_other_device(match_id)
 
     async def seek_match(
@@ -178,7 +178,7 @@ class Client:
         return Seek(self._api, await self._matches(), seek["id"], select, signs=signed)
 
     async def invitations(self) -> list[Json]:
-        """The matches that keep a seat for her. One with `rematchOf` is accepted by `rematch`."""
+        """The matches that keep a seat for the player. Accept one with `rematchOf` by `rematch`."""
         matches = await self._api.pages(_AWAITING_ME, "myMatches", {})
         return [match for match in matches if match["mySeat"] is None]
 
@@ -186,13 +186,13 @@ class Client:
         await self._api.command("declineSeat", {"matchId": match_id}, "__typename")
 
     async def my_turns(self) -> AsyncIterator[list[Json]]:
-        """The matches that await her: at once, and whenever that changes."""
+        """The matches that await the player: at once, and whenever that changes."""
         async with aclosing(self._api.stream(_MY_TURNS, {})) as stream:
             async for data in stream:
                 yield data["myTurns"]["nodes"]
 
     def my_notices(self, *, after: str | None = None) -> AsyncIterator[Json]:
-        """Those that concern her, from the first or after a `cursor`."""
+        """The notices that concern the player, from the first or after a `cursor`."""
         return own_notices(self._api, after)
 
     async def sign_in_player(self, external_id: str, name: str | None = None) -> Json:
@@ -218,7 +218,7 @@ class Client:
         return await (await self._matches()).receipts(match_id)
 
     async def verify_match(self, match_id: str) -> Verification:
-        """Checks the record against the server's keys, her seat's key and her receipts."""
+        """Checks a match's record against the server's keys, and the player's key and receipts."""
         return await (await self._matches()).verify(match_id)
 
     async def request(self, query: str, variables: Json | None = None) -> Json:

@@ -57,7 +57,7 @@ class Alarm(FairtableError):
 
 
 class SecretError(FairtableError):
-    """A text is no secret, or no secret on this device made her seat's key."""
+    """A text is no secret, or no secret on this device made the seat's key."""
 
     def __init__(self, message: str, reason: Literal["MALFORMED", "MISSING"]) -> None:
         super().__init__(message)

@@ -30,12 +30,12 @@ class Keyring:
         self._replaced = player.under("replaced")
 
     async def current(self) -> Secret:
-        """Makes one if she has none."""
+        """The player's current secret, which is made if there is none."""
         fresh = {"secret": str(Secret.generate()), "recovers": False}
         return Secret.read((await self._player.set_default("secret", fresh))["secret"])
 
     async def all(self) -> list[Secret]:
-        """The current one first."""
+        """All of the player's secrets, the current one first."""
         kept = await self._player.get("secret")
         held = [*([kept] if kept else []), *(await self._replaced.items()).values()]
         return list(dict.fromkeys(Secret.read(one["secret"]) for one in held))
@@ -58,14 +58,14 @@ class Keyring:
             await self._keep_for_open_matches(secret)
 
     async def release(self, match_id: str) -> None:
-        """For a match that has ended."""
+        """Forgets the replaced secrets that only this ended match still needed."""
         for kept in (await self._replaced.items()).values():
             if match_id in kept["matchIds"]:
                 others = [one for one in kept["matchIds"] if one != match_id]
                 await self._retire(kept["secret"], others)
 
     async def release_ended(self) -> None:
-        """For the matches that ended while this device did not follow them."""
+        """Does `release` for the matches that ended while this device did not follow them."""
         replaced = (await self._replaced.items()).values()
         needing = {match_id for kept in replaced for match_id in kept["matchIds"]}
         for match_id in needing and needing - set(await self._open_matches()):

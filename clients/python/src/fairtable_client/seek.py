@@ -24,7 +24,7 @@ class Seek:
         self._signs = signs
 
     async def met(self) -> LiveMatch | None:
-        """None if it was cancelled or expired. A fast seek is paired only during this call."""
+        """Waits for the match, or None if the seek ended. A fast seek is paired only meanwhile."""
         async with aclosing(self._api.stream(_UPDATES, {"id": self.id})) as updates:
             async for data in updates:
                 if match_id := data["seekUpdates"]["matchId"]:
@@ -32,5 +32,5 @@ class Seek:
         return None
 
     async def cancel(self) -> Json:
-        """Gives how the seek really ended: its `status` is `MET` if she was seated first."""
+        """Cancels the seek, and gives how it really ended: `MET` if the player was seated first."""
         return dict((await self._api.request(_CANCEL, {"id": self.id}))["cancelSeek"])

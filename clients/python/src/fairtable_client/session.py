@@ -68,7 +68,7 @@ class Session:
         return await self._switch_to(_renewable(credentials))
 
     async def adopt(self, token: str) -> Json:
-        """Only a guest's token can be renewed, and only trying tells which kind it is."""
+        """Signs in with a given token, and finds out by trying whether it can be renewed."""
         try:
             session = _renewable((await self._api.request_as(token, _RENEW, {}))["renewToken"])
         except ApiError as error:
@@ -110,7 +110,7 @@ class Session:
             return self._kept
 
     async def _renew_in_time(self) -> None:
-        """A client that only listens sends no request that would renew its token."""
+        """Renews the token before it expires, even if the client only listens."""
         while self._kept is not None:
             due = self._kept["renewAt"] / 1000 - time.time()
             await asyncio.sleep(min(due, _LONGEST_SLEEP_SECONDS) if due > 0 else 1)

@@ -17,16 +17,16 @@ class Store(Protocol):
     async def get(self, key: str) -> str | None: ...
 
     async def set(self, key: str, value: str) -> None:
-        """The value must be saved when this returns."""
+        """Stores a value, which must be saved when this returns."""
 
     async def delete(self, key: str) -> None:
-        """A missing key is no error."""
+        """Deletes a key. A missing key is no error."""
 
     async def keys(self, prefix: str) -> list[str]: ...
 
 
 class MemoryStore:
-    """Lasts as long as the process."""
+    """A store that lasts as long as the process."""
 
     def __init__(self) -> None:
         self._values: dict[str, str] = {}
@@ -72,7 +72,7 @@ class FileStore:
         return self._folder / quote(key, safe="")
 
     def _write(self, key: str, value: str) -> None:
-        """A crash leaves the old value or the new one, and never a part."""
+        """Writes a file atomically: a crash leaves the old value or the new one, and never a part."""
         descriptor, draft = tempfile.mkstemp(prefix=_UNFINISHED, dir=self._folder)
         with os.fdopen(descriptor, "wb") as file:
             file.write(value.encode())

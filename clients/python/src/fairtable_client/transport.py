@@ -99,7 +99,7 @@ class Transport:
         return document
 
     def _bad_answer(self, status: int, problem: Json) -> ApiError:
-        """For a problem document, or whatever a proxy sent."""
+        """The error for an answer that is no GraphQL: a problem document, or what a proxy sent."""
         if "code" in problem:
             return _refusal({"message": problem.get("detail"), "extensions": problem})
         if 300 <= status < 500 and status not in (408, 429):

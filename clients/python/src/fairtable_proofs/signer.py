@@ -1,4 +1,4 @@
-"""A client's part in a signed match, by the rules in docs/signed-matches.md.
+"""A client's part in a signed match, by the rules in docs/record.md.
 
 It takes no summary from the server. The player's seat, turn and next share, and the public digest,
 all follow from the entries, so a signature on a false history is of no use to the server.

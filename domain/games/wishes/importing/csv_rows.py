@@ -22,7 +22,7 @@ _BAD_QUOTES = 'a quote (") is not closed, or text follows it; double the quotes 
 
 
 def csv_rows(text: str) -> list[Row]:
-    """Starts at the header, if there is one. Raises `FaultyEdition`."""
+    """Splits a text into rows, from its header on if it has one. Raises `FaultyEdition`."""
     lines = [line + "\n" for line in _CODE_FENCE.sub("", text).split("\n")]
     delimiters = _DELIMITERS
     if declared := _DECLARED_DELIMITER.match(text):
@@ -46,7 +46,7 @@ def csv_rows(text: str) -> list[Row]:
 
 
 def _evidence(sample: list[list[str]]) -> tuple[int, int]:
-    """For a delimiter: the rows that it parts from a category, and those that it parts at all.
+    """Counts the rows in which a delimiter sets a category apart, and those that it splits at all.
 
     Either counts as none if it is so few that wishes with a comma would explain it.
     """
@@ -85,7 +85,7 @@ def _row(index: int, cells: list[str]) -> Row:
 
 
 def _require_sound_quotes(row_lines: list[str], delimiter: str) -> None:
-    """An open quote would swallow the rows below. Strict reading finds it, but allows no spaces."""
+    """Refuses a quote that is never closed, which would swallow the rows below it."""
     if '"' in row_lines[0]:
         bare = [line.replace(" ", "") for line in row_lines]
         if delimiter != "\t":

@@ -15,7 +15,7 @@ def is_marked(text: str) -> bool:
 
 
 def without_marks(texts: Sequence[str]) -> list[str]:
-    """A number must be part of a count, so that a lone `1. Platz` stays whole."""
+    """Removes a list's bullets and numbers. A number must be one of a series, unlike `1. Platz`."""
     doubtful = [_MARK.match(text) or _DOUBTFUL_MARK.match(text) for text in texts]
     all_count_up = sorted(map(_number, doubtful)) == [*range(1, len(texts) + 1)]
     marks = doubtful if all_count_up else [_MARK.match(text) for text in texts]
@@ -34,5 +34,5 @@ def without_marks(texts: Sequence[str]) -> list[str]:
 
 
 def _number(mark: re.Match[str] | None) -> int:
-    """0 for a bullet, or no mark."""
+    """The number in a list mark, or 0 for a bullet or no mark."""
     return int(mark["number"] or 0) if mark else 0

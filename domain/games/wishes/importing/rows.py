@@ -63,7 +63,7 @@ def names_both_columns(cells: Sequence[str]) -> bool:
 
 
 def names_colours(cells: Sequence[str]) -> bool:
-    """Any other heading must be short, so that no wish which lists colours passes for a header."""
+    """Whether the cells are a header of colours, and not a wish that happens to list some."""
     others = (cell for cell in cells if not category_in(cell))
     colours = set(map(category_in, cells)) - {None}
     return len(colours) > 2 and all(len(cell.split()) <= 2 for cell in others)

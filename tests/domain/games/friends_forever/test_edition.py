@@ -4,11 +4,11 @@ from msgspec.structs import replace
 from domain.editions.content import decode_edition
 from domain.games.friends_forever import GAME
 from domain.games.friends_forever.edition import Castle, FoeCard, FriendCard, Symbol
-from tests import ROOT
 from tests.domain.games.friends_forever.positions import (
     EDITION,
     STANDARD,
 )
+from tests.examples.pages import manual
 
 
 def with_space(index, **changes):
@@ -83,6 +83,6 @@ def test_the_summary_says_what_was_read():
 
 
 def test_the_example_on_the_rules_page_has_no_fault():
-    page = (ROOT / "docs/games/friends-forever.md").read_text("utf-8")
+    page = manual("games.md#Friends Forever")
     example = page.partition("```json")[2].partition("```")[0]
     assert not list(GAME.edition_faults(decode_edition(GAME, example.encode())))

@@ -2,10 +2,10 @@ import re
 
 from domain.editions.content import decode_edition
 from domain.games.wishes import GAME
-from tests import ROOT
 from tests.domain.games.wishes.sitting import Sitting
+from tests.examples.pages import manual
 
-MANUAL = (ROOT / "docs/games/wishes.md").read_text(encoding="utf-8")
+MANUAL = manual("games.md#300 Wishes")
 
 
 def test_the_manual_lists_every_rule():

@@ -1,9 +1,9 @@
 import re
 
 from service.api.rest.endpoints import ENDPOINTS
-from tests import ROOT
+from tests.examples.pages import manual
 
-MANUAL = (ROOT / "docs" / "rest.md").read_text(encoding="utf-8")
+MANUAL = manual("api.md#The REST API")
 
 
 def test_the_manuals_examples_run(api, monkeypatch):

@@ -57,7 +57,7 @@ class Following:
             self.announce()
 
     async def wait(self, test: Callable[[], object]) -> bool:
-        """False if the following ends first. Raises whatever ended it."""
+        """Waits until the test holds. False if the following ends first, or raises what ended it."""
         while self.failure is None and not test():
             if self.has_ended:
                 return False

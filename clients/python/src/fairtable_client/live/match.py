@@ -25,7 +25,7 @@ class LegalMove(dict[str, Any]):
 
 
 class LiveMatch:
-    """Get one from `Client`. It commits, reveals and signs for her seat unasked."""
+    """A match that is being followed. It commits, reveals and signs for the player's seat."""
 
     def __init__(
         self,
@@ -77,9 +77,9 @@ class LiveMatch:
             yield entries[given - 1]
 
     async def turns(self) -> AsyncIterator[list[Json]]:
-        """The legal moves, whenever she has a decision to make. It ends with the match.
+        """The legal moves, whenever the player has a decision to make. It ends with the match.
 
-        A decision comes again if a rival has changed her choices, or her move was refused.
+        A decision comes again if a rival has changed its choices, or the move was refused.
         """
         following, offered = self._following, None
 
@@ -123,13 +123,17 @@ class LiveMatch:
         return await self._command("invitePlayer", {"playerId": player_id, "seat": seat})
 
     async def leave(self) -> Json:
-        """Gives up her seat before the start, and stops following."""
+        """Gives up the player's seat before the start, and stops following."""
         entry = await self._alarming(self._seat.send("leaveMatch", {}))
         await self.close()
         return entry
 
     async def resign(self) -> Json:
-        """Unsigned after an alarm, or if this device lacks her secret."""
+        """Resigns the match.
+
+        The resignation is signed, unless an alarm was raised or this device lacks the player's
+        secret.
+        """
         return await self._alarming(self._seat.resign())
 
     async def verify(self) -> Verification:
@@ -193,7 +197,7 @@ class LiveMatch:
         return await self._seat.shown(await self._alarming(self._seat.send(name, given)))
 
     async def _alarming(self, work: Awaitable[Json]) -> Json:
-        """An alarm at a command's answer ends the streams too."""
+        """Ends the match's streams if the block raises an alarm."""
         try:
             return await work
         except Alarm as alarm:

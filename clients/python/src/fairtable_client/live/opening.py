@@ -21,7 +21,7 @@ _SEATING = f"entry {{ {ENTRY} }} match {{ matchId }}"
 
 
 class Matches:
-    """The matches of one player. `shelf` is her part of the store."""
+    """Opens one player's matches. `shelf` is that player's part of the store."""
 
     def __init__(self, api: Api, player_id: str, shelf: Shelf, keys: ServerKeys) -> None:
         self._api = api
@@ -35,7 +35,7 @@ class Matches:
         return await self._seated(answer, select, signs=given["signed"])
 
     async def join(self, given: Json, select: Select | None) -> LiveMatch:
-        """She sees the seed commitment first, or her entropy would protect nobody."""
+        """Joins a match, after reading its seed commitment, without which entropy protects nobody."""
         terms = await self._terms(given)
         witness = await self._witness(terms["matchId"])
         await witness.see_commitment(terms["seedCommitment"])
@@ -92,7 +92,8 @@ class Matches:
         match_id = answer["match"]["matchId"]
         await (await self._witness(match_id)).see_entry(answer["entry"], entropy)
         if not signs:
-            await self._kept(match_id).delete("signs")  # She may have sat here before, and signed.
+            # The player may have had a signing seat in this match before.
+            await self._kept(match_id).delete("signs")
         return await self.open(match_id, select, signs=signs)
 
     async def _terms(self, given: Json) -> Json:

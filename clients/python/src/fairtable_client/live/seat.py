@@ -12,7 +12,7 @@ from fairtable_client.live.following import Following
 from fairtable_client.live.signing import Signing
 from fairtable_client.live.witness import Witness
 
-# The match went on without her, and a later entry says how.
+# These refusals mean that the match went on without the command, and a later entry says how.
 _OVERTAKEN = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_STATUS")
 
 
@@ -28,7 +28,7 @@ class Seat:
         self._playing = asyncio.Lock()
 
     async def send(self, name: str, given: Json, proof: Json | None = None) -> Json:
-        """Gives the entry. The view may not include it yet."""
+        """Sends a command, and gives its entry. The view may not include it yet."""
         given = {"matchId": self._witness.match_id, **given}
         answer = await self._api.command(
             name, given, f"entry {{ {self._entry_fields} }}", proof=proof
@@ -61,12 +61,12 @@ class Seat:
         return entry if self._following.has_ended else await self.shown(entry)
 
     async def finish_last_move(self) -> None:
-        """For a move that she signed before a restart, and whose outcome she never learned."""
+        """Sends again a move that was signed before a restart, and whose outcome is unknown."""
         if earlier := await self._signing.unanswered_move():
             await self._send_again(earlier)
 
     async def do_duties(self) -> None:
-        """Sends what the opening needs of her, until it needs nothing."""
+        """Commits and reveals for the seat, until the opening needs nothing more from it."""
         while not self._following.has_ended:
             version = self._following.view["version"]
             try:

@@ -11,7 +11,7 @@ from fairtable_client.shelf import Shelf
 
 
 class ServerKeys:
-    """The server's public keys. They are kept, as it may drop a key that signed her receipts."""
+    """The server's public keys. They are stored, since it may drop one that signed a receipt."""
 
     def __init__(self, api: Api, shelf: Shelf) -> None:
         self._api = api
@@ -37,7 +37,7 @@ async def kept_receipts(shelf: Shelf) -> list[Json]:
 
 
 class Witness:
-    """`shelf` is her part of the store for this match."""
+    """Checks what the server says of one match. `shelf` is that match's part of the store."""
 
     def __init__(self, match_id: str, shelf: Shelf, keys: ServerKeys) -> None:
         self.match_id = match_id
@@ -79,7 +79,7 @@ class Witness:
             await self.raise_alarm("COMMITMENT_CHANGED", None, message)
 
     async def see_entry(self, entry: Json, entropy: str | None = None) -> None:
-        """`entropy` is what she sent with the command that made this entry."""
+        """Checks an entry and keeps its receipt. `entropy` is what its command sent, if any."""
         version, claims = entry["version"], await self._genuine_claims(entry)
         before = self._told.setdefault(version, claims)
         same = ("hash", "publicEffectsDigest")
