@@ -30,7 +30,9 @@ async def open_session(url: str, seconds: float | None = None) -> aiohttp.Client
 
 
 def _proxy_for(url: str) -> str | None:
-    """The proxy for a URL, if any. aiohttp's `trust_env` would look it up again for each request."""
+    """The proxy for a URL, if any. aiohttp's `trust_env` would look it up again
+    for each request.
+    """
     parts, proxies = urlsplit(url), getproxies()
     proxy = proxies.get(parts.scheme) or proxies.get("all")
     is_local = parts.hostname in ("127.0.0.1", "::1", "localhost")

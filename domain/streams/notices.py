@@ -97,7 +97,10 @@ class Notice(Value, frozen=True, kw_only=True):
 
 
 def fingerprint_of(event: Event) -> str:
-    """What a cursor keeps of an event. For an entry that is its public hash, which hides its move."""
+    """What a cursor keeps of an event.
+
+    For an entry that is its public hash, which hides its move.
+    """
     if isinstance(event, Link):
         return sha256_hex(event.hash.encode())[:16]
     return sha256_hex(encode_event(event))[:16]

@@ -51,7 +51,9 @@ class Terms(Value, frozen=True):
         return self.clock_seconds is not None and self.clock_seconds < SHORTEST_SLOW_CLOCK
 
     def replaces(self, older: "Terms") -> bool:
-        """Whether a new seek cancels an older one: two fast ones do, as do two with the same terms."""
+        """Whether a new seek cancels an older one: two fast ones do, as do two with
+        the same terms.
+        """
         return self == older or (self.is_fast and older.is_fast)
 
 

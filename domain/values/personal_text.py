@@ -22,7 +22,10 @@ WITHHELD = PersonalText("")
 
 
 def text_digest(salt: bytes, text: str) -> str:
-    """The digest that stands for a text. Its salt is erased with it, so no guess can be confirmed."""
+    """The digest that stands for a text.
+
+    Its salt is erased with it, so no guess can be confirmed.
+    """
     return sha256_hex(salt + text.encode())
 
 

@@ -29,7 +29,9 @@ class Change(NamedTuple):
 
     @property
     def is_notable(self) -> bool:
-        """Whether the entry changed more than whose turn it is, so that the index must record it."""
+        """Whether the entry changed more than whose turn it is, so that the index
+        must record it.
+        """
         before, after = self.before, self.after
         if before is None or after is None:
             return False

@@ -107,7 +107,9 @@ class Signals:
                     listener(message)
 
     async def _require_same_node(self, reconnections: int) -> None:
-        """Raises once Redis may have failed over, since this connection would be to the old node."""
+        """Raises once Redis may have failed over, since this connection would be
+        to the old node.
+        """
         while self._keyspace.reconnections == reconnections:  # noqa: ASYNC110
             await asyncio.sleep(_RECONNECT_SECONDS)
         raise ConnectionResetError

@@ -34,7 +34,9 @@ class Archive:
     log: Log
 
     async def evidence(self, match_id: str) -> Evidence:
-        """Reads a match's entries, seed and edition for an audit, leaving out what can't be read."""
+        """Reads a match's entries, seed and edition for an audit, leaving out what
+        can't be read.
+        """
         links: list[Link] = []
         for event in await self.log.stored(match_stream(match_id)):
             with suppress(DamagedLog):

@@ -21,7 +21,10 @@ class RematchTerms:
     now: Now
 
     async def same_again(self, old: Match) -> cmd.CreateMatch:
-        """The command that repeats a match. If that is rated, a named first seat moves on by one."""
+        """The command that repeats a match.
+
+        If that is rated, a named first seat moves on by one.
+        """
         (entry,) = await self.reader.entries(old, 0, 1)
         terms, outline = entry.body.command, old.outline
         assert isinstance(terms, cmd.CreateMatch)

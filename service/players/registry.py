@@ -96,7 +96,9 @@ class Players:
         await self._streams.change(player_stream(player_id), unless_gone, words)
 
     async def follow_name(self, seen: Player, name: str, named_at: datetime) -> None:
-        """Takes the provider's name for a player, unless the name was set here or has just changed."""
+        """Takes the provider's name for a player, unless the name was set here or
+        has just changed.
+        """
         row = TextRow.salted(seen.id, name)
 
         def decide(player: Player, _: list[Event]) -> Event | None:
@@ -114,7 +116,9 @@ class Players:
         )
 
     async def note_erasure(self, player_id: str) -> list[PlayerErased]:
-        """Logs an erasure, which ends the player's tokens and lists the texts still to be deleted."""
+        """Logs an erasure, which ends the player's tokens and lists the texts still
+        to be deleted.
+        """
         stream = player_stream(player_id)
 
         async def decide(events: list[Event]) -> list[Event]:

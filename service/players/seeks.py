@@ -74,7 +74,9 @@ class Seeks:
         raise Refusal(Code.RATE_LIMITED, problem, retry_after=1)
 
     async def close(self, seek_id: str, status: SeekStatus) -> Seek:
-        """Closes a seek, and gives it as it ended, which may have been in another way just before."""
+        """Closes a seek, and gives it as it ended, which may have been in another
+        way just before.
+        """
 
         async def decide(events: list[Event]) -> list[Event]:
             seek = Seek.of(events)
@@ -89,7 +91,10 @@ class Seeks:
         return [seek for seek in await asyncio.gather(*map(self._as_it_is, seek_ids)) if seek]
 
     async def _as_it_is(self, seek_id: str) -> Seek | None:
-        """The seek's current state. A closed seek never changes, so only an open one needs the log."""
+        """The seek's current state.
+
+        A closed seek never changes, so only an open one needs the log.
+        """
         seek = await self.find(seek_id)
         return seek if seek and seek.closed else await self.logged(seek_id)
 

@@ -128,7 +128,10 @@ class Server(uvicorn.Server):
             yield
 
     def handle_exit(self, sig: int, frame: object) -> None:
-        """Starts to shut down. Stock uvicorn raises the signal again, which would skip our cleanup."""
+        """Starts to shut down.
+
+        Stock uvicorn raises the signal again, which would skip our cleanup.
+        """
         self.force_exit = self.should_exit and sig == signal.SIGINT
         self.should_exit = True
 

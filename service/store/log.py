@@ -63,7 +63,10 @@ class Log:
         await self._committer.run(self._database.confirm_durable)
 
     async def rehearse(self, *, with_rows: bool) -> None:
-        """Tries an append without storing anything. Raises `DatabaseUnavailable` if it would fail."""
+        """Tries an append without storing anything.
+
+        Raises `DatabaseUnavailable` if it would fail.
+        """
 
         def rehearsal() -> None:
             # `is_failing` is read and set on the thread, so that each try knows of the one before.

@@ -107,7 +107,10 @@ class Streams:
             raise
 
     async def confirm_durable(self) -> None:
-        """Waits for the standbys. Call it before acknowledging a command that was already logged."""
+        """Waits for the standbys.
+
+        Call it before acknowledging a command that was already logged.
+        """
         await self._log.confirm_durable()
 
     async def project(self, committed: Notification, snapshot: bytes = b"") -> None:

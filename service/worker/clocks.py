@@ -41,7 +41,9 @@ class Clocks(Duty):
                 await self.writer.submit(order)
 
     async def give_back_after_outages(self) -> None:
-        """Extends every clock as soon as an outage is recorded, so players see their new deadlines."""
+        """Extends every clock as soon as an outage is recorded, so players see their
+        new deadlines.
+        """
         while True:
             await self._uptime.recorded_outage.wait()
             try:

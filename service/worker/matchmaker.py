@@ -21,7 +21,7 @@ from service.players.seeks import Seeks
 from service.settings.seating import Seating
 from service.store.index import Index
 from service.store.time import Now
-from service.usecases.seating.meeting_seeks import MeetingSeeks
+from service.usecases.quick_match.meeting_seeks import MeetingSeeks
 
 LONGEST_ABSENCE = timedelta(minutes=1)
 """How long a seek for a fast game waits for its player to reconnect."""

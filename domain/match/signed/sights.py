@@ -44,7 +44,9 @@ def unsighted(outline: Outline) -> Outline:
 
 
 def _oldest_needed(outline: Outline, signing: Signing) -> int:
-    """The oldest version that any proof may still name: the freeze, or a seat's last signed entry."""
+    """The oldest version that any proof may still name: the freeze, or a seat's
+    last signed entry.
+    """
     frozen = signing.frozen_version
     if frozen is None or outline.is_over:
         return outline.version

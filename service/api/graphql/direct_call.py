@@ -52,7 +52,9 @@ class DirectCall(NamedTuple):
         return cls(root, operation, names, required)
 
     def arguments(self, variables: dict[str, Any]) -> dict[str, Any] | None:
-        """The handler's arguments, or None if they need GraphQL's own coercion or error messages."""
+        """The handler's arguments, or None if they need GraphQL's own coercion or
+        error messages.
+        """
         if None in map(variables.get, self.required):
             return None
         given = {

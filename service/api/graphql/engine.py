@@ -33,7 +33,10 @@ class Engine:
         return operation is not None and operation.kind is OperationType.MUTATION
 
     async def admit(self, request: Request, caller: Caller) -> PreparedOperation:
-        """Checks the request against every limit. Raises a `Refusal` if the caller is over a rate."""
+        """Checks the request against every limit.
+
+        Raises a `Refusal` if the caller is over a rate.
+        """
         operation = self._documents.known(request)
         if operation is None:
             # At its worst, validation grows with the square of a document's length.

@@ -187,7 +187,9 @@ class Connection:
             self._start(message)
 
     def _begin_at_once(self, frame: bytes) -> bool:
-        """Starts an operation directly, if it is one that `_handle` would start without any error."""
+        """Starts an operation directly, if it is one that `_handle` would start
+        without any error.
+        """
         if self._gate.in_flight.is_full or len(self._tasks) >= self._limits.max_socket_operations:
             return False
         with suppress(Refusal):

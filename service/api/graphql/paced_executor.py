@@ -51,7 +51,9 @@ class PacedExecutor(PlanningExecutor):
         nodes: Any,
         position_context: Any,
     ) -> list[Any]:
-        """Completes a page a few items at a time, since gathering many tasks holds the event loop."""
+        """Completes a page a few items at a time, since gathering many tasks holds
+        the event loop.
+        """
         if isinstance(nodes, ListedMatches) and self._needs_states(details):
             nodes = await nodes.folded()
         made: list[Any] = []

@@ -25,7 +25,9 @@ class Init(_Tagged, tag="connection_init"):
     payload: dict[str, Any] | None = None
 
     def authorization(self) -> str | None:
-        """The token in a `connection_init` payload, in any letter case, at the top or in `headers`."""
+        """The token in a `connection_init` payload, in any letter case, at the top
+        or in `headers`.
+        """
         payload = self.payload or {}
         for fields in (payload, payload.get("headers")):
             for name, value in fields.items() if isinstance(fields, dict) else ():

@@ -11,7 +11,7 @@ from service.api.routes import Delete, Get, Post
 from service.api.types.seeks import Seek
 from service.limits.costs import Cost
 from service.players.auth.caller import Caller
-from service.usecases.seating.seeking import Seeking
+from service.usecases.quick_match.seeking import Seeking
 
 _SeekId = Annotated[Id, doc("The seek's id.")]
 _READS_HER_SEEKS = Cost(points=2000)

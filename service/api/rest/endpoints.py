@@ -85,7 +85,9 @@ class Endpoint:
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
-        """The endpoint's parameters: those of the path, the query and the headers, in that order."""
+        """The endpoint's parameters: those of the path, the query and the headers,
+        in that order.
+        """
         found = [*filter(None, map(self._parameter, self._arguments))]
         return tuple(sorted(found, key=lambda parameter: [*Place].index(parameter.place)))
 

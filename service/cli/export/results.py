@@ -57,7 +57,9 @@ class ResultRows:
         return [_csv(_rows(outlines[one], one in voided, names)) for one in match_ids]
 
     async def _names(self, players: set[str]) -> dict[str, str]:
-        """Reads players' names from the database, since a long export would fill Redis with them."""
+        """Reads players' names from the database, since a long export would fill
+        Redis with them.
+        """
         stored, digests = await self._ends.whole(map(player_stream, players)), {}
         for player in players:
             with suppress(ValueError):

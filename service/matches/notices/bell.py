@@ -32,7 +32,10 @@ class NoticeBell:
         return bool(self._listeners)
 
     def hurry(self, position: int) -> None:
-        """Says that this process's indexer has moved on. Other processes find that out by polling."""
+        """Says that this process's indexer has moved on.
+
+        Other processes find that out by polling.
+        """
         self._told = position
         self._hurry.set()
 

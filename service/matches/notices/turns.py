@@ -39,7 +39,10 @@ class Turns:
         self._deriving = asyncio.Lock()
 
     async def among(self, events: Sequence[Notification]) -> list[Notice]:
-        """The TURN_BEGAN notices of events that the index has passed. A damaged entry gives none."""
+        """The TURN_BEGAN notices of events that the index has passed.
+
+        A damaged entry gives none.
+        """
         topic = topic_of(Link)
         links = {(one.id, hash(one.state)): one for one in events if one.topic == topic}
         async with self._deriving:

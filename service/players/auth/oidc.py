@@ -38,7 +38,9 @@ class _Standard(msgspec.Struct):
     nbf: float = 0
 
     def issued_at(self, now: datetime) -> datetime | None:
-        """The token's `iat`, but never far in the future, where it would outrank every later token."""
+        """The token's `iat`, but never far in the future, where it would outrank
+        every later token.
+        """
         if self.iat is None:
             return None
         return datetime.fromtimestamp(min(max(self.iat, 0), (now + _CLOCK_SKEW).timestamp()), UTC)

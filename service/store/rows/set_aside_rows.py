@@ -6,13 +6,6 @@ from typing import NamedTuple
 
 from service.store.database import Database, Row
 
-SET_ASIDE_TABLE = (
-    """CREATE TABLE matches_set_aside (
-        match_id text PRIMARY KEY, game text NOT NULL, method text NOT NULL,
-        interruptions integer NOT NULL
-    )""",
-)
-
 _SAVE = """INSERT INTO main.matches_set_aside VALUES (?, ?, ?, ?) ON CONFLICT (match_id)
     DO UPDATE SET interruptions = excluded.interruptions
     WHERE matches_set_aside.interruptions < excluded.interruptions"""

@@ -18,7 +18,10 @@ class KeyKind(StrEnum):
 
 
 class SignInKeys:
-    """The secrets and external ids that sign players in. Each player has one of each kind at most."""
+    """The secrets and external ids that sign players in.
+
+    Each player has one of each kind at most.
+    """
 
     def __init__(self, rows: OwnedRows, secret: ServerSecret) -> None:
         self._rows = rows

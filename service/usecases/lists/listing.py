@@ -88,7 +88,10 @@ class Listing:
     async def my_turns(
         self, caller: Caller, first: int, *, invitations: bool = False
     ) -> AsyncGenerator[Page[MatchView], None]:
-        """The matches that await the caller: now, and after each change. Bad input raises at once."""
+        """The matches that await the caller: now, and after each change.
+
+        Bad input raises at once.
+        """
         player = caller.require_player()
         PageRequest.checked(None, first, self.limits)
         return self._live(

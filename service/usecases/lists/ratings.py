@@ -44,7 +44,10 @@ class Ratings:
     async def results(
         self, caller: Caller, player_id: str, after: str | None, first: int
     ) -> Page[ResultView]:
-        """A player's results. Private ones show only to that player, a service and their referees."""
+        """A player's results.
+
+        Private ones show only to that player, a service and their referees.
+        """
         is_hers = caller.require_player() == player_id
         sees_all = is_hers or caller.is_service or caller.referees(group=None)
         request = PageRequest.checked(after, first, self.limits)

@@ -123,7 +123,10 @@ class Disputing:
     async def void(
         self, outline: Outline, referee: str, words: str, command_id: str | None
     ) -> None:
-        """Voids a result. The caller must already be known as a referee of the match, or a service."""
+        """Voids a result.
+
+        The caller must already be known as a referee of the match, or a service.
+        """
 
         async def decide(docket: Docket, text: PersonalText, digest: str | None) -> Sequence[Event]:
             docket.require_may_void(outline)

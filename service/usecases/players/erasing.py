@@ -38,7 +38,10 @@ class Erasing:
         return Erasure(player_id, first.at)
 
     async def remove_words(self, player_id: str) -> None:
-        """Deletes an erased player's words and keys. Raises `RedisAway` if Redis still has copies."""
+        """Deletes an erased player's words and keys.
+
+        Raises `RedisAway` if Redis still has copies.
+        """
         try:
             noted = await self.players.note_erasure(player_id)
             digests = [text.digest for note in noted for text in note.texts]

@@ -48,7 +48,10 @@ class SigningIn:
             )
 
     def renew_token(self, caller: Caller) -> Credentials:
-        """Renews a guest's token. An official's role ends with the token that the operator issued."""
+        """Renews a guest's token.
+
+        An official's role ends with the token that the operator issued.
+        """
         caller.require_player()
         if not caller.is_guest:
             raise Refusal(Code.FORBIDDEN, "Only guests renew here. Ask whoever issued your token.")
@@ -66,7 +69,10 @@ class SigningIn:
         return sorted(caller.roles)
 
     async def sign_in_player(self, external_id: str, name: str | None) -> Credentials:
-        """Gives a token for a studio's user. An odd name is cleaned, so that it keeps nobody out."""
+        """Gives a token for a studio's user.
+
+        An odd name is cleaned, so that it keeps nobody out.
+        """
         name = tidy_name(checked_key("name", name), self.limits) if name else ""
         player_id = await self.finding.by_external_id(external_id)
         if player_id is None:

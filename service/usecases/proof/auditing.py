@@ -21,7 +21,10 @@ class Auditing:
     catalogue: Catalogue
 
     async def audit(self, match_id: str, *, reaches: int = 0) -> Audit:
-        """Audits a match from the log. `reaches` is a version that the match is known to have had."""
+        """Audits a match from the log.
+
+        `reaches` is a version that the match is known to have had.
+        """
         audit = await self.judge(match_id, await self.archive.evidence(match_id), reaches)
         if not audit.ok:
             metrics.AUDITS_FAILED.inc()
@@ -30,7 +33,10 @@ class Auditing:
         return audit
 
     async def judge(self, match_id: str, evidence: Evidence, reaches: int = 0) -> Audit:
-        """Audits what was read. Until the log says that the match is over, findings name no secret."""
+        """Audits what was read.
+
+        Until the log says that the match is over, findings name no secret.
+        """
         links, seed, editions = evidence
         check = partial(audit_match, match_id, links, seed, self.catalogue, editions.get)
         audit = await asyncio.to_thread(check, reaches=reaches, discreet=not evidence.is_over)

@@ -52,10 +52,12 @@ class Inviting:
 
         async def approve() -> Sequence[Event]:
             await self._require_welcome(host, player_id, match_id)
-            is_stranger = not await self.index.read(have_played, player_id, host)
-            if not await self._has_room(player_id, Counted(host, is_stranger, match_id, key)):
-                raise _unwelcome()
-            return ()
+            # The index may not yet know of their first match, so it catches up before a refusal.
+            for ask in (self.index.glance, self.index.read):
+                is_stranger = not await ask(have_played, player_id, host)
+                if await self._has_room(player_id, Counted(host, is_stranger, match_id, key)):
+                    return ()
+            raise _unwelcome()
 
         order = Order(match_id, command, host, command_id, approval=approve)
         return await self.playing.carry_out(order)

@@ -88,7 +88,10 @@ class Opening:
         return await self.playing.carry_out(order)
 
     async def invitation(self, caller: Caller, code: str) -> InvitationView:
-        """What an invite code leads to. Links get passed on, so names show only before the start."""
+        """What an invite code leads to.
+
+        Links get passed on, so names show only before the start.
+        """
         match = await self.reader.latest(await self._invited_to(code))
         is_inviting = match.outline.status is MatchStatus.WAITING
         return InvitationView(

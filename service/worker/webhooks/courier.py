@@ -53,7 +53,10 @@ class Courier:
         self._now = now
 
     async def run(self) -> None:
-        """Delivers an endpoint's notices for ever. Call it only while holding the endpoint's lease."""
+        """Delivers an endpoint's notices for ever.
+
+        Call it only while holding the endpoint's lease.
+        """
         news = asyncio.Event()
         async with sender_to(self._receiver.url, self._keys) as sender:
             with self._bell.listening(None, news.set):
@@ -74,7 +77,9 @@ class Courier:
             return False
 
     async def _send_batch(self, sender: Sender) -> bool:
-        """Sends new notices, and only then moves the endpoint's place, so most need no outbox row."""
+        """Sends new notices, and only then moves the endpoint's place, so most need
+        no outbox row.
+        """
         name, now = self._receiver.name, milliseconds(self._now())
         place, waiting = await self._rows.standing(name)
         due = await self._rows.due(name, now, _BATCH) if waiting else []

@@ -42,7 +42,9 @@ class Sender:
         return None if 200 <= reply.status < 300 else f"status {reply.status}"
 
     def _headers(self, notice_id: str, body: bytes) -> dict[str, str]:
-        """The request's headers, with a signature for each secret, so that secrets can be rotated."""
+        """The request's headers, with a signature for each secret, so that secrets
+        can be rotated.
+        """
         sent_at = str(int(time.time()))
         signed = f"{notice_id}.{sent_at}.".encode() + body
         # `hmac.digest` would give up the GIL, and then have to wait for it.

@@ -12,8 +12,8 @@ from projections.redis.presence import Presence
 from service.players.seeks import Seeks
 from service.settings.seating import Seating
 from service.store.index import Index
-from service.usecases.seating.meeting_seeks import MeetingSeeks
-from service.usecases.seating.seeking import PRESENCE_SECONDS
+from service.usecases.quick_match.meeting_seeks import MeetingSeeks
+from service.usecases.quick_match.seeking import PRESENCE_SECONDS
 from service.worker.matchmaker import LONGEST_ABSENCE, Matchmaker
 from tests.harness import Party, eventually, refused
 from tests.harness.company import (
@@ -135,7 +135,7 @@ def test_bots_take_the_empty_seats_after_her_time(replicas, ada):
 def test_a_fast_seek_is_not_paired_while_its_player_is_away(
     replicas, ada, bea, monkeypatch, transport
 ):
-    monkeypatch.setattr("service.usecases.seating.seeking.PRESENCE_SECONDS", 600)
+    monkeypatch.setattr("service.usecases.quick_match.seeking.PRESENCE_SECONDS", 600)
 
     def is_present(sought):
         now = replicas.time().timestamp()

@@ -78,7 +78,9 @@ class Client:
         return await self._session.adopt(token.strip())
 
     async def recover(self, secret: str) -> Json:
-        """Signs a guest in with a secret, which also lets this device sign for the guest's seats."""
+        """Signs a guest in with a secret, which also lets this device sign for the
+        guest's seats.
+        """
         read = read_secret(secret)
         await self._api.end_streams()
         player = await self._session.begin("recover", "secret", read.recovery)
@@ -161,7 +163,10 @@ class Client:
         return await (await self._matches()).open(match_id, select)
 
     async def accept_other_device(self, match_id: str) -> None:
-        """Lifts `COMMITTED_ELSEWHERE`, if the player's other device did it. Open the match again."""
+        """Lifts `COMMITTED_ELSEWHERE`, if the player's other device did it.
+
+        Open the match again.
+        """
         await (await self._matches()).accept_other_device(match_id)
 
     async def seek_match(

@@ -72,7 +72,9 @@ class FileStore:
         return self._folder / quote(key, safe="")
 
     def _write(self, key: str, value: str) -> None:
-        """Writes a file atomically: a crash leaves the old value or the new one, and never a part."""
+        """Writes a file atomically: a crash leaves the old value or the new one,
+        and never a part.
+        """
         descriptor, draft = tempfile.mkstemp(prefix=_UNFINISHED, dir=self._folder)
         with os.fdopen(descriptor, "wb") as file:
             file.write(value.encode())

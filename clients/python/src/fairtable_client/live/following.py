@@ -57,7 +57,10 @@ class Following:
             self.announce()
 
     async def wait(self, test: Callable[[], object]) -> bool:
-        """Waits until the test holds. False if the following ends first, or raises what ended it."""
+        """Waits until the test holds.
+
+        False if the following ends first, or raises what ended it.
+        """
         while self.failure is None and not test():
             if self.has_ended:
                 return False

@@ -35,7 +35,9 @@ class Matches:
         return await self._seated(answer, select, signs=given["signed"])
 
     async def join(self, given: Json, select: Select | None) -> LiveMatch:
-        """Joins a match, after reading its seed commitment, without which entropy protects nobody."""
+        """Joins a match, after reading its seed commitment, without which entropy
+        protects nobody.
+        """
         terms = await self._terms(given)
         witness = await self._witness(terms["matchId"])
         await witness.see_commitment(terms["seedCommitment"])

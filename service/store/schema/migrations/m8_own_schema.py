@@ -4,8 +4,8 @@ Their processes can then neither read the log nor write any table. The ledger of
 `public`, where it tells them that they are too old. Otherwise they would start on an empty store.
 """
 
-from service.store.schema.chain import QUICK_CHAIN_IN_POSTGRES
-from service.store.schema.commits import APPEND_EVENTS
+from service.store.schema.migrations.m3_commits import APPEND_EVENTS
+from service.store.schema.migrations.m7_chain import QUICK_CHAIN_IN_POSTGRES
 
 _SCHEMA = "fairtable_v3"
 # Transactions of running processes begin with one of the first three, so deadlocks are rare.

@@ -1,24 +1,4 @@
-"""The numbered migrations. A released one never changes."""
-
-from typing import NamedTuple
-
-from service.store.rows.set_aside_rows import SET_ASIDE_TABLE
-from service.store.schema.accounts import ACCOUNTS
-from service.store.schema.chain import QUICK_CHAIN_IN_POSTGRES
-from service.store.schema.commits import COMMITS_IN_POSTGRES, COMMITS_IN_SQLITE
-from service.store.schema.index import INDEX_IN_POSTGRES, INDEX_IN_SQLITE
-from service.store.schema.notices import NOTICES
-from service.store.schema.own_schema import OWN_SCHEMA_IN_POSTGRES
-
-
-class Migration(NamedTuple):
-    number: int
-    name: str
-    oldest_release: str
-    """The oldest release that can still run once this is applied."""
-    postgres: tuple[str, ...]
-    sqlite: tuple[str, ...]
-
+"""The log with its triggers, and the tables of personal text and of uptime."""
 
 _PERSONAL_TEXTS = (
     """CREATE TABLE personal_texts (
@@ -104,37 +84,5 @@ _LOG_IN_SQLITE = (
         BEGIN SELECT RAISE(ABORT, 'the event does not follow its predecessor'); END""",
 )
 
-MIGRATIONS = (
-    Migration(
-        1,
-        "the log, personal texts and uptime",
-        oldest_release="1.0.0",
-        postgres=_LOG_IN_POSTGRES + _PERSONAL_TEXTS + _UPTIME,
-        sqlite=_LOG_IN_SQLITE + _PERSONAL_TEXTS + _UPTIME,
-    ),
-    Migration(
-        2, "the index", oldest_release="1.0.0", postgres=INDEX_IN_POSTGRES, sqlite=INDEX_IN_SQLITE
-    ),
-    Migration(
-        3,
-        "bounded appends and trial commits",
-        oldest_release="1.0.0",
-        postgres=COMMITS_IN_POSTGRES,
-        sqlite=COMMITS_IN_SQLITE,
-    ),
-    Migration(
-        4, "sign-in keys and blocks", oldest_release="1.0.0", postgres=ACCOUNTS, sqlite=ACCOUNTS
-    ),
-    Migration(
-        5,
-        "matches set aside",
-        oldest_release="1.0.0",
-        postgres=SET_ASIDE_TABLE,
-        sqlite=SET_ASIDE_TABLE,
-    ),
-    Migration(6, "notices and webhooks", oldest_release="1.0.0", postgres=NOTICES, sqlite=NOTICES),
-    Migration(
-        7, "a quicker chain", oldest_release="1.0.0", postgres=QUICK_CHAIN_IN_POSTGRES, sqlite=()
-    ),
-    Migration(8, "format 3", oldest_release="2.0.0", postgres=OWN_SCHEMA_IN_POSTGRES, sqlite=()),
-)
+FIRST_IN_POSTGRES = _LOG_IN_POSTGRES + _PERSONAL_TEXTS + _UPTIME
+FIRST_IN_SQLITE = _LOG_IN_SQLITE + _PERSONAL_TEXTS + _UPTIME
