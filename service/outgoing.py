@@ -14,11 +14,13 @@ FAILURES = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, Valu
 _IDLE_SECONDS = 4.0
 
 
-async def open_session(url: str, seconds: float | None = None) -> aiohttp.ClientSession:
+async def open_session(
+    url: str, seconds: float | None = None, *, is_direct: bool = False
+) -> aiohttp.ClientSession:
     """A session for that server, which trusts the system's certificates and keeps no cookies."""
     # Both may read files, which would hold up every match.
     trust = await asyncio.to_thread(ssl.create_default_context)
-    proxy = await asyncio.to_thread(_proxy_for, url)
+    proxy = None if is_direct else await asyncio.to_thread(_proxy_for, url)
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(ssl=trust, keepalive_timeout=_IDLE_SECONDS),
         proxy=proxy,
@@ -35,7 +37,6 @@ def _proxy_for(url: str) -> str | None:
     """
     parts, proxies = urlsplit(url), getproxies()
     proxy = proxies.get(parts.scheme) or proxies.get("all")
-    is_local = parts.hostname in ("127.0.0.1", "::1", "localhost")
-    if not proxy or is_local or proxy_bypass(parts.netloc.rpartition("@")[2]):
+    if not proxy or proxy_bypass(parts.netloc.rpartition("@")[2]):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"

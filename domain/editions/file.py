@@ -41,7 +41,8 @@ def _from_json(catalogue: Catalogue, file_name: str, content: bytes) -> tuple[An
     try:
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
-        _refuse(WHOLE_FILE, f"it is not {error.encoding.upper()} text; save it as UTF-8")
+        line = content.count(b"\n", 0, error.start) + 1
+        _refuse(WHOLE_FILE, f"line {line} is not {error.encoding.upper()} text; save it as UTF-8")
     data = edition_json.parse(text)
     game = _game_named_in(catalogue, data)
     _refuse_any(islice(edition_json.shape_faults(data, game.edition_type), MOST_FAULTS + 1))

@@ -89,11 +89,12 @@ async def _life_of_a_child(
 
 def _forget_dead_processes() -> None:
     """Takes their last values out of the gauges."""
-    for path in Path(os.environ[metrics.SHARED_FOLDER_VARIABLE]).glob("gauge_live*.db"):
-        pid = int(path.stem.rpartition("_")[2])
+    gauges = Path(os.environ[metrics.SHARED_FOLDER_VARIABLE]).glob("gauge_live*.db")
+    for pid in {int(path.stem.rpartition("_")[2]) for path in gauges}:
         try:
             os.kill(pid, 0)
         except ProcessLookupError:
+            logger.warning("Process %d ended, and another takes its place.", pid)
             with suppress(FileNotFoundError):  # Another new process was quicker.
                 mark_process_dead(pid)  # type: ignore[no-untyped-call]
 

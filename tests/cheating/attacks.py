@@ -71,7 +71,7 @@ class CheatedMatch:
     def _opened(self, attempt, honest_secret):
         if not self._signed:
             local = LocalMatch(self._game, 2, self._seed, clock_seconds=_CLOCK_SECONDS)
-            local.ask(cmd.AddEntropy(entropy_digest(honest_secret.reveal())), player_in(HONEST))
+            local.ask(cmd.AddEntropy(entropy_digest(str(honest_secret))), player_in(HONEST))
             local.ask(cmd.JoinMatch(None, entropy_digest(str(attempt))), player_in(ACCOMPLICE))
             return local
         secrets = {player_in(HONEST): honest_secret, player_in(ACCOMPLICE): self._her_secret}
@@ -129,7 +129,7 @@ def share_of_wins(game_id, attack, matches, *, signed):
 def _secret(name):
     """One that derives each chain only once."""
     secret = made_up_secret(name)
-    secret.seat_keys = cache(secret.seat_keys)
+    object.__setattr__(secret, "seat_keys", cache(secret.seat_keys))
     return secret
 
 

@@ -34,9 +34,7 @@ async def held(keyspace):
 def test_a_group_of_moves_leaves_what_one_at_a_time_would(redis, is_embedded):
     async def compare(seed):
         url = None if is_embedded else redis.url
-        together, singly = (
-            Keyspace(connect(url), f"{name}{seed}", 2) for name in ("ours", "stock")
-        )
+        together, singly = (Keyspace(connect(url), f"{name}{seed}") for name in ("ours", "stock"))
         rng, tops = Random(seed), dict.fromkeys("abcdefgh", 0)
         for position in range(10, 200, 10):
             # The entries of one stream never share a group, since each is decided on the last.

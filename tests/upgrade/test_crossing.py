@@ -25,9 +25,9 @@ def old(cluster):
     return cluster
 
 
-@pytest.mark.parametrize("command", [["token", "--role", "admin"], ["audit"], ["worker"]], ids=str)
+@pytest.mark.parametrize("command", ["token --role admin", "audit --all", "worker"])
 def test_no_other_command_shuts_the_running_release_out(old, command):
-    done = old.run(*command)
+    done = old.run(*command.split())
     assert done.returncode != 0
     assert "Back it up, and run `fairtable migrate`" in done.stderr
     assert is_old(old)

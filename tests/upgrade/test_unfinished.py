@@ -6,7 +6,6 @@ from service.worker.indexer import Indexer
 from tests.fixtures import FOLDER
 from tests.harness import Party, eventually, refused
 from tests.harness.desk import record, verified
-from tests.service.worker.test_ratings import skills
 from tests.stores.release import last_release_command
 
 BOARD = "query($game: ID!) { leaderboard(game: $game) { nodes { points player { id } } } }"
@@ -14,6 +13,11 @@ BOARD = "query($game: ID!) { leaderboard(game: $game) { nodes { points player { 
 
 def boards(client):
     return [client.ask(BOARD, game=game) for game in ("friends-forever", "glamour", "wishes")]
+
+
+def is_rated(player):
+    rows = boards(player)[0]["leaderboard"]["nodes"]
+    return player.id in [row["player"]["id"] for row in rows]
 
 
 def test_it_opens_with_its_ratings_and_rates_new_results_by_the_current_rules(cluster):
@@ -28,7 +32,7 @@ def test_it_opens_with_its_ratings_and_rates_new_results_by_the_current_rules(cl
     for player in deserted.players:
         player.command("resign", matchId=deserted.id)
     eventually(lambda: deserted.host.match(deserted.id)["status"] != "PLAYING", seconds=120)
-    before = eventually(lambda: skills(finished.players)[0] and boards(finished.host))
+    before = eventually(lambda: is_rated(finished.host) and boards(finished.host))
     assert old.stop() == 0
 
     server = cluster.serve()
@@ -44,5 +48,5 @@ def test_it_opens_with_its_ratings_and_rates_new_results_by_the_current_rules(cl
     # By the current rules, resigning ends it at once, and only the one who quit early is rated.
     new = Party(server, visibility="PUBLIC")
     assert new.players[1].command("resign", matchId=new.id)["match"]["status"] == "FINISHED"
-    eventually(lambda: skills(new.players)[1])
-    assert skills(new.players)[0] is None
+    eventually(lambda: is_rated(new.players[1]))
+    assert not is_rated(new.host)

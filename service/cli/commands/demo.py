@@ -35,7 +35,7 @@ def command(game: str, seats: int | None, url: str | None, signed: bool) -> None
 async def _demo(game: str, seats: int | None, url: str | None, signed: bool) -> bool:
     async with (
         nullcontext(url) if url else _throwaway_server() as address,
-        await open_session(address, seconds=30) as session,
+        await open_session(address, seconds=30, is_direct=not url) as session,
     ):
         endpoint = Endpoint(session, f"{address}/graphql")
         return await play_demo(endpoint, game, seats, click.echo, signed=signed)

@@ -66,7 +66,7 @@ def findings(local, links):
 def with_ending(local, version, body):
     """The log up to `version`, then `body` as its last entry, lawfully sealed."""
     kept = local.links[:version]
-    return [*kept, seal("local", version + 1, kept[-1].hash, body, local.seed, 2)]
+    return [*kept, seal("local", version + 1, kept[-1].hash, body, local.seed)]
 
 
 @pytest.mark.parametrize("ending", [conceded, idled, erased, ruled_out, called_off])

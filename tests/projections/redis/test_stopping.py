@@ -29,7 +29,7 @@ def test_signals_stop_although_the_redis_client_swallows_a_cancellation(redis, m
             return None
 
         monkeypatch.setattr(Connection, "send_command", send_deafly)
-        keyspace = Keyspace(connect(redis.url), "test", 2)
+        keyspace = Keyspace(connect(redis.url), "test")
         signals = Signals(keyspace)
         with signals.listening("channel", print):
             async with running(signals.run):

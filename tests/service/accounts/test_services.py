@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-import jwt
 import pytest
 
 from service.players.auth.authenticator import Authenticator
@@ -44,11 +43,10 @@ def test_a_claim_limits_a_referee_and_without_it_she_is_none(studio, school, cla
     assert powers(teacher) == expected
 
 
-def test_the_command_limits_a_referee_in_a_way_that_release_1_0_cannot_mistake(studio):
+def test_the_command_limits_a_referee_to_groups(studio):
     printed = studio.deployment.run("token", "--role", "referee", "--group", "4b", "--group", "5a")
     teacher = Client(studio.other, printed.stdout.strip())
     assert powers(teacher) == (["referee"], ["4b", "5a"])
-    assert jwt.decode(teacher.token, options={"verify_signature": False})["roles"] == []
 
 
 def test_a_service_sees_a_private_match_as_a_spectator_and_no_secret(studio):

@@ -111,7 +111,7 @@ UNREADABLE = {
     "rewrote its times": lambda text: text.replace('Z"', '.001Z"'),
     "a field was left out": lambda text: text.replace(', "use": "sig"', ""),
     "surrogate": lambda text: text.replace('"local"', r'"\ud800"'),
-    "binary data": lambda text: text + "\0",
+    "not JSON (": lambda text: text + "\0",
 }
 
 

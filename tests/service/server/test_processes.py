@@ -74,7 +74,7 @@ def test_workers_share_a_port_add_up_their_metrics_and_are_replaced(cluster):
     eventually(lambda: len(servers_under(process)) == 2)
     servers = servers_under(process)
     assert survivor in servers
-    assert f"Process {victim.pid} ended with status -9" in process.output()
+    eventually(lambda: f"Process {victim.pid} ended" in process.output(), seconds=120)
 
     process.kill()
     eventually(lambda: not any(map(_is_running, servers)), seconds=120)

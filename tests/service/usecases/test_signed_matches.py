@@ -2,9 +2,7 @@
 
 import json
 
-import msgspec
 import pytest
-from msgspec.structs import replace
 
 from service.cli.sweep.sweep import Sweep
 from tests.harness import Party, eventually, refused
@@ -102,9 +100,9 @@ def test_a_bad_proof_is_refused_by_name_and_a_retry_gives_the_first_outcome(api)
     with refused("BAD_INPUT") as missing:
         mover.client.command("play", matchId=party.id, move="spin")
     with refused("BAD_INPUT") as share:
-        mover.play("spin", proof=replace(proof, share="0" * 64))
+        mover.play("spin", proof=proof | {"share": "0" * 64})
     with refused("BAD_INPUT") as signature:
-        mover.play("spin", proof=replace(proof, signature="1" * 128))
+        mover.play("spin", proof=proof | {"signature": "1" * 128})
     assert [
         (caught.value.reason, caught.value.field) for caught in (missing, share, signature)
     ] == [
@@ -119,10 +117,8 @@ def test_a_bad_proof_is_refused_by_name_and_a_retry_gives_the_first_outcome(api)
 def test_rest_takes_the_same_proofs(api):
     party = SignedParty.invited(api).start()
     rest, path = Rest(party.mover.client), f"/matches/{party.id}"
-    rest.post(
-        f"{path}/moves", move="spin", proof=msgspec.to_builtins(party.mover.signer.move("spin"))
-    )
-    rest.post(f"{path}/resign", proof=msgspec.to_builtins(party.mover.signer.resign()))
+    rest.post(f"{path}/moves", move="spin", proof=party.mover.signer.move("spin"))
+    rest.post(f"{path}/resign", proof=party.mover.signer.resign())
     assert "her moves in entry 7 and her resignation in entry 8" in str(rest.get(f"{path}/audit"))
     assert rest.get(f"{path}/record")["format"] == 3
 
@@ -137,11 +133,11 @@ def test_a_signature_on_a_hidden_move_reaches_no_rival_before_the_end(api):
     dispute = open_dispute(party.players[1], party.id, version)
     for other in (party.players[1], api.guest(), api.with_role("service")):
         seen = str(other.match(party.id, f"{EVERYTHING_SEEN} audit {{ proves }}"))
-        assert proof.share in seen
-        assert proof.signature not in seen
+        assert proof["share"] in seen
+        assert proof["signature"] not in seen
         assert gift not in seen
     assert read_dispute(party.players[1], dispute["id"])["audit"]["ok"]
-    assert proof.signature in record(party.host, party.id)
+    assert proof["signature"] in record(party.host, party.id)
     assert verified(record(party.host, party.id)).ok
 
 

@@ -48,7 +48,9 @@ def import_deck(file_name: str, content: bytes) -> Imported | None:
 def _text_of(content: bytes) -> str:
     import chardet  # It is slow to load, and most processes never import a deck.
 
-    encoding = chardet.detect(content, max_bytes=len(content))["encoding"]
+    # chardet takes a lone carriage return for a sign of an old Mac, but Windows writes it too.
+    sample = content.replace(b"\r", b"\n")
+    encoding = chardet.detect(sample, max_bytes=len(sample))["encoding"]
     if encoding is None:
         raise ValueError("it holds binary data, not text")
     # Damaged characters are reported with their lines. DOS programs end a file with Ctrl-Z.

@@ -6,6 +6,7 @@ from fairtable_proofs.keys import Secret
 from fairtable_proofs.signer import Contradiction, SecretMissing, Signer
 
 from domain.match import commands as cmd
+from domain.match.effects import ClocksExtended
 from domain.match.signed.effects import ShareSkipped
 from domain.match.signed.sights import public_effects
 from domain.testing.local_match import player_in
@@ -60,7 +61,7 @@ def test_a_lie_about_any_earlier_entry_makes_her_signature_useless():
     local.ask(cmd.ExtendClocks(1))
     *before, lied_about, last = local.steps
     signer = show(new_device(player_in(seat)), before)
-    show(signer, [lied_about], extra=[ShareSkipped((seat + 1) % 3, 2, True)])
+    show(signer, [lied_about], extra=[ClocksExtended(1)])
     proof = CommandSigner(show(signer, [last])).move(move)
     assert proof.seen_version == local.match.version
     with refused("SIGNATURE_WRONG"):

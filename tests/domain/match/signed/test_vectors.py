@@ -13,7 +13,6 @@ from fairtable_proofs.seating import next_public_digest
 
 from domain.game.chance import Counter, Seed
 from domain.match.signed.effects import SIGNING_EFFECTS
-from domain.match.signed.state import Sight
 from tests import ROOT
 from tests.domain.match.signed.matches import started, time_out
 from tests.domain.record.matches import GAMES, let_bots_choose, record_of
@@ -141,10 +140,10 @@ def test_a_record_can_be_checked_from_the_page_alone_without_the_rules(game):
             counted |= {seat: share} if added["shareCounts"] else {}
         if proof := body["command"].get("proof"):
             seen = record["entries"][proof["seenVersion"] - 1]
-            sight = Sight(seen["version"], seen["hash"], effects["ProofAccepted"]["signedOnDigest"])
+            sight = seen["version"], seen["hash"], effects["ProofAccepted"]["signedOnDigest"]
             move = body["command"].get("notation")
             action = Action.PLAY if move else Action.ADD_SHARE
-            statement = Statement(record["matchId"], seat, action, move, proof["share"], sight)
+            statement = Statement(record["matchId"], seat, action, move, proof["share"], *sight)
             proofs += statement.is_signed(keys[seat], proof["signature"])
         shares = [counted[seat] for seat in sorted(counted)]
         for draw in body["draws"]:

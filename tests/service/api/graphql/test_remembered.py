@@ -2,17 +2,17 @@
 
 import asyncio
 import gc
+import time
 import weakref
-from types import SimpleNamespace
 
 from service.api.graphql import documents, execution
 from service.api.graphql.errors import RequestFailed
 from service.api.graphql.planning import MOST_KEPT_PLANS, PlanningExecutor
-from service.limits import caches
 from service.limits.shedding import CommandsInFlight
 from service.matches.hot import HotMatches
 from service.players.auth.authenticator import Authenticator
 from service.server import memory
+from service.settings.limits import WHILE_IN_PLAY
 from service.store.log import Log
 from service.worker.follower import Follower
 from tests.harness import Party, eventually, refused, wire
@@ -56,25 +56,21 @@ def test_an_operation_keeps_only_so_many_plans_and_is_answered_without_the_other
     assert all(node["a0"] == node["a99"] != [] for node in answer["match"]["entries"]["nodes"])
 
 
-def test_a_match_and_its_tokens_leave_memory_once_idle_and_play_goes_on(embedded, monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(caches, "time", SimpleNamespace(monotonic=lambda: now[0]))
+def test_a_match_and_its_tokens_leave_memory_once_idle_and_play_goes_on(embedded):
     app = (server := embedded.serve(worker=False)).app
-    idle = Party(server).play()
-    now[0] += caches.WHILE_IN_PLAY + 1
+    idle, then = Party(server).play(), time.monotonic()
     busy = Party(server).play()
-    assert [*app[HotMatches].cache._held] == [busy.id]
-    assert len(app[Authenticator]._verified._held) == len(busy.players)
+    for cache in (app[HotMatches].cache, app[Authenticator]._verified):
+        cache.expire(then + WHILE_IN_PLAY)
+    assert [*app[HotMatches].cache] == [busy.id]
+    assert len(app[Authenticator]._verified) == len(busy.players)
     assert idle.finish().audit()["ok"]
 
 
-def test_the_follower_does_not_read_a_slow_match_again(embedded, monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(caches, "time", SimpleNamespace(monotonic=lambda: now[0]))
+def test_the_follower_does_not_read_a_match_again(embedded, monkeypatch):
     server = embedded.serve(worker=False)
     table, follower = Party(server), server.app[Follower]
     server.call(follower.step())
-    now[0] += 24 * 3600
     table.play()
     monkeypatch.setattr(server.app[Log], "stored", None)
     assert server.call(follower.step()) == 1
