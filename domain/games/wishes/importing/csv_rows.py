@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from domain.game.interface import Fault, FaultyEdition
 from domain.games.wishes.importing.rows import (
+    TEXT_HEADINGS,
     Row,
     category_in,
+    heading,
     is_standard_header,
     names_both_columns,
     names_colours,
@@ -37,7 +39,8 @@ def csv_rows(text: str) -> list[Row]:
                 if is_header(sample[position]):
                     return [*_rows(lines, index, delimiter)]
     delimiter = max(samples, key=lambda each: _evidence(samples[each]))
-    if any(_evidence(samples[delimiter])):
+    coloured, parted = _evidence(samples[delimiter])
+    if coloured or (parted and not _is_punctuation(delimiter, [lines[at] for at in searched])):
         return [*_rows(lines, 0, delimiter)]
     try:
         return [*_rows(lines, 0, _NO_DELIMITER)]
@@ -55,6 +58,14 @@ def _evidence(sample: list[list[str]]) -> tuple[int, int]:
     return (coloured if coloured > 2 else 0), (
         len(parted) if len(parted) > 0.8 * len(sample) else 0
     )
+
+
+def _is_punctuation(delimiter: str, lines: list[str]) -> bool:
+    """Whether it stands as in a sentence: after a word, before a space, and under no heading."""
+    headings = {heading(cell) for line in lines for cell in line.split(delimiter)[:-1]}
+    as_in_a_table = re.compile(f"^[\\W\\d]*{re.escape(delimiter)}|{re.escape(delimiter)}[^ ]")
+    is_a_table = any(map(as_in_a_table.search, lines)) or not headings.isdisjoint(TEXT_HEADINGS)
+    return delimiter != "\t" and not is_a_table
 
 
 def _cells_at(lines: list[str], index: int, delimiter: str) -> list[str]:

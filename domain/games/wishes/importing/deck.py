@@ -17,12 +17,18 @@ from domain.games.wishes.importing.lists import by_content
 from domain.games.wishes.importing.rows import Row, category_in, tidy
 from domain.games.wishes.importing.workbook import workbook_sheets
 
-_TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".md")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _CHOICES = ", ".join(f"{category.lower()} or {colour}" for category, colour in COLOURS.items())
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|ERROR)!)")
+_DATE_OR_TIME = re.compile(
+    r"\d{1,4}([-/.])\d\d?\1\d{2,4}( \d\d?:[\d:.]+)?|\d+:\d\d:[\d.]+"
+    r"|\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d\d)?"
+)
+# Excel saves a question mark for each letter that the file's code page lacks.
+_LOST_LETTER = re.compile(r"\?[^\W\d_]|(^|\s)\?\?")
 _DEALT = f"The file gives no colours, so they were dealt in turn: {', '.join(COLOURS.values())}."
 
 
@@ -123,4 +129,9 @@ def _wish(text: str, name: str, listed: Listed) -> Wish:
         raise ValueError(f"{problem}; use {_CHOICES}")
     if _FORMULA_ERROR.fullmatch(text):
         raise ValueError(f"{quoted(text)} is a spreadsheet's error; retype the wish")
+    if _DATE_OR_TIME.fullmatch(text):
+        raise ValueError(f"{quoted(text)} is a date or a time; make the cell text, and retype it")
+    if _LOST_LETTER.search(text):
+        problem = "has a ? in place of a letter; retype it, and save as CSV UTF-8 or .xlsx"
+        raise ValueError(f"{quoted(text)} {problem}")
     return Wish(text, category)

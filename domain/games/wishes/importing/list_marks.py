@@ -1,10 +1,11 @@
-"""The numbers and bullets of a list, which are no part of a wish."""
+"""The numbers, bullets and tick boxes of a list, which are no part of a wish."""
 
 import re
 from collections.abc import Sequence
 
 _MARK = re.compile(
-    r"[(#]?(?P<number>[0-9]{1,4})(?:\.?\)|[.:]| [-–—])(?: |(?![0-9]))|[-*–—·] |[•◦▪‣☐\uf0b7] ?"
+    r"(?:[(#]?(?P<number>[0-9]{1,4})(?:\.?\)|[.:]| [-–—])(?: |(?![0-9]))"
+    r"|[-+*–—·] |[•◦▪‣☐☑☒\uf0b7] ?|(?=\[[ xX]?\] ))(?:\[[ xX]?\] )?"
 )
 # This may well begin a wish, as in `100 puppies` or `1.5 metres`.
 _DOUBTFUL_MARK = re.compile(r"(?P<number>[0-9]{1,4})[ .:]")

@@ -21,7 +21,8 @@ from domain.games.wishes.importing.rows import (
 
 _MOST_TITLE_ROWS = 5
 _TITLE_WORDS = re.compile(r"wishes|deck|list|:", re.IGNORECASE)
-_SURE_TITLE = re.compile(r"^#+ |:$|wish ?list", re.IGNORECASE)
+_SURE_TITLE = re.compile(r"^#+ |:$|wish ?list|^\w+_\w+$|^(\S+ )?ideas$", re.IGNORECASE)
+_MARKDOWN_HEADING = re.compile(r"#{1,6} |([-=*_] ?){3,}$")
 _WHICH_COLUMN = "several columns hold words; add a header with `text` above the wishes"
 _STRAY_CELL = "the row has more cells than the others; put quotes around a wish with a separator"
 
@@ -29,8 +30,10 @@ _STRAY_CELL = "the row has more cells than the others; put quotes around a wish 
 def by_content(rows: Sequence[Row]) -> Listing:
     titles = rows[: _title_count(rows)]
     header = titles[-1].cells if titles and _is_heading(titles[-1]) else []
-    remarks = [f"Skipped {row.place} as a heading: {quoted(row.filled[0])}." for row in titles]
-    rows = [row for row in rows[len(titles) :] if not _is_heading(row)]
+    rows = rows[len(titles) :]
+    skipped = [*titles, *filter(_is_a_subtitle, rows)]
+    remarks = [f"Skipped {row.place} as a heading: {quoted(row.filled[0])}." for row in skipped]
+    rows = [row for row in rows if not _is_heading(row) and not _is_a_subtitle(row)]
     colour = _colour_column(header, rows)
     text = _text_column(header, rows, colour)
     known = {text, colour, *(column for column, name in enumerate(header) if name)}
@@ -81,6 +84,10 @@ def _shape(row: Row) -> int:
 def _is_heading(row: Row) -> bool:
     is_named = any(heading(cell) in TEXT_HEADINGS + CATEGORY_HEADINGS for cell in row.cells)
     return is_named and not any(map(category_in, row.cells))
+
+
+def _is_a_subtitle(row: Row) -> bool:
+    return bool(_MARKDOWN_HEADING.match(row.filled[0])) and not _names_a_section(row)
 
 
 def _names_a_section(row: Row) -> bool:

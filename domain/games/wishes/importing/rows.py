@@ -18,7 +18,7 @@ _CATEGORY_BY_NAME = {
     **dict.fromkeys(("experience", "memorable experience", "adventure"), Category.EXPERIENCES),
     "treasure": Category.TREASURES,
 }
-_BETWEEN_NAMES = re.compile(r"\band\b|[&/,.():]")
+_BETWEEN_NAMES = re.compile(r"\band\b|[&/,.():]|^#+ ")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 

@@ -1,8 +1,11 @@
 """The rows of an Excel workbook's sheets."""
 
 import warnings
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from io import BytesIO
+from itertools import compress
+from typing import IO
 from zipfile import ZipFile
 
 from domain.games.wishes.importing.rows import Row, tidy
@@ -51,8 +54,37 @@ def _sheets(content: bytes) -> Iterator[tuple[str, list[Row]]]:
         sheet.reset_dimensions()  # Some programs declare a sheet smaller than it is.
         prefix = f"sheet “{sheet.title}”, " if len(sheets) > 1 else ""
         values = _filled(sheet.iter_rows(max_col=_COLUMNS_READ, values_only=True))
-        rows = (Row(n, f"{prefix}row {n}", [*map(text, cells)]) for n, cells in values)
+        with sheet._get_source() as source:
+            hidden_rows, hidden_columns = _hidden(source)
+        hidden_in_order = sorted(hidden_rows)  # They leave no gap, which would set a title apart.
+        shown = [column not in hidden_columns for column in range(1, _COLUMNS_READ + 1)]
+        rows = (
+            Row(
+                number - bisect(hidden_in_order, number),
+                f"{prefix}row {number}",
+                [*map(text, compress(cells, shown))],
+            )
+            for number, cells in values
+            if number not in hidden_rows
+        )
         yield sheet.title, [row for row in rows if row.filled]
+
+
+def _hidden(sheet: IO[bytes]) -> tuple[set[int], set[int]]:
+    """The numbers of the hidden rows and columns, which openpyxl's streaming reader leaves out."""
+    from openpyxl.xml.functions import iterparse
+
+    rows: set[int] = set()
+    columns: set[int] = set()
+    for _, element in iterparse(sheet):
+        if element.get("hidden") in ("1", "true"):
+            if element.tag.endswith("}row"):
+                rows.add(int(element.get("r")))
+            elif element.tag.endswith("}col"):
+                last = min(int(element.get("max")), _COLUMNS_READ)
+                columns.update(range(max(int(element.get("min")), 1), last + 1))
+        element.clear()
+    return rows, columns
 
 
 def _filled(rows: Iterable[tuple[object, ...]]) -> Iterator[tuple[int, tuple[object, ...]]]:

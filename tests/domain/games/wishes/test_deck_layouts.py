@@ -1,5 +1,6 @@
 """One deck, laid out in the ways that people keep one."""
 
+from datetime import date
 from io import BytesIO
 from itertools import cycle
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -93,6 +94,41 @@ def test_a_typed_lists_title_and_marks_are_no_part_of_a_wish(mark, title):
     assert read(listed(mark, title), "party.txt").wishes == WISHES
 
 
+@pytest.mark.parametrize("name", ["party.md", "party.txt"])
+@pytest.mark.parametrize("box", ["- [ ] ", "* [x] ", "[ ] ", "{}. [X] ", "☑ "])
+def test_a_checklists_boxes_and_headings_are_no_cards(name, box):
+    lines = listed(box).splitlines()
+    parts = ["# Summer", "", "## Mornings", *lines[:20], "---", "", "## Rain, mostly", *lines[20:]]
+    assert read("\n".join(parts), name).wishes == WISHES
+
+
+@pytest.mark.parametrize("title", ["Birthday_Plans", "Summer ideas", "IDEAS"])
+def test_a_heading_of_ones_own_is_no_card(title):
+    assert read(sheet([[title], *DOWN])).wishes == WISHES
+
+
+@pytest.mark.parametrize("mark", ["", "- "])
+@pytest.mark.parametrize("stop", [",", ";"])
+def test_a_list_whose_every_wish_has_a_comma_stays_whole(mark, stop):
+    texts = [f"Bake {count} buns{stop} and share them" for count in range(2, 50)]
+    deck = read("".join(f"{mark}{text}\n" for text in texts), "party.txt")
+    assert [wish.text for wish in deck.wishes] == texts
+
+
+def test_a_workbooks_hidden_rows_and_columns_are_no_cards():
+    def edit(book):
+        book["Deck"].row_dimensions[2].hidden = True
+        book["Deck"].column_dimensions["A"].hidden = True
+
+    rows = [["An older wording", *row] for row in [DOWN[0], ["Struck out"], *DOWN[1:]]]
+    assert read(workbook(edit, Deck=rows), "party.xlsx").wishes == WISHES
+
+
+def test_dates_in_a_column_of_notes_and_real_questions_are_no_faults():
+    rows = [[*pair, date(2027, 3, 4)] for pair in [*PAIRS, ["Why not fly? Really??", "purple"]]]
+    assert len(read(workbook(Deck=rows), "party.xlsx").wishes) == len(WISHES) + 1
+
+
 def test_a_number_that_counts_nothing_stays_and_so_do_typed_quotes():
     odd = ["1. Platz gewinnen", '"Fly" she said']
     assert [w.text for w in read(listed() + "\n".join(odd), "a.txt").wishes] == TEXTS + odd
@@ -104,8 +140,9 @@ def test_a_list_pasted_with_its_code_fence_is_read():
 
 def test_a_list_or_a_sheet_for_each_colour_gives_its_wishes_that_colour():
     parts = {name: DOWN[start::4] for start, name in enumerate(NAMES)}
-    lines = [f"{name.title()}:\n{sheet(rows)}" for name, rows in parts.items()]
-    assert read("Party\n" + "\n".join(lines), "party.txt").wishes == BY_COLOUR
+    for title in ("{}:", "## {}"):
+        lines = [f"{title.format(name.title())}\n{sheet(rows)}" for name, rows in parts.items()]
+        assert read("Party\n" + "\n".join(lines), "party.txt").wishes == BY_COLOUR
     assert read(workbook(**parts), "party.xlsx").wishes == BY_COLOUR
 
 
@@ -132,6 +169,10 @@ def bloated():
 
 
 REFUSED = {
+    "row 53: “2027-03-04 00:00:00” is a date": lambda: workbook(Deck=[*DOWN, [date(2027, 3, 4)]]),
+    "line 53: “4-Mar” is a date": lambda: sheet([*PAIRS, ["4-Mar", "pink"]]),
+    "line 53: “See ?ód?” has a ? in place of a letter": lambda: listed() + "See ?ód?",
+    "line 53: “??? ??” has a ? in place of a letter": lambda: listed() + "??? ??",
     "line 53: “blue” is no category": lambda: sheet([*PAIRS, ["Fly", "blue"]]),
     "line 53: the category is missing": lambda: sheet([*PAIRS, ["Fly"]]),
     "line 53: the row has more cells": lambda: sheet(PAIRS) + "Run,pink,then fly",
