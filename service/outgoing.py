@@ -2,10 +2,13 @@
 
 import asyncio
 import ssl
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
+import string
+from urllib.parse import quote, urlsplit
 
 import aiohttp
+from yarl import URL
+
+from service.settings.proxies import proxy_for
 
 FAILURES = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError)
 """What a request that fails can raise. A timeout is an `OSError` too."""
@@ -20,7 +23,7 @@ async def open_session(
     """A session for that server, which trusts the system's certificates and keeps no cookies."""
     # Both may read files, which would hold up every match.
     trust = await asyncio.to_thread(ssl.create_default_context)
-    proxy = None if is_direct else await asyncio.to_thread(_proxy_for, url)
+    proxy = None if is_direct else await asyncio.to_thread(proxy_for, url)
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(ssl=trust, keepalive_timeout=_IDLE_SECONDS),
         proxy=proxy,
@@ -31,12 +34,8 @@ async def open_session(
     )
 
 
-def _proxy_for(url: str) -> str | None:
-    """The proxy for a URL, if any. aiohttp's `trust_env` would look it up again
-    for each request.
-    """
-    parts, proxies = urlsplit(url), getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(parts.netloc.rpartition("@")[2]):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+def as_written(url: str) -> URL:
+    """Keeps escapes such as `%2F`, which aiohttp would decode in a plain string."""
+    scheme, host, path, query, _ = urlsplit(url)
+    rest = quote(f"{path}?{query}" if query else path, safe=string.punctuation)
+    return URL(f"{URL(f'{scheme}://{host}')}{rest}", encoded=True)

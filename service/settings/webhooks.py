@@ -10,6 +10,7 @@ import msgspec
 
 from domain.streams.notices import NoticeKind
 from service.settings.fields import PREFIX, count, items, setting
+from service.settings.proxies import proxy_mistakes
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
 _SECRET_PREFIX = "whsec_"
@@ -89,5 +90,6 @@ class Webhooks:
 
     def mistakes(self) -> Iterator[str]:
         for receiver in self.webhooks:
+            yield from proxy_mistakes(receiver.url)
             if not self.keys_of(receiver):
                 yield f"{PREFIX}WEBHOOK_SECRETS has no secret for the endpoint {receiver.name}."

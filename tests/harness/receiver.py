@@ -21,6 +21,7 @@ class Receiver:
         self.name, self.kinds, self.answer = name, kinds, answer
         self.secret = new_secret()
         self.tried, self.taken, self.taken_at, self.forged, self.paths = [], [], [], [], []
+        self.reply_headers = {"Location": "/elsewhere"}
         receiver = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -30,7 +31,8 @@ class Receiver:
                 receiver.paths.append(self.path)
                 body = self.rfile.read(int(self.headers["Content-Length"]))
                 self.send_response(receiver._receive(body, dict(self.headers)))
-                self.send_header("Location", "/elsewhere")
+                for name, value in receiver.reply_headers.items():
+                    self.send_header(name, value)
                 self.send_header("Content-Length", "0")
                 self.end_headers()
 

@@ -11,18 +11,23 @@ from service.store.database import Database, DatabaseThreads, Execute, Row
 
 T = TypeVar("T")
 
+GONE = "status 410"
+"""While a notice is set aside for this problem, its endpoint is sent nothing."""
+
 _KEY = "endpoint = ? AND position = ? AND rank = ?"
 _COLUMNS = "endpoint, position, rank, notice_id, lane, body, queued_ms, attempts, problem"
 # A lane is one match, or one player. Its notices wait while its oldest one waits for a retry.
 _DUE = f"""SELECT {_COLUMNS} FROM main.webhook_outbox
     WHERE endpoint = ? AND set_aside = 0 AND lane NOT IN (
         SELECT lane FROM main.webhook_outbox WHERE endpoint = ? AND set_aside = 0 AND due_ms > ?
-    ) ORDER BY position, rank LIMIT ?"""
+    )"""
 _BACKLOG = """SELECT count(*) - coalesce(sum(set_aside), 0), coalesce(sum(set_aside), 0),
         min(CASE WHEN set_aside = 0 THEN queued_ms END)
     FROM main.webhook_outbox WHERE endpoint = ?"""
 _STANDING = """SELECT position, rank, (
         SELECT count(*) FROM main.webhook_outbox WHERE endpoint = ? AND set_aside = 0
+    ), EXISTS (
+        SELECT 1 FROM main.webhook_outbox WHERE endpoint = ? AND set_aside = 1 AND problem = ?
     ) FROM main.webhook_endpoints WHERE name = ?"""
 _FAILING = f"""UPDATE main.webhook_outbox
     SET attempts = attempts + 1, problem = ?, due_ms = ?, set_aside = ? WHERE {_KEY}"""
@@ -87,13 +92,18 @@ class WebhookRows:
         rows = await self._write(sql, holder, endpoint, *seen)
         return Lease(*rows[0]) if rows else None
 
-    async def standing(self, endpoint: str) -> tuple[Place, int]:
-        """An endpoint's place in the log, and how many notices wait in its outbox."""
-        ((position, rank, waiting),) = await self._read(_STANDING, endpoint, endpoint)
-        return Place(position, rank), waiting
+    async def standing(self, endpoint: str) -> tuple[Place, int, bool]:
+        """An endpoint's place in the log, how many notices wait for it, and whether it is gone."""
+        rows = await self._read(_STANDING, endpoint, endpoint, GONE, endpoint)
+        ((position, rank, waiting, is_gone),) = rows
+        return Place(position, rank), waiting, bool(is_gone)
 
-    async def due(self, endpoint: str, now: int, most: int) -> list[Delivery]:
-        return [Delivery(*row) for row in await self._read(_DUE, endpoint, endpoint, now, most)]
+    async def due(
+        self, endpoint: str, now: int, busy_lanes: Collection[str], most: int
+    ) -> list[Delivery]:
+        sql = f"{_DUE}{' AND lane <> ?' * len(busy_lanes)} ORDER BY position, rank LIMIT ?"
+        rows = await self._read(sql, endpoint, endpoint, now, *busy_lanes, most)
+        return [Delivery(*row) for row in rows]
 
     async def waiting_in(self, endpoint: str, lanes: Collection[str]) -> Counter[str]:
         """How many notices wait in each of those lanes."""

@@ -3,10 +3,9 @@
 import asyncio
 import logging
 import random
-import time
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import aclosing, suppress
 
 import msgspec
 
@@ -16,10 +15,11 @@ from projections.index.times import milliseconds
 from service.matches.notices.bell import NoticeBell
 from service.matches.notices.reader import Found, NoticeReader
 from service.settings.webhooks import Receiver, Webhooks
-from service.store.rows.webhook_rows import Advance, Delivery, Failure, WebhookRows
+from service.store.rows.webhook_rows import GONE, Advance, Delivery, Failure, WebhookRows
 from service.store.time import Now
 from service.telemetry import metrics
-from service.worker.webhooks.sending import Sender, sender_to
+from service.worker.webhooks.requests import Requests
+from service.worker.webhooks.sending import Declined, sender_to
 
 RETRY_SECONDS = (1, 5, 30, 120, 600, 1800, 3600)
 """The pause after each failed attempt. The last one repeats."""
@@ -27,8 +27,6 @@ LARGEST_BACKLOG = 10_000
 """Past it, further notices wait in the log, so an endpoint that is down can't fill the disk."""
 
 _BATCH = 200
-_REQUESTS_AT_ONCE = 32
-_LONGEST_ROUND_SECONDS = 1.0
 _LOOK_AGAIN_SECONDS = 1.0
 
 logger = logging.getLogger(__name__)
@@ -58,47 +56,67 @@ class Courier:
         Call it only while holding the endpoint's lease.
         """
         news = asyncio.Event()
-        async with sender_to(self._receiver.url, self._keys) as sender:
+        async with (
+            sender_to(self._receiver.url, self._keys) as sender,
+            aclosing(Requests(sender, news.set)) as requests,
+        ):
             with self._bell.listening(None, news.set):
                 while True:
                     news.clear()
-                    if not await self._round(sender):
+                    if not await self._round(requests):
                         with suppress(TimeoutError):
                             async with asyncio.timeout(_LOOK_AGAIN_SECONDS):
                                 await news.wait()
 
-    async def _round(self, sender: Sender) -> bool:
+    async def _round(self, requests: Requests) -> bool:
         """Sends what is due, and returns whether more work is waiting."""
         try:
-            return await self._send_batch(sender)
+            await self._settle(requests)
+            return requests.has_room and await self._send_batch(requests)
         except Refusal as refusal:
             if refusal.code not in (Code.UNAVAILABLE, Code.HISTORY_CHANGED):
                 raise
             return False
 
-    async def _send_batch(self, sender: Sender) -> bool:
-        """Sends new notices, and only then moves the endpoint's place, so most need
-        no outbox row.
-        """
-        name, now = self._receiver.name, milliseconds(self._now())
-        place, waiting = await self._rows.standing(name)
-        due = await self._rows.due(name, now, _BATCH) if waiting else []
+    async def _send_batch(self, requests: Requests) -> bool:
+        """Sends new notices before it moves the endpoint's place, so most need no outbox row."""
+        name, now, busy = self._receiver.name, milliseconds(self._now()), requests.busy_lanes
+        place, waiting, is_gone = await self._rows.standing(name)
+        if is_gone:
+            return False
+        due = await self._rows.due(name, now, busy, _BATCH) if waiting else []
         found = Found([], None, has_more=False)
         if waiting < LARGEST_BACKLOG:
             found = await self._notices.after(place, self._receiver.kinds, _BATCH)
         new = [self._delivery_of(notice, now) for notice in found.notices]
         if new:
             await self._rows.confirm_durable()  # Tell of nothing that a failover could lose.
-        ready = [*due, *(await self._next_in_line(new, due) if waiting > len(due) else new)]
+        in_line = await self._next_in_line(new, due) if waiting > len(due) else new
+        ready = [*due, *(one for one in in_line if one.lane not in busy)]
 
-        taken, failures = await self._deliver(sender, ready)
-        self._report(len(taken), failures)
+        await requests.send(ready)
+        is_unfinished = any(one not in requests.answers for one in ready)
         advance = None
         if found.reached is not None:
             await self._notices.require_logged(found.reached)  # A restore may have come meanwhile.
-            advance = Advance(place, found.reached.place, [one for one in new if one not in taken])
-        await self._rows.settle(name, advance, [one for one in due if one in taken], failures)
-        return found.has_more or len(due) == _BATCH or len(taken) + len(failures) < len(ready)
+            advance = Advance(place, found.reached.place, new)
+        await self._settle(requests, advance)
+        return found.has_more or len(due) == _BATCH or is_unfinished
+
+    async def _settle(self, requests: Requests, advance: Advance | None = None) -> None:
+        """Stores the answers so far. The new notices that were not taken go into the outbox."""
+        answers = dict(requests.answers)
+        taken = {one for one, declined in answers.items() if declined is None}
+        failures = [self._failure(one, declined) for one, declined in answers.items() if declined]
+        from_outbox = taken
+        if advance is not None:
+            new = advance.undelivered
+            from_outbox = taken.difference(new)
+            advance = advance._replace(undelivered=[one for one in new if one not in taken])
+        await self._rows.settle(self._receiver.name, advance, [*from_outbox], failures)
+        for delivery in answers:
+            del requests.answers[delivery]
+        self._report(len(taken), failures)
 
     def _delivery_of(self, notice: Notice, now: int) -> Delivery:
         lane = notice.match_id or notice.player_ids[0]
@@ -113,39 +131,13 @@ class Courier:
         held = waiting - Counter(one.lane for one in due)
         return [one for one in new if one.lane not in held]
 
-    async def _deliver(
-        self, sender: Sender, ready: Sequence[Delivery]
-    ) -> tuple[set[Delivery], list[Failure]]:
-        """Sends each match's notices in order, and several matches' side by side. Some may stay
-        untried.
-        """
-        lanes: dict[str, list[Delivery]] = {}
-        for delivery in ready:
-            lanes.setdefault(delivery.lane, []).append(delivery)
-        taken: set[Delivery] = set()
-        failures: list[Failure] = []
-        waiting, until = iter(lanes.values()), time.monotonic() + _LONGEST_ROUND_SECONDS
-
-        async def work() -> None:
-            for lane in waiting:
-                for delivery in lane:
-                    if time.monotonic() > until:
-                        return
-                    problem = await sender.send(delivery)
-                    if problem is not None:
-                        failures.append(self._failure(delivery, problem))
-                        break
-                    taken.add(delivery)
-
-        await asyncio.gather(*(work() for _ in range(min(len(lanes), _REQUESTS_AT_ONCE))))
-        return taken, failures
-
-    def _failure(self, delivery: Delivery, problem: str) -> Failure:
-        now = milliseconds(self._now())
-        if now - delivery.queued_at >= self._retry_for:
+    def _failure(self, delivery: Delivery, declined: Declined) -> Failure:
+        now, problem = milliseconds(self._now()), declined.problem
+        if problem == GONE or now - delivery.queued_at >= self._retry_for:
             return Failure(delivery, problem, None)
         pause = RETRY_SECONDS[min(delivery.attempts, len(RETRY_SECONDS) - 1)]
-        return Failure(delivery, problem, now + round(pause * random.uniform(800, 1200)))
+        seconds = max(pause * random.uniform(0.8, 1.2), declined.pause)
+        return Failure(delivery, problem, now + round(seconds * 1000))
 
     def _report(self, delivered: int, failures: Sequence[Failure]) -> None:
         name = self._receiver.name

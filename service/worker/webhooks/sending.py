@@ -5,41 +5,53 @@ import base64
 import hmac
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple
 
 import aiohttp
+from yarl import URL
 
-from service.outgoing import FAILURES, open_session
+from service.outgoing import FAILURES, as_written, open_session
 from service.store.rows.webhook_rows import Delivery
 
-PATIENCE_SECONDS = 10.0
+PATIENCE_SECONDS = 30.0
+_BODY_SECONDS = 0.05
 _LONGEST_REPLY = 64 * 1024
+_LONGEST_PAUSE_SECONDS = 3600.0
+
+
+class Declined(NamedTuple):
+    problem: str
+    """Why the endpoint did not take a notice. It quotes nothing that the endpoint said."""
+    pause: float = 0.0
+    """The seconds for which the endpoint asked to be left alone."""
 
 
 @dataclass(frozen=True)
 class Sender:
     session: aiohttp.ClientSession
-    url: str
+    url: URL
     keys: Sequence[bytes]
 
-    async def send(self, delivery: Delivery) -> str | None:
-        """Posts a notice. None if the endpoint took it, and otherwise why not, quoting nothing."""
+    async def send(self, delivery: Delivery) -> Declined | None:
         body = delivery.body.encode()
         headers = self._headers(delivery.notice_id, body)
         try:
-            async with (
-                asyncio.timeout(PATIENCE_SECONDS),
-                self.session.post(
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                reply = await self.session.post(
                     self.url, data=body, headers=headers, allow_redirects=False
-                ) as reply,
-            ):
-                await _skip_body(reply)
+                )
         except TimeoutError:
-            return f"no answer within {PATIENCE_SECONDS:g} s"
+            return Declined(f"no answer within {PATIENCE_SECONDS:g} s")
         except FAILURES as error:
-            return type(error).__name__
-        return None if 200 <= reply.status < 300 else f"status {reply.status}"
+            return Declined(type(error).__name__)
+        async with reply:
+            await _skip_body(reply)
+        if 200 <= reply.status < 300:
+            return None
+        return Declined(f"status {reply.status}", _pause(reply.headers.get("Retry-After", "0")))
 
     def _headers(self, notice_id: str, body: bytes) -> dict[str, str]:
         """The request's headers, with a signature for each secret, so that secrets
@@ -60,11 +72,25 @@ class Sender:
 @asynccontextmanager
 async def sender_to(url: str, keys: Sequence[bytes]) -> AsyncIterator[Sender]:
     async with await open_session(url) as session:
-        yield Sender(session, url, keys)
+        yield Sender(session, as_written(url), keys)
 
 
 async def _skip_body(reply: aiohttp.ClientResponse) -> None:
-    """Reads and drops a short body, so that the connection can be reused. A long one is cut off."""
+    """Drops a short body, so that the connection can be reused. A long or slow one is cut off."""
     size = 0
-    while size <= _LONGEST_REPLY and (part := await reply.content.readany()):
-        size += len(part)
+    with suppress(*FAILURES):
+        async with asyncio.timeout(_BODY_SECONDS):
+            while size <= _LONGEST_REPLY and (part := await reply.content.readany()):
+                size += len(part)
+
+
+def _pause(retry_after: str) -> float:
+    """The header gives seconds or a date. One that gives neither asks for no pause."""
+    try:
+        if retry_after.isdecimal():
+            seconds = float(retry_after)
+        else:
+            seconds = parsedate_to_datetime(retry_after).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0.0
+    return min(max(seconds, 0.0), _LONGEST_PAUSE_SECONDS)

@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 
@@ -84,6 +85,54 @@ def test_an_endpoint_that_hangs_or_is_down_delays_no_move_and_no_other_endpoint(
         assert slow.taken == []
         go_on.set()
         eventually(lambda: has_result(slow, party))
+
+
+def test_a_request_that_hangs_holds_back_its_own_match_and_no_other(deployment, monkeypatch):
+    monkeypatch.setattr(sending, "PATIENCE_SECONDS", 600)
+    go_on = threading.Event()
+    with Receiver(answer=lambda n: (n != hook.tried[0] or go_on.wait(600)) and 200) as hook:
+        server = deployment.serve(**settings_for(hook))
+        stuck = finished(server)
+        eventually(lambda: hook.tried)
+        other = finished(server)
+        eventually(lambda: has_result(hook, other))
+        assert kinds_of(of_match(hook.tried, stuck)) == ["MATCH_STARTED"]
+        go_on.set()
+        eventually(lambda: has_result(hook, stuck))
+        eventually(lambda: not deployment.sql("SELECT 1 FROM webhook_outbox"))
+    assert kinds_of(of_match(hook.tried, stuck)) == ["MATCH_STARTED", "MATCH_FINISHED"]
+
+
+def test_an_endpoint_that_asks_for_a_pause_is_sent_nothing_during_it(embedded):
+    times = []
+    with Receiver(
+        answer=lambda _: times.append(time.time()) or (200 if times[1:] else 429)
+    ) as hook:
+        hook.reply_headers["Retry-After"] = "1"
+        server = embedded.serve(**settings_for(hook))
+        first = finished(server)
+        eventually(
+            lambda: embedded.sql("SELECT 1 FROM webhook_outbox WHERE attempts = 1") or times[1:]
+        )
+        second = finished(server)
+        eventually(lambda: has_result(hook, first) and has_result(hook, second))
+    assert times[1] - times[0] >= 1
+
+
+def test_an_endpoint_that_is_gone_is_sent_nothing_until_the_operator_resends(cluster):
+    statuses = [410]
+    with Receiver("crm", answer=lambda _: statuses[0]) as hook:
+        one, other = (cluster.serve(**settings_for(hook)) for _ in range(2))
+        first = finished(one)
+        eventually(lambda: cluster.sql("SELECT 1 FROM webhook_outbox WHERE set_aside = 1"))
+        one.stop()
+        second = finished(other)
+        assert "status 410" in cluster.run("webhooks", "list").stdout
+        assert len(hook.tried) == 1
+        statuses[0] = 200
+        other.call(other.app[WebhookRows].send_again("crm", None))
+        eventually(lambda: has_result(hook, first) and has_result(hook, second))
+    assert len(hook.taken) == 4
 
 
 def test_an_answer_that_never_comes_is_given_up_and_tried_again(embedded, monkeypatch):
