@@ -11,7 +11,7 @@ from projections.redis.marks import Mark
 
 TABLES: tuple[str, ...] = ("index_matches", "index_seats")
 
-_COLUMNS = "position, created_us, game, group_name, reference, rated, status, summary"
+_COLUMNS = "position, created_us, game, group_name, reference, rated, status, summary, ended_us"
 
 
 def project(changes: Sequence[Change], execute: Execute) -> None:
@@ -75,6 +75,7 @@ def _row(outline: Outline, created: int) -> Row:
         int(outline.is_for_rating),
         outline.status.value,
         summary_of(outline),
+        microseconds(outline.at) if outline.is_over else None,
     )
 
 

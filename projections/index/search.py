@@ -22,6 +22,8 @@ class MatchFilter(NamedTuple):
     reference: str | None = None
     created_since: datetime | None = None
     created_before: datetime | None = None
+    ended_since: datetime | None = None
+    ended_before: datetime | None = None
 
 
 def matches(execute: Execute, wanted: MatchFilter, below: int | None, count: int) -> Listed:
@@ -68,6 +70,8 @@ def _terms(wanted: MatchFilter) -> tuple[list[str], list[object]]:
         "m.reference = ?": wanted.reference,
         "m.created_us >= ?": since and microseconds(since),
         "m.created_us < ?": before and microseconds(before),
+        "m.ended_us >= ?": wanted.ended_since and microseconds(wanted.ended_since),
+        "m.ended_us < ?": wanted.ended_before and microseconds(wanted.ended_before),
     }
     terms = [term for term, value in given.items() if value is not None]
     values = [value for value in given.values() if value is not None]

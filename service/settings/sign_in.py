@@ -7,6 +7,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from urllib.parse import urlsplit
 
 from service.settings.fields import PREFIX, count, items, setting, switch, url
+from service.settings.proxies import proxy_mistakes
 
 Network = IPv4Network | IPv6Network
 
@@ -87,6 +88,8 @@ class SignIn:
     )
 
     def mistakes(self) -> Iterator[str]:
+        if self.oidc_issuer:
+            yield from proxy_mistakes(self.oidc_jwks_url or self.oidc_issuer)
         if self.oidc_issuer and not self.oidc_audience:
             yield f"{PREFIX}OIDC_AUDIENCE is not set. Set it to the `aud` of tokens for Fairtable."
         others = (self.oidc_audience, self.oidc_jwks_url, self.oidc_client_id, self.oidc_token_url)

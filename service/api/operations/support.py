@@ -42,6 +42,8 @@ class MatchFilter(Filter, frozen=True, kw_only=True):
     reference: Annotated[str | None, doc("The studio's own id for it.")] = None
     created_since: Annotated[datetime | None, doc("Created at this time or later.")] = None
     created_before: Annotated[datetime | None, doc("Created before this time.")] = None
+    ended_since: Annotated[datetime | None, doc("Ended at this time or later.")] = None
+    ended_before: Annotated[datetime | None, doc("Ended before this time.")] = None
 
 
 @query(

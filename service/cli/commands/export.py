@@ -12,6 +12,7 @@ import click
 import msgspec
 from tqdm import tqdm
 
+from domain.game.catalogue import Catalogue
 from domain.match.outline import MatchStatus
 from domain.values.errors import Code, Refusal
 from projections.index import search
@@ -53,6 +54,8 @@ def _time(_context: click.Context, _option: click.Parameter, text: str | None) -
 @click.option("--reference", help="Only matches with this reference.")
 @click.option("--since", metavar="TIME", callback=_time, help="Created then or later (UTC).")
 @click.option("--before", metavar="TIME", callback=_time, help="Created before then (UTC).")
+@click.option("--ended-since", metavar="TIME", callback=_time, help="Ended then or later (UTC).")
+@click.option("--ended-before", metavar="TIME", callback=_time, help="Ended before then (UTC).")
 @click.option(
     "--format",
     "layout",
@@ -89,7 +92,9 @@ def command(
         if player:
             file.write(asyncio.run(_player_data(settings, str(player))))
         else:
-            failures = asyncio.run(_matches(settings, wanted, bool(is_csv), file))
+            written, failures = asyncio.run(_matches(settings, wanted, bool(is_csv), file))
+            if not written and output and output.is_file() and output.stat().st_size:
+                raise click.ClickException(f"No match was exported, so {output} was left as it is.")
     if failures:
         raise click.ClickException(f"Matches that could not be exported: {failures}.")
 
@@ -99,13 +104,17 @@ def _filter(
     status: MatchStatus | None,
     since: datetime | None,
     before: datetime | None,
+    ended_since: datetime | None,
+    ended_before: datetime | None,
     **keys: str | None,
 ) -> MatchFilter:
     checked = {name: checked_key(name, key) for name, key in keys.items() if key is not None}
     groups = (checked["group"],) if "group" in checked else ()
     player = str(with_player) if with_player else None
     game, reference = checked.get("game"), checked.get("reference")
-    return MatchFilter(player, game, status, groups, reference, since, before)
+    return MatchFilter(
+        player, game, status, groups, reference, since, before, ended_since, ended_before
+    )
 
 
 @contextmanager
@@ -138,11 +147,18 @@ async def _player_data(settings: Settings, player: str) -> bytes:
         return msgspec.json.format(await service[PlayerData].document(player)) + b"\n"
 
 
-async def _matches(settings: Settings, wanted: MatchFilter, is_csv: bool, file: IO[bytes]) -> int:
-    """Returns the number of matches that could not be exported."""
+async def _matches(
+    settings: Settings, wanted: MatchFilter, is_csv: bool, file: IO[bytes]
+) -> tuple[int, int]:
+    """Returns how many matches were exported, and how many could not be."""
     async with bootstrap(settings) as service:
         await _bring_index_up_to_date(service)
         index, writer = service[Index], service[ResultRows] if is_csv else service[RecordLines]
+        # A game that is no longer installed can still have matches.
+        if wanted.game and not await index.glance(
+            search.matches, MatchFilter(game=wanted.game), None, 1
+        ):
+            service[Catalogue].latest(wanted.game)
         start, total = await index.progress(), await index.glance(search.count_matches, wanted)
         settle_memory()
         file.write(writer.heading)
@@ -167,7 +183,7 @@ async def _matches(settings: Settings, wanted: MatchFilter, is_csv: bool, file: 
                         file.write(line)
                 bar.update(len(listed))
     click.echo(f"Matches exported: {written}.", err=True)
-    return failures
+    return written, failures
 
 
 async def _bring_index_up_to_date(service: Container) -> None:

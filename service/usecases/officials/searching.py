@@ -41,6 +41,10 @@ class Criteria(Protocol):
     def created_since(self) -> datetime | None: ...
     @property
     def created_before(self) -> datetime | None: ...
+    @property
+    def ended_since(self) -> datetime | None: ...
+    @property
+    def ended_before(self) -> datetime | None: ...
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,8 @@ class Searching:
             _optional_key("reference", given.reference),
             _zoned("createdSince", given.created_since),
             _zoned("createdBefore", given.created_before),
+            _zoned("endedSince", given.ended_since),
+            _zoned("endedBefore", given.ended_before),
         )
 
         def access_to(outline: Outline) -> Access | None:

@@ -58,6 +58,28 @@ def test_the_filters_choose_the_matches(store):
         running
     ]
     assert exported(store, "--before", "2020-01-01T12:00+02:00") == []
+
+
+def test_a_match_that_crosses_a_weeks_end_is_in_the_week_in_which_it_ended(store):
+    entries = json.loads(fairtable(store, "export", "--status", "finished").stdout)["entries"]
+    midway = entries[3]["body"]["at"]
+    assert exported(store, "--ended-before", midway) == []
+    assert exported(store, "--ended-since", midway, "--ended-before", "2999-01-01") == [
+        store.over.id
+    ]
+    assert exported(store, "--ended-since", entries[-1]["body"]["at"]) == [store.over.id]
+    assert exported(store, "--ended-before", entries[-1]["body"]["at"]) == []
+
+
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [("--game", "no such game. Choose one of: "), ("--group", "was left as it is")],
+)
+def test_a_mistyped_filter_leaves_the_last_export_alone(store, tmp_path, mistake, said):
+    (file := tmp_path / "weekly.csv").write_text("last week's")
+    done = fairtable(store, "export", mistake, "Glamour", "--output", file)
+    assert (done.exit_code, said in done.stderr) == (1, True)
+    assert [(one, one.read_text()) for one in tmp_path.iterdir()] == [(file, "last week's")]
     assert fairtable(store, "export", "--since", "last week").exit_code == 2
 
 

@@ -91,6 +91,8 @@ def test_matches_are_found_by_each_filter_the_newest_first(desk):
         ({"group": "club"}, [club]),
         ({"reference": "r-1", "status": "FINISHED"}, [club]),
         ({"createdSince": desk.times[0], "createdBefore": desk.times[2]}, [running, voided]),
+        ({"endedSince": "2020-01-01T00:00:00Z"}, [voided, club]),
+        ({"endedBefore": "2020-01-01T00:00:00Z"}, []),
     ]:
         assert found(desk.service, **wanted) == match_ids, wanted
     with refused("BAD_INPUT"):

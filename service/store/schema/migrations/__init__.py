@@ -10,6 +10,7 @@ from service.store.schema.migrations.m5_set_aside import SET_ASIDE_TABLE
 from service.store.schema.migrations.m6_notices import NOTICES
 from service.store.schema.migrations.m7_chain import QUICK_CHAIN_IN_POSTGRES
 from service.store.schema.migrations.m8_own_schema import OWN_SCHEMA_IN_POSTGRES
+from service.store.schema.migrations.m9_end_times import END_TIMES_IN_POSTGRES, END_TIMES_IN_SQLITE
 
 
 class Migration(NamedTuple):
@@ -54,4 +55,11 @@ MIGRATIONS = (
         7, "a quicker chain", oldest_release="1.0.0", postgres=QUICK_CHAIN_IN_POSTGRES, sqlite=()
     ),
     Migration(8, "format 3", oldest_release="2.0.0", postgres=OWN_SCHEMA_IN_POSTGRES, sqlite=()),
+    Migration(
+        9,
+        "end times",
+        oldest_release="2.0.0",
+        postgres=END_TIMES_IN_POSTGRES,
+        sqlite=END_TIMES_IN_SQLITE,
+    ),
 )
