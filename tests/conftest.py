@@ -17,6 +17,7 @@ SLOW_PLACES = {
         *("web", "deploy", "faults", "upgrade", "stores", "clients/javascript", "clients/tools"),
         *("examples/test_apollo.py", "examples/test_plugin.py", "service/api/test_fuzzing.py"),
         *("service/api/rest/test_docs_page.py", "service/matches/test_hanging_games.py"),
+        *("service/store/test_commits.py", "service/telemetry/test_metrics_and_probes.py"),
     )
 }
 
