@@ -25,6 +25,7 @@ from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
 from service.server.http_server import run
 from service.settings import read_settings
+from service.settings.pace import Pace
 from service.store.log import Log
 from service.usecases.seating.opening import Opening
 from tests.harness import Deployment
@@ -101,7 +102,9 @@ async def measure(cluster: Deployment, pids: list[int], options: argparse.Namesp
         cpu_at_first = cpu_seconds(pids)
         await asyncio.sleep(options.idle)
         cpu_when_due = cpu_seconds(pids)
-        lateness, extended = await watch(app, position, deadlines)
+        grace = app[Pace].clock_grace_seconds
+        due = {match_id: deadline + grace for match_id, deadline in deadlines.items()}
+        lateness, extended = await watch(app, position, due)
     idle = (cpu_when_due - cpu_at_first) / options.idle / len(pids)
     each = (cpu_seconds(pids) - cpu_when_due) / options.clocks
     punctual = sum(late <= 1 for late in lateness) / len(lateness)

@@ -116,6 +116,8 @@ class Effect(Value, frozen=True, kw_only=True, tag_field="type"):
     """One thing that happened. It holds all that is needed to reach the next state."""
 
     rule: Annotated[str | None, doc("The id of the rule that caused it, such as FF-6.")] = None
+    is_technical: ClassVar[bool] = False
+    """True for what only a verifier needs, such as shares and proofs. A story leaves it out."""
 
     def describe(self, setup: Setup[Any]) -> str:
         """What happened, as a sentence."""

@@ -1,7 +1,7 @@
 """The effects that any match can have. All are public."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from domain.game.audience import EVERYONE, Audience
 from domain.game.vocabulary import Effect, Setup, Teams
@@ -37,6 +37,10 @@ def _listed(setup: Setup[Any], seats: list[int]) -> str:
 class MatchEffect(Effect, frozen=True, tag=True):
     def audience(self) -> Audience:
         return EVERYONE
+
+
+class TechnicalEffect(MatchEffect, frozen=True):
+    is_technical: ClassVar[bool] = True
 
 
 class MatchOpened(MatchEffect, frozen=True):
@@ -172,7 +176,7 @@ class FirstSeatCleared(MatchEffect, frozen=True):
         return "Who goes first will be drawn."
 
 
-class EntropyAdded(MatchEffect, frozen=True):
+class EntropyAdded(TechnicalEffect, frozen=True):
     """A player stirred the match's randomness."""
 
     seat: SeatIndex

@@ -1,4 +1,4 @@
-"""What happened around a match, outside its log: disputes, rulings, looks and restores."""
+"""What happened around a match, outside its log: disputes, looks, late moves and restores."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -46,6 +46,21 @@ class Look(Value, frozen=True):
     referee_id: RefereeId
     at: Annotated[datetime, doc("When she looked.")]
     version: Annotated[int, doc("The version that the match had reached.")]
+
+
+class LateMove(Value, frozen=True):
+    """A move that was refused, because the clock had just ended its decision."""
+
+    seat: Annotated[int, doc("The seat whose move came late.")]
+    version: Annotated[int, doc("The clock's entry.")]
+    deadline: Annotated[datetime, doc("The deadline that the player was shown.")]
+    arrived_at: Annotated[datetime, doc("When the move reached the server.")]
+
+    @property
+    def lateness(self) -> str:
+        """In words, such as "2.4 s after the deadline"."""
+        seconds = (self.arrived_at - self.deadline).total_seconds()
+        return f"{abs(seconds):,.1f} s {'before' if seconds < 0 else 'after'} the deadline"
 
 
 class Restore(Value, frozen=True):

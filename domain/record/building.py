@@ -16,7 +16,7 @@ from domain.match.effects import MatchAbandoned, MatchFinished
 from domain.match.entry import read_outline_entry
 from domain.match.outline import Outline
 from domain.match.visible import see_entry, see_table
-from domain.record.annexes import Dispute, Look, Restore, Ruling
+from domain.record.annexes import Dispute, LateMove, Look, Restore, Ruling
 from domain.record.document import JsonObject, Record, RecordEntry, RecordView, SeenBody
 from domain.values.personal_text import PersonalText, replace_texts
 from domain.values.signing import PublicKey, SigningKey
@@ -35,6 +35,7 @@ def build_record(
     disputes: Iterable[Dispute] = (),
     voiding: Ruling | None = None,
     looks: Iterable[Look] = (),
+    late_moves: Iterable[LateMove] = (),
     restores: Iterable[Restore] = (),
 ) -> Record:
     """The seed and the secrets go in only if the log itself shows that the match is over.
@@ -70,6 +71,7 @@ def build_record(
         disputes=replace_texts(tuple(disputes), lambda text: PersonalText(text.digest)),
         voiding=voiding or msgspec.UNSET,
         looks=tuple(looks),
+        late_moves=tuple(late_moves) or msgspec.UNSET,
         restores=tuple(restores),
         view=view,
         edition=_object(edition, 1),

@@ -14,7 +14,7 @@ from domain.match.commands import Actor, SeatProof
 from domain.match.effects import Standing
 from domain.match.entry import EffectT, MoveT
 from domain.match.outline import MatchStatus
-from domain.record.annexes import Dispute, Look, Restore, Ruling, Verdict
+from domain.record.annexes import Dispute, LateMove, Look, Restore, Ruling, Verdict
 from domain.values import Value, doc
 from domain.values.personal_text import PersonalText
 from domain.values.signing import PublicKey, SigningKey
@@ -70,6 +70,9 @@ class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-
     disputes: Annotated[tuple[Dispute, ...], doc("Every dispute, with its ruling.")]
     voiding: Annotated[Ruling, doc("A voiding without a dispute, if any.")] | UnsetType = UNSET
     looks: Annotated[tuple[Look, ...], doc("Referees' looks at the unfinished match's secrets.")]
+    late_moves: (
+        Annotated[tuple[LateMove, ...], doc("Moves that came after a timeout, if any.")] | UnsetType
+    ) = UNSET
     restores: Annotated[tuple[Restore, ...], doc("Restores that may have touched the match.")]
     view: Annotated[RecordView | None, doc("Null once the match is over.")]
     edition: Annotated[JsonObject, doc("The board and cards that it was played with.")]

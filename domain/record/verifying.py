@@ -21,7 +21,7 @@ from domain.game.catalogue import Catalogue
 from domain.game.interface import AnyGame
 from domain.match.effects import Standing
 from domain.match.outline import MatchStatus, Outline
-from domain.record.annexes import Dispute, Look, Restore
+from domain.record.annexes import Dispute, LateMove, Look, Restore
 from domain.record.contents import check_seen_log, check_whole_log
 from domain.record.document import Record
 from domain.record.reading import Receipt
@@ -54,6 +54,7 @@ class Verification(Value, frozen=True, kw_only=True):
     not_checked: tuple[str, ...]
     disputes: tuple[Dispute, ...]
     looks: tuple[Look, ...]
+    late_moves: tuple[LateMove, ...]
     restores: tuple[Restore, ...]
 
 
@@ -113,6 +114,7 @@ def verify_record(
         ),
         disputes=record.disputes,
         looks=record.looks,
+        late_moves=record.late_moves or (),
         restores=record.restores,
     )
 

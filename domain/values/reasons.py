@@ -24,6 +24,7 @@ class Reason(StrEnum):
     GAME_FAULTY = auto()
     GUESTS_OFF = auto()
     INVITE_CODE_UNKNOWN = auto()
+    LATE_MOVE = auto()
     MATCH_PRIVATE = auto()
     MATCH_SET_ASIDE = auto()
     NOT_HOST = auto()

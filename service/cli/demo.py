@@ -123,7 +123,8 @@ class _Party:
         for_signers = "hash publicEffects" if self.signed else ""
         mutation = f"""mutation($input: {name[0].upper()}{name[1:]}Input!{declared}) {{
             {name}(input: $input{passed}) {{
-                entry {{ version by seat move {{ label }} effects {{ text rule }} {for_signers} }}
+                entry {{ version by seat move {{ label }} effects {{ text rule isTechnical }}
+                    {for_signers} }}
                 match {{ matchId inviteCode waitingFor seats {{ character {{ name }} }} }}
             }}
         }}"""
@@ -156,7 +157,9 @@ def _seat_name(match: Any, seat: int) -> str:
 
 def _tell(update: Any, say: Say) -> None:
     entry = update["entry"]
-    effects = [(effect["text"], effect["rule"]) for effect in entry["effects"]]
+    effects = [(one["text"], one["rule"]) for one in entry["effects"] if not one["isTechnical"]]
+    if not effects and not entry["move"]:
+        return
     name = _seat_name(update["match"], entry["seat"])
     move = entry["move"] and entry["move"]["label"]
     say("\n".join(narrate(entry["version"], entry["by"], effects, seat_name=name, move=move)))

@@ -1,6 +1,7 @@
 """One entry in words, for a terminal."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from domain.values.terminal import printable
 
@@ -21,6 +22,7 @@ def narrate(
     *,
     seat_name: str | None = None,
     move: str | None = None,
+    at: datetime | None = None,
 ) -> list[str]:
     """A heading, then a line for each effect, given as its sentence and its rule id.
 
@@ -29,6 +31,8 @@ def narrate(
     who = _ACTORS.get(by, by)
     if seat_name is not None:
         who = seat_name if by == "PLAYER" else f"{who}, for {seat_name}"
+    if at is not None:
+        who = f"{at:%H:%M:%S}.{at.microsecond // 100_000}  {who}"
     lines = [f"{version:>4}  {who}: {move}" if move else f"{version:>4}  {who}"]
     lines += [f"{_INDENT}{text} [{rule}]" if rule else _INDENT + text for text, rule in effects]
     return [printable(line) for line in lines]

@@ -85,6 +85,8 @@ def annex_lines(record: Record) -> Iterator[str]:
     for look in record.looks:
         when = f"at version {look.version}, {_time(look.at)}"
         yield f"Referee {look.referee_id} looked at the match's secrets {when}."
+    for late in record.late_moves or ():
+        yield f"Seat {late.seat}'s move came {late.lateness}, too late for entry {late.version}."
     for restore in record.restores:
         lost = "" if restore.version is None else f" Any entries after {restore.version} were lost."
         if restore.version == 0:

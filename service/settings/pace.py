@@ -16,6 +16,9 @@ def _outage(text: str) -> float:
 @dataclass(frozen=True)
 class Pace:
     bot_delay: float = setting(1.0, seconds, "Seconds that a bot waits, so that people can follow.")
+    clock_grace_seconds: float = setting(
+        2.0, seconds, "How long after a deadline a move that is on its way still counts."
+    )
     unfilled_seconds: int = setting(
         _DAY, count, "How long a match waits for its start, from its last entry, until abandoned."
     )

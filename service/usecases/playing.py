@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from msgspec import UNSET
 
 from domain.match import commands as cmd
+from domain.values.errors import Refusal
 from service.limits.inputs import checked_key, checked_words
 from service.matches.access import Access
 from service.matches.feeds import Moment
+from service.matches.late_moves import LateMoves
 from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
+from service.store.time import Now
 from service.views.lookups import Lookups
 from service.views.matches import UpdateView
 
@@ -20,6 +23,8 @@ class Playing:
     writer: Writer
     lookups: Lookups
     limits: Limits
+    late_moves: LateMoves
+    now: Now
 
     async def play(
         self,
@@ -36,8 +41,12 @@ class Playing:
             seen_version = proof.seen_version
         command = cmd.Play(checked_key("move", move), None, seen_version, proof or UNSET)
         words = checked_words("text", text, self.limits)
-        order = Order(match_id, command, caller.require_player(), command_id, words)
-        return await self.carry_out(order)
+        player, arrived_at = caller.require_player(), self.now()
+        try:
+            return await self.carry_out(Order(match_id, command, player, command_id, words))
+        except Refusal as refusal:
+            told = await self.late_moves.explain(refusal, match_id, player, command, arrived_at)
+            raise told from refusal.__cause__
 
     async def submit(
         self, caller: Caller, match_id: str, command: cmd.Command, command_id: str | None

@@ -1,4 +1,4 @@
-"""Moves for players whose time ran out, once any time lost to an outage is given back."""
+"""Moves for players whose time and grace ran out, once any time lost to an outage is given back."""
 
 import asyncio
 
@@ -23,7 +23,7 @@ class Clocks(Duty):
     look_again_seconds = 0.5
 
     def __init__(self, workplace: Workplace, thinking: Thinking, uptime: Uptime) -> None:
-        super().__init__(workplace)
+        super().__init__(workplace, workplace.pace.clock_grace_seconds)
         self._thinking = thinking
         self._uptime = uptime
 
@@ -33,7 +33,7 @@ class Clocks(Duty):
         return min(self._uptime.known_until, self.now())
 
     async def attend(self, match_id: str) -> None:
-        present = await self.present(expects_work=False)
+        present = await self.present(expects_work=False) - self.wait
         match = await self._with_time_given_back(match_id)
         for wait in match.outline.waits if match else ():
             if match and wait.deadline and milliseconds(wait.deadline) <= present:
@@ -70,7 +70,7 @@ class Clocks(Duty):
 
     async def _extended(self, match: Match, outage: Outage) -> Match:
         """Gives back one outage. The command id makes that happen once, whichever workers try."""
-        while lost := _time_lost(match.outline, outage):
+        while lost := _time_lost(match.outline, outage, self.wait):
             command = ExtendClocks(lost, seen_version=match.version)
             try:
                 order = Order(match.id, command, command_id=f"outage {outage.ended}")
@@ -93,7 +93,7 @@ def _clocks(outline: Outline) -> list[tuple[int, int]]:
     return [(deadline - length, deadline) for deadline in deadlines]
 
 
-def _time_lost(outline: Outline, outage: Outage) -> int:
-    """How much of the outage a clock ran through. One that had run out before lost nothing."""
-    losses = (outage.length_since(start) for start, end in _clocks(outline) if end > outage.began)
-    return max(losses, default=0)
+def _time_lost(outline: Outline, outage: Outage, grace: int) -> int:
+    """How much of the outage a clock ran through. One whose grace was over before lost nothing."""
+    running = (start for start, end in _clocks(outline) if end + grace > outage.began)
+    return max(map(outage.length_since, running), default=0)

@@ -59,7 +59,11 @@ class Deployment:
         return {f"FAIRTABLE_{name.upper()}": str(value) for name, value in chosen.items()}
 
     def serve(self, *, worker=True, wiring=None, **settings):
-        """A server in this process, which starts in a moment. `wiring` goes to `bootstrap`."""
+        """A server in this process, which starts in a moment. `wiring` goes to `bootstrap`.
+
+        Its clocks have no grace, unless a test asks for one.
+        """
+        settings = {"clock_grace_seconds": 0} | self.settings | settings
         server = ThreadServer(read_settings(self.environment(**settings)), worker, wiring or {})
         self._held.callback(server.stop)
         return server

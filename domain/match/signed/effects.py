@@ -3,20 +3,20 @@
 from typing import Annotated, Any
 
 from domain.game.vocabulary import Setup
-from domain.match.effects import MatchEffect, SeatIndex
+from domain.match.effects import MatchEffect, SeatIndex, TechnicalEffect
 from domain.values import doc
 
 ShareNumber = Annotated[int, doc("The share's place in the seat's chain, from 1.")]
 
 
-class MatchSigned(MatchEffect, frozen=True):
+class MatchSigned(TechnicalEffect, frozen=True):
     """The match's players may sign their moves, and its draws follow from their shares."""
 
     def describe(self, setup: Setup[Any]) -> str:
         return "The match is signed."
 
 
-class SignerSeated(MatchEffect, frozen=True):
+class SignerSeated(TechnicalEffect, frozen=True):
     """The player who has just sat down will sign her moves."""
 
     seat: SeatIndex
@@ -26,7 +26,7 @@ class SignerSeated(MatchEffect, frozen=True):
         return f"{setup.name(self.seat)} will sign."
 
 
-class SeatCommitted(MatchEffect, frozen=True):
+class SeatCommitted(TechnicalEffect, frozen=True):
     """A signer logged her key, and bound herself to a chain of shares."""
 
     seat: SeatIndex
@@ -38,14 +38,14 @@ class SeatCommitted(MatchEffect, frozen=True):
         return f"{setup.name(self.seat)} commits to a key and a chain of shares."
 
 
-class SeatsFrozen(MatchEffect, frozen=True):
+class SeatsFrozen(TechnicalEffect, frozen=True):
     """Every seat is taken and every signer has committed. Only opening shares may follow."""
 
     def describe(self, setup: Setup[Any]) -> str:
         return "The seats are frozen until the start."
 
 
-class ProofAccepted(MatchEffect, frozen=True):
+class ProofAccepted(TechnicalEffect, frozen=True):
     """A signer signed this entry's command.
 
     It names the digest for verifiers that can't tell which of a game's effects are public.
@@ -59,7 +59,7 @@ class ProofAccepted(MatchEffect, frozen=True):
         return f"{setup.name(self.seat)} signs on version {self.signed_on_version}."
 
 
-class ShareAdded(MatchEffect, frozen=True):
+class ShareAdded(TechnicalEffect, frozen=True):
     """A signer gave the next share of her chain."""
 
     seat: SeatIndex
@@ -71,7 +71,7 @@ class ShareAdded(MatchEffect, frozen=True):
         return f"{setup.name(self.seat)} gives share {self.share_number}."
 
 
-class ShareSkipped(MatchEffect, frozen=True):
+class ShareSkipped(TechnicalEffect, frozen=True):
     """A signer's decision ended without her move, so the share that was due is never used."""
 
     seat: SeatIndex

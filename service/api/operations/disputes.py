@@ -11,11 +11,12 @@ from service.api.arguments import After, CommandId, First, Id, Input, Int, Match
 from service.api.declaring import field_of, mutation, query
 from service.api.operations.matches import below_match
 from service.api.routes import Download, Get, Post
-from service.api.types.disputes import Dispute, RefereeLook
+from service.api.types.disputes import Dispute, LateMove, RefereeLook
 from service.api.types.paging import Page
 from service.api.types.shared import Audit
 from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.matches.late_moves import LateMoves
 from service.players.auth.caller import Caller, Role
 from service.usecases.officials.disputing import Disputing
 from service.usecases.officials.looking import Looking
@@ -75,6 +76,12 @@ async def referee_looks(
 ) -> object:
     """Every time so far that a referee saw secrets before the end, oldest first."""
     return await looking.looks_at(root, after, first)
+
+
+@field_of("Match", list[LateMove], below_match("/late-moves", "listLateMoves"))
+async def late_moves(kept: LateMoves, root: MatchView) -> object:
+    """Every move so far that came after its clock had run out: one for each timeout, at most."""
+    return await kept.of(root.match_id)
 
 
 @field_of("Match", list[Dispute], below_match("/disputes", "listMatchDisputes"))

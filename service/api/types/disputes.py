@@ -1,7 +1,9 @@
 from datetime import datetime
+from typing import Any
 
 import strawberry
 
+from domain.record.annexes import LateMove as KeptLateMove
 from domain.record.annexes import Verdict
 from service.api.fields import field, resolved
 from service.api.mirrors import mirror
@@ -11,6 +13,7 @@ from service.api.types.shared import Audit
 from service.views.disputes import DisputeView, RulingView
 
 mirror(Verdict)
+LateMove: Any = mirror(KeptLateMove)
 
 _WHO_READS = "For the match's players and referees. Null for others, and once its author is erased."
 

@@ -49,6 +49,7 @@ class Move:
 class Effect:
     text: str = field("What happened, as a sentence.")
     rule: str | None = field("The id of the rule that caused it, such as FF-6.")
+    is_technical: bool = field("True for shares, proofs and the like, which a story leaves out.")
     resolve_type = staticmethod(mirrored_name)
 
 

@@ -21,7 +21,7 @@ _WIDTH = 100
 @click.option("--to", type=int, metavar="N", help="Stop after entry N, and print the table there.")
 @click.option("--seat", type=int, metavar="N", help="Show only what seat N, from 0, knew.")
 def command(file: str, to: int | None, seat: int | None) -> None:
-    """Tell a match from its record, entry by entry, with the id of each rule.
+    """Tell a match from its record, entry by entry, with its times and the id of each rule.
 
     FILE is the answer to /v1/matches/ID/record, or - for standard input. This believes the
     record; `fairtable verify` checks it.
@@ -44,7 +44,7 @@ def command(file: str, to: int | None, seat: int | None) -> None:
 
 
 def _story(record: Record, viewer: Viewer, to: int | None) -> Iterator[str]:
-    game = game_of(record, installed_games())
+    game, day = game_of(record, installed_games()), None
     for scene in scenes(record, game, viewer):
         version, seats = scene.seen.version, scene.match.setup.seats
         if version == 1:
@@ -53,6 +53,9 @@ def _story(record: Record, viewer: Viewer, to: int | None) -> Iterator[str]:
             yield f"{game.name}, match {record.match_id}: {_knowledge_of(viewer)}."
             yield ""
         try:
+            if scene.seen.at.date() != day:
+                day = scene.seen.at.date()
+                yield f"{day}, with times in {scene.seen.at.tzname()}"
             yield from _entry_lines(scene)
             if version == to or (version == record.version and record.view is not None):
                 yield from _table_lines(record, scene, viewer)
@@ -74,12 +77,16 @@ def _knowledge_of(viewer: Viewer) -> str:
 
 def _entry_lines(scene: Scene) -> list[str]:
     seen, setup = scene.seen, scene.match.setup
+    told = [effect for effect in seen.effects if not effect.is_technical]
+    if not told and seen.move is None:
+        return []
     return narrate(
         seen.version,
         seen.by,
-        ((effect.describe(setup), effect.rule) for effect in seen.effects),
+        ((effect.describe(setup), effect.rule) for effect in told),
         seat_name=None if seen.seat is None else setup.name(seen.seat),
         move=None if seen.move is None else seen.move.label(setup),
+        at=seen.at,
     )
 
 

@@ -9,8 +9,6 @@ from cachetools import LRUCache
 from domain.game.audience import SPECTATOR
 from domain.match.aggregate import DamagedLog, blank_outline
 from domain.match.chain import Link, match_stream
-from domain.streams.disputes import disputes_stream
-from domain.streams.looks import looks_stream
 from domain.streams.match_companions import EditionKept, SeedKept, edition_stream, seed_stream
 from domain.streams.restores import RESTORES_STREAM
 from domain.streams.topics import decode_event
@@ -22,10 +20,10 @@ from service.players.keys import Keys
 from service.store.log import Log
 from service.store.stream_ends import Placed, StreamEnds
 from service.store.time import Now
-from service.usecases.proof.exporting import Annexes, Exporting
+from service.usecases.proof.exporting import ANNEX_STREAMS, Annexes, Exporting
 
 _REMEMBERED_EDITIONS = 64
-_STREAMS = (match_stream, seed_stream, disputes_stream, looks_stream)
+_STREAMS = (match_stream, seed_stream, *ANNEX_STREAMS)
 
 
 class RecordLines:
@@ -52,9 +50,9 @@ class RecordLines:
         for match_id in match_ids:
             entries, seeds, *others = (stored[stream(match_id)] for stream in _STREAMS)
             try:
-                disputes, looks, restores = map(_events, (*others, stored[RESTORES_STREAM]))
+                disputes, looks, late, restores = map(_events, (*others, stored[RESTORES_STREAM]))
                 evidence = await self._evidence(entries, seeds)
-                annexes = Annexes(disputes, looks, restores, keys)
+                annexes = Annexes(disputes, looks, late, restores, keys)
                 found.append(self._exporting.json(evidence, annexes, SPECTATOR, at) + b"\n")
             except Refusal as refusal:
                 if refusal.code is Code.UNAVAILABLE:

@@ -12,6 +12,7 @@ from domain.game.catalogue import Catalogue
 from domain.match.aggregate import DamagedLog, Match, replay
 from domain.record.building import build_record
 from domain.streams.disputes import Docket, disputes_stream
+from domain.streams.late_moves import fold_late_moves, late_moves_stream
 from domain.streams.looks import fold_looks, looks_stream
 from domain.streams.restores import RESTORES_STREAM, restores_of
 from domain.values.events import Event
@@ -28,12 +29,15 @@ from service.store.time import Now
 from service.usecases.officials.looking import Looking
 from service.views.matches import MatchView
 
+ANNEX_STREAMS = (disputes_stream, looks_stream, late_moves_stream)
+
 
 class Annexes(NamedTuple):
     """What a record takes from streams other than the match's own."""
 
     disputes: Sequence[Event]
     looks: Sequence[Event]
+    late_moves: Sequence[Event]
     restores: Sequence[Event]
     keys: Sequence[PublicKey]
 
@@ -82,6 +86,7 @@ class Exporting:
             disputes=docket.disputes.values(),
             voiding=docket.undisputed_voiding,
             looks=fold_looks(annexes.looks),
+            late_moves=fold_late_moves(annexes.late_moves),
             restores=restores_of(evidence.links, annexes.restores),
         )
         return record.to_json()
@@ -89,9 +94,9 @@ class Exporting:
     async def _write(
         self, match_id: str, evidence: Evidence, viewer: Viewer, at: datetime
     ) -> bytes:
-        streams = (disputes_stream(match_id), looks_stream(match_id), RESTORES_STREAM)
-        disputes, looks, restores = await asyncio.gather(*map(self.streams.logged, streams))
-        annexes = Annexes(disputes, looks, restores, await self.keys.public())
+        streams = (*(stream(match_id) for stream in ANNEX_STREAMS), RESTORES_STREAM)
+        disputes, looks, late, restores = await asyncio.gather(*map(self.streams.logged, streams))
+        annexes = Annexes(disputes, looks, late, restores, await self.keys.public())
         try:
             return await asyncio.to_thread(self.json, evidence, annexes, viewer, at)
         except DamagedLog as damage:

@@ -307,6 +307,7 @@ _ROWS = [
     ("Match.record", "getRecord", Cast.playing, SEAT_0, AS_HOST),
     ("Match.record", "getRecord", Cast.playing, REFEREES, WHOLE_TRUTH),
     ("Match.refereeLooks", "listRefereeLooks", Cast.playing, WATCHERS),
+    ("Match.lateMoves", "listLateMoves", Cast.playing, WATCHERS),
     ("Match.disputes", "listMatchDisputes", Cast.disputed, WATCHERS),
     ("Mutation.openDispute", "openDispute", Cast.playing, PLAYERS, COMPLAINT),
     ("Query.openDisputes", "listOpenDisputes", Cast.disputed, ANY_REFEREE, {"first": 2}),

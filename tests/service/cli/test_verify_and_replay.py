@@ -165,7 +165,10 @@ def test_replay_tells_every_effect_with_its_rule(run, game):
         effect.describe(match.setup) + (f" [{effect.rule}]" if effect.rule else "")
         for entry, match in local.steps
         for effect in entry.body.effects
+        if not effect.is_technical
     ]
+    last = local.steps[-1].entry
+    assert any(line.startswith(f"{last.version:>4}  {last.body.at:%H:%M:%S}") for line in lines)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -184,7 +187,7 @@ def test_replay_for_a_seat_leaves_out_the_others_hands(run):
     own = see_entry(deal, Viewer(1)).effects
     output = run("replay", sound(), "--to", 6, "--seat", 1).output
     assert len(own) < len(deal.body.effects)
-    for effect in deal.body.effects:
+    for effect in (effect for effect in deal.body.effects if not effect.is_technical):
         assert (effect.describe(local.match.setup) in output) == (effect in own)
 
 

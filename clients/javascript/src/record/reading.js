@@ -33,6 +33,7 @@ const RECORD = {
   disputes: objects,
   voiding: (value) => value === undefined || object(value),
   looks: objects,
+  lateMoves: (value) => value === undefined || objects(value),
   restores: objects,
   view: orNull(object),
   edition: object,

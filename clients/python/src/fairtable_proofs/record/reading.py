@@ -51,6 +51,7 @@ class _Record(_Layout):
     keys: list[Any]
     signature: str
     voiding: Json | None = None
+    late_moves: list[Json] | None = None
 
 
 class Document(NamedTuple):
