@@ -37,7 +37,9 @@ def test_only_the_intended_changes_break_a_client_of_the_last_release(contracts)
     assert breaking_changes(read(RELEASED), contracts) == intended_breaks()
 
 
-@pytest.mark.parametrize("released", RELEASED.glob("record*.json"), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "released", sorted(RELEASED.glob("record*.json")), ids=lambda path: path.name
+)
 def test_the_schema_of_a_released_format_never_changes(released):
     assert (CURRENT / released.name).read_bytes() == released.read_bytes()
 

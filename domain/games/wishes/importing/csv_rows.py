@@ -64,7 +64,8 @@ def _is_punctuation(delimiter: str, lines: list[str]) -> bool:
     """Whether it stands as in a sentence: after a word, before a space, and under no heading."""
     headings = {heading(cell) for line in lines for cell in line.split(delimiter)[:-1]}
     as_in_a_table = re.compile(f"^[\\W\\d]*{re.escape(delimiter)}|{re.escape(delimiter)}[^ ]")
-    is_a_table = any(map(as_in_a_table.search, lines)) or not headings.isdisjoint(TEXT_HEADINGS)
+    in_a_table = [line for line in lines if as_in_a_table.search(line)]
+    is_a_table = len(in_a_table) > 0.2 * len(lines) or not headings.isdisjoint(TEXT_HEADINGS)
     return delimiter != "\t" and not is_a_table
 
 

@@ -56,7 +56,7 @@ def _text_of(content: bytes) -> str:
 
     # chardet takes a lone carriage return for a sign of an old Mac, but Windows writes it too.
     sample = content.replace(b"\r", b"\n")
-    encoding = chardet.detect(sample, max_bytes=len(sample))["encoding"]
+    encoding = chardet.detect(sample, max_bytes=len(sample) + 1)["encoding"]
     if encoding is None:
         raise ValueError("it holds binary data, not text")
     # Damaged characters are reported with their lines. DOS programs end a file with Ctrl-Z.

@@ -110,7 +110,7 @@ def test_a_heading_of_ones_own_is_no_card(title):
 @pytest.mark.parametrize("mark", ["", "- "])
 @pytest.mark.parametrize("stop", [",", ";"])
 def test_a_list_whose_every_wish_has_a_comma_stays_whole(mark, stop):
-    texts = [f"Bake {count} buns{stop} and share them" for count in range(2, 50)]
+    texts = [f"Bake {count} buns{stop} and share them" for count in [*range(2, 50), "1,000"]]
     deck = read("".join(f"{mark}{text}\n" for text in texts), "party.txt")
     assert [wish.text for wish in deck.wishes] == texts
 
@@ -183,6 +183,7 @@ REFUSED = {
     "row 53: “blue” is no category": lambda: workbook(Deck=[*PAIRS, ["Fly", "blue"]]),
     "“A” and “B” could each be the deck": lambda: workbook(A=PAIRS, B=DOWN),
     "it holds no wishes": lambda: workbook(Deck=[]),
+    "the file: it holds no wishes": lambda: "",
     "can't be read as an Excel workbook": lambda: workbook(Deck=PAIRS)[:-200],
     "it is far larger than a deck": bloated,
 }
