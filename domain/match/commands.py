@@ -77,6 +77,7 @@ class Companion(Value, frozen=True):
 class Rematch(Value, frozen=True):
     of: str
     company: tuple[Companion, ...]
+    after_invitation: bool | UnsetType = UNSET
 
 
 class CreateMatch(BaseCommand, frozen=True):
@@ -144,6 +145,7 @@ class CancelMatch(BaseCommand, frozen=True):
 class RemovePlayer(BaseCommand, frozen=True):
     seat: int
     clears_first_seat: bool | UnsetType = UNSET
+    changes_code: bool | UnsetType = UNSET
 
 
 class NameFirstSeat(BaseCommand, frozen=True):

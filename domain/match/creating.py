@@ -47,6 +47,7 @@ def opening(
         clock_seconds=command.clock_seconds,
         seed_commitment=commitment,
         rematch_of=command.rematch.of if command.rematch else None,
+        after_invitation=command.rematch.after_invitation if command.rematch else UNSET,
     )
 
 

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
+from msgspec import UNSET, UnsetType
+
 from domain.game.audience import EVERYONE, Audience
 from domain.game.vocabulary import Effect, Setup, Teams
 from domain.match.commands import AbandonReason, ForfeitReason, Visibility
@@ -55,6 +57,8 @@ class MatchOpened(MatchEffect, frozen=True):
     clock_seconds: Annotated[int | None, doc("The time for each decision, if there is a clock.")]
     seed_commitment: Annotated[str, doc("The SHA-256 of the secret seed.")]
     rematch_of: Annotated[str | None, doc("The id of the match that this one repeats.")]
+    after_invitation: bool | UnsetType = UNSET
+    """Whether a player came to the match that this one repeats by an invitation."""
 
     def describe(self, setup: Setup[Any]) -> str:
         return f"A match for {self.seat_count} is open."
@@ -135,6 +139,7 @@ class SeatFreed(MatchEffect, frozen=True):
 
     seat: SeatIndex
     by_host: Annotated[bool, doc("Whether the host freed it. That player can't come back.")]
+    changes_code: bool | UnsetType = UNSET
 
     def describe(self, setup: Setup[Any]) -> str:
         if self.by_host:

@@ -44,7 +44,7 @@ def remove_player(draft: Draft, command: cmd.RemovePlayer) -> None:
         raise Refusal(
             Code.BAD_INPUT, f"Seat {command.seat} is free already. Name a taken seat.", field="seat"
         )
-    draft.emit(fx.SeatFreed(command.seat, by_host=True))
+    draft.emit(fx.SeatFreed(command.seat, by_host=True, changes_code=command.changes_code))
     if command.clears_first_seat:
         clear_first_seat_if(draft, command.seat)
 

@@ -90,6 +90,9 @@ class Outline(Value, frozen=True, omit_defaults=True):
     reference: str | None = None
     options: OptionsText = UNSET
     signing: Signing | None = None
+    invitee_sat: bool = False
+    code_changes: int = 0
+    """How often the invite code has been replaced."""
 
     @classmethod
     def blank(cls, match_id: str, opened: fx.MatchOpened, at: datetime) -> "Outline":
@@ -114,6 +117,15 @@ class Outline(Value, frozen=True, omit_defaults=True):
         """Whether the match was set up so that its result can change ratings."""
         has_bot = any(seat.is_bot for seat in self.seats)
         return not self.rating_waived and not has_bot and len(self.sides) > 1
+
+    @property
+    def has_invitee(self) -> bool:
+        """Whether a player is invited by id, or came that way to this match or the one it repeats.
+
+        Anyone can invite anyone, so its players may be strangers to each other.
+        """
+        came = self.invitee_sat or bool(self.opened.after_invitation)
+        return came or any(seat.invited for seat in self.seats)
 
     @property
     def teams(self) -> Teams:
@@ -214,11 +226,13 @@ class Outline(Value, frozen=True, omit_defaults=True):
             case fx.SeatReserved(seat, player, character):
                 return self._with_seat(seat, reserved_for=player, character=character)
             case fx.SeatTaken(seat, player, character, is_bot):
-                return self._seated(seat, Seat(player, character, is_bot))
+                seated = self._seated(seat, Seat(player, character, is_bot))
+                return replace(seated, invitee_sat=self.invitee_sat or self.seats[seat].invited)
             case fx.SeatFreed(seat, by_host):
                 leaver = self.seats[seat].player or self.seats[seat].reserved_for
                 removed = (*self.removed, leaver) if by_host and leaver else self.removed
-                return replace(self._seated(seat, Seat()), removed=removed)
+                changes = self.code_changes + bool(effect.changes_code)
+                return replace(self._seated(seat, Seat()), removed=removed, code_changes=changes)
             case fx.SeatDeclined(seat):
                 return self._with_seat(seat, reserved_for=None, character=None, invited=False)
             case fx.SeatOffered(seat, player):

@@ -25,14 +25,23 @@ def successor(outline: Outline, request: Request) -> cmd.Command | None:
         freed = command.seat if isinstance(command, cmd.RemovePlayer) else own_seat
         goes_on = any(seat != freed for seat in outline.people_left)
         if goes_on and freed is not None and freed == outline.first_seat:
-            return replace(command, clears_first_seat=True)
-    return None
+            command = replace(command, clears_first_seat=True)
+        if isinstance(command, cmd.RemovePlayer) and changes_code(outline, command.seat):
+            command = replace(command, changes_code=True)
+    return None if command is request.command else command
+
+
+def changes_code(outline: Outline, freed: int) -> bool:
+    """Whether the host's freeing a seat replaces the invite code, which its player knows."""
+    return outline.opened.visibility is cmd.Visibility.PRIVATE and freed in outline.people_left
 
 
 def as_asked(logged: cmd.Command) -> cmd.Command:
     """The command that a caller gave, to compare with her retry."""
     if isinstance(logged, cmd.Concede):
         return cmd.Resign(**asdict(logged))
-    if isinstance(logged, cmd.LeaveMatch | cmd.RemovePlayer):
+    if isinstance(logged, cmd.RemovePlayer):
+        return cmd.RemovePlayer(logged.seat)
+    if isinstance(logged, cmd.LeaveMatch):
         return replace(logged, clears_first_seat=UNSET)
     return logged

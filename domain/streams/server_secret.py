@@ -23,9 +23,10 @@ class ServerSecret:
     def digest(self, purpose: str, text: str) -> str:
         return self._derive(purpose, text).hex()
 
-    def invite_code(self, match_id: str) -> str:
-        """A match's invite code: 55 bits, in three groups of four."""
-        return _grouped(spelled(self._derive("invite", match_id), _INVITE_LENGTH))
+    def invite_code(self, match_id: str, changes: int = 0) -> str:
+        """A match's invite code after so many changes: 55 bits, in three groups of four."""
+        parts = (match_id, str(changes)) if changes else (match_id,)
+        return _grouped(spelled(self._derive("invite", *parts), _INVITE_LENGTH))
 
     def _derive(self, *parts: str) -> bytes:
         return hmac.digest(self._secret, canonical_json(parts), "sha256")

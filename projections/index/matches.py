@@ -9,7 +9,7 @@ from projections.index.summaries import read_summary, summary_of
 from projections.index.times import microseconds
 from projections.redis.marks import Mark
 
-TABLES: tuple[str, ...] = ("index_matches", "index_seats")
+TABLES: tuple[str, ...] = ("index_matches", "index_seats", "index_former_seats")
 
 _COLUMNS = "position, created_us, game, group_name, reference, rated, status, summary, ended_us"
 
@@ -18,6 +18,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
     latest: dict[str, Outline] = {}
     created: dict[str, int] = {}
     seated: dict[tuple[str, str], int | None] = {}
+    left: set[Row] = set()
     for change in changes:
         position, _, before, after, _ = change
         if before is None or after is None:
@@ -27,6 +28,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
             created[after.id] = position
         were, are = set(before.people), set(after.people)
         seated |= {(after.id, player): position if player in are else None for player in were ^ are}
+        left |= {(player, after.id) for player in were - are}
     older = latest.keys() - created.keys()
     created |= among(
         execute, "SELECT match_id, position FROM main.index_matches WHERE match_id IN", older
@@ -34,6 +36,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
     rows = (_row(outline, created[match_id]) for match_id, outline in latest.items())
     upsert(execute, "index_matches", "match_id", _COLUMNS, rows)
     _seat(execute, seated, latest)
+    upsert(execute, "index_former_seats", "player, match_id", "", left)
     for status in {latest[match_id].status for match_id in older}:
         moved = [match_id for match_id in older if latest[match_id].status is status]
         among(
@@ -47,6 +50,17 @@ def summaries(execute: Execute, match_ids: Iterable[str]) -> dict[str, Outline]:
         execute, "SELECT match_id, summary FROM main.index_matches WHERE match_id IN", match_ids
     )
     return {match_id: read_summary(summary) for match_id, summary in found}
+
+
+def left_by(execute: Execute, player: str) -> list[str]:
+    """The matches that a player left or was removed from, and did not return to."""
+    found = execute(
+        """SELECT match_id FROM main.index_former_seats f WHERE player = ? AND NOT EXISTS (
+            SELECT 1 FROM main.index_seats WHERE match_id = f.match_id AND player = f.player
+        ) ORDER BY match_id""",
+        [player],
+    )
+    return [match_id for (match_id,) in found]
 
 
 def unfinished(execute: Execute) -> tuple[Mark, list[str]]:

@@ -1,5 +1,6 @@
 """Each player's rating on each board."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -54,3 +55,14 @@ def save(execute: Execute, board: Board, ratings: Mapping[str, Rating]) -> None:
         if rating.matches
     )
     upsert(execute, "index_ratings", "game, group_name, player", "points, rating", rows)
+
+
+def count_public(execute: Execute, game: str, results: Iterable[Result], each: int) -> None:
+    """Adds `each` to the count of its players' rated public matches, for each such result."""
+    shown = (result for result in results if result.is_rated and result.is_public)
+    counts = Counter(finish.player for result in shown for finish in result.finishes)
+    update = """UPDATE main.index_ratings SET public_matches = public_matches + ?
+        WHERE game = ? AND group_name = ? AND player IN"""
+    for count in set(counts.values()):
+        players = [player for player in counts if counts[player] == count]
+        among(execute, update, players, count * each, *Board(game))

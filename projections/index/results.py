@@ -86,6 +86,8 @@ def _add(execute: Execute, board: Board, results: Sequence[tuple[int, Result]]) 
         rows.append((result.match_id, board.group, board.game, position, encoded))
     upsert(execute, "index_results", "match_id, group_name", "game, position, result", rows)
     ratings.save(execute, board, current)
+    if board.group == OVERALL:
+        ratings.count_public(execute, board.game, (result for _, result in results), 1)
 
 
 def _void(execute: Execute, match_id: str) -> None:
@@ -93,4 +95,7 @@ def _void(execute: Execute, match_id: str) -> None:
         "INSERT INTO main.index_voided VALUES (?) ON CONFLICT DO NOTHING RETURNING 1", [match_id]
     ):
         execute("DELETE FROM main.index_finishes WHERE match_id = ?", [match_id])
+        select = "SELECT game, result FROM main.index_results WHERE match_id = ? AND group_name = ?"
+        for game, stored in execute(select, [match_id, OVERALL]):
+            ratings.count_public(execute, game, [ratings.read_result(stored)], -1)
         rerating.request(execute, match_id)

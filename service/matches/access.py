@@ -27,6 +27,11 @@ class Access(NamedTuple):
     groups: frozenset[str] = frozenset()
     """The groups that the referee is limited to, if any."""
 
+    @property
+    def reads_words(self) -> bool:
+        """Whether the caller may read what was written in the match. A spectator never may."""
+        return self.player is not None or self.referee is not None
+
     def viewer(self, outline: Outline) -> Viewer:
         if self.borrowed_viewer is not None:
             return self.borrowed_viewer

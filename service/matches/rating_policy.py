@@ -18,13 +18,21 @@ class RatingPolicy:
     settings: RatingSettings
 
     def applied(self, command: CreateT, rated: bool | None) -> CreateT:
-        """Marks the command as unrated where needed. A `rated` of None leaves it to the policy."""
+        """Marks the command as unrated where needed.
+
+        With a `rated` of None, a public or arranged match is rated if the policy allows it.
+        """
         objection = self._objection_to_rating(command)
         if rated and objection:
             raise Refusal(Code.FORBIDDEN, objection, field="rated")
         if rated is None:
-            rated = not objection
+            is_usual = command.visibility is Visibility.PUBLIC or isinstance(command, ArrangeMatch)
+            rated = is_usual and not objection
         return replace(command, rated=UNSET if rated else False)
+
+    def repeated(self, command: CreateT) -> CreateT:
+        """The terms of an earlier match, which stay rated only if the policy still allows it."""
+        return replace(command, rated=False) if self._objection_to_rating(command) else command
 
     def _objection_to_rating(self, command: CreateMatch) -> str | None:
         policy = self.settings.rated_matches

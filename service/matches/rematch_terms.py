@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from domain.match import commands as cmd
@@ -30,14 +31,14 @@ class RematchTerms:
         assert isinstance(terms, cmd.CreateMatch)
         if isinstance(terms, cmd.ArrangeMatch):
             terms = terms.as_created()
-        terms = self.policy.applied(terms, False if outline.rating_waived else None)
+        terms = self.policy.repeated(terms)
         company = [await self._companion(seat) for seat in outline.seats]
         first = outline.first_seat
         if first is not None and outline.is_for_rating and terms.rated is not False:
             first = (first + 1) % len(company)
         if first is not None and company[first].is_gone:
             first = None
-        again = cmd.Rematch(old.id, tuple(company))
+        again = cmd.Rematch(old.id, tuple(company), outline.has_invitee or UNSET)
         return replace(terms, character=None, first_seat=first, rematch=again)
 
     async def _companion(self, seat: Seat) -> cmd.Companion:

@@ -11,9 +11,10 @@ from eventsourcing.persistence import Notification
 from msgspec.structs import replace
 
 from domain.match.aggregate import Step
-from domain.match.commands import Command, WordedCommand
+from domain.match.commands import Command, Play, WordedCommand
 from domain.match.deciding import advance
 from domain.match.entry import Request
+from domain.match.outline import Outline
 from domain.match.successors import as_asked, successor
 from domain.values.errors import Refusal
 from domain.values.events import Event
@@ -30,6 +31,7 @@ from service.matches.hot import HotMatch, HotMatches
 from service.matches.plugins.set_aside import SetAside
 from service.matches.plugins.vetting import vetted
 from service.matches.reader import Reader
+from service.matches.words import STOCK_SENTENCE, Words
 from service.matches.written import Written
 from service.players.texts import Texts
 from service.store.database import PATIENCE_SECONDS, DatabaseUnavailable
@@ -42,10 +44,11 @@ from service.telemetry import metrics, tracing
 Opener = Callable[[Request], Awaitable[tuple[HotMatch, Sequence[Event]]]]
 """Gives a match at version 0, and the events that commit together with its first entry."""
 
-Approval = Callable[[], Awaitable[Sequence[Event]]]
+Approval = Callable[[Outline], Awaitable[Sequence[Event]]]
 """Has the last word on a command that the match accepts, before each try to commit it.
 
-It raises, or gives events that commit together with the entry. A repeated command skips it.
+It is given the state that the command was decided on. It raises, or gives events that commit
+together with the entry. A repeated command skips it.
 """
 
 _moves_of = cache(metrics.MOVES.labels)
@@ -70,6 +73,7 @@ class Writer:
         hot: HotMatches,
         streams: Streams,
         texts: Texts,
+        words: Words,
         reader: Reader,
         feeds: Feeds,
         commits: Commits,
@@ -80,6 +84,7 @@ class Writer:
         self._hot = hot
         self._streams = streams
         self._texts = texts
+        self._words = words
         self._reader = reader
         self._feeds = feeds
         self._commits = commits
@@ -148,14 +153,16 @@ class Writer:
         match = hot.match  # The cache may move on while this waits.
         if (newer := successor(match.outline, request)) is not None:
             request = replace(request, command=newer)
-        row = None
-        if order.words is not None and isinstance(request.command, WordedCommand):
-            row = TextRow.salted(order.player or "", order.words)
+        row, words = None, order.words
+        if isinstance(request.command, Play):
+            words = self._words.of_move(match, order.player, request.command.notation, words)
+        if words is not None and isinstance(request.command, WordedCommand):
+            row = TextRow.salted(order.player or "", words)
             request = replace(request, command=replace(request.command, text=row.stand_in))
         with tracing.span("decide"):
             step = vetted(match, advance(match, request, hot.seed))
         if order.approval is not None:
-            companions = [*companions, *await order.approval()]
+            companions = [*companions, *await order.approval(match.outline)]
         with tracing.span("commit"):
             committed = await self._streams.commit([step.entry.link, *companions], row)
         self._hot.cache[order.match_id] = hot.follow([step])
@@ -170,7 +177,7 @@ class Writer:
         first, words = as_asked(step.entry.body.command), None
         if isinstance(first, WordedCommand) and first.text is not None:
             first, words = replace(first, text=None), await self._texts.words(first.text)
-        if (first, words) != (order.command, order.words):
+        if first != order.command or words not in (order.words, order.words or STOCK_SENTENCE):
             raise command_id_reused()
         await self._streams.confirm_durable()
         return step

@@ -10,7 +10,7 @@ from service.store.rows.owned_rows import OwnedRows, insert_unless_erased
 MOST_BLOCKS = 1000
 
 _IDS_PER_QUERY = 500
-_INSERT = """INSERT INTO main.blocks SELECT ?, ?,
+_INSERT = """INSERT INTO main.blocks (blocker, blocked, number) SELECT ?, ?,
     (SELECT coalesce(max(number), 0) + 1 FROM main.blocks WHERE blocker = ?)"""
 _PAGE = """SELECT blocked, number FROM main.blocks WHERE blocker = ? AND number < ?
     ORDER BY number DESC LIMIT ?"""
@@ -56,6 +56,16 @@ class Blocks:
                 frozenset(row) for row in await self.rows.run((select, some)) if row[1] in pool
             }
         return pairs
+
+    async def apart_from(self, player_ids: Sequence[str]) -> dict[str, set[str]]:
+        """For each of these players with a block either way, the players at its other end."""
+        marks = _marks(player_ids)
+        select = f"""SELECT blocker, blocked FROM main.blocks WHERE blocker IN ({marks})
+            UNION SELECT blocked, blocker FROM main.blocks WHERE blocked IN ({marks})"""
+        apart: dict[str, set[str]] = {}
+        for player, other in await self.rows.run((select, [*player_ids] * 2)) if player_ids else ():
+            apart.setdefault(player, set()).add(other)
+        return apart
 
     async def delete_all_of(self, player_id: str) -> None:
         """Deletes the blocks that a player made, and those that name that player."""

@@ -23,6 +23,12 @@ class Seating:
         one_of("any", "quick", "none"),
         "Which matches players may start themselves: any, quick (only by seeking) or none.",
     )
+    words: str = setting(
+        "friends",
+        one_of("friends", "everywhere", "nowhere"),
+        "Where players may write words: friends (in private matches that an invite code or a "
+        "service filled), everywhere or nowhere.",
+    )
     seek_widening: float = setting(
         0.5, _widening, "How much a seek's range of skill grows each second, in a rating's `mu`."
     )

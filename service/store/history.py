@@ -1,6 +1,6 @@
 """The lists that grow with history. The index answers, and Redis caches the first pages."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from domain.match.outline import MatchStatus
-from domain.match.rating import Result
+from domain.match.rating import Rating, Result
 from projections.index import leaderboards, results, search
 from projections.index.leaderboards import Ranked
 from projections.index.ratings import Board
@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 _FIRST_PAGE = 101
 _MOST_UNFINISHED = 10_000
+_UNFINISHED = (MatchStatus.WAITING, MatchStatus.PLAYING)
 
 
 class _Kept(msgspec.Struct, Generic[T], array_like=True):
@@ -56,12 +57,14 @@ class History:
         key = first_pages.matches_key(player)
         return (await self._first_page(key, "all", _read_matches, fetch))[:count]
 
-    async def unfinished_of(self, player: str) -> list[str]:
+    async def unfinished_of(
+        self, player: str, statuses: Iterable[MatchStatus] = _UNFINISHED
+    ) -> list[str]:
         """The waiting and running matches in which the player has a seat, and maybe some others."""
         await self.index.wait()
         return [
             match_id
-            for status in (MatchStatus.WAITING, MatchStatus.PLAYING)
+            for status in statuses
             for match_id, _ in await self.index.glance(
                 search.matches, MatchFilter(player, status=status), None, _MOST_UNFINISHED
             )
@@ -73,26 +76,29 @@ class History:
         """A player's results, the latest first: public ones, and private ones of those groups or
         any.
         """
-        await self.index.wait(for_ratings=True)
-        return await self.index.glance(results.history, player, below, count, private_in)
+        return await self.index.read(results.history, player, below, count, private_in)
 
     async def leaders(self, board: Board, skip: int, count: int) -> list[Ranked]:
         now = self.now()
         if skip + count > _FIRST_PAGE:
-            await self.index.wait(for_ratings=True)
-            return await self.index.glance(leaderboards.leaders, board, now, skip, count)
+            return await self.index.read(leaderboards.leaders, board, now, skip, count)
 
         async def fetch(position: int | None) -> _Kept[Ranked]:
-            await self.index.wait(position, for_ratings=True)
+            reached = await self.index.wait(position)
             top = await self.index.glance(leaderboards.leaders, board, now, 0, _FIRST_PAGE)
+            if reached.is_rerating:  # The end of the pass changes the board without any event.
+                return _Kept(top, until=0)
             return _Kept(top, await self.index.glance(leaderboards.next_return, now))
 
         key, name = first_pages.LEADERBOARDS_KEY, " ".join(board)
         return (await self._first_page(key, name, _read_leaders, fetch))[skip : skip + count]
 
-    async def place_of(self, board: Board, player: str) -> Ranked | None:
-        await self.index.wait(for_ratings=True)
-        return await self.index.glance(leaderboards.place_of, board, self.now(), player)
+    async def rating_of(self, board: Board, player: str, *, even_unlisted: bool) -> Rating | None:
+        now = self.now()
+        return await self.index.read(leaderboards.rating_of, board, now, player, even_unlisted)
+
+    async def rank_of(self, board: Board, rating: Rating) -> int:
+        return await self.index.glance(leaderboards.rank_of, board, self.now(), rating)
 
     async def _first_page(
         self,

@@ -49,18 +49,24 @@ class Index:
 
         return await self._threads.run(work)
 
+    async def confirms(
+        self, query: Callable[Concatenate[Execute, P], bool], *args: P.args, **kwargs: P.kwargs
+    ) -> bool:
+        """Asks a question with a yes or no answer. The index catches up only before a no."""
+        return await self.glance(query, *args, **kwargs) or await self.read(query, *args, **kwargs)
+
     async def progress(self) -> Progress:
         return await self.glance(progress.read)
 
-    async def wait(self, position: int | None = None, *, for_ratings: bool = False) -> None:
+    async def wait(self, position: int | None = None) -> Progress:
         """Waits for the index to reach that position, or the log's end. Raises UNAVAILABLE."""
         target = await self._log.last_position() if position is None else position
         loop, pause = asyncio.get_running_loop(), 0.005
         until = loop.time() + _WAIT_SECONDS
         while True:
             reached = await self.progress()
-            if reached.mark.position >= target and not (for_ratings and reached.is_rerating):
-                return
+            if reached.mark.position >= target:
+                return reached
             if loop.time() > until:
                 message = "This list is being rebuilt. Try again shortly."
                 raise Refusal(Code.UNAVAILABLE, message, retry_after=1)

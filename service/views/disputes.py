@@ -8,11 +8,11 @@ from service.views.players import PlayerView, SeatView
 
 
 class _Reasoned:
-    """A view with a reason, which only the match's players and referees may read."""
+    """A view with a reason, which is None for a viewer who may not read it."""
 
-    def __init__(self, lookups: Lookups, reason: PersonalText, access: Access) -> None:
+    def __init__(self, lookups: Lookups, reason: PersonalText | None) -> None:
         self._lookups = lookups
-        self._reason = reason if access.player or access.referee else None
+        self._reason = reason
 
     async def reason(self) -> str | None:
         return await self._lookups.texts.words(self._reason)
@@ -20,7 +20,7 @@ class _Reasoned:
 
 class RulingView(_Reasoned):
     def __init__(self, lookups: Lookups, ruling: Ruling, access: Access) -> None:
-        super().__init__(lookups, ruling.reason, access)
+        super().__init__(lookups, ruling.reason if access.reads_words else None)
         self.verdict = ruling.verdict
         self.referee = PlayerView(lookups, ruling.referee_id)
         self.at = ruling.at
@@ -28,13 +28,14 @@ class RulingView(_Reasoned):
 
 class DisputeView(_Reasoned):
     def __init__(self, lookups: Lookups, dispute: Dispute, match: Match, access: Access) -> None:
-        super().__init__(lookups, dispute.reason, access)
+        is_author = match.outline.seat_of(access.player) == dispute.seat
+        super().__init__(lookups, dispute.reason if is_author or access.referee else None)
         self.id = dispute.id
         self.match_id = match.id
         self.game = GameView(lookups, match.game)
         self.version = dispute.version
         self.seat = dispute.seat
-        self.player = SeatView(lookups, match, dispute.seat).player
+        self.player = SeatView(lookups, match, dispute.seat, access).player
         self.opened_at = dispute.opened_at
         self.audit = dispute.audit
         self.ruling = (

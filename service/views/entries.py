@@ -5,7 +5,7 @@ from fairtable_proofs.jws import RECEIPT_TYPE
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from domain.game.vocabulary import Effect, Move
+from domain.game.vocabulary import Effect, Move, TextUse
 from domain.match.aggregate import Match
 from domain.match.commands import RefereeCommand
 from domain.match.entry import Entry
@@ -15,24 +15,32 @@ from domain.match.visible import SeenEntry, is_public, see_entry
 from domain.values.personal_text import WITHHELD, PersonalText, replace_texts
 from service.matches.access import Access
 from service.matches.feeds import SharedParts
+from service.matches.words import has_words
 from service.views.lookups import Lookups
 from service.views.players import PlayerView
 
 T = TypeVar("T")
 
 
-def without_withheld(value: T, access: Access) -> T:
-    if not access.withheld:
+def withholds(access: Access, match: Match) -> bool:
+    """Whether the match may hold words that are kept from a viewer with this access."""
+    return bool(access.withheld) if access.reads_words else has_words(match.game)
+
+
+def without_withheld(value: T, access: Access, match: Match) -> T:
+    if not withholds(access, match):
         return value
-    return replace_texts(value, lambda text: WITHHELD if text in access.withheld else text)
+    reads, withheld = access.reads_words, access.withheld
+    return replace_texts(value, lambda text: text if reads and text not in withheld else WITHHELD)
 
 
 class MoveView:
     """A move with its label. The move's own fields read through."""
 
-    __slots__ = ("_match", "notation", "underlying")
+    __slots__ = ("_match", "notation", "text_use", "underlying")
 
-    def __init__(self, move: Move, match: Match) -> None:
+    def __init__(self, move: Move, match: Match, *, takes_words: bool = True) -> None:
+        self.text_use = move.text_use if takes_words else TextUse.NONE
         self.underlying = move
         self.notation = move.notation
         self._match = match
@@ -76,7 +84,7 @@ class EntryView:
         self._lookups = lookups
         self._match = match
         self._signed = signed
-        self._seen = without_withheld(signed, access)
+        self._seen = without_withheld(signed, access, match)
         self.version = self._seen.version
         self.at = self._seen.at
         self.by = self._seen.by
@@ -90,20 +98,22 @@ class EntryView:
         cls, lookups: Lookups, entry: Entry, match: Match, access: Access, parts: SharedParts
     ) -> "EntryView":
         """Views an entry. `match` is at its version, or at any later one with the same seating."""
-        if parts.public_entry is not None and not access.withheld:
+        is_whole = not withholds(access, match)
+        if parts.public_entry is not None and is_whole:
             return cast(EntryView, parts.public_entry)
         signed = see_entry(entry, access.viewer(match.outline))
         command = entry.body.command
         if isinstance(command, RefereeCommand):
-            reason = command.text if access.player or access.referee else None
+            reason = command.text if access.reads_words else None
             return cls(lookups, signed, match, access, entry.body.player, reason)
         # No view shows the proof, and without it the mover can share the other seats' view.
         if signed.proof:
             signed = replace(signed, proof=UNSET)
-        if not access.withheld and is_public(entry):
+        if is_whole and is_public(entry):
             view = parts.public_entry = cls(lookups, signed, match, access)
             return view
-        key, known = (signed, access.withheld), cast(dict[object, EntryView], parts.entries)
+        key = (signed, access.withheld, access.reads_words)
+        known = cast(dict[object, EntryView], parts.entries)
         return known.get(key) or known.setdefault(key, cls(lookups, signed, match, access))
 
     @property

@@ -2,6 +2,8 @@ from dataclasses import dataclass
 
 from domain.streams.server_secret import ServerSecret
 from service.matches.editions import Editions
+from service.matches.words import Words
+from service.players.acquaintance import Acquaintance
 from service.players.keys import Keys
 from service.players.registry import Players
 from service.players.texts import Texts
@@ -16,3 +18,5 @@ class Lookups:
     keys: Keys
     secret: ServerSecret
     editions: Editions
+    words: Words
+    acquaintance: Acquaintance

@@ -13,7 +13,8 @@ from domain.match.outline import MatchStatus
 from domain.match.visible import see_table
 from service.matches.access import Access
 from service.matches.feeds import Moment, SharedParts
-from service.views.entries import EntryView, MoveView, without_withheld
+from service.matches.words import without_writing
+from service.views.entries import EntryView, MoveView, withholds, without_withheld
 from service.views.games import GameView
 from service.views.lookups import Lookups
 from service.views.players import SeatView, seat_views
@@ -70,7 +71,8 @@ class MatchView:
         match = self.aggregate
         return (
             match.game.table_is_public
-            and not self.access.withheld
+            and match.outline.status is not MatchStatus.WAITING  # An invitee's name may differ.
+            and not withholds(self.access, match)
             and match.outline.wait_of(self.viewer.seat) is None
         )
 
@@ -97,13 +99,17 @@ class MatchView:
 
     @property
     def invite_code(self) -> str | None:
-        return (
-            None if self.access.player is None else self._lookups.secret.invite_code(self.match_id)
-        )
+        if self.access.player is None:
+            return None
+        return self._lookups.secret.invite_code(self.match_id, self.aggregate.outline.code_changes)
+
+    @property
+    def takes_words(self) -> bool:
+        return self._lookups.words.are_taken(self.aggregate.outline)
 
     @property
     def seats(self) -> list[SeatView]:
-        return seat_views(self._lookups, self.aggregate)
+        return seat_views(self._lookups, self.aggregate, self.access)
 
     @property
     def waiting_for(self) -> list[int]:
@@ -119,8 +125,10 @@ class MatchView:
         match, seat = self.aggregate, self.viewer.seat
         if seat is None or not match.outline.wait_of(seat) or match.outline.seats[seat].gave_up:
             return []
-        moves = without_withheld(tuple(match.legal_moves(seat)), self.access)
-        return [MoveView(move, match) for move in moves]
+        moves, takes_words = match.legal_moves(seat), self.takes_words
+        moves = tuple(moves if takes_words else without_writing(moves))
+        shown = without_withheld(moves, self.access, match)
+        return [MoveView(move, match, takes_words=takes_words) for move in shown]
 
     @property
     def table(self) -> Table | None:
@@ -129,7 +137,7 @@ class MatchView:
             table = see_table(match, self.viewer)
             if table != parts.table:  # Compared, not hashed: a plug-in's table may hold a list.
                 parts.table = table
-        return without_withheld(parts.table, self.access)
+        return without_withheld(parts.table, self.access, match)
 
 
 class UpdateView:
@@ -158,7 +166,7 @@ class InvitationView:
         self.status = match.outline.status
         self.game = GameView(lookups, match.game)
         self.options = to_builtins(match.setup.options)
-        self.seats = seat_views(lookups, match)
+        self.seats = seat_views(lookups, match, Access())
         if not shows_players:
             for seat in self.seats:
                 seat.player = seat.invitee = None

@@ -4,12 +4,19 @@ from typing import NamedTuple
 from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
 from domain.streams.player_tag import tag_of
+from service.matches.access import Access
+from service.players.auth.caller import Caller
 from service.views.lookups import Lookups
 
 
 class PlayerView:
-    def __init__(self, lookups: Lookups, player_id: str, *, is_bot: bool = False) -> None:
+    """A player. With an `asker`, the name shows only if the asker may learn it from the id."""
+
+    def __init__(
+        self, lookups: Lookups, player_id: str, *, is_bot: bool = False, asker: Caller | None = None
+    ) -> None:
         self._lookups = lookups
+        self._asker = asker
         self.id = player_id
         self.is_bot = is_bot
 
@@ -18,6 +25,8 @@ class PlayerView:
         return tag_of(self.id)
 
     async def name(self) -> str | None:
+        if self._asker and not await self._lookups.acquaintance.knows(self._asker, self.id):
+            return None
         return "Bot" if self.is_bot else await self._lookups.players.name(self.id)
 
 
@@ -28,7 +37,7 @@ class Credentials(NamedTuple):
 
 
 class SeatView:
-    def __init__(self, lookups: Lookups, match: Match, index: int) -> None:
+    def __init__(self, lookups: Lookups, match: Match, index: int, access: Access) -> None:
         seat = match.outline.seats[index]
         wait = match.outline.wait_of(index)
         self.index = index
@@ -36,7 +45,7 @@ class SeatView:
         self.character: Character | None = match.setup.characters[index]
         self.team = seat.team
         self.reserved = seat.reserved_for is not None
-        self.invitee = PlayerView(lookups, seat.reserved_for or "") if seat.invited else None
+        self.invitee = _invitee(lookups, seat.reserved_for or "", access) if seat.invited else None
         self.added_entropy = seat.added_entropy
         self.away = seat.away
         self.resigned = seat.resigned
@@ -53,5 +62,13 @@ class SeatView:
         self.next_share = signer and signer.next_share
 
 
-def seat_views(lookups: Lookups, match: Match) -> list[SeatView]:
-    return [SeatView(lookups, match, index) for index in match.setup.seats]
+def seat_views(lookups: Lookups, match: Match, access: Access) -> list[SeatView]:
+    """The seats. They are the same for every viewer, unless one of them has an invitee."""
+    return [SeatView(lookups, match, index, access) for index in match.setup.seats]
+
+
+def _invitee(lookups: Lookups, player_id: str, access: Access) -> PlayerView:
+    """Anyone can invite any id, so an invitation must not be a way to learn a name."""
+    is_official = access.referee is not None or access.is_service
+    asker = None if is_official else Caller(player_id=access.player)
+    return PlayerView(lookups, player_id, asker=asker)

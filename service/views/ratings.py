@@ -1,18 +1,24 @@
-from domain.match.rating import Result
-from projections.index.leaderboards import Ranked
-from service.views.lookups import Lookups
+from collections.abc import Awaitable, Callable
+
+from domain.match.rating import Rating, Result
 from service.views.players import PlayerView
 
 
 class RatingView:
-    def __init__(self, lookups: Lookups, ranked: Ranked) -> None:
-        self.rank = ranked.rank
-        self.player = PlayerView(lookups, ranked.player)
-        self.points = ranked.rating.points
-        self.mu = ranked.rating.mu
-        self.sigma = ranked.rating.sigma
-        self.match_count = ranked.rating.matches
-        self.win_count = ranked.rating.wins
+    def __init__(
+        self, player: PlayerView, rating: Rating, rank: int | Callable[[], Awaitable[int]]
+    ) -> None:
+        """Counting a rank reads every row above it, so it is done only if the rank is selected."""
+        self._rank = rank
+        self.player = player
+        self.points = rating.points
+        self.mu = rating.mu
+        self.sigma = rating.sigma
+        self.match_count = rating.matches
+        self.win_count = rating.wins
+
+    async def rank(self) -> int:
+        return self._rank if isinstance(self._rank, int) else await self._rank()
 
 
 class ResultView:

@@ -64,7 +64,10 @@ def every_screen(browser, server, folder):
         "cups": (3, [("guess", 0)]),
     }
     for game, (seats, moments) in stages.items():
-        table = seated(server, game, seats, clockSeconds=600 if game == "glamour" else None)
+        terms = {"visibility": "PRIVATE" if game == "wishes" else "PUBLIC"}
+        table = seated(
+            server, game, seats, clockSeconds=600 if game == "glamour" else None, **terms
+        )
         for notation, after in moments:
             if play_until(table, notation, after):
                 visitor = visit(table.mover, f"match/{table.id}")

@@ -146,7 +146,7 @@ def test_the_lobby_leads_to_a_table_whose_host_decides_who_sits_and_who_starts(s
 
 
 def test_a_player_resigns_is_ranked_and_deletes_herself(site, visit):
-    table = Party(site, "cups")
+    table = Party(site, "cups", visibility="PUBLIC")
     mia = visit(site).sign_in(table.players[1])
     mia.follow("Your turn")
     mia.press("Resign")

@@ -32,7 +32,13 @@ def test_resigning_does_what_the_question_said(site, visit):
     client = site.guest("Mia")
     mia = visit(site, viewport=PHONE, has_touch=True).sign_in(client)
     for game, seats, options, promise, outcome in [
-        ("cups", 2, {}, f"The match ends now, and Player 1 wins.{A_LOSS}", "Player 1 wins!"),
+        (
+            "cups",
+            2,
+            {"rated": True},
+            f"The match ends now, and Player 1 wins.{A_LOSS}",
+            "Player 1 wins!",
+        ),
         ("cups", 3, {"bots": 2}, "The match ends now, and nobody wins.", "Nobody wins or loses."),
         (
             "cups",
@@ -44,7 +50,7 @@ def test_resigning_does_what_the_question_said(site, visit):
         (
             "tandem",
             4,
-            {},
+            {"rated": True},
             f"The match ends now, and Hare and Wren win. Your team, with Owl, is out too.{A_LOSS}",
             "Hare and Wren win!You resigned. That put Owl out too.",
         ),

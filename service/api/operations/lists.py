@@ -17,7 +17,8 @@ from service.usecases.lists.ratings import Ratings
 
 _AnyGame = Annotated[Id | None, doc("The id of one of `games`. Default: all.")]
 AnyGroup = Annotated[
-    str | None, doc("Count only this group's matches. Default: all of the game's, in any group.")
+    str | None,
+    doc("This group's own board, for its players, its referees and services. Default: none."),
 ]
 _Invitations = Annotated[
     bool, doc("Count the matches that she is invited to among those that wait for her.")
@@ -32,7 +33,10 @@ async def lobby(
     after: After = None,
     first: First = DEFAULT_PAGE_SIZE,
 ) -> object:
-    """The public matches that have a free seat, the last opened first."""
+    """The public matches that have a free seat, the last opened first.
+
+    Those that a block keeps the caller apart from are left out.
+    """
     return await listing.lobby(caller, game, after, first)
 
 
@@ -116,7 +120,7 @@ async def leaderboard(
     after: After = None,
     first: First = DEFAULT_PAGE_SIZE,
 ) -> object:
-    """Everyone with a rated match of a game, the most points first.
+    """Everyone who has finished a rated public match of a game, the most points first.
 
     Erased players are left out, and so are banned ones while the ban lasts.
     """

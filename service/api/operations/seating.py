@@ -17,6 +17,7 @@ from service.players.auth.caller import Caller
 from service.usecases.playing import Playing
 from service.usecases.seating.opening import Opening
 from service.usecases.seating.rematching import Rematching
+from service.usecases.seating.unseating import Unseating
 from service.views.matches import UpdateView
 
 _CharacterKey = Annotated[
@@ -62,7 +63,7 @@ class CreateMatchInput(Input, frozen=True, kw_only=True):
     ] = False
     rated: Annotated[
         bool | None,
-        doc("Whether the result counts for ratings. By default it does, if the operator allows."),
+        doc("Whether the result counts for ratings. By default only a public one does."),
     ] = None
     command_id: CommandId = None
 
@@ -178,13 +179,16 @@ async def cancel_match(playing: Playing, caller: Caller, input: MatchInput) -> o
 
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/remove-player"))
-async def remove_player(playing: Playing, caller: Caller, input: SeatInput) -> object:
+async def remove_player(
+    unseating: Unseating, playing: Playing, caller: Caller, input: SeatInput
+) -> object:
     """For the host: frees a seat before the start.
 
-    Its player can't come back.
+    Its player can't come back. If a person sat there, a private match gets a new `inviteCode`.
     """
-    command = cmd.RemovePlayer(input.seat)
-    return await playing.submit(caller, input.match_id, command, input.command_id)
+    host = caller.require_player()
+    moment = await unseating.remove(host, input.match_id, input.seat, input.command_id)
+    return playing.update_for(host, moment)
 
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/first-seat"))

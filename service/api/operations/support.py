@@ -25,7 +25,7 @@ from service.views.players import PlayerView
 _BY_ID = "/players/{playerId=id}"
 _OTHER_KEYS = ("external_id", "oidc_subject")
 _NO_PLAYER = (Code.NOT_FOUND, "There is no such player. Check what you searched by.")
-_NO_RATING = (Code.NOT_FOUND, "She is not on that leaderboard. A rated match puts her there.")
+_NO_RATING = (Code.NOT_FOUND, "She is not on that leaderboard. Check the game and the group.")
 _DATA = {"type": "object", "description": "All that is held on one player."}
 _DATA_FILE = Download(
     lambda: {"$ref": "#/$defs/Mydata", "$defs": {"Mydata": _DATA}}, lambda _: "my-data.json"
@@ -68,7 +68,7 @@ async def player(
     """One player.
 
     Give one argument. Anyone may ask by `id`, and a service or an admin by the others. If there is
-    no such player, GraphQL gives null and REST gives NOT_FOUND.
+    no such player, GraphQL gives null and REST gives NOT_FOUND. A stranger gets no `name`.
     """
     return await searching.player(caller, id, external_id, oidc_subject)
 
@@ -131,9 +131,10 @@ async def rating(
 ) -> object:
     """The player's row on a leaderboard.
 
-    If she is not on it, GraphQL gives null and REST gives NOT_FOUND.
+    If she is not on it, GraphQL gives null and REST gives NOT_FOUND. A rating from private matches
+    alone shows to her, referees and services, with the rank that it would have.
     """
-    return await ratings.rating(caller, root.id, game, group)
+    return await ratings.rating(caller, root, game, group)
 
 
 @query(str, Get("/me/data", "getMyData", download=_DATA_FILE), cost=costs.AUDIT)

@@ -15,7 +15,7 @@ from service.views.disputes import DisputeView, RulingView
 mirror(Verdict)
 LateMove: Any = mirror(KeptLateMove)
 
-_WHO_READS = "For the match's players and referees. Null for others, and once its author is erased."
+_OR_NULL = "Null for others, and once its author is erased."
 
 
 async def _reason(root: DisputeView | RulingView) -> str | None:
@@ -27,7 +27,9 @@ class Ruling:
     verdict: Verdict = field("VOIDED strikes out the match's result.")
     referee: Player = field("Who ruled.")
     at: datetime = field("When she ruled.")
-    reason: str | None = resolved(_reason, f"Why she ruled so. {_WHO_READS}")
+    reason: str | None = resolved(
+        _reason, f"Why she ruled so, for the players and referees. {_OR_NULL}"
+    )
 
 
 @strawberry.type(description="A player's complaint about one entry of a match.")
@@ -39,7 +41,9 @@ class Dispute:
     seat: int = field("The seat of the player who opened it.")
     player: Player = field("Who opened it.")
     opened_at: datetime = field("When it was opened.")
-    reason: str | None = resolved(_reason, f"What she says is wrong. {_WHO_READS}")
+    reason: str | None = resolved(
+        _reason, f"What she says is wrong, for her and the referees. {_OR_NULL}"
+    )
     audit: Audit = field(
         "The audit that ran when it was opened. If the match was not over, it names no secret."
     )

@@ -24,7 +24,7 @@ class Entry:
     text: str | None = resolved(
         _text,
         "The player's own words, sent with the move, unless they are erased or hidden from the "
-        "caller. In an entry by REFEREE it is the reason, for the match's players and referees. "
+        "caller. In an entry by REFEREE it is the reason. Spectators get neither. "
         "Show it as text only.",
     )
     effects: list[Effect] = field("What followed, in order, as far as the caller may see it.")

@@ -28,6 +28,10 @@ class Match:
     hash: str = field("The hash of the entry at this version: `afterHash` for `matchUpdates`.")
     visibility: Visibility = field("Who may find, join and watch the match.")
     rated: bool = field("Whether its result counts for ratings. Never with a bot from `addBot`.")
+    takes_words: bool = field(
+        "Whether its players may write words with a move. By default they may only in a private "
+        "match that an invite code or a service filled. Elsewhere, `legalMoves` asks for none."
+    )
     signed: bool = field("Whether its players may sign, and its draws follow from their shares.")
     public_digest: str | None = field(
         "In a signed match, the running digest of all public effects up to this version. A "
@@ -35,7 +39,10 @@ class Match:
     )
     created_at: datetime = field("The time of entry 1.")
     updated_at: datetime = field("The time of the entry at this version.")
-    invite_code: str | None = field("Lets others join. Shown to the match's players only.")
+    invite_code: str | None = field(
+        "Lets others join. Shown to the match's players only. In a private match, it changes when "
+        "the host removes a person."
+    )
     await_entropy: bool = field("Whether the start waits for every person's entropy.")
     clock_seconds: int | None = field("The time for each decision; null without a clock.")
     options: JSON | None = field("Every option's value; null if the game has none.")

@@ -19,7 +19,12 @@ async def _name(root: PlayerView) -> str | None:
 @strawberry.type(description="A person or a bot.")
 class Player:
     id: strawberry.ID = field("Our own id for the player.")
-    name: str | None = resolved(_name, "The name that she gave. Null once she is erased.")
+    name: str | None = resolved(
+        _name,
+        "The name that she gave. Null once she is erased. Where only her id led to her (`player`, "
+        "blocks and `invitee`), it is for herself, officials, and those who have sat in a match "
+        "with her and whom she has not blocked.",
+    )
     tag: str = field(
         "Six symbols that tell namesakes apart. It never changes, and is safe to show."
     )

@@ -3,13 +3,18 @@ from datetime import datetime
 import strawberry
 
 from domain.match.commands import ForfeitReason
-from service.api.fields import field
+from service.api.fields import field, resolved
 from service.api.types.players import Player
+from service.views.ratings import RatingView
+
+
+async def _rank(root: RatingView) -> int:
+    return await root.rank()
 
 
 @strawberry.type(description="One player's row on a game's leaderboard.")
 class Rating:
-    rank: int = field("1 plus the number of players with more points.")
+    rank: int = resolved(_rank, "1 plus the number of players on the board with more points.")
     player: Player = field("Whose rating it is.")
     points: float = field("`mu` less three times `sigma`. A newcomer has 0.")
     mu: float = field("The estimate of her skill. It starts at 25.")

@@ -16,6 +16,7 @@ from service.limits.inputs import checked_key
 from service.limits.pages import Page, PageRequest
 from service.matches.access import Access
 from service.players.auth.caller import Caller
+from service.players.blocks import Blocks
 from service.players.subscriptions import Subscriptions
 from service.settings.limits import Limits
 from service.store.history import History
@@ -31,6 +32,7 @@ class Listing:
     lists: ListStore
     history: History
     pages: MatchPages
+    blocks: Blocks
     signals: Signals
     subscriptions: Subscriptions
     catalogue: Catalogue
@@ -42,7 +44,13 @@ class Listing:
         player = caller.require_player()
         request = PageRequest.checked(after, first, self.limits)
         listed = await open_matches.read(self.lists, self._known(game), request.after, first + 1)
-        return await self._page(player, request, listed, open_matches.is_listed)
+        apart = (await self.blocks.apart_from([player])).get(player, set())
+
+        def is_offered(outline: Outline) -> bool:
+            """A table that refused a blocked player as full would give the block away."""
+            return open_matches.is_listed(outline) and apart.isdisjoint(outline.people_expected)
+
+        return await self._page(player, request, listed, is_offered)
 
     async def my_matches(
         self,

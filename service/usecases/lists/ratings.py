@@ -1,8 +1,13 @@
 """Leaderboards, and each player's results."""
 
+import asyncio
+from collections.abc import Awaitable
 from dataclasses import dataclass
+from functools import cache, partial
 
 from domain.game.catalogue import Catalogue
+from domain.values.errors import Code, Refusal
+from projections.index.company import has_sat_in
 from projections.index.ratings import Board
 from service.limits.inputs import checked_id, checked_key, not_found
 from service.limits.pages import Page, PageRequest
@@ -10,13 +15,16 @@ from service.players.auth.caller import Caller
 from service.players.registry import Players
 from service.settings.limits import Limits
 from service.store.history import History
+from service.store.index import Index
 from service.views.lookups import Lookups
+from service.views.players import PlayerView
 from service.views.ratings import RatingView, ResultView
 
 
 @dataclass(frozen=True)
 class Ratings:
     history: History
+    index: Index
     players: Players
     catalogue: Catalogue
     lookups: Lookups
@@ -25,21 +33,30 @@ class Ratings:
     async def leaderboard(
         self, caller: Caller, game: str, group: str | None, after: str | None, first: int
     ) -> Page[RatingView]:
-        caller.require_player()
-        board = self._board(game, group)
+        board = await self._board(caller, game, group)
         request = PageRequest.checked(after, first, self.limits)
         skip = request.after or 0
         leaders = await self.history.leaders(board, skip, first + 1)
-        return request.page(
-            [(RatingView(self.lookups, one), row) for row, one in enumerate(leaders, skip + 1)]
+
+        @cache
+        def top_rank() -> Awaitable[int]:
+            return asyncio.create_task(self.history.rank_of(board, leaders[0].rating))
+
+        views = (
+            RatingView(PlayerView(self.lookups, player), rating, rank or top_rank)
+            for rank, player, rating in leaders
         )
+        return request.page([(view, row) for row, view in enumerate(views, skip + 1)])
 
     async def rating(
-        self, caller: Caller, player_id: str, game: str, group: str | None
+        self, caller: Caller, player: PlayerView, game: str, group: str | None
     ) -> RatingView | None:
-        caller.require_player()
-        ranked = await self.history.place_of(self._board(game, group), player_id)
-        return None if ranked is None else RatingView(self.lookups, ranked)
+        """A player's row. One that the open board leaves out shows to those who see her results."""
+        board, sees_all = await self._board(caller, game, group), _sees_all(caller, player.id)
+        rating = await self.history.rating_of(board, player.id, even_unlisted=sees_all)
+        if rating is None:
+            return None
+        return RatingView(player, rating, partial(self.history.rank_of, board, rating))
 
     async def results(
         self, caller: Caller, player_id: str, after: str | None, first: int
@@ -48,8 +65,7 @@ class Ratings:
 
         Private ones show only to that player, a service and their referees.
         """
-        is_hers = caller.require_player() == player_id
-        sees_all = is_hers or caller.is_service or caller.referees(group=None)
+        sees_all = _sees_all(caller, player_id)
         request = PageRequest.checked(after, first, self.limits)
         if await self.players.find(checked_id("player", player_id)) is None:
             raise not_found("player")
@@ -57,6 +73,20 @@ class Ratings:
         found = await self.history.results_of(player_id, request.after, first + 1, private_in)
         return request.page([(ResultView(result, player_id), cursor) for result, cursor in found])
 
-    def _board(self, game: str, group: str | None) -> Board:
+    async def _board(self, caller: Caller, game: str, group: str | None) -> Board:
+        """A board that the caller may read. The refusal doesn't say whether the group exists."""
+        player = caller.require_player()
         game_id = self.catalogue.latest(checked_key("game", game)).id
-        return Board(game_id) if group is None else Board(game_id, checked_key("group", group))
+        if group is None:
+            return Board(game_id)
+        is_official = caller.referees(checked_key("group", group)) or caller.is_service
+        if not is_official and not await self.index.confirms(has_sat_in, player, [group]):
+            problem = "A group's leaderboard is for its players and referees. Leave `group` out."
+            raise Refusal(Code.FORBIDDEN, problem, field="group")
+        return Board(game_id, group)
+
+
+def _sees_all(caller: Caller, player_id: str) -> bool:
+    """Whether the caller may know of all the player's private matches."""
+    is_own = caller.require_player() == player_id
+    return is_own or caller.is_service or caller.referees(group=None)

@@ -71,7 +71,7 @@ class Searching:
                 player_id = await self.finding.by_oidc_subject(subject)
             case _:
                 raise Refusal(Code.BAD_INPUT, "Give one of `id`, `externalId` and `oidcSubject`.")
-        return None if player_id is None else PlayerView(self.lookups, player_id)
+        return None if player_id is None else PlayerView(self.lookups, player_id, asker=caller)
 
     async def players_named(
         self, caller: Caller, typed: str, after: str | None, first: int

@@ -25,28 +25,30 @@ class Blocking:
     limits: Limits
 
     async def block(self, caller: Caller, player_id: str) -> PlayerView:
-        """Blocks a player, and declines that player's invitations. It is safe to repeat."""
+        """Blocks a player, and parts the two in every waiting room. It is safe to repeat."""
         if (await self.players.require(player_id)).id == caller.require_player():
             raise Refusal(Code.BAD_INPUT, "That is you. Block another player.", field="id")
         await self.blocks.add(caller.require_player(), player_id)
         try:
-            await self.unseating.decline_seats_beside(caller.require_player(), player_id)
+            await self.unseating.part(caller.require_player(), player_id)
         # The block holds, so the caller must not be told that it failed.
         except Refusal as refusal:
             if refusal.code is not Code.UNAVAILABLE:
                 raise
-        return PlayerView(self.lookups, player_id)
+        return PlayerView(self.lookups, player_id, asker=caller)
 
     async def unblock(self, caller: Caller, player_id: str) -> PlayerView:
         if await self.players.find(checked_id("player", player_id)) is None:
             raise not_found("player")
         await self.blocks.remove(caller.require_player(), player_id)
-        return PlayerView(self.lookups, player_id)
+        return PlayerView(self.lookups, player_id, asker=caller)
 
     async def my_blocks(self, caller: Caller, after: str | None, first: int) -> Page[PlayerView]:
         request = PageRequest.checked(after, first, self.limits)
         found = await self.blocks.made_by(caller.require_player(), request.after, first + 1)
-        return request.page([(PlayerView(self.lookups, one), cursor) for one, cursor in found])
+        return request.page(
+            [(PlayerView(self.lookups, one, asker=caller), at) for one, at in found]
+        )
 
     async def require_welcome(self, player_id: str, outline: Outline) -> None:
         """Refuses a joiner whom any player or invitee has blocked, as if the match were full."""

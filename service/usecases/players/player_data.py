@@ -42,7 +42,7 @@ class PlayerData:
     now: Now
 
     async def document(self, player: str) -> bytes:
-        await self.index.wait(for_ratings=True)
+        await self.index.wait()
         words = await self.text_rows.words_of(player)
         boards = await self.index.glance(ratings.of_player, player)
         return msgspec.json.encode(
@@ -71,11 +71,19 @@ class PlayerData:
             for notice in found:
                 yield {"kind": notice.kind, "at": notice.at, "matchId": notice.match_id}
 
-    async def _matches(self, player: str, words: Mapping[str, str]) -> AsyncIterator[msgspec.Raw]:
-        """The player's matches. Each is encoded as it is made, which bounds time and memory."""
+    async def _match_ids(self, player: str) -> AsyncIterator[list[str]]:
+        """The matches in which the player has a seat, and then those in which she once had one."""
         below, hers = None, MatchFilter(player)
         while listed := await self.index.glance(search.matches, hers, below, _MATCHES_AT_ONCE):
-            match_ids, below = [match_id for match_id, _ in listed], listed[-1][1]
+            below = listed[-1][1]
+            yield [match_id for match_id, _ in listed]
+        left = await self.index.glance(matches.left_by, player)
+        for start in range(0, len(left), _MATCHES_AT_ONCE):
+            yield left[start : start + _MATCHES_AT_ONCE]
+
+    async def _matches(self, player: str, words: Mapping[str, str]) -> AsyncIterator[msgspec.Raw]:
+        """The player's matches. Each is encoded as it is made, which bounds time and memory."""
+        async for match_ids in self._match_ids(player):
             outlines = await self.index.glance(matches.summaries, match_ids)
             voided = await self.index.glance(results.voided_among, match_ids)
             stored = await self.ends.whole(

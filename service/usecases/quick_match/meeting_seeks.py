@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import UNSET
 
 from domain.match.commands import ArrangeMatch, Visibility
+from domain.match.outline import Outline
 from domain.streams.seeks import SeekOpened, SeekStatus
 from domain.streams.server_secret import ServerSecret
 from domain.values.events import Event
@@ -48,7 +49,7 @@ class MeetingSeeks:
         match_id = self.secret.derive_id("seeks", *seek_ids)
         tries = count()
 
-        async def approve() -> Sequence[Event]:
+        async def approve(_: Outline) -> Sequence[Event]:
             if next(tries):  # The commit met a conflict, which a closed seek would explain.
                 await self._require_open(seek_ids)
             await self._require_able(company)

@@ -10,6 +10,7 @@ from domain.game.catalogue import Catalogue
 from domain.game.options import options_text
 from domain.match.commands import ArrangeMatch, ForfeitReason
 from domain.match.creating import require_seats_and_clock
+from domain.match.outline import Outline
 from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
@@ -66,7 +67,7 @@ class Arranging:
             key = checked_key("commandId", command_id)
             match_id = self.secret.derive_id("arranged", service, key)
 
-        async def approve() -> Sequence[Event]:
+        async def approve(_: Outline) -> Sequence[Event]:
             for seat, player in people.items():
                 await self._require_able(service, seat, player)
             for pair in await self.blocks.among([*people.values()]):

@@ -7,6 +7,7 @@ from uuid import uuid4
 from msgspec import UNSET
 
 from domain.match.commands import InvitePlayer
+from domain.match.outline import Outline
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.reasons import Reason
@@ -50,8 +51,8 @@ class Inviting:
         command = InvitePlayer(checked_id("player", player_id), UNSET if seat is None else seat)
         key = checked_command_digest(host, command_id) or uuid4().hex
 
-        async def approve() -> Sequence[Event]:
-            await self._require_welcome(host, player_id, match_id)
+        async def approve(outline: Outline) -> Sequence[Event]:
+            await self._require_welcome(host, player_id, outline)
             # The index may not yet know of their first match, so it catches up before a refusal.
             for ask in (self.index.glance, self.index.read):
                 is_stranger = not await ask(have_played, player_id, host)
@@ -62,15 +63,14 @@ class Inviting:
         order = Order(match_id, command, host, command_id, approval=approve)
         return await self.playing.carry_out(order)
 
-    async def _require_welcome(self, host: str, player_id: str, match_id: str) -> None:
+    async def _require_welcome(self, host: str, player_id: str, outline: Outline) -> None:
         player = await self.players.find(player_id)
         if player is None:
             raise not_found("player")
         if await self.blocks.is_blocked(player_id, by=[host]):
             problem = "You have blocked that player. Unblock her first."
             raise Refusal(Code.FORBIDDEN, problem, reason=Reason.PLAYERS_KEPT_APART)
-        company = (await self.reader.latest(match_id)).outline.people_expected
-        apart = await self.blocks.among([player_id, host, *company])
+        apart = await self.blocks.among([player_id, host, *outline.people_expected])
         if not player.may_play(self.now()) or any(player_id in pair for pair in apart):
             raise _unwelcome()
 

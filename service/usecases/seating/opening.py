@@ -12,8 +12,9 @@ from domain.game.catalogue import Catalogue
 from domain.game.chance import entropy_digest
 from domain.game.options import options_text
 from domain.match import commands as cmd
+from domain.match.aggregate import Match
 from domain.match.entry import Request
-from domain.match.outline import MatchStatus
+from domain.match.outline import MatchStatus, Outline
 from domain.streams import match_companions as companions
 from domain.streams.server_secret import ServerSecret, tidy_invite_code
 from domain.values.errors import Code, Refusal
@@ -92,7 +93,9 @@ class Opening:
 
         Links get passed on, so names show only before the start.
         """
-        match = await self.reader.latest(await self._invited_to(code))
+        match = await self._invited_to(code)
+        if not may_see(match.outline, caller):
+            self._require_current(match.outline, code)
         is_inviting = match.outline.status is MatchStatus.WAITING
         return InvitationView(
             self.lookups, match, shows_players=is_inviting or may_see(match.outline, caller)
@@ -112,15 +115,14 @@ class Opening:
     ) -> UpdateView:
         player = caller.require_seat_taker()
         if invite_code is not None:
-            invited_to = await self._invited_to(invite_code)
-            if match_id not in (None, invited_to):
+            match = await self._invited_to(invite_code)
+            if match_id not in (None, match.id):
                 raise Refusal(
                     Code.BAD_INPUT,
                     "That code is for another match. Give only the code.",
                     reason=Reason.VALUE_UNWANTED,
                     field="matchId",
                 )
-            match_id = invited_to
         elif match_id is None:
             raise Refusal(
                 Code.BAD_INPUT,
@@ -129,19 +131,27 @@ class Opening:
                 field="inviteCode",
             )
         else:
-            outline = (await self.reader.latest(match_id)).outline
+            match = await self.reader.latest(match_id)
+
+        async def admit(outline: Outline) -> Sequence[Event]:
             if outline.seat_of(player) is None:
-                require_open_to(outline, player)
-        outline = (await self.reader.latest(match_id)).outline
-        await self.blocking.require_welcome(player, outline)
-        signs = signs and outline.signing is not None
+                if invite_code is None:
+                    require_open_to(outline, player)
+                elif player not in outline.removed:  # The match itself tells a removed player why.
+                    self._require_current(outline, invite_code)
+            await self.blocking.require_welcome(player, outline)
+            return ()
+
+        await admit(match.outline)  # The match's own refusals would tell an outsider about it.
+        signs = signs and match.outline.signing is not None
         command = cmd.JoinMatch(
             None if character is None else checked_key("character", character),
             None if entropy is None else entropy_digest(checked_key("entropy", entropy)),
             seat=UNSET if seat is None else seat,
             signs=signs or UNSET,
         )
-        return await self.playing.submit(caller, match_id, command, command_id)
+        order = Order(match.id, command, player, command_id, approval=admit)
+        return await self.playing.carry_out(order)
 
     async def add_entropy(
         self, caller: Caller, match_id: str, entropy: str, command_id: str | None
@@ -150,14 +160,29 @@ class Opening:
         command = cmd.AddEntropy(entropy_digest(checked_key("entropy", entropy)))
         return await self.playing.submit(caller, match_id, command, command_id)
 
-    async def _invited_to(self, typed: str) -> str:
+    async def _invited_to(self, typed: str) -> Match:
+        """The match that has this invite code, or had it before."""
         code = tidy_invite_code(checked_key("inviteCode", re.sub(r"[ \t\r\n]+", "", typed)))
         for event in await self.streams.read(companions.invite_stream(code)) if code else ():
             if isinstance(event, companions.InviteIssued):
-                return event.match_id
-        raise Refusal(
-            Code.NOT_FOUND,
-            "No match has that invite code. Check it with the host.",
-            reason=Reason.INVITE_CODE_UNKNOWN,
-            field="inviteCode",
-        )
+                match = await self.reader.latest(event.match_id)
+                if self._is_current(match.outline, typed):
+                    return match
+                return await self.reader.from_log(match.id) or match  # Redis may be behind.
+        raise _unknown_code()
+
+    def _is_current(self, outline: Outline, typed: str) -> bool:
+        return tidy_invite_code(typed) == self.secret.invite_code(outline.id, outline.code_changes)
+
+    def _require_current(self, outline: Outline, typed: str) -> None:
+        if not self._is_current(outline, typed):
+            raise _unknown_code()
+
+
+def _unknown_code() -> Refusal:
+    return Refusal(
+        Code.NOT_FOUND,
+        "No match has that invite code. Check it with the host.",
+        reason=Reason.INVITE_CODE_UNKNOWN,
+        field="inviteCode",
+    )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from domain.match import commands as cmd
 from domain.match.aggregate import Match
 from domain.match.entry import Request
-from domain.match.outline import MatchStatus
+from domain.match.outline import MatchStatus, Outline
 from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
@@ -127,7 +127,12 @@ class Rematching:
             # down.
             if refusal.code not in (Code.WRONG_STATUS, Code.COMMAND_ID_REUSED):
                 raise
-        return await self._sit_down(create._replace(command=join))
+
+        async def admit(outline: Outline) -> Sequence[Event]:
+            await self.blocking.require_welcome(create.player or "", outline)
+            return ()
+
+        return await self._sit_down(create._replace(command=join, approval=admit))
 
     async def _sit_down(self, order: Order) -> Moment:
         """Seats the caller in the rematch, or gives the latest entry if the caller sits there

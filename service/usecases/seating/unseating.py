@@ -1,15 +1,21 @@
-"""Taking a player out of her seats: all of them once she is gone, and some after a block."""
+"""Taking a player out of seats: one by the host, some after a block, all once she is gone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain.match import commands as cmd
 from domain.match.commands import ForfeitReason
 from domain.match.outline import MatchStatus, Outline
+from domain.match.successors import changes_code
+from domain.streams.match_companions import InviteIssued, invite_stream
 from domain.streams.seeks import SeekStatus
+from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
+from domain.values.events import Event
 from projections.lists import turns
 from projections.lists.store import ListStore
 from service.limits.pacing import each_of
+from service.matches.feeds import Moment
 from service.matches.reader import Reader, unless_spoiled
 from service.matches.writer import Order, Writer
 from service.players.seeks import Seeks
@@ -26,6 +32,7 @@ class Unseating:
     seeks: Seeks
     reader: Reader
     writer: Writer
+    secret: ServerSecret
 
     async def unseat(self, player_id: str, reason: ForfeitReason) -> None:
         """Forfeits a player's started matches, and leaves or declines the rest.
@@ -43,16 +50,45 @@ class Unseating:
             match_ids, lambda one: self.unseat_in(one, player_id, reason), _MATCHES_AT_ONCE
         )
 
-    async def decline_seats_beside(self, player_id: str, other: str) -> None:
-        """Declines a player's invitations and rematches wherever the other player sits."""
+    async def remove(
+        self, host: str, match_id: str, seat: int, command_id: str | None, only: str | None = None
+    ) -> Moment:
+        """Frees a seat for the host, and replaces an invite code that its player knows.
 
-        async def decline_in(match_id: str) -> None:
-            match = await self.reader.latest(match_id)
-            is_kept = match.outline.seat_kept_for(player_id) is not None
-            if is_kept and other in match.outline.people:
-                await self.writer.submit(Order(match_id, cmd.DeclineSeat(), player_id))
+        With `only`, it is refused if the seat is no longer that player's.
+        """
 
-        await each_of(await self._awaiting(player_id), lambda one: unless_spoiled(decline_in(one)))
+        async def approve(outline: Outline) -> Sequence[Event]:
+            if only is not None and _place_of(outline, only) != seat:
+                raise Refusal(Code.STALE_VERSION, "That seat has changed hands.")
+            if not changes_code(outline, seat):
+                return ()
+            code = self.secret.invite_code(match_id, outline.code_changes + 1)
+            return [InviteIssued(stream=invite_stream(code), version=1, match_id=match_id)]
+
+        order = Order(match_id, cmd.RemovePlayer(seat), host, command_id, approval=approve)
+        return await self.writer.submit(order)
+
+    async def part(self, player_id: str, other: str) -> None:
+        """Parts a player from another in every match that has not started."""
+
+        async def part_in(match_id: str) -> None:
+            await self._part_in((await self.reader.latest(match_id)).outline, player_id, other)
+
+        match_ids = await self._awaiting(player_id)
+        match_ids += await self.history.unfinished_of(player_id, [MatchStatus.WAITING])
+        await each_of([*dict.fromkeys(match_ids)], lambda one: unless_spoiled(part_in(one)))
+
+    async def _part_in(self, outline: Outline, player_id: str, other: str) -> None:
+        """As the host, the player removes the other. Otherwise the player declines or leaves."""
+        own, others = _place_of(outline, player_id), _place_of(outline, other)
+        is_open = outline.status is MatchStatus.WAITING and not outline.is_arranged
+        if not is_open or own is None or others is None:
+            return
+        if own == outline.host:
+            await self.remove(player_id, outline.id, others, None, only=other)
+        else:
+            await self._leave(outline, player_id)
 
     async def unseat_in(self, match_id: str, player_id: str, reason: ForfeitReason) -> None:
         """Takes a player out of one match. If Redis's copy is stale, it tries again on the log."""
@@ -73,7 +109,16 @@ class Unseating:
     async def _submit(self, outline: Outline, player_id: str, reason: ForfeitReason) -> None:
         seat = outline.seat_of(player_id)
         if outline.status is MatchStatus.WAITING:
-            command = cmd.DeclineSeat() if seat is None else cmd.LeaveMatch()
-            await self.writer.submit(Order(outline.id, command, player_id))
+            await self._leave(outline, player_id)
         elif not outline.is_over and seat is not None and seat in outline.people_left:
             await self.writer.submit(Order(outline.id, cmd.Forfeit(seat, reason)))
+
+    async def _leave(self, outline: Outline, player_id: str) -> None:
+        command = cmd.DeclineSeat() if outline.seat_of(player_id) is None else cmd.LeaveMatch()
+        await self.writer.submit(Order(outline.id, command, player_id))
+
+
+def _place_of(outline: Outline, player_id: str) -> int | None:
+    """The seat that a player has, or that is kept for that player."""
+    seat = outline.seat_of(player_id)
+    return outline.seat_kept_for(player_id) if seat is None else seat

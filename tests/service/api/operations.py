@@ -166,7 +166,9 @@ class Cast:
         return scene
 
     def rated(self):
-        return {"playerId": Party(self.owner.server, "wishes", 3).finish().host.id}
+        return {
+            "playerId": Party(self.owner.server, "wishes", 3, visibility="PUBLIC").finish().host.id
+        }
 
     def external(self):
         self.service.ask('mutation { signInPlayer(externalId: "user-7") { token } }')

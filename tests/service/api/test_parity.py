@@ -59,7 +59,7 @@ def answer_of(client, operation, arguments, ask):
 
 @pytest.fixture(scope="module")
 def rated_player(api):
-    table = Party(api, "wishes", 3).finish()
+    table = Party(api, "wishes", 3, visibility="PUBLIC").finish()
     query = '{ leaderboard(game: "wishes") { nodes { rank } } }'
     eventually(lambda: table.host.ask(query)["leaderboard"]["nodes"])
     return table.host

@@ -30,14 +30,16 @@ def waiting(referee, **paging):
     return [node["id"] for node in referee.ask(PAGE, **paging)["openDisputes"]["nodes"]]
 
 
-def test_a_dispute_carries_its_audit_and_every_player_sees_it(server):
+def test_a_dispute_carries_its_audit_and_every_player_sees_all_but_its_reason(server):
     table = Party(server).play(3)
     dispute = open_dispute(table.players[1], table.id, 4, "  Odd spin.\r\nVery odd. ")
     assert dispute["audit"] == {"ok": True, "entriesChecked": 5, "findings": []}
     assert (dispute["version"], dispute["seat"], dispute["ruling"]) == (4, 1, None)
     assert dispute["reason"] == "Odd spin.\nVery odd."
-    assert table.host.match(table.id, f"disputes {{ {DISPUTE} }}")["disputes"] == [dispute]
-    assert read_dispute(table.host, dispute["id"]) == dispute
+    assert read_dispute(table.players[1], dispute["id"]) == dispute
+    without_reason = dispute | {"reason": None}
+    assert table.host.match(table.id, f"disputes {{ {DISPUTE} }}")["disputes"] == [without_reason]
+    assert read_dispute(table.host, dispute["id"]) == without_reason
 
 
 @pytest.mark.parametrize("verdict", ["DISMISSED", "UPHELD", "VOIDED"])
@@ -60,7 +62,7 @@ def test_a_ruling_adds_to_the_history_and_edits_none_of_it(server, referee, verd
         resolve(referee, dispute, "UPHELD")
 
 
-def test_reasons_are_for_players_and_referees_and_never_enter_the_log(server, referee):
+def test_reasons_reach_no_spectator_and_never_enter_the_log(server, referee):
     table = Party(server, visibility="PUBLIC")
     dispute = open_dispute(table.host, table.id, reason="Quince complains")
     assert resolve(referee, dispute, reason="Quince is wrong")["reason"] == "Quince complains"

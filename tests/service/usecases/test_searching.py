@@ -161,7 +161,7 @@ def test_a_player_is_found_by_exactly_one_id(desk):
 def test_a_groups_match_counts_on_its_own_board_and_on_the_games(desk):
     winner, loser = desk.server.guest(), desk.server.guest()
     played(desk, [winner, loser], group="league")
-    played(desk, [loser, winner])
+    played(desk, [loser, winner], visibility="PUBLIC")
     cup = played(desk, [winner, loser], group="cup")
     assert board(winner, "league") == board(winner, "cup") == {winner.id: (1, 1), loser.id: (2, 1)}
     assert board(winner)[winner.id][1] == 3

@@ -18,7 +18,7 @@ WISH = "Quince wishes for wings"
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with Deployment(tmp_path_factory.mktemp("server")) as deployment:
-        yield deployment.serve(worker=False, wiring={"new_seed": lambda: SEED})
+        yield deployment.serve(worker=False, words="everywhere", wiring={"new_seed": lambda: SEED})
 
 
 @pytest.fixture(scope="module")

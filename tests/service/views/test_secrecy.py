@@ -33,7 +33,7 @@ class Stage:
     def __init__(self, deployment, seats, worker=False, **settings):
         now, self.seeds = datetime.now(UTC), []
         wiring = {"now": lambda: now, "new_seed": self.seeds.pop}
-        self.server = deployment.serve(worker=worker, wiring=wiring, **settings)
+        self.server = deployment.serve(worker=worker, wiring=wiring, words="everywhere", **settings)
         self.viewers = {seat: self.server.guest(f"Guest {seat}") for seat in [*range(seats), None]}
 
     def open(self, script):

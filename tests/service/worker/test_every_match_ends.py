@@ -23,7 +23,7 @@ RESULTS = """query($id: ID!) {
 def seat_some(rng, players, game):
     company = rng.sample(players, rng.choice(SEATS[game]))
     clock = rng.choice([None, 60]) if game == "wishes" else None  # Bots finish it soonest.
-    terms = {"game": game, "seats": len(company), "clockSeconds": clock}
+    terms = {"game": game, "seats": len(company), "clockSeconds": clock, "visibility": "PUBLIC"}
     created = company[0].command("createMatch", **terms)["match"]
     for player in company[1:]:
         player.command("joinMatch", inviteCode=created["inviteCode"])

@@ -28,7 +28,7 @@ def last_result(player):
 
 
 def test_whoever_stops_moving_without_a_clock_forfeits_and_loses_points(server):
-    tables = [Party(server, game, 3) for game in GAMES]
+    tables = [Party(server, game, 3, rated=True) for game in GAMES]
     for table in tables:
         while len(table.latest["waitingFor"]) > 1:
             table.play()

@@ -14,8 +14,7 @@ from tests.service.worker.test_ratings import rule, seated
 
 def is_current(server):
     with suppress(Refusal):
-        server.call(server.app[Index].wait(for_ratings=True))
-        return True
+        return not server.call(server.app[Index].wait()).is_rerating
 
 
 def index_rows(server, deployment):

@@ -36,7 +36,12 @@ def results(player):
     return player.ask(f"{{ myResults {{ {RESULT} }} }}")["myResults"]["nodes"]
 
 
+def in_public(server, game="bids", seats=2, **options):
+    return Party(server, game, seats, visibility="PUBLIC", **options)
+
+
 def seated(server, players, **options):
+    options = {"visibility": "PUBLIC"} | options
     created = players[0].command("createMatch", game="bids", seats=len(players), **options)["match"]
     for player in players[1:]:
         player.command("joinMatch", inviteCode=created["inviteCode"])
@@ -52,7 +57,7 @@ def rule(server, table, verdict="VOIDED"):
 
 
 def test_several_seats_and_ties_get_openskills_numbers(server):
-    table = bid(Party(server, "bids", 4), 2, 2, 1, 0)
+    table = bid(in_public(server, "bids", 4), 2, 2, 1, 0)
     model = BradleyTerryFull()
     expected = model.rate([[model.rating()] for _ in range(4)], ranks=[1, 1, 2, 3])
     assert skills(table.players) == [
@@ -65,7 +70,7 @@ def test_several_seats_and_ties_get_openskills_numbers(server):
 
 
 def test_the_leaderboard_pages_from_the_most_points_down(server):
-    reader = bid(Party(server, "bids", 4), 2, 1, 1, 0).host
+    reader = bid(in_public(server, "bids", 4), 2, 1, 1, 0).host
     whole = reader.ask(LEADERBOARD)["leaderboard"]["nodes"]
     paged, info = [], {"hasNextPage": True, "endCursor": None}
     while info["hasNextPage"]:
@@ -78,21 +83,21 @@ def test_the_leaderboard_pages_from_the_most_points_down(server):
 
 
 def test_a_match_with_a_bot_is_a_result_but_is_not_rated(server):
-    table = with_bots(server, "bids", 2)
+    table = with_bots(server, "bids", 2, visibility="PUBLIC")
     play_among_bots(table)
     assert rows(table.players) == [None]
     assert [(r["rated"], r["pointsAfter"]) for r in results(table.host)] == [(False, None)]
 
 
 def test_resigning_is_a_rated_loss(server):
-    table = Party(server, "bids")
+    table = in_public(server, "bids")
     table.players[1].command("resign", matchId=table.id)
     assert rows(table.players)[1]["mu"] < 25
     assert [(r["place"], r["resigned"]) for r in results(table.players[1])] == [(2, True)]
 
 
 def test_a_match_that_bots_finished_for_everyone_is_not_rated(server):
-    table = Party(server, "wishes", 3, clockSeconds=60)
+    table = in_public(server, "wishes", 3, clockSeconds=60)
     eventually(lambda: server.time.jump(10) or status(table) == "FINISHED")
     assert [result["rated"] for result in results(table.host)] == [False]
 
@@ -119,7 +124,7 @@ def test_private_results_show_only_to_the_player_and_to_referees(server):
 
 @pytest.mark.parametrize("ruled", ["in mid-match", "afterwards"])
 def test_a_voided_result_drops_out(server, ruled):
-    table = Party(server, "bids")
+    table = in_public(server, "bids")
     if ruled == "in mid-match":
         rule(server, table)
     bid(table, 2, 0)
@@ -131,7 +136,7 @@ def test_a_voided_result_drops_out(server, ruled):
 
 
 def test_an_erased_player_leaves_the_leaderboard(server):
-    stays, goes = bid(Party(server, "bids"), 2, 0).players
+    stays, goes = bid(in_public(server, "bids"), 2, 0).players
     erase = "mutation($id: ID!) { erasePlayer(id: $id) { __typename } }"
     server.with_role("admin").ask(erase, id=goes.id)
     assert [row and row["player"]["name"] for row in rows([stays, goes])] == ["Player 0", None]

@@ -138,7 +138,7 @@ def test_a_declined_rematch_stops_awaiting_her_and_frees_her_seat(server):
 
 
 def test_in_rated_rematches_a_named_first_seat_goes_round(server):
-    table, first_seats = finished(server, 3, firstSeat=1), []
+    table, first_seats = finished(server, 3, firstSeat=1, rated=True), []
     for _ in range(3):
         (table.id,) = {ask(player, table)["match"]["matchId"] for player in table.players}
         first_seats.append(table.host.match(bid(table, 1, 1, 1).id, "firstSeat")["firstSeat"])
@@ -146,7 +146,7 @@ def test_in_rated_rematches_a_named_first_seat_goes_round(server):
 
 
 def test_no_rematch_keeps_a_seat_or_the_first_move_for_an_erased_player(server):
-    table = finished(server, 3, firstSeat=1)
+    table = finished(server, 3, firstSeat=1, rated=True)
     delete_me(table.players[2])
     new_id = ask(table.host, table)["match"]["matchId"]
     assert table.host.match(new_id, "firstSeat seats { reserved } audit { ok }") == {

@@ -11,6 +11,7 @@ from service.store.schema.migrations.m6_notices import NOTICES
 from service.store.schema.migrations.m7_chain import QUICK_CHAIN_IN_POSTGRES
 from service.store.schema.migrations.m8_own_schema import OWN_SCHEMA_IN_POSTGRES
 from service.store.schema.migrations.m9_end_times import END_TIMES_IN_POSTGRES, END_TIMES_IN_SQLITE
+from service.store.schema.migrations.m10_privacy import PRIVACY_IN_POSTGRES, PRIVACY_IN_SQLITE
 
 
 class Migration(NamedTuple):
@@ -61,5 +62,12 @@ MIGRATIONS = (
         oldest_release="2.0.0",
         postgres=END_TIMES_IN_POSTGRES,
         sqlite=END_TIMES_IN_SQLITE,
+    ),
+    Migration(
+        10,
+        "privacy",
+        oldest_release="2.0.0",
+        postgres=PRIVACY_IN_POSTGRES,
+        sqlite=PRIVACY_IN_SQLITE,
     ),
 )
