@@ -23,6 +23,7 @@ from service.matches.new_matches import NewSeed
 from service.matches.notices.bell import NoticeBell
 from service.matches.plugins.set_aside import SetAside
 from service.players.auth.authenticator import Authenticator
+from service.players.auth.earlier_guests import require_choice_on_guests
 from service.players.keys import Keys, load_server_secret, load_signing_key
 from service.settings import Settings
 from service.store.database import Database, DatabaseThreads
@@ -128,6 +129,7 @@ def _require_schema(database: Database, settings: Settings, may_upgrade: bool) -
             Code.UNAVAILABLE,
             "The database is an older release's. Back it up, and run `fairtable migrate`.",
         )
+    require_choice_on_guests(database, pending, settings.sign_in)
     if not settings.auto_migrate:
         raise Refusal(Code.UNAVAILABLE, "The database's schema is behind. Run `fairtable migrate`.")
     migrate(database)

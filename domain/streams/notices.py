@@ -39,6 +39,9 @@ class NoticeKind(StrEnum):
     PLAYER_BANNED = "PLAYER_BANNED"
     PLAYER_UNBANNED = "PLAYER_UNBANNED"
     PLAYER_ERASED = "PLAYER_ERASED"
+    SECRET_SET = "SECRET_SET"
+    SECRET_REPLACED = "SECRET_REPLACED"
+    ACCOUNT_LINKED = "ACCOUNT_LINKED"
 
 
 _RANKS = {kind: rank for rank, kind in enumerate(NoticeKind)}

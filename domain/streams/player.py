@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import TypedDict
+from enum import StrEnum
+from typing import NamedTuple, TypedDict
 
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
@@ -24,6 +25,8 @@ def player_of(event: Event) -> str:
 class PlayerRegistered(Event, frozen=True, kw_only=True, tag="player.registered"):
     at: datetime
     name: PersonalText
+    guest: bool | UnsetType = UNSET
+    """Whether the player began as a guest. Formats 1 and 2 don't say."""
 
 
 class PlayerRenamed(Event, frozen=True, kw_only=True, tag="player.renamed"):
@@ -84,10 +87,51 @@ class SignedOut(Event, frozen=True, kw_only=True, tag="player.signed_out"):
     everywhere: bool
 
 
+class KeyUse(NamedTuple):
+    """A token that this key had signed was believed at this time."""
+
+    kid: str
+    at: datetime
+
+
+Trust = tuple[KeyUse, ...]
+"""The keys that a session, secret or link rests on. It ends if one had leaked by then."""
+
+
+class SecretOrigin(StrEnum):
+    FIRST = "FIRST"
+    REPLACEMENT = "REPLACEMENT"
+    RESCUE = "RESCUE"
+
+
+class SecretSet(Event, frozen=True, kw_only=True, tag="player.secret_set"):
+    """A guest has a new recovery secret. One that she was created with has no such event.
+
+    Any but a first one ends her other sessions, and a rescue's also removes her link.
+    """
+
+    at: datetime
+    origin: SecretOrigin
+    fingerprint: str
+    """Tells the secret's row in `sign_in_keys` from any other."""
+    session: str = ""
+    """The session that set it, which goes on."""
+    trust: Trust = ()
+
+
+class RescueOffered(Event, frozen=True, kw_only=True, tag="player.rescue_offered"):
+    """The operator made a one-time code, with which a guest can set a new secret."""
+
+    at: datetime
+    expires_at: datetime
+    fingerprint: str
+
+
 class AccountLinked(Event, frozen=True, kw_only=True, tag="player.linked"):
     """A guest became an OIDC user."""
 
     at: datetime
+    trust: Trust = ()
 
 
 class AliasMade(Event, frozen=True, kw_only=True, tag="player.alias_made"):
@@ -98,6 +142,8 @@ class AliasMade(Event, frozen=True, kw_only=True, tag="player.alias_made"):
 
     at: datetime
     player_id: str
+    link_version: int | UnsetType = UNSET
+    """The version of the guest's `AccountLinked`, which commits with this. Format 2 has none."""
 
 
 class Place(TypedDict):
@@ -113,7 +159,14 @@ class Player(Value, frozen=True):
     named_at: datetime | None = None
     keeps_name: bool = False
     """Whether the name was set here, so that the provider's no longer replaces it."""
-    is_linked: bool = False
+    link: AccountLinked | None = None
+    secret: SecretSet | None = None
+    """The latest secret that was logged."""
+    secret_replaced: SecretSet | None = None
+    """The latest secret that ended the player's other sessions."""
+    rescue: RescueOffered | None = None
+    """The latest rescue code, until it is used."""
+    was_rescued: bool = False
     last_ban: PlayerBanned | None = None
     is_ban_lifted: bool = False
     ended_sessions: frozenset[str] = frozenset()
@@ -147,7 +200,16 @@ class Player(Value, frozen=True):
             case PlayerUnbanned():
                 return replace(player, is_ban_lifted=True)
             case AccountLinked():
-                return replace(player, is_linked=True, keeps_name=True)
+                return replace(player, link=event, keeps_name=True)
+            case SecretSet(origin=SecretOrigin.FIRST):
+                return replace(player, secret=event)
+            case SecretSet(origin=SecretOrigin.REPLACEMENT):
+                return replace(player, secret=event, secret_replaced=event)
+            case SecretSet():
+                player = replace(player, secret=event, secret_replaced=event)
+                return replace(player, link=None, rescue=None, was_rescued=True)
+            case RescueOffered():
+                return replace(player, rescue=event)
             case SignedOut(session=session, everywhere=everywhere):
                 player = replace(player, ended_sessions=self.ended_sessions | {session})
                 return replace(player, signed_out_everywhere=event) if everywhere else player

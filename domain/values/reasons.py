@@ -46,6 +46,7 @@ class Reason(StrEnum):
     SEAT_GIVEN_UP = auto()
     SEAT_TAKEN = auto()
     SEAT_UNSIGNED = auto()
+    SECRET_NEEDED = auto()
     SEEKING_OFF = auto()
     SERVER_BUSY = auto()
     SHARE_MISSING = auto()

@@ -8,6 +8,7 @@ from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 
 RENAMES_A_DAY = 10
+SECRETS_A_DAY = 20
 SIGN_OUTS_A_DAY = 50
 
 _DAY = timedelta(days=1)

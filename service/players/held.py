@@ -58,6 +58,10 @@ class Held:
                 return {"event": "EXPORTED", "at": at}
             case events.SignedOut(at=at, everywhere=everywhere):
                 return {"event": "SIGNED_OUT", "at": at, "everywhere": everywhere}
+            case events.SecretSet(at=at, origin=origin):
+                return {"event": "SECRET_SET", "at": at, "origin": origin}
+            case events.RescueOffered(at=at, expires_at=until):
+                return {"event": "RESCUE_OFFERED", "at": at, "until": until}
             case events.AccountLinked(at=at):
                 return {"event": "LINKED", "at": at}
             case events.PlayerErased(at=at):

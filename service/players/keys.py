@@ -4,7 +4,10 @@ import json
 import os
 import secrets
 from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
+
+import msgspec
 
 from domain.streams.server import KEYS_STREAM, SECRET_STREAM, KeyPublished, SecretKept
 from domain.streams.server_secret import ServerSecret
@@ -12,6 +15,7 @@ from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.signing import PublicKey, SigningKey
 from service.settings import Settings
+from service.settings.sign_in import SignIn
 from service.store.changing import change_stream
 from service.store.log import Log
 from service.store.streams import Streams
@@ -30,7 +34,7 @@ def load_signing_key(settings: Settings) -> SigningKey:
             Code.BAD_INPUT,
             f"Can't use {path} as the signing key: {reason}. `fairtable keygen` makes one.",
         ) from None
-    if key.public.kid in settings.sign_in.revoked_keys:
+    if settings.sign_in.leaked_at(key.public.kid):
         raise Refusal(
             Code.BAD_INPUT,
             f"The signing key in {path} is listed in FAIRTABLE_REVOKED_KEYS. "
@@ -71,16 +75,20 @@ async def load_server_secret(log: Log) -> ServerSecret:
 
 
 class Keys:
-    def __init__(self, signing: SigningKey, streams: Streams) -> None:
+    def __init__(self, signing: SigningKey, streams: Streams, sign_in: SignIn) -> None:
         self.signing = signing
+        self._sign_in = sign_in
         self._streams = streams
 
     async def publish(self, now: datetime) -> None:
-        """Logs the key before it signs anything, so that it stays published after a rotation."""
+        """Logs the key before it signs anything, so that it stays published after a rotation.
+
+        A key that is taken up again is logged again, which retires the one before it.
+        """
 
         async def decide(events: list[Event]) -> list[Event]:
             key = self.signing.public
-            if key in _published(events):
+            if [one.key for one in _publications(events)[-1:]] == [key]:
                 return []
             return [KeyPublished(stream=KEYS_STREAM, version=len(events) + 1, at=now, key=key)]
 
@@ -90,9 +98,26 @@ class Keys:
 
     async def public(self) -> list[PublicKey]:
         """Every key ever used, oldest first."""
-        keys = _published(await self._streams.read(KEYS_STREAM))
-        return keys if self.signing.public in keys else [*keys, self.signing.public]
+        logged = _publications(await self._streams.read(KEYS_STREAM))
+        return [*dict.fromkeys([*(one.key for one in logged), self.signing.public])]
+
+    async def key_set(self) -> dict[str, object]:
+        """The JWK Set. A revoked key stays in it for its receipts, with the time of its leak."""
+        keys = [msgspec.structs.asdict(key) for key in await self.public()]
+        for key in keys:
+            if since := self._sign_in.leaked_at(key["kid"]):
+                key["revoked"] = {"revoked_at": int(since.timestamp()), "reason": "compromised"}
+        return {"keys": keys}
+
+    async def retired_at(self, kid: str) -> datetime | None:
+        """When another key took this one's place, if one has."""
+        if kid == self.signing.public.kid:
+            return None
+        logged = _publications(await self._streams.read(KEYS_STREAM))
+        if not logged or logged[-1].key.kid == kid:
+            return None
+        return max((new.at for old, new in pairwise(logged) if old.key.kid == kid), default=None)
 
 
-def _published(events: list[Event]) -> list[PublicKey]:
-    return [event.key for event in events if isinstance(event, KeyPublished)]
+def _publications(events: list[Event]) -> list[KeyPublished]:
+    return [event for event in events if isinstance(event, KeyPublished)]

@@ -72,13 +72,21 @@ class Players:
         stored = await self._texts.words(player.name if player else None)
         return stored and shown_name(stored)
 
-    async def register(self, player_id: str, name: str, named_at: datetime | None = None) -> None:
+    async def logged(self, player_id: str) -> Player | None:
+        """The player as the log itself has her, for an answer that must not rest on a copy."""
+        return fold_player(player_id, await self._streams.logged(player_stream(player_id)))
+
+    async def register(
+        self, player_id: str, name: str, named_at: datetime | None = None, *, guest: bool = False
+    ) -> None:
         """Registers a player, unless that player exists."""
         stream, row = player_stream(player_id), TextRow.salted(player_id, name)
 
         async def decide(events: list[Event]) -> list[Event]:
             at = named_at or self._now()
-            event = PlayerRegistered(stream=stream, version=1, at=at, name=row.stand_in)
+            event = PlayerRegistered(
+                stream=stream, version=1, at=at, name=row.stand_in, guest=guest
+            )
             return [] if events else [event]
 
         await self._streams.change(stream, decide, row)

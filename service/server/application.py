@@ -24,7 +24,7 @@ from service.telemetry.failures import public_refusal
 class Api(Starlette):
     def __init__(self, gate: Gate, probes: Probes, keys: Keys) -> None:
         async def public_keys(request: Request) -> Response:
-            body = msgspec.json.encode({"keys": await keys.public()})
+            body = msgspec.json.encode(await keys.key_set())
             return Response(body, media_type="application/json")
 
         cors = partial(allowing, gate.settings.sign_in.cors_origins)

@@ -56,7 +56,7 @@ class Limits:
     invite_tries_per_minute: int = setting(600, count, "Invite codes tried from one address.")
     audits_per_minute: int = setting(120, count, "Audits and records for one player.")
     secret_tries_per_minute: int = setting(
-        60, count, "Recovery secrets set or tried from one address."
+        600, count, "Recovery secrets set or tried from one address."
     )
     phrases_per_minute: int = setting(10, count, "Phrases of table talk by one player.")
     service_requests_per_minute: int = setting(

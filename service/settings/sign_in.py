@@ -1,8 +1,9 @@
 """Who may sign in, and from where."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from urllib.parse import urlsplit
 
@@ -40,19 +41,30 @@ def _audiences(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, [text, *text.split(",")]))))
 
 
-def _key_ids(text: str) -> tuple[str, ...]:
-    if not all(re.fullmatch(r"[A-Za-z0-9_-]{43}", item) for item in items(text)):
+def _leak(text: str) -> tuple[str, datetime]:
+    kid, _, time = text.partition("@")
+    if not re.fullmatch(r"[A-Za-z0-9_-]{43}", kid):
         raise ValueError("must list `kid`s as /.well-known/jwks.json gives them")
-    return items(text)
+    try:
+        since = datetime.fromisoformat(time) if time else datetime.fromtimestamp(0, UTC)
+    except ValueError:
+        raise ValueError("must give a leak's time as in KID@2027-03-01T14:30Z") from None
+    return kid, since if since.tzinfo else since.replace(tzinfo=UTC)
+
+
+def _leaks(text: str) -> tuple[tuple[str, datetime], ...]:
+    return tuple(map(_leak, items(text)))
 
 
 @dataclass(frozen=True)
 class SignIn:
-    guests: bool = setting(True, switch, "Whether anyone may sign in with just a name.")
+    guests: bool | None = setting(
+        None, switch, "Whether anyone may sign in with just a name. Unset: only without OIDC."
+    )
     renaming: bool = setting(True, switch, "Whether players may rename themselves.")
     token_seconds: int = setting(30 * 24 * 3600, count, "How long a token of ours lasts.")
-    revoked_keys: tuple[str, ...] = setting(
-        (), _key_ids, "The `kid`s of leaked signing keys. Tokens that they signed stop counting."
+    revoked_keys: tuple[tuple[str, datetime], ...] = setting(
+        (), _leaks, "Leaked signing keys, each as `KID@TIME`, with the earliest time of its leak."
     )
     oidc_issuer: str | None = setting(
         None, url("https", "http"), "Accept this OIDC issuer's tokens. Exactly as in their `iss`."
@@ -63,16 +75,18 @@ class SignIn:
     oidc_jwks_url: str | None = setting(
         None, url("https", "http"), "The issuer's public keys. Unset: found by discovery."
     )
-    oidc_roles_claim: str = setting(
-        "roles", str, "The claim that lists roles. Dots reach into nested claims."
+    oidc_roles_claim: str | None = setting(
+        None, str, "The claim that lists roles. Dots reach into nested claims. Unset: no officials."
     )
     oidc_service_role: str | None = setting(
-        None, str, "The value in that claim that gives the service role. Unset: none does."
+        None, str, "The value in that claim, or else in `roles`, that makes a service."
     )
     oidc_groups_claim: str | None = setting(
         None, str, "The claim that lists a referee's groups, or `*` for all. Unset: no limit."
     )
-    oidc_name_claim: str = setting("name", str, "The claim with the name that other players see.")
+    oidc_name_claim: str | None = setting(
+        None, str, "The claim with the name that other players see. Unset: no name is taken."
+    )
     oidc_client_id: str | None = setting(
         None, str, "The page's public client at that issuer. Unset: the page has no OIDC sign-in."
     )
@@ -86,6 +100,18 @@ class SignIn:
     trusted_proxies: tuple[Network, ...] = setting(
         (), _networks, "Addresses or ranges whose `X-Forwarded-For` is believed."
     )
+
+    @property
+    def takes_guests(self) -> bool:
+        return self.oidc_issuer is None if self.guests is None else self.guests
+
+    def leaked_at(self, kid: str) -> datetime | None:
+        """When a signing key leaked, if it is revoked."""
+        return min((since for leaked, since in self.revoked_keys if leaked == kid), default=None)
+
+    def is_sound(self, trust: Iterable[tuple[str, datetime]]) -> bool:
+        """Whether each of these signing keys was still secret at the time beside it."""
+        return all((since := self.leaked_at(kid)) is None or at < since for kid, at in trust)
 
     def mistakes(self) -> Iterator[str]:
         if self.oidc_issuer:

@@ -5,14 +5,21 @@ from typing import Annotated
 from domain.values import doc
 from service.api.arguments import PlayerId
 from service.api.declaring import mutation, query
+from service.api.mirrors import mirror
 from service.api.routes import Get, Post
 from service.api.types.players import Credentials, Player
 from service.limits import costs
 from service.players.auth.caller import Caller, Role
 from service.settings.sign_in import SignIn
-from service.usecases.players.accounts import Accounts
+from service.usecases.players.accounts import Accounts, SecretStatus
 from service.usecases.players.naming import Naming
+from service.usecases.players.rescuing import Rescuing
 from service.usecases.players.signing_in import SigningIn
+
+mirror(SecretStatus)
+
+NewSecret = Annotated[str, doc("From 22 to 256 characters, which the client draws at random.")]
+PresentSecret = Annotated[str | None, doc("The guest's present recovery secret, if she has one.")]
 
 
 @query(bool, Get("/guests/allowed", "getGuestsAllowed"), needs_token=False)
@@ -21,7 +28,7 @@ def guests_allowed(sign_in: SignIn) -> object:
 
     It needs no token.
     """
-    return sign_in.guests
+    return sign_in.takes_guests
 
 
 @mutation(Credentials, Post("/player-tokens"), roles=(Role.SERVICE,))
@@ -39,39 +46,64 @@ async def sign_in_player(
 
 @mutation(Player, Post("/me/recovery-secret"), cost=costs.SECRET_TRY)
 async def set_recovery_secret(
-    accounts: Accounts,
-    caller: Caller,
-    secret: Annotated[str, doc("From 22 to 256 characters, which the client draws at random.")],
+    accounts: Accounts, caller: Caller, secret: NewSecret, current: PresentSecret = None
 ) -> object:
     """For a guest: sets the secret that signs her in on any device.
 
-    Only a digest is kept, and a new secret replaces the old one.
+    Only a digest is kept. Replacing a secret needs the present one, and ends her other sessions.
+    It is safe to repeat.
     """
-    return await accounts.set_recovery_secret(caller, secret)
+    return await accounts.set_recovery_secret(caller, secret, current)
+
+
+@mutation(SecretStatus, Post("/me/recovery-secret/check"), cost=costs.SECRET_TRY)
+async def check_recovery_secret(
+    accounts: Accounts, caller: Caller, secret: Annotated[str, doc("The secret on this device.")]
+) -> object:
+    """For a guest: whether a secret is the one that signs her in.
+
+    It changes nothing. It is a mutation so that the secret is never in a URL.
+    """
+    return await accounts.secret_status(caller, secret)
 
 
 @mutation(Credentials, Post("/guests/recover"), needs_token=False, cost=costs.SECRET_TRY)
 async def recover(
-    accounts: Accounts, secret: Annotated[str, doc("Her recovery secret.")]
+    signing_in: SigningIn, secret: Annotated[str, doc("Her recovery secret.")]
 ) -> object:
     """Signs a guest in by her recovery secret.
 
     It needs no token, and the secret goes on working.
     """
-    return await accounts.recover(secret)
+    return await signing_in.recover(secret)
 
 
-@mutation(Player, Post("/me/link"))
+@mutation(Credentials, Post("/guests/rescue"), needs_token=False, cost=costs.SECRET_TRY)
+async def rescue(
+    rescuing: Rescuing,
+    code: Annotated[str, doc("The one-time code that the operator gave her.")],
+    secret: NewSecret,
+) -> object:
+    """Signs a guest in by a rescue code, and gives her a new recovery secret.
+
+    It needs no token. It ends her other sessions and removes her link. With the same secret, it is
+    safe to repeat.
+    """
+    return await rescuing.rescue(code, secret)
+
+
+@mutation(Player, Post("/me/link"), cost=costs.SECRET_TRY)
 async def link_account(
     accounts: Accounts,
     caller: Caller,
     oidc_token: Annotated[str, doc("The user's token, which has not been used here yet.")],
+    secret: PresentSecret = None,
 ) -> object:
     """For a guest: from now on, that OIDC user is she, with her name, matches and ratings.
 
     If the user is a player already, it is refused and nothing changes.
     """
-    return await accounts.link_account(caller, oidc_token)
+    return await accounts.link_account(caller, oidc_token, secret)
 
 
 @mutation(bool, Post("/me/sign-out"))

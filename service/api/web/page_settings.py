@@ -12,7 +12,7 @@ def settings_module(settings: Settings) -> bytes:
     """The settings that the page needs, as a JavaScript module. Anyone can read it."""
     sign_in = settings.sign_in
     told = {
-        "guests": sign_in.guests,
+        "guests": sign_in.takes_guests,
         "renaming": sign_in.renaming,
         "playerMatches": settings.seating.player_matches,
         "ratedMatches": settings.rating.rated_matches,

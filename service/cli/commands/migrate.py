@@ -6,6 +6,7 @@ import click
 from domain.game.catalogue import installed_games
 from service.cli.options import data_dir_option, settings_for
 from service.matches.editions import Editions
+from service.players.auth.earlier_guests import require_choice_on_guests
 from service.players.keys import load_signing_key
 from service.store.drivers.data_dir import sole_use
 from service.store.drivers.opening import open_database
@@ -32,8 +33,10 @@ def command(data_dir: Path | None, wait: float) -> None:
     if settings.signing_key_file:
         load_signing_key(settings)
     with closing(open_database(settings, wait)) as database:
+        pending = pending_migrations(database)
+        require_choice_on_guests(database, pending, settings.sign_in)
         # SQLite can't shut an older server out, so that server has to be stopped.
-        needs_the_folder = settings.embedded and shuts_out_a_release(pending_migrations(database))
+        needs_the_folder = settings.embedded and shuts_out_a_release(pending)
         with sole_use(settings.data_dir) if needs_the_folder else nullcontext():
             for migration in migrate(database):
                 click.echo(f"Applied migration {migration.number}: {migration.name}.")

@@ -34,11 +34,12 @@ from service.usecases.players.signing_in import SigningIn
 def command(
     roles: tuple[str, ...], groups: tuple[str, ...], player: str | None, data_dir: Path | None
 ) -> None:
-    """Print a token that carries a role, or a plain one for a player who is locked out.
+    """Print a token that carries a role, or a plain one to act as a player.
 
-    Run it in the server's folder, or with its settings. The token lasts for FAIRTABLE_TOKEN_SECONDS
-    (30 days by default), and one with a role can't be renewed. Its holder pastes it under "Sign in"
-    on the web page.
+    Run it in the server's folder, or with its settings. With a role, the token lasts for
+    FAIRTABLE_TOKEN_SECONDS (30 days by default), and without one for an hour. Neither can be
+    renewed. Its holder pastes it under "Sign in" on the web page. For a guest who is locked out,
+    use `fairtable rescue`.
     """
     if not roles and player is None:
         raise click.UsageError("Give --role for an official, or --player for a plain token.")

@@ -60,7 +60,7 @@ class Authenticator:
         """Raises unless the caller's token is still valid."""
         if caller.expires_at is not None and caller.expires_at <= self._now():
             raise invalid_token("has expired")
-        if caller.is_guest and not self._settings.sign_in.guests:
+        if caller.is_guest and not self._settings.sign_in.takes_guests:
             raise invalid_token("is a guest's, and this server takes no guests")
         player = await self._players.find(caller.require_player())
         require_good_standing(caller, player, self._now())
@@ -103,7 +103,7 @@ class Authenticator:
         if len(authorization) > _LONGEST_TOKEN:
             raise invalid_token("is too long")
         if self._oidc is None or is_ours(token):
-            return await read_token(self._keys, token, self._settings.sign_in.revoked_keys), None
+            return await read_token(self._keys, token, self._settings.sign_in), None
         user, caller = await self._oidc.read_token(token)
         caller = replace(caller, player_id=await self._oidc_players.sign_in(user))
         # An OIDC token is checked again later, since its issuer may withdraw the key.

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from domain.streams.player import PlayerBanned, SignedOut
+from domain.streams.player import KeyUse, PlayerBanned, SecretSet, SignedOut, Trust
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 
@@ -31,12 +31,21 @@ class Session(NamedTuple):
     """
     issued_at: datetime | None = None
     """For an OIDC token, its `iat`, if it has one."""
+    kid: str | None = None
+    """For a token of ours, the key that signed it."""
+    earlier_trust: Trust = ()
+    """The other keys that it rests on, so that no renewal outruns a key's revocation."""
+
+    def trust(self, now: datetime) -> Trust:
+        """The keys that something rests on if this session does it now."""
+        others = (use for use in self.earlier_trust if use.kid != self.kid)
+        return (*others, KeyUse(self.kid, now)) if self.kid else self.earlier_trust
 
     @property
     def is_dated(self) -> bool:
         return self.player_version is not None or self.issued_at is not None
 
-    def began_before(self, event: PlayerBanned | SignedOut | None) -> bool:
+    def began_before(self, event: PlayerBanned | SecretSet | SignedOut | None) -> bool:
         if event is None:
             return False
         if self.player_version is not None:

@@ -11,7 +11,7 @@ from service.players.auth.caller import Caller, Role, Session
 from service.players.auth.issuer_keys import IssuerKeys
 from service.players.auth.oidc_players import OidcUser
 from service.players.auth.tokens import digest_of, invalid_token
-from service.players.names import tidy_name
+from service.players.names import NAMELESS, tidy_name
 from service.settings import Settings
 from service.store.time import Now
 
@@ -106,8 +106,9 @@ class Oidc:
     def _powers(self, claims: Claims) -> tuple[frozenset[Role], frozenset[str]]:
         """A token's roles, and the groups that limit its referee's role."""
         sign_in = self._settings.sign_in
-        words = _words(claims, sign_in.oidc_roles_claim)
-        roles = frozenset(role for role in _OFFICIALS if role in words)
+        words = _words(claims, sign_in.oidc_roles_claim or "roles")
+        # Many providers call their own staff "admin", so no official counts in an unnamed claim.
+        roles = frozenset(one for one in _OFFICIALS if sign_in.oidc_roles_claim and one in words)
         if sign_in.oidc_service_role in words:
             roles |= {Role.SERVICE}
         if sign_in.oidc_groups_claim is None or Role.REFEREE not in roles:
@@ -118,7 +119,10 @@ class Oidc:
         return roles, frozenset() if _ALL_GROUPS in groups else groups
 
     def _name(self, claims: Claims) -> str:
-        name = _claim(claims, self._settings.sign_in.oidc_name_claim)
+        path = self._settings.sign_in.oidc_name_claim
+        if path is None:  # This also replaces a name that was taken from an earlier token.
+            return NAMELESS
+        name = _claim(claims, path)
         return tidy_name(name, self._settings.limits) if isinstance(name, str) else ""
 
 

@@ -6,9 +6,10 @@ from datetime import datetime
 from itertools import count
 from typing import NamedTuple
 
-from domain.streams.player import AliasMade, Player, player_stream
+from msgspec import UNSET
+
+from domain.streams.player import AccountLinked, AliasMade, Player, Trust, player_stream
 from domain.streams.server_secret import ServerSecret
-from domain.values.events import Event
 from service.players.names import NAMELESS
 from service.players.registry import Players
 from service.settings.sign_in import SignIn
@@ -43,27 +44,32 @@ class OidcPlayers:
         if player is None:
             await self.players.register(own_id, user.name or NAMELESS, user.named_at)
             # A guest may have linked this user in the meantime.
-            player = await self._behind(own_id)
+            _, player = await self._look_up(user.subject, user.is_later_than)
         # An older token must not change the name back.
         elif player.named_at and user.is_later_than(player.named_at):
             await self.players.follow_name(player, user.name, user.named_at)
         return player.id if player else own_id
 
-    async def link(self, user: OidcUser, guest_id: str) -> str:
+    async def link(self, user: OidcUser, guest: Player, trust: Trust) -> str:
         """Makes the user that guest, unless the user is a player already. Returns the user's
-        player.
+        player. Raises `Conflict` if either has changed meanwhile.
         """
         own_id, player = await self._look_up(user.subject, user.is_later_than)
         if player is not None:
             return player.id
-        stream = player_stream(own_id)
+        linked = AccountLinked(**guest.next_place, at=self.now(), trust=trust)
+        alias = AliasMade(
+            stream=player_stream(own_id),
+            version=1,
+            at=linked.at,
+            player_id=guest.id,
+            link_version=linked.version,
+        )
+        await self.streams.append([linked, alias])
+        return guest.id
 
-        async def decide(events: list[Event]) -> list[Event]:
-            alias = AliasMade(stream=stream, version=1, at=self.now(), player_id=guest_id)
-            return [] if events else [alias]
-
-        first, *_ = await self.streams.change(stream, decide)
-        return first.player_id if isinstance(first, AliasMade) else own_id
+    def is_linked(self, guest: Player) -> bool:
+        return guest.link is not None and self.settings.is_sound(guest.link.trust)
 
     async def find(self, subject: str) -> str | None:
         """The player that a fresh token with this subject would sign in, if there is one."""
@@ -73,21 +79,30 @@ class OidcPlayers:
     async def _look_up(
         self, subject: str, is_later_than: Callable[[datetime], bool]
     ) -> tuple[str, Player | None]:
-        """The id that derives from the user's subject and erasures so far, and the player behind
-        it.
+        """The id that derives from the user's subject, and the player behind it.
+
+        After each erasure and each link that was removed, the user has a new id.
         """
-        for erasures in count():
+        for ended in count():
             issuer = self.settings.oidc_issuer or ""
-            own_id = self.secret.derive_id("oidc", issuer, subject, str(erasures))
-            player = await self._behind(own_id)
+            own_id = self.secret.derive_id("oidc", issuer, subject, str(ended))
+            player = await self.players.find(own_id)
+            if player is None and (alias := await self._alias(own_id)):
+                player = await self.players.logged(alias.player_id)
+                if player and not player.erased_at and not self._holds(alias, player):
+                    continue
             if not (player and player.erased_at and is_later_than(player.erased_at)):
                 break
         return own_id, player
 
-    async def _behind(self, own_id: str) -> Player | None:
-        if player := await self.players.find(own_id):
-            return player
+    async def _alias(self, own_id: str) -> AliasMade | None:
         match await self.streams.read(player_stream(own_id)):
-            case [AliasMade(player_id=guest_id)]:
-                return await self.players.find(guest_id)
+            case [AliasMade() as alias]:
+                return alias
         return None
+
+    def _holds(self, alias: AliasMade, guest: Player) -> bool:
+        if alias.link_version is UNSET:
+            return not guest.was_rescued
+        is_latest = guest.link is not None and guest.link.version == alias.link_version
+        return is_latest and self.is_linked(guest)

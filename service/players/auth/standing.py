@@ -16,6 +16,10 @@ def require_good_standing(caller: Caller, player: Player | None, now: datetime) 
     if session.id in player.ended_sessions or session.began_before(player.signed_out_everywhere):
         problem = "Your token was signed out. Sign in again."
         raise Refusal(Code.UNAUTHENTICATED, problem, reason=Reason.SIGNED_OUT)
+    replaced = player.secret_replaced
+    if replaced and replaced.session != session.id and session.began_before(replaced):
+        problem = "Your token ended when your recovery secret was replaced. Sign in again."
+        raise Refusal(Code.UNAUTHENTICATED, problem, reason=Reason.SIGNED_OUT)
     require_not_banned(player, now)
     # A guest's token counts again after a ban, since the guest may have no other way back.
     if session.began_before(player.last_ban) and not caller.is_guest:

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from fairtable_proofs.values import sha256_hex
+
 from domain.streams.server_secret import ServerSecret
 from service.store.rows.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
 
@@ -11,10 +13,15 @@ _MAKE_ROOM = (
 )
 _INSERT = "INSERT INTO main.sign_in_keys SELECT ?, ?, ?, ?"
 
+_DELETE_SECRETS = "DELETE FROM main.sign_in_keys WHERE player_id = ? AND kind IN (?, ?)"
+
 
 class KeyKind(StrEnum):
     EXTERNAL_ID = "external id"
     RECOVERY_SECRET = "recovery secret"
+    NEXT_SECRET = "next secret"
+    """A recovery secret while it is being logged. It has the same digest, so either finds it."""
+    RESCUE_CODE = "rescue code"
 
 
 class SignInKeys:
@@ -28,12 +35,12 @@ class SignInKeys:
         self._secret = secret
 
     async def owner(self, kind: KeyKind, key: str) -> str | None:
-        rows = await self._rows.run((_OWNER, [self._secret.digest(kind, key)]))
+        rows = await self._rows.run((_OWNER, [self._digest(kind, key)]))
         return rows[0][0] if rows else None
 
     async def claim(self, kind: KeyKind, key: str, player_id: str) -> str:
         """Replaces a player's key of that kind, unless the new one is taken. Returns its owner."""
-        digest = self._secret.digest(kind, key)
+        digest = self._digest(kind, key)
         readable = key if kind is KeyKind.EXTERNAL_ID else ""
         rows = await self._rows.run_in_turn(
             player_id,
@@ -45,6 +52,25 @@ class SignInKeys:
             raise erased_meanwhile()
         return str(rows[0][0])
 
+    async def promote(self, secret: str, player_id: str) -> None:
+        """Makes a secret the player's only one."""
+        kind = KeyKind.RECOVERY_SECRET
+        row = [self._digest(kind, secret), player_id, kind.value, ""]
+        await self._rows.run_in_turn(
+            player_id,
+            (_DELETE_SECRETS, [player_id, kind.value, KeyKind.NEXT_SECRET.value]),
+            insert_unless_erased(player_id, _INSERT, row),
+        )
+
+    def fingerprint(self, kind: KeyKind, key: str) -> str:
+        """What the log may hold of a key."""
+        return _fingerprint(self._digest(kind, key))
+
+    async def fingerprint_of(self, player_id: str, kind: KeyKind) -> str | None:
+        select = "SELECT digest FROM main.sign_in_keys WHERE player_id = ? AND kind = ?"
+        rows = await self._rows.run((select, [player_id, kind.value]))
+        return _fingerprint(rows[0][0]) if rows else None
+
     async def of(self, player_id: str) -> dict[KeyKind, str]:
         """A player's keys. A recovery secret is empty, since only its digest is kept."""
         select = "SELECT kind, readable FROM main.sign_in_keys WHERE player_id = ?"
@@ -53,3 +79,11 @@ class SignInKeys:
     async def delete_all_of(self, player_id: str) -> None:
         delete = "DELETE FROM main.sign_in_keys WHERE player_id = ?"
         await self._rows.run_in_turn(player_id, (delete, [player_id]))
+
+    def _digest(self, kind: KeyKind, key: str) -> str:
+        purpose = KeyKind.RECOVERY_SECRET if kind is KeyKind.NEXT_SECRET else kind
+        return self._secret.digest(purpose, key)
+
+
+def _fingerprint(digest: str) -> str:
+    return sha256_hex(digest.encode())[:32]

@@ -1,75 +1,100 @@
 """A player keeps her account beyond one token, and ends the tokens that she no longer wants."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from enum import StrEnum
 
-from domain.streams.player import AccountLinked, Player, SignedOut
+from domain.streams.player import Player, SecretOrigin, SecretSet, SignedOut
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.reasons import Reason
-from service.limits.inputs import checked_key
 from service.players.auth.authenticator import Authenticator
 from service.players.auth.caller import Caller
-from service.players.auth.oidc_players import OidcPlayers
-from service.players.daily_limits import SIGN_OUTS_A_DAY, require_fewer_than
-from service.players.finding import Finding
+from service.players.auth.oidc_players import OidcPlayers, OidcUser
+from service.players.auth.recovery_secrets import RecoverySecrets
+from service.players.auth.standing import require_good_standing
+from service.players.daily_limits import SECRETS_A_DAY, SIGN_OUTS_A_DAY, require_fewer_than
 from service.players.registry import Players
-from service.store.rows.sign_in_keys import KeyKind, SignInKeys
+from service.store.log import Conflict
 from service.store.time import Now
-from service.usecases.players.signing_in import SigningIn
+from service.usecases.players.erasing import Erasing, Erasure
 from service.views.lookups import Lookups
-from service.views.players import Credentials, PlayerView
+from service.views.players import PlayerView
 
-_SHORTEST_SECRET = 22
-_FEWEST_DIFFERENT_CHARACTERS = 8
+_TRIES = 5
+
+
+class SecretStatus(StrEnum):
+    """REGISTERED: it signs the guest in. OTHER: another secret does. NONE: she has no secret."""
+
+    REGISTERED = "REGISTERED"
+    OTHER = "OTHER"
+    NONE = "NONE"
 
 
 @dataclass(frozen=True)
 class Accounts:
     players: Players
-    sign_in_keys: SignInKeys
-    finding: Finding
-    signing_in: SigningIn
+    secrets: RecoverySecrets
     authenticator: Authenticator
     oidc_players: OidcPlayers
+    erasing: Erasing
     lookups: Lookups
     now: Now
 
-    async def set_recovery_secret(self, caller: Caller, typed: str) -> PlayerView:
-        guest_id, secret = _require_guest(caller), _tidy_secret(typed)
-        if len(secret) < _SHORTEST_SECRET or len(set(secret)) < _FEWEST_DIFFERENT_CHARACTERS:
-            raise _weak_secret()
-        if await self.sign_in_keys.claim(KeyKind.RECOVERY_SECRET, secret, guest_id) != guest_id:
-            raise _weak_secret()  # Two players chose it, so it is not random.
-        return PlayerView(self.lookups, guest_id)
+    async def secret_status(self, caller: Caller, typed: str) -> SecretStatus:
+        fingerprint = self.secrets.fingerprint(typed)
+        registered = await self.secrets.registered(await self._guest(caller))
+        if registered is None:
+            return SecretStatus.NONE
+        is_same = registered.fingerprint == fingerprint
+        return SecretStatus.REGISTERED if is_same else SecretStatus.OTHER
 
-    async def recover(self, typed: str) -> Credentials:
-        self.signing_in.require_guests_allowed()
-        player_id = await self.finding.by_key(KeyKind.RECOVERY_SECRET, _tidy_secret(typed))
-        if player_id is None:
-            problem = "No player has that recovery secret. Check it, letter by letter."
-            raise Refusal(Code.NOT_FOUND, problem, field="secret")
-        return self.signing_in.sign_in_guest(await self.players.require(player_id))
+    async def set_recovery_secret(
+        self, caller: Caller, typed: str, current: str | None
+    ) -> PlayerView:
+        """Sets a guest's first secret, or replaces hers. It is safe to repeat."""
+        guest, fingerprint = await self._guest(caller), self.secrets.fingerprint(typed)
+        seen = await self.secrets.registered(guest)
+        if seen and seen.fingerprint != fingerprint:
+            self.secrets.require_known(seen, current, "current")
 
-    async def link_account(self, caller: Caller, oidc_token: str) -> PlayerView:
-        """Makes an OIDC user the same player as the calling guest. It is safe to repeat."""
-        guest = await self.players.require(_require_guest(caller))
-        user = await self.authenticator.oidc_user(oidc_token)
-        if guest.is_linked and await self.oidc_players.find(user.subject) != guest.id:
-            problem = "You are linked to another user already. Sign in as that user."
-            raise Refusal(Code.WRONG_STATUS, problem, reason=Reason.ALREADY_LINKED)
-        if await self.oidc_players.link(user, guest.id) != guest.id:
-            raise Refusal(
-                Code.WRONG_STATUS,
-                "That user is a player already, so nothing was changed. Sign in as her, or link "
-                "another user.",
-                reason=Reason.ALREADY_A_PLAYER,
+        def decide(player: Player, events: list[Event]) -> SecretSet | None:
+            require_good_standing(caller, player, self.now())
+            old = self.secrets.logged(player.secret) if player.secret else seen
+            if old and old.fingerprint == fingerprint:
+                return None
+            self.secrets.require_known(old, current, "current")
+            earlier = [event.at for event in events if isinstance(event, SecretSet)]
+            require_fewer_than(SECRETS_A_DAY, "new secrets", earlier, self.now())
+            return SecretSet(
+                **player.next_place,
+                at=self.now(),
+                origin=SecretOrigin.REPLACEMENT if old else SecretOrigin.FIRST,
+                fingerprint=fingerprint,
+                session=caller.session.id,
+                # No leaked key can replace a secret, so the new one is as sound as the old.
+                trust=old.trust if old else caller.session.trust(self.now()),
             )
 
-        def decide(player: Player, _: list[Event]) -> Event | None:
-            return None if player.is_linked else AccountLinked(**player.next_place, at=self.now())
-
-        await self.players.change(guest.id, decide)
+        await self.secrets.set(guest.id, typed, decide)
         return PlayerView(self.lookups, guest.id)
+
+    async def link_account(self, caller: Caller, oidc_token: str, secret: str | None) -> PlayerView:
+        """Makes an OIDC user the same player as the calling guest. It is safe to repeat."""
+        _require_guest(caller)
+        user = await self.authenticator.oidc_user(oidc_token)
+        for _ in range(_TRIES):
+            with suppress(Conflict):
+                await self._link(caller, user, secret)
+                return PlayerView(self.lookups, caller.require_player())
+        problem = "Your other requests got in the way. Send one at a time."
+        raise Refusal(Code.RATE_LIMITED, problem, retry_after=1)
+
+    async def delete_me(self, caller: Caller, secret: str | None) -> Erasure:
+        if caller.is_guest:
+            await self._proven_guest(caller, secret)
+        return await self.erasing.erase(caller.require_player())
 
     async def sign_out(self, caller: Caller, everywhere: bool) -> bool:
         player_id, session = caller.require_player(), caller.session
@@ -95,6 +120,34 @@ class Accounts:
         await self.players.change(player_id, decide)
         return True
 
+    async def _link(self, caller: Caller, user: OidcUser, secret: str | None) -> None:
+        guest = await self._proven_guest(caller, secret)
+        if self.oidc_players.is_linked(guest):
+            if await self.oidc_players.find(user.subject) != guest.id:
+                problem = "You are linked to another user already. Sign in as that user."
+                raise Refusal(Code.WRONG_STATUS, problem, reason=Reason.ALREADY_LINKED)
+        elif (
+            await self.oidc_players.link(user, guest, caller.session.trust(self.now())) != guest.id
+        ):
+            raise Refusal(
+                Code.WRONG_STATUS,
+                "That user is a player already, so nothing was changed. Sign in as her, or link "
+                "another user.",
+                reason=Reason.ALREADY_A_PLAYER,
+            )
+
+    async def _guest(self, caller: Caller) -> Player:
+        """The calling guest as the log has her, since a copy may miss her latest secret."""
+        guest = await self.players.logged(_require_guest(caller))
+        require_good_standing(caller, guest, self.now())
+        assert guest is not None
+        return guest
+
+    async def _proven_guest(self, caller: Caller, secret: str | None) -> Player:
+        guest = await self._guest(caller)
+        self.secrets.require_known(await self.secrets.registered(guest), secret, "secret")
+        return guest
+
 
 def _require_guest(caller: Caller) -> str:
     """Refuses all but guests, since a secret would outlive another issuer's control of its user."""
@@ -102,16 +155,3 @@ def _require_guest(caller: Caller) -> str:
     if not caller.is_guest:
         raise Refusal(Code.FORBIDDEN, "This is for guests. You have a sign-in of your own.")
     return player_id
-
-
-def _tidy_secret(typed: str) -> str:
-    """Trims a secret, since a pasted one often brings a space or a line break."""
-    return checked_key("secret", typed.strip(" \t\r\n"))
-
-
-def _weak_secret() -> Refusal:
-    return Refusal(
-        Code.BAD_INPUT,
-        f"That `secret` could be guessed. Use {_SHORTEST_SECRET} random characters or more.",
-        field="secret",
-    )

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import timedelta
 from uuid import uuid4
 
-from domain.streams.player import Player, TokenIssued
+from domain.streams.player import Player, TokenIssued, Trust
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 from service.limits.inputs import checked_key
 from service.players.auth.caller import Caller, Role
 from service.players.auth.issuing import Issued, Issuing
+from service.players.auth.recovery_secrets import RecoverySecrets, weak_secret
 from service.players.finding import Finding
 from service.players.names import NAMELESS, checked_name, tidy_name
 from service.players.registry import Players
@@ -20,27 +22,46 @@ from service.store.time import Now
 from service.views.lookups import Lookups
 from service.views.players import Credentials, PlayerView
 
+_PLAIN_TOKEN = timedelta(hours=1)
+
 
 @dataclass(frozen=True)
 class SigningIn:
     players: Players
     issuing: Issuing
     finding: Finding
+    secrets: RecoverySecrets
     sign_in_keys: SignInKeys
     lookups: Lookups
     sign_in: SignIn
     limits: Limits
     now: Now
 
-    async def create_guest(self, name: str) -> Credentials:
+    async def create_guest(self, name: str, secret: str | None = None) -> Credentials:
+        """Creates a guest. With the same secret again, it signs the same guest in."""
         self.require_guests_allowed()
-        return self.sign_in_guest(await self._register(name))
+        if secret is None:
+            return self.sign_in_guest(await self._register(name, guest=True))
+        name = checked_name(name, self.limits)
+        player_id = await self.secrets.claim_first(secret, str(uuid4()))
+        await self.players.register(player_id, name, guest=True)
+        if holder := await self.secrets.holder(secret):
+            return self.sign_in_guest(*holder)
+        raise weak_secret("recoverySecret")
 
-    def sign_in_guest(self, player: Player) -> Credentials:
-        return self._credentials(self.issuing.new_session(player, Caller(is_guest=True)))
+    async def recover(self, secret: str) -> Credentials:
+        self.require_guests_allowed()
+        if holder := await self.secrets.holder(secret):
+            return self.sign_in_guest(*holder)
+        problem = "No player has that recovery secret. Check it, letter by letter."
+        raise Refusal(Code.NOT_FOUND, problem, field="secret")
+
+    def sign_in_guest(self, player: Player, trust: Trust = ()) -> Credentials:
+        issued = self.issuing.new_session(player, Caller(is_guest=True), trust=trust)
+        return self._credentials(issued)
 
     def require_guests_allowed(self) -> None:
-        if not self.sign_in.guests:
+        if not self.sign_in.takes_guests:
             raise Refusal(
                 Code.FORBIDDEN,
                 "This server takes no guests. Use its own sign-in.",
@@ -94,19 +115,19 @@ class SigningIn:
     ) -> Credentials:
         """For the operator. Without `player_id`, it makes a new player who is called `name`.
 
-        Without roles, the token is a guest's where guests are allowed, so that she can renew it.
+        The token is never a guest's, so it can't be renewed, set a secret or make a link.
         """
         terms = Caller(
             roles=frozenset(roles),
             groups=frozenset(checked_key("group", group) for group in groups),
-            is_guest=self.sign_in.guests and not roles,
         )
         if terms.groups and Role.REFEREE not in roles:
             problem = "Groups limit only a referee. Add that role, or give no group."
             raise Refusal(Code.BAD_INPUT, problem)
         if player_id is None:
             return self._credentials(self.issuing.new_session(await self._register(name), terms))
-        issued = self.issuing.new_session(await self.players.require(player_id), terms)
+        player = await self.players.require(player_id)
+        issued = self.issuing.new_session(player, terms, at_most=None if roles else _PLAIN_TOKEN)
         await self._leave_trace(issued, tuple(sorted(role.value for role in terms.roles)))
         return self._credentials(issued)
 
@@ -118,9 +139,9 @@ class SigningIn:
             ),
         )
 
-    async def _register(self, name: str) -> Player:
+    async def _register(self, name: str, *, guest: bool = False) -> Player:
         player_id = str(uuid4())
-        await self.players.register(player_id, checked_name(name, self.limits))
+        await self.players.register(player_id, checked_name(name, self.limits), guest=guest)
         return Player(player_id, version=1, name=None)
 
     def _credentials(self, issued: Issued) -> Credentials:

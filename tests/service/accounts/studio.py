@@ -19,6 +19,7 @@ class Studio:
 
     def serve(self, worker=False, **settings):
         oidc = {"oidc_issuer": self.issuer.url, "oidc_audience": AUDIENCE}
+        oidc |= {"guests": "on", "oidc_name_claim": "name", "oidc_roles_claim": "roles"}
         return self.deployment.serve(worker=worker, wiring={"now": self.clock}, **oidc | settings)
 
     def user(self, subject, server=None, **claims):
@@ -58,9 +59,13 @@ def recover(server, secret):
     return signed_in(server.anonymous(), "recover", secret=secret)
 
 
-def new_secret(guest):
-    secret = secrets.token_urlsafe(24)
-    mutate(guest, "setRecoverySecret", secret=secret)
+def fresh_secret():
+    return secrets.token_urlsafe(24)
+
+
+def new_secret(guest, current=None):
+    secret = fresh_secret()
+    mutate(guest, "setRecoverySecret", secret=secret, current=current)
     return secret
 
 

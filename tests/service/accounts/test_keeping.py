@@ -1,8 +1,10 @@
-"""A guest keeps her account: by a recovery secret, a link, or the operator's help."""
+"""A guest keeps her account: by a recovery secret or a link."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import jwt
 import pytest
 
 from service.players.finding import Finding
@@ -26,7 +28,8 @@ def test_a_recovery_secret_brings_her_back_to_her_seat_on_another_replica(studio
 
 def test_a_new_secret_replaces_the_old_one(server):
     guest = server.guest()
-    old, new = new_secret(guest), new_secret(guest)
+    old = new_secret(guest)
+    new = new_secret(guest, old)
     mutate(guest, "setRecoverySecret", secret=new)
     assert recover(server, new).id == guest.id
     with refused("NOT_FOUND"):
@@ -44,7 +47,7 @@ def test_a_secret_that_is_taken_is_refused_and_both_players_keep_theirs(studio):
     ada, bea = studio.one.guest(), studio.other.guest()
     adas, beas = new_secret(ada), new_secret(bea)
     with refused("BAD_INPUT"):
-        mutate(bea, "setRecoverySecret", secret=adas)
+        mutate(bea, "setRecoverySecret", secret=adas, current=beas)
     assert [recover(studio.one, secret).id for secret in (adas, beas)] == [ada.id, bea.id]
 
 
@@ -117,12 +120,17 @@ def test_a_linked_user_who_was_erased_comes_back_as_a_new_player(studio):
     assert me(studio.user("forgotten"))["id"] != guest.id
 
 
-def test_the_operator_gives_a_locked_out_guest_a_plain_token_and_that_is_logged(studio):
+def test_the_operators_plain_token_is_short_and_final_and_logged(studio):
     guest = studio.one.guest()
     printed = studio.deployment.run("token", "--player", guest.id)
     back = Client(studio.other, printed.stdout.strip())
     assert back.ask("{ myRoles }") == {"myRoles": []}
-    assert me(renewed(back))["id"] == guest.id
+    assert me(back)["id"] == guest.id
+    claims = jwt.decode(back.token, options={"verify_signature": False})
+    assert claims["exp"] <= time.time() + 3600
+    for keep in (renewed, new_secret, lambda one: link(one, studio.user("the operator's own"))):
+        with refused("FORBIDDEN"):
+            keep(back)
     studio.one.with_role("referee", player=guest.id)
     history = studio.other.call(studio.other.app[Held].on(guest.id))["history"]
     assert [(one["event"], one["roles"]) for one in history[1:]] == [
@@ -145,7 +153,7 @@ def test_erasure_leaves_no_key_block_or_reason_of_hers_in_any_table(studio):
         ("pupil-4711", False),
     ]
     assert [one["blockedPlayerIds"] for one in held] == [[friend.id], []]
-    assert [one["name"] for one in held[0]["history"]] == ["Zephyrine", "Zephyr"]
+    assert [one.get("name") for one in held[0]["history"]] == ["Zephyrine", None, "Zephyr"]
     assert held[1]["history"][-1]["reason"] == "Rude at Maple School"
     both = (guest.id, user.id)
     keys = studio.deployment.sql("SELECT digest FROM sign_in_keys WHERE player_id IN (?, ?)", *both)

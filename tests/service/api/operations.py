@@ -8,6 +8,7 @@ import msgspec
 
 from domain.streams.notices import Cursor
 from service.players.registry import Players
+from service.usecases.players.rescuing import Rescuing
 from tests.harness import Party
 from tests.harness.company import own_terms, seek
 from tests.harness.signing import Device
@@ -124,10 +125,15 @@ class Cast:
 
     def recoverable(self):
         scene = self.secret()
-        self.third.ask(
+        self.nobody.server.guest().ask(
             "mutation($secret: String!) { setRecoverySecret(secret: $secret) { id } }", **scene
         )
         return scene
+
+    def rescuable(self):
+        server = self.nobody.server
+        offered = server.call(server.app[Rescuing].offer(server.guest().id))
+        return {"code": offered.code, **self.secret()}
 
     def talking(self):
         scene = self.waiting()
@@ -233,10 +239,13 @@ _ROWS = [
     ("Query.me", "getMe", Cast.nothing, SIGNED_IN),
     ("Query.myRoles", "listMyRoles", Cast.nothing, SIGNED_IN),
     ("Mutation.deleteMe", "deleteMe", Cast.nothing, SIGNED_IN),
+    ("Mutation.deleteMe", "deleteMeWithSecret", Cast.secret, SIGNED_IN),
     ("Mutation.erasePlayer", "erasePlayer", Cast.player, ADMINS),
     ("Query.guestsAllowed", "getGuestsAllowed", Cast.nothing, ANYONE),
     ("Mutation.signInPlayer", "signInPlayer", Cast.nothing, SERVICES, {"externalId": "u-1"}),
     ("Mutation.setRecoverySecret", "setRecoverySecret", Cast.secret, GUESTS),
+    ("Mutation.checkRecoverySecret", "checkRecoverySecret", Cast.secret, GUESTS),
+    ("Mutation.rescue", "rescue", Cast.rescuable, ANYONE),
     ("Mutation.recover", "recover", Cast.recoverable, ANYONE),
     ("Mutation.linkAccount", "linkAccount", Cast.nothing, GUESTS_WITHOUT_OIDC, {"oidcToken": "x"}),
     ("Mutation.signOut", "signOut", Cast.nothing, SIGNED_IN, {"everywhere": True}),

@@ -67,7 +67,7 @@ class Trial:
             self.operation = next(filter(is_wanted, OPERATIONS))
         else:
             self.is_first = False
-        if self.is_first or self.operation.route in ("deleteMe", "signOut"):
+        if self.is_first or self.operation.route in ("deleteMe", "deleteMeWithSecret", "signOut"):
             self.cast = Cast(self.server)
             # Only the stream of a match that is over comes to an end.
             scene = Cast.over if self.operation.route == "followMatch" else self.operation.scene

@@ -11,7 +11,10 @@ from tests.service.api.asking import SCHEMA, over_graphql, over_rest
 from tests.service.api.operations import ADMINS, OPERATIONS, SERVICES, Cast
 
 # Each call makes or ends a token, so there is no asking twice.
-UNREPEATABLE = ("createGuest", "renewToken", "deleteMe", "signOut", "recover", "signInPlayer")
+UNREPEATABLE = (
+    *("createGuest", "renewToken", "recover", "rescue", "signInPlayer"),
+    *("deleteMe", "deleteMeWithSecret", "signOut"),
+)
 
 
 def test_every_root_field_and_every_field_with_arguments_has_an_endpoint():

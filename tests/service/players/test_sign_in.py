@@ -18,6 +18,11 @@ def issuer():
 
 
 def serve(deployment, issuer, **settings):
+    named = {"guests": "on", "oidc_name_claim": "name"}
+    return serve_by_default(deployment, issuer, **named | settings)
+
+
+def serve_by_default(deployment, issuer, **settings):
     oidc = {"oidc_issuer": issuer.url, "oidc_audience": AUDIENCE}
     return deployment.serve(worker=False, wiring={"now": issuer.clock}, **oidc | settings)
 
@@ -136,6 +141,31 @@ def test_roles_come_from_the_configured_claim(embedded, issuer, claim, claims):
     assert Client(server, issuer.token()).ask("{ myRoles }") == {"myRoles": []}
 
 
+def test_by_default_an_issuer_gives_no_name_and_no_role_and_turns_guests_off(embedded, issuer):
+    server = serve_by_default(embedded, issuer)
+    user = Client(server, issuer.token(name="Ada Lovelace", roles=["admin", "referee"]))
+    seen = user.ask("{ me { name } myRoles guestsAllowed }")
+    assert seen == {"me": {"name": "Player"}, "myRoles": [], "guestsAllowed": False}
+    assert "Lovelace" not in repr(embedded.sql("SELECT words FROM personal_texts"))
+    with refused("FORBIDDEN"):
+        server.guest()
+
+
+def test_naming_the_services_value_makes_no_admin(embedded, issuer):
+    server = serve_by_default(embedded, issuer, oidc_service_role="backend")
+    caller = Client(server, issuer.token(roles=["backend", "admin"]))
+    assert caller.ask("{ myRoles }") == {"myRoles": ["SERVICE"]}
+
+
+def test_a_name_that_was_taken_goes_once_its_claim_is_no_longer_named(embedded, issuer):
+    naming = serve(embedded, issuer)
+    player = me(naming, issuer.token(name="Ada Lovelace"))
+    naming.stop()
+    issuer.clock.advance(minutes=1)
+    server = serve_by_default(embedded, issuer)
+    assert me(server, issuer.token(name="Ada Lovelace")) == player | {"name": "Player"}
+
+
 def test_a_new_key_counts_soon_and_a_withdrawn_one_stops(embedded, issuer):
     server, old = serve(embedded, issuer, oidc_jwks_url=f"{issuer.url}keys"), issuer.token()
     player = me(server, old)
@@ -250,6 +280,7 @@ def test_without_guests_only_users_and_officials_get_in(embedded, issuer):
         ("CORS_ORIGINS", "https://*.example.com", "CORS_ORIGINS"),
         ("TRUSTED_PROXIES", "ingress", "TRUSTED_PROXIES"),
         ("REVOKED_KEYS", "short", "REVOKED_KEYS"),
+        ("REVOKED_KEYS", "k" * 43 + "@yesterday", "REVOKED_KEYS"),
     ],
 )
 def test_a_mistaken_setting_is_named(name, value, blamed):
