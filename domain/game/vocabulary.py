@@ -112,6 +112,17 @@ class Move(Value, frozen=True, tag_field="type"):
         raise NotImplementedError
 
 
+class Luck(Value, frozen=True):
+    """One seat's roll or spin, for a report to show beside what fair luck gives."""
+
+    seat: int
+    source: str
+    """What was rolled or spun, such as "the die"."""
+    face: int | str
+    faces: tuple[int | str, ...]
+    """All that could have come up, each as likely as the others. A face may repeat."""
+
+
 class Effect(Value, frozen=True, kw_only=True, tag_field="type"):
     """One thing that happened. It holds all that is needed to reach the next state."""
 
@@ -126,6 +137,10 @@ class Effect(Value, frozen=True, kw_only=True, tag_field="type"):
     def audience(self) -> Audience:
         """Who may know that it happened."""
         raise NotImplementedError
+
+    def as_luck(self, setup: Setup[Any]) -> Luck | None:
+        """The roll or spin that this effect tells of, if a report should count it."""
+        return None
 
 
 class Table(Value, frozen=True, kw_only=True, tag_field="type"):

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from domain.game.audience import EVERYONE, Audience
-from domain.game.vocabulary import Effect, prefixed
+from domain.game.vocabulary import Effect, Luck, prefixed
 from domain.games.friends_forever.edition import GameSetup, Symbol
 from domain.games.friends_forever.pieces import PREFIX, Colour, GemColour, Princess, counted
 from domain.values import doc
@@ -50,6 +50,9 @@ class NumberSpun(OpenEffect, frozen=True):
     def describe(self, setup: GameSetup) -> str:
         return f"{setup.name(self.seat)} spins {self.steps}."
 
+    def as_luck(self, setup: GameSetup) -> Luck:
+        return Luck(self.seat, "the number spinner", self.steps, setup.edition.spinner)
+
 
 class PrincessMoved(OpenEffect, frozen=True):
     """A princess moved ahead, by a spin or a Friend card, and landed."""
@@ -71,6 +74,10 @@ class PrincessSpun(OpenEffect, frozen=True):
 
     def describe(self, setup: GameSetup) -> str:
         return f"{setup.name(self.seat)} spins for a friend: {self.princess.title()}."
+
+    def as_luck(self, setup: GameSetup) -> Luck:
+        names = tuple(princess.title() for princess in Princess)
+        return Luck(self.seat, "the friend spinner", self.princess.title(), names)
 
 
 class PrincessSummoned(OpenEffect, frozen=True):

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from domain.game.audience import EVERYONE, Audience
-from domain.game.vocabulary import Effect, prefixed
+from domain.game.vocabulary import Effect, Luck, prefixed
+from domain.games.glamour.board import DIE
 from domain.games.glamour.items import Item, ItemType
 from domain.games.glamour.state import Ending, GlamourSetup
 from domain.values import doc
@@ -88,6 +89,9 @@ class DieRolled(GlamourEffect, frozen=True):
 
     def describe(self, setup: GlamourSetup) -> str:
         return f"{setup.name(self.seat)} rolls a {self.steps}."
+
+    def as_luck(self, setup: GlamourSetup) -> Luck:
+        return Luck(self.seat, "the die", self.steps, DIE)
 
 
 class Walked(GlamourEffect, frozen=True):
