@@ -13,6 +13,7 @@ from domain.values.errors import Code, Refusal
 from projections.copies.streams import StreamCopies
 from projections.copies.texts import TextCopies
 from projections.redis.connection import connect
+from projections.redis.fitness import refuse_a_wrong_password
 from projections.redis.keyspace import Keyspace
 from projections.redis.signals import Signals
 from service.api.parts import Parts
@@ -96,6 +97,7 @@ async def bootstrap(
         keyspace = Keyspace(redis, deployment)
         held.push_async_callback(keyspace.close)
         await keyspace.probe()
+        await refuse_a_wrong_password(keyspace)
 
         opened = (editions, signing_key, readers, log, secret, keyspace)
         container = Container(

@@ -1,5 +1,6 @@
 """`eventsourcing`'s Postgres recorder, with a URL, a deadline and no session state."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -24,6 +25,8 @@ from service.store.drivers.postgres_appending import Appender
 from service.store.drivers.postgres_connections import Pool, connect, lock_wait_ms, seconds_left
 
 _SEEK_PRIMARY_SECONDS = 1.0
+# libpq gives no error code for a failed connection, so these are its words and the server's.
+_WRONG_PASSWORD = re.compile("authentication failed|no password supplied")
 
 _TAIL = f"""SELECT originator_id, originator_version, topic, state, notification_id
     FROM {SCHEMA}.stored_events WHERE notification_id >= $1 ORDER BY notification_id LIMIT $2"""
@@ -115,7 +118,10 @@ class Postgres:
             with connect(self._url) as connection:
                 _require_fit(connection)
         except psycopg.OperationalError as error:
-            return str(error).splitlines()[0]
+            reason = str(error).splitlines()[0]
+            if _WRONG_PASSWORD.search(reason):
+                raise Refusal(Code.BAD_INPUT, f"Postgres refused the password: {reason}") from None
+            return reason
         except (psycopg.Error, UnicodeError):
             problem = "FAIRTABLE_DATABASE_URL is not a valid Postgres URL."
             raise Refusal(Code.BAD_INPUT, problem) from None
