@@ -16,13 +16,14 @@ LABEL org.opencontainers.image.title="Fairtable" \
       org.opencontainers.image.description="A turn-based game server that can prove what happened in any match" \
       org.opencontainers.image.licenses="MIT"
 RUN useradd --uid 10001 --user-group --no-log-init --home-dir /var/lib/fairtable fairtable \
-    && install -d -o 10001 -g 10001 /var/lib/fairtable
+    && install -d -m 700 -o 10001 -g 10001 /var/lib/fairtable
 COPY --from=build /opt/fairtable /opt/fairtable
 ENV PATH=/opt/fairtable/bin:$PATH PYTHONUNBUFFERED=1 PYTHONDONTWRITEBYTECODE=1
 # A number, since Kubernetes can't tell from a name that it isn't root.
 USER 10001:10001
 # Embedded mode keeps its data here. With Postgres, only /tmp need be writable.
 WORKDIR /var/lib/fairtable
+VOLUME /var/lib/fairtable
 EXPOSE 8000
 ENTRYPOINT ["fairtable"]
 CMD ["serve", "--host", "*", "--port", "8000"]

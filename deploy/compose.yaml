@@ -23,6 +23,8 @@ services:
       FAIRTABLE_DATABASE_URL: postgresql://fairtable@postgres:5432/fairtable
       FAIRTABLE_REDIS_URL: redis://redis:6379/0
       FAIRTABLE_SIGNING_KEY_FILE: /var/lib/fairtable/signing-key.pem
+      # Not published, so only containers on this network can read the metrics.
+      FAIRTABLE_METRICS_PORT: "9090"
       # Outside the URL, a password needs no escaping.
       PGPASSWORD: ${POSTGRES_PASSWORD:-fairtable}
     ports:

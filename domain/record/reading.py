@@ -29,6 +29,12 @@ class Copy(NamedTuple):
     mended: str | None
 
 
+class RevokedKey(PublicKey, frozen=True):
+    """A key that its server says was stolen. It still serves to read receipts."""
+
+    revoked: bool = True
+
+
 def read_record(content: bytes) -> Record:
     return read_copy(content).record
 
@@ -59,7 +65,10 @@ def read_keys(content: bytes) -> tuple[PublicKey, ...]:
     if not ours:
         raise Unreadable("it holds no Ed25519 key")
     try:
-        return tuple(PublicKey.from_x(str(key.get("x"))) for key in ours)
+        return tuple(
+            (RevokedKey if key.get("revoked") else PublicKey).from_x(str(key.get("x")))
+            for key in ours
+        )
     except ValueError:
         raise Unreadable("one of its Ed25519 keys has no valid `x`") from None
 

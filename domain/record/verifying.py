@@ -11,6 +11,7 @@ from fairtable_proofs.record.trust import (
     Options,
     SeatKey,
     check_signature,
+    is_signer_known,
     seat_key_findings,
     taken_on_trust,
 )
@@ -45,6 +46,7 @@ class Verification(Value, frozen=True, kw_only=True):
     entries_checked: int
     key_id: str | None
     key_pinned: bool
+    signer_known: bool
     standings: tuple[Standing, ...]
     voided: bool
     findings: tuple[Finding, ...]
@@ -92,8 +94,9 @@ def verify_record(
     findings += receipt_findings(checks)
     if all(finding.code == Flaw.GAME_NOT_INSTALLED for finding in findings):
         game_of(record, catalogue)
+    is_known = is_signer_known(key_id, keys, (one.text for one in receipts), pinned=pinned)
     return Verification(
-        ok=not findings,
+        ok=is_known and not findings,
         match_id=record.match_id,
         game_id=record.game_id,
         rules_version=record.rules_version,
@@ -102,6 +105,7 @@ def verify_record(
         entries_checked=contents.entries_decided,
         key_id=key_id,
         key_pinned=pinned,
+        signer_known=is_known,
         standings=record.standings,
         voided=record.is_voided,
         findings=tuple(findings),

@@ -34,8 +34,7 @@ class Probes:
     subscriptions: Subscriptions
 
     def routes(self) -> list[BaseRoute]:
-        probes: list[BaseRoute] = [Route("/healthz", self._live), Route("/readyz", self._ready)]
-        return probes if self.settings.metrics_port else [*probes, metrics_route()]
+        return [Route("/healthz", self._live), Route("/readyz", self._ready)]
 
     async def watch_stores(self) -> None:
         """Keeps `fairtable_store_up` and `fairtable_store_writable` current. Runs for ever."""

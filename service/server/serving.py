@@ -11,7 +11,7 @@ from service.bootstrap import Container, bootstrap
 from service.players.subscriptions import Subscriptions
 from service.server.application import Api
 from service.server.http_server import Server
-from service.server.probes import Probes
+from service.server.probes import Probes, metrics_route
 from service.settings import Settings
 from service.worker.jobs import Worker
 from service.worker.uptime import Heartbeat
@@ -23,7 +23,7 @@ async def serving(
 ) -> AsyncIterator[tuple[Container, Server]]:
     """Starts the service, and gives a server that has no sockets yet.
 
-    Without `api`, it answers only the probes.
+    Without `api`, its port is not public, and answers only the probes and the metrics.
     """
     async with AsyncExitStack() as held:
         started = bootstrap(settings, may_upgrade=api, **wiring)
@@ -33,5 +33,6 @@ async def serving(
         if worker:
             await held.enter_async_context(container[Worker].working())
         probes = container[Probes]
-        application: ASGIApp = container[Api] if api else Starlette(routes=probes.routes())
+        private = [*probes.routes(), *([] if settings.metrics_port else [metrics_route()])]
+        application: ASGIApp = container[Api] if api else Starlette(routes=private)
         yield container, Server(application, probes, container[Subscriptions])

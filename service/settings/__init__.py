@@ -51,7 +51,7 @@ class Settings:
         None, fields.switch, "Whether each request is logged. Unset: only in json."
     )
     metrics_port: int | None = setting(
-        None, fields.port, "Serve `/metrics` on this port, and not on the API's."
+        None, fields.port, "The port for `/metrics`, which is never on the API's."
     )
     drain_seconds: float = setting(
         20.0, fields.seconds, "How long requests may take to finish after SIGTERM."

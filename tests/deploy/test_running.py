@@ -104,6 +104,7 @@ def test_compose_makes_a_key_once_and_plays_a_match(postgres, tmp_path, cleanup)
         "//redis:6379": f"//127.0.0.1:{redis.port}",
         "0.0.0.0": "127.0.0.1",
         "8000": str(port),
+        "9090": str(free_port()),
         services["fairtable"]["volumes"][0]["target"]: str(tmp_path),
     }
     anything_local = "|".join(map(re.escape, local))

@@ -102,7 +102,9 @@ def test_options_are_published_shown_and_kept_by_a_rematch(tandem_server, game, 
 def test_a_record_with_options_verifies(tandem_server, tmp_path):
     party = Party(tandem_server, "wishes", 3, options={"rounds": 1}).finish()
     (file := tmp_path / "record.json").write_text(record(party.host, party.id), "utf-8")
-    assert CliRunner().invoke(main, ["verify", str(file)]).exit_code == 0
+    assert (
+        CliRunner().invoke(main, ["verify", str(file), "--jwks", tandem_server.url]).exit_code == 0
+    )
     assert "Round 1 of 1 begins." in CliRunner().invoke(main, ["replay", str(file)]).output
 
 

@@ -17,6 +17,7 @@ import psycopg
 from tests.faults import looping, program
 from tests.harness import Deployment, eventually
 from tests.harness.client import Endpoint
+from tests.harness.scraping import exposition
 from tests.stores import free_port
 from tests.stores.reaper import reap_later
 
@@ -68,7 +69,9 @@ class _ForkedServer(Endpoint):
         super().__init__(f"http://127.0.0.1:{self.port}")
         self._log = folder / f"server-{self.port}.log"
         self._log.touch()
-        self._recipe = [*arguments, "--port", str(self.port)], environment, folder, [self._log] * 2
+        self.environment = environment | {"FAIRTABLE_METRICS_PORT": str(free_port())}
+        command = [*arguments, "--port", str(self.port)]
+        self._recipe = command, self.environment, folder, [self._log] * 2
 
     def start(self):
         """Also starts it again, on the same port, after `stop` or `kill`."""
@@ -81,7 +84,7 @@ class _ForkedServer(Endpoint):
 
     def gauge(self, name):
         """None until it is first set. The name includes any labels."""
-        found = re.search(rf"^{re.escape(name)} (.+)$", self.http.get("/metrics").text, re.M)
+        found = re.search(rf"^{re.escape(name)} (.+)$", exposition(self), re.M)
         return found and float(found[1])
 
     def stop(self):

@@ -38,5 +38,7 @@ def delete_me(player):
 
 
 def verified(document, receipts=(), keys=None):
+    """The document came straight from the server, so by default its keys are the server's."""
     held = [read_receipt(receipt) for receipt in receipts]
-    return verify_record(read_record(document.encode()), installed_games(), held, keys)
+    read = read_record(document.encode())
+    return verify_record(read, installed_games(), held, read.keys if keys is None else keys)

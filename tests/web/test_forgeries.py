@@ -187,7 +187,8 @@ def test_anyone_can_check_files_as_people_save_them(site, visit):
     )
     anyone.sees("No sign of tampering", within=".judgement")
     anyone.sees("The history agrees with your 5 receipts.")
-    anyone.sees("fairtable verify 'record (1).txt' --receipt 'my receipts.txt'", within=".command")
+    command = f"fairtable verify 'record (1).txt' --jwks {site.url}/ --receipt 'my receipts.txt'"
+    anyone.sees(command, within=".command")
     anyone.check_access()
 
     for content, why in [
@@ -206,13 +207,14 @@ def test_anyone_can_check_files_as_people_save_them(site, visit):
 def test_a_dropped_record_is_blamed_on_whoever_changed_it(site, visit):
     table = resigned(site)
     record = json.loads(table.host.match(table.id, "record")["record"])
-    anyone = visit(site).open()
+    anyone = visit(site, viewport=PHONE).open()
     anyone.page.get_by_role("link", name="Check a record").wait_for()
 
-    def drop(document):
-        anyone.page.evaluate(
-            DROP, ["record.json", b64encode(json.dumps(document).encode()).decode()]
-        )
+    def drop(document, name="record.json"):
+        anyone.page.evaluate(DROP, [name, b64encode(json.dumps(document).encode()).decode()])
+
+    def remove(name):
+        anyone.page.get_by_role("button", name=f"Remove {name}").first.click()
 
     drop({**record, "standings": record["standings"][::-1]})
     anyone.sees("This copy was changed", within=".judgement")
@@ -220,7 +222,14 @@ def test_a_dropped_record_is_blamed_on_whoever_changed_it(site, visit):
     key = SigningKey.generate()
     own_key = {**record["keys"][0], "x": key.public.x, "kid": key.public.kid}
     drop(forgery.signed_again({**record, "keys": [own_key]}, key))
+    anyone.sees("There are 2 records.")
+    expect(anyone.page.locator(".judgement")).to_have_count(0)
+    remove("record.json")
     anyone.sees("We don't know who signed this", within=".judgement")
+    drop({"keys": [*record["keys"], own_key]}, "keys.json")
+    anyone.sees("These keys aren't this server's", within=".judgement")
+    remove("keys.json")
+    remove("record.json")
 
     last = swap_the_winner(site.deployment, site, table.id)
     drop(json.loads(table.host.match(table.id, "record")["record"]))

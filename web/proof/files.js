@@ -45,10 +45,18 @@ export async function readFile(file) {
   }
 }
 
-/** Checks dropped files, against a dropped keys file or else this server's keys. */
+/**
+ * Checks dropped files, against a dropped keys file or else this server's keys. `hasOtherKeys`
+ * says that the file has keys which this server doesn't, as a forger's would.
+ */
 export async function checkFiles(files) {
   const { record } = files.find((file) => file.record);
-  const keys = files.find((file) => file.keys)?.keys ?? (await serverKeys());
+  const ours = await serverKeys();
+  const keys = files.find((file) => file.keys)?.keys ?? ours;
+  const hasOtherKeys = keys.some((key) => !ours.some(({ x }) => x === key?.x));
   const receipts = [...new Set(files.flatMap((file) => file.receipts ?? []))];
-  return summed(verifyRecord(record, { keys, receipts }), record);
+  // This server's own word on a key, such as that it is revoked, counts over the file's.
+  const current = keys.map((key) => ours.find(({ x }) => x === key?.x) ?? key);
+  const verification = verifyRecord(record, { keys: current, receipts });
+  return { ...summed(verification, record), signerKnown: verification.signerKnown, hasOtherKeys };
 }

@@ -38,19 +38,26 @@ const FAULTS_OF_THE_FILES = {
   ],
 };
 
+const OTHER_KEYS =
+  "Whoever made the keys that you added could have made up the record too. " +
+  "Believe it only if you got them from the match's own server yourself.";
+
 /**
  * The verdict on dropped files. It has no tick, since without the rules a wrong score could pass.
  */
-function judged({ error, findings, firstLost }, record, hasUnread) {
+function judged({ error, findings, firstLost, signerKnown, hasOtherKeys }, record, hasUnread) {
   if (error) return ["noted", "This record couldn't be checked", "The server's keys are needed."];
   const has = (code) => findings.some((finding) => finding.code === code);
   const [flaw] = inOrder(findings.filter(({ code }) => !(code in FAULTS_OF_THE_FILES)));
   const fault = Object.keys(FAULTS_OF_THE_FILES).find(has);
   if (fault && !(flaw && fault === "BAD_RECEIPT")) return ["failed", ...FAULTS_OF_THE_FILES[fault]];
+  if (!signerKnown)
+    return ["failed", "We don't know who signed this", "Its key was stolen. Get the record again."];
   if (flaw) {
-    const words = [h("b", flawWords(flaw)), " The server signed the record just as it is."];
-    return ["failed", "This record can't be trusted", words];
+    const signer = hasOtherKeys ? OTHER_KEYS : "The server signed the record just as it is.";
+    return ["failed", "This record can't be trusted", [h("b", flawWords(flaw)), " ", signer]];
   }
+  if (hasOtherKeys) return ["failed", "These keys aren't this server's", OTHER_KEYS];
   if (firstLost)
     return ["noted", "Part of this match was lost", "The server says that it went back to a backup."];
   const isVoided = record.voiding || record.disputes.some(({ ruling }) => ruling?.verdict === "VOIDED");
@@ -84,24 +91,30 @@ export function check(page) {
 
   const namesOf = (kind) => files.filter((file) => file[kind]).map(({ name }) => name);
 
+  /** What must be done before the files can be checked, if anything. */
+  function task() {
+    const [records, keys] = [namesOf("record").length, namesOf("keys").length];
+    if (records > 1) return `There are ${records} records. Keep the one to check, and remove the rest.`;
+    if (keys > 1) return `There are ${keys} files of keys. Keep one, and remove the rest.`;
+    return records === 0 && "Now add the match's record.";
+  }
+
   async function use(chosen) {
     [files, own] = [chosen, null];
     draw();
-    if (namesOf("record").length === 0) return;
+    if (task()) return;
     const result = await checkFiles(chosen).catch((error) => ({ error }));
     if (files === chosen) own = result;
     draw();
   }
 
-  /** Files add up, since a phone may choose one at a time. There is one record, and one set of keys. */
+  /** Files add up, since a phone may choose one at a time. Two with one name may differ. */
   async function add(chosen) {
     const read = (file) =>
       readFile(file).catch((error) => ({ name: file.name, problem: explained(error) }));
     const added = await Promise.all(chosen.map(read));
     const all = [...files.filter(({ problem }) => !problem), ...added];
-    const replaces = (later, file) =>
-      later.name === file.name || (later.record && file.record) || (later.keys && file.keys);
-    await use(all.filter((file, at) => !all.slice(at + 1).some((later) => replaces(later, file))));
+    await use([...new Map(all.map((file) => [JSON.stringify(file), file])).values()]);
   }
 
   function onchange({ target }) {
@@ -110,18 +123,18 @@ export function check(page) {
     return add(chosen);
   }
 
-  function row(file) {
+  function row(file, at) {
     const onclick = () => use(files.filter((other) => other !== file));
     return h(
       "li.headline",
-      { key: file.name },
+      { key: `${at} ${file.name}` },
       h("span.stack", !file.problem && h("bdi", file.name), h("small", whatItHolds(file))),
       h("button.small", { onclick, "aria-label": `Remove ${file.name}` }, "Remove"),
     );
   }
 
   function draw() {
-    const record = files.find((file) => file.record)?.record;
+    const record = !task() && files.find((file) => file.record).record;
     const hasUnread = files.some(({ problem }) => problem);
     const names = { record: namesOf("record")[0], keys: namesOf("keys")[0] };
     page.show(
@@ -132,7 +145,7 @@ export function check(page) {
         h(
           "section.panel",
           h("h1", "Check a record"),
-          !record && h("p", "A match's replay offers its record, and a player's receipts."),
+          !names.record && h("p", "A match's replay offers its record, and a player's receipts."),
           h(
             "label.drop",
             h("span.button.gold", "Choose files"),
@@ -140,7 +153,7 @@ export function check(page) {
             h("input.unseen", { type: "file", multiple: true, onchange }),
           ),
           h("ul.stack.files", { "aria-live": "polite" }, files.map(row)),
-          files.length > 0 && !record && h("p.task", "Now add the match's record."),
+          files.length > 0 && !record && h("p.task", { role: "status" }, task()),
         ),
         record &&
           h(

@@ -22,7 +22,10 @@ export type ReceiptOutcome =
   | "INVALID";
 
 export interface Verification {
+  /** True if the signer is known, and there are no findings. */
   ok: boolean;
+  /** Whether the record's key is one of `keys`, or signed one of the receipts. */
+  signerKnown: boolean;
   findings: Finding[];
   /** In the order given. */
   receipts: { version: number | null; outcome: ReceiptOutcome }[];
@@ -33,7 +36,7 @@ export interface Verification {
 export function verifyRecord(
   record: string | Uint8Array | object,
   options?: {
-    /** The server's JWKs. Without them, the record vouches for itself. */
+    /** The server's JWKs. Without them, only a receipt can show who signed the record. */
     keys?: readonly object[];
     receipts?: readonly (string | KeptReceipt)[];
     seatKeys?: readonly SeatKey[];

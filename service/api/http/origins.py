@@ -34,6 +34,8 @@ def allowing(origins: Collection[str], application: ASGIApp) -> ASGIApp:
 def may_open_socket(headers: Mapping[str, str], origins: Collection[str]) -> bool:
     """Whether a page of that origin may open a WebSocket, to which browsers apply no CORS."""
     origin = headers.get("origin")
-    if origin is None or not origins or "*" in origins:
+    if origin is None or origin in origins or "*" in origins:
         return True
-    return origin in origins or origin.partition("://")[2] == headers.get("host")
+    # A proxy may have replaced `Host`. A page can't set either header.
+    hosts = f"{headers.get('host', '')},{headers.get('x-forwarded-host', '')}".lower().split(",")
+    return origin.partition("://")[2] in filter(None, map(str.strip, hosts))

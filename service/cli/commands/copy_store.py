@@ -1,4 +1,3 @@
-import dataclasses
 import os
 import shlex
 from collections.abc import Iterable
@@ -11,12 +10,11 @@ from tqdm import tqdm
 from domain.values.terminal import printable
 from service.cli.options import data_dir_option, settings_for
 from service.players.keys import EMBEDDED_KEY_FILE
-from service.settings import Settings
 from service.store.copying import copy_store
 from service.store.database import Row
-from service.store.drivers.data_dir import sole_use
+from service.store.drivers.data_dir import retiring, sole_use
 from service.store.drivers.opening import open_database
-from service.store.drivers.sqlite import FILE_NAME
+from service.store.drivers.sqlite import FILE_NAME, SQLite
 from service.store.schema.migrating import migrate, pending_migrations
 
 
@@ -26,7 +24,7 @@ def command(data_dir: Path | None) -> None:
     """Copy an embedded store into the empty Postgres database at FAIRTABLE_DATABASE_URL.
 
     Stop the embedded server first. Every row is read back and compared before the copy commits,
-    so it is whole or absent. The embedded store is left as it is.
+    so it is whole or absent. The embedded store keeps its data, but no longer serves.
     """
     target = settings_for(None, database_only=True)
     if target.database_url is None:
@@ -35,23 +33,23 @@ def command(data_dir: Path | None) -> None:
     if not os.access(folder / FILE_NAME, os.R_OK):
         raise click.ClickException(f"Can't find a store in {folder}. Give the server's --data-dir.")
     with sole_use(folder):
-        _require_current(dataclasses.replace(target, database_url=None, data_dir=folder))
-        with closing(open_database(target)) as database:
+        _require_current(folder)
+        with closing(open_database(target)) as database, retiring(folder):
             migrate(database)
             copied = copy_store(folder, target.database_url, _with_progress)
     click.echo("Copied and verified:")
     for table, rows in copied.items():
         click.echo(f"  {rows:>11,}  {printable(table)}")
     click.echo(_key_advice(folder / EMBEDDED_KEY_FILE))
-    click.echo("Don't start the embedded server again: the two histories would part.")
+    click.echo("The embedded store no longer serves. Erasures won't reach it, so delete it soon.")
 
 
-def _require_current(source: Settings) -> None:
-    with closing(open_database(source)) as database:
+def _require_current(folder: Path) -> None:
+    with closing(SQLite(folder)) as database:
         if pending_migrations(database):
             raise click.ClickException(
                 "The embedded store's schema is behind. Without FAIRTABLE_DATABASE_URL set, run "
-                f"`fairtable migrate --data-dir {shlex.quote(str(source.data_dir))}` first."
+                f"`fairtable migrate --data-dir {shlex.quote(str(folder))}` first."
             )
 
 

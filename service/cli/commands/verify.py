@@ -20,14 +20,17 @@ from domain.record import (
     Unreadable,
     Verification,
     read_copy,
-    read_keys,
     read_receipt,
     read_receipts,
     verify_record,
 )
 from domain.record.reading import Copy, Receipt
+from service.cli.pinned_keys import pinned_keys
 from service.cli.record_file import CannotRead, annex_lines, forfeit_lines, read_file, show
 from service.cli.record_lines import Lines, record_or_lines
+
+_SIGNER_UNKNOWN = 3
+_PINNING = "Give the server's URL with --jwks"
 
 
 def _seat_keys(
@@ -51,7 +54,11 @@ def _seat_keys(
     metavar="JWS|FILE",
     help="A receipt that the record must agree with, or a file with one a line. Repeatable.",
 )
-@click.option("--jwks", metavar="FILE", help="Trust only these keys (/.well-known/jwks.json).")
+@click.option(
+    "--jwks",
+    metavar="URL|FILE",
+    help="Trust only this server's keys. Give its URL, or a saved /.well-known/jwks.json.",
+)
 @click.option(
     "--seat-key",
     "seat_keys",
@@ -64,14 +71,15 @@ def _seat_keys(
 def command(
     file: str, receipts: tuple[str, ...], jwks: str | None, seat_keys: list[SeatKey], as_json: bool
 ) -> None:
-    """Check a match's record, with no server, database or network.
+    """Check a match's record, with no database, and no network unless --jwks is a URL.
 
     Checks the chain, the signature, the seed against its commitment, every draw, every move,
     every effect, the standings, and the players' signatures and shares. FILE is the answer to
     /v1/matches/ID/record, of up to 16 MiB, or - for standard input. It may also be JSON Lines from
     `fairtable export`, of any size.
 
-    Exits with 0 if the record is sound, 1 if there are findings, and 2 if it can't be read.
+    Exits with 0 if the record is sound, 1 if there are findings, and 2 if it can't be read. Exits
+    with 3 if its signer is unknown, as it is without --jwks or a receipt under the same key.
     """
     try:
         with record_or_lines(file) as content:
@@ -89,7 +97,7 @@ def command(
         click.echo(json.dumps(report, indent=2).replace("\x7f", "\\u007f"))
     else:
         show(_report(copy, result))
-    click.get_current_context().exit(0 if result.ok else 1)
+    click.get_current_context().exit(0 if result.ok else 1 if result.findings else _SIGNER_UNKNOWN)
 
 
 def _verify(
@@ -99,7 +107,7 @@ def _verify(
         copy = read_copy(content)
     except Unreadable as error:
         raise CannotRead(file, error) from None
-    keys = None if jwks is None else read_file(jwks, read_keys)
+    keys = None if jwks is None else pinned_keys(jwks)
     receipts = [receipt for argument in given for receipt in _receipts(argument)]
     try:
         return copy, verify_record(copy.record, installed_games(), receipts, keys, seat_keys)
@@ -109,8 +117,8 @@ def _verify(
 
 def _verify_each(lines: Lines, jwks: str | None, as_json: bool) -> int:
     """Tells of each record that is not sound, or with `as_json` of each. Returns the exit code."""
-    keys, games = None if jwks is None else read_file(jwks, read_keys), installed_games()
-    counts = {"sound": 0, "not sound": 0, "unreadable": 0}
+    keys, games = None if jwks is None else pinned_keys(jwks), installed_games()
+    counts = {"sound": 0, "not sound": 0, "unreadable": 0, "of an unknown signer": 0}
     with tqdm(lines, unit="record", disable=None, delay=1, leave=False) as bar:
         for number, line in bar:
             try:
@@ -119,7 +127,8 @@ def _verify_each(lines: Lines, jwks: str | None, as_json: bool) -> int:
                 outcome, told = "unreadable", [f"Line {number} can't be read: {error}."]
                 plain = {"ok": False, "unreadable": told[0]}
             else:
-                outcome, plain = "sound" if result.ok else "not sound", msgspec.to_builtins(result)
+                otherwise = "not sound" if result.findings else "of an unknown signer"
+                outcome, plain = "sound" if result.ok else otherwise, msgspec.to_builtins(result)
                 where = f"Line {number}, match {result.match_id}"
                 told = [f"{where}: {one.message} [{one.code}]" for one in result.findings]
             counts[outcome] += 1
@@ -128,10 +137,21 @@ def _verify_each(lines: Lines, jwks: str | None, as_json: bool) -> int:
             if told:
                 with bar.external_write_mode():
                     show(told)
+    unknown = counts.pop("of an unknown signer")
     if not as_json:
         show([f"Records: {', '.join(f'{count} {what}' for what, count in counts.items())}."])
-        show([] if keys else ["Each was checked against the keys that it holds. Pin with --jwks."])
-    return 1 if counts["not sound"] else 2 if counts["unreadable"] else 0
+        if unknown:
+            advice = "Their key is revoked, so export them again" if keys else _PINNING
+            show([f"SIGNER UNKNOWN: {unknown} more, which anyone could have made. {advice}."])
+    return (
+        1
+        if counts["not sound"]
+        else 2
+        if counts["unreadable"]
+        else _SIGNER_UNKNOWN
+        if unknown
+        else 0
+    )
 
 
 def _receipts(argument: str) -> list[Receipt]:
@@ -161,6 +181,8 @@ def _report(copy: Copy, result: Verification) -> Iterator[str]:
         yield f"Result{caveat}: {', '.join(places)}."
     if result.key_id is not None:
         source = "which you pinned" if result.key_pinned else "which came from the record"
+        if result.signer_known and not result.key_pinned:
+            source = "which signed a receipt of yours too"
         yield f"Signed by the key {result.key_id}, {source}."
     yield from forfeit_lines(record)
     yield from annex_lines(record)
@@ -176,9 +198,19 @@ def _report(copy: Copy, result: Verification) -> Iterator[str]:
 
 
 def _headline(record: Record, result: Verification) -> str:
-    if not result.ok:
+    if result.findings:
         count = len(result.findings)
         return f"NOT SOUND: {count} finding{'' if count == 1 else 's'}."
+    if result.key_pinned and not result.signer_known:
+        return (
+            "SIGNER UNKNOWN: the record's key is revoked, so its thief could have made it. "
+            "Fetch the record again."
+        )
+    if not result.signer_known:
+        return (
+            "SIGNER UNKNOWN: the record agrees with itself, but anyone could have made it. "
+            f"{_PINNING}, or a receipt under the same key with --receipt."
+        )
     headline = "SOUND: the signature, chain, seed, draws, moves, effects and standings all hold."
     if record.view is not None:
         headline = "SOUND SO FAR: the signature and the chain hold. The match is not over."
@@ -196,8 +228,10 @@ def _copy_lines(copy: Copy, result: Verification) -> Iterator[str]:
             "This copy is not what the server signed: it was damaged or altered on its way. The "
             "findings say nothing against the server. Fetch the record again."
         )
-    elif not result.ok and result.key_id is not None:
+    elif result.findings and result.key_id is not None:
         yield "This is no damaged copy: the record was signed just as it is."
+        if not (result.signer_known or result.key_pinned):
+            yield f"Its signer is unknown, so it may not be the server's. {_PINNING}."
 
 
 def _receipt_lines(result: Verification) -> Iterator[str]:

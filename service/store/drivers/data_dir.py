@@ -8,6 +8,7 @@ from pathlib import Path
 from domain.values.errors import Code, Refusal
 
 _LOCK_FILE = "server.lock"
+_COPIED_FILE = "copied-to-postgres"
 
 
 def make_data_dir(data_dir: Path) -> None:
@@ -35,3 +36,27 @@ def sole_use(data_dir: Path) -> Iterator[None]:
                 problem = f"Can't use {data_dir} for data: {error}."
             raise Refusal(Code.UNAVAILABLE, problem) from None
         yield
+
+
+@contextmanager
+def retiring(data_dir: Path) -> Iterator[None]:
+    """Marks the store as copied, unless the block fails. Marking first leaves no gap at a crash."""
+    mark = data_dir / _COPIED_FILE
+    was_copied = mark.exists()
+    mark.touch()
+    try:
+        yield
+    except BaseException:
+        if not was_copied:
+            mark.unlink()
+        raise
+
+
+def refuse_if_retired(data_dir: Path) -> None:
+    if (mark := data_dir / _COPIED_FILE).exists():
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"The store in {data_dir} was copied to Postgres, and using both would give matches "
+            "two histories. Set FAIRTABLE_DATABASE_URL. If no server has used that copy, you can "
+            f"drop it and remove {mark} instead.",
+        )

@@ -5,7 +5,7 @@ import time
 from domain.values.errors import Code, Refusal
 from service.settings import Settings
 from service.store.database import Database
-from service.store.drivers.data_dir import make_data_dir
+from service.store.drivers.data_dir import make_data_dir, refuse_if_retired
 
 
 def open_database(settings: Settings, wait_seconds: float = 0) -> Database:
@@ -14,6 +14,7 @@ def open_database(settings: Settings, wait_seconds: float = 0) -> Database:
         from service.store.drivers.sqlite import SQLite
 
         make_data_dir(settings.data_dir)
+        refuse_if_retired(settings.data_dir)
         return SQLite(settings.data_dir)
 
     from service.store.drivers.postgres import Postgres

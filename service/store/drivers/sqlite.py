@@ -1,9 +1,10 @@
 """`eventsourcing`'s SQLite recorder, for embedded mode."""
 
 import asyncio
+import stat
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +21,7 @@ class SQLite:
     dialect: Literal["postgres", "sqlite"] = "sqlite"
 
     def __init__(self, data_dir: Path) -> None:
+        _keep_private(data_dir / FILE_NAME)
         uri = (data_dir / FILE_NAME).resolve().as_uri()
         self._datastore = SQLiteDatastore(uri, originator_id_type="text")
         self.recorder: ApplicationRecorder = SQLiteApplicationRecorder(self._datastore)
@@ -70,3 +72,17 @@ class SQLite:
 
     def close(self) -> None:
         self._datastore.close()
+
+
+def _keep_private(file: Path) -> None:
+    """Closes the store, which holds seeds and names, to the machine's other users.
+
+    SQLite gives new journal files the store's own mode. A store that its owner shared with a group
+    alone stays so.
+    """
+    with suppress(OSError):  # SQLite then says what is wrong with the folder.
+        file.touch(0o600, exist_ok=False)
+    for each in file.parent.glob(f"{file.name}*"):
+        with suppress(FileNotFoundError, PermissionError):
+            if each.stat().st_mode & stat.S_IRWXO:
+                each.chmod(0o600)

@@ -10,13 +10,17 @@ import pytest
 from tests import forgery
 from tests.clients.javascript.package import installed
 from tests.domain.record.matches import (
+    JWKS,
     KEY,
     OTHER_KEY,
+    REVOKED_JWKS,
     finished,
     receipt_for,
     record_of,
     unfinished,
+    unvoided,
 )
+from tests.harness import Party
 from tests.stores.node import node_environment
 
 SOUND = "The record is sound, rules aside."
@@ -24,11 +28,12 @@ SOUND = "The record is sound, rules aside."
 
 @pytest.fixture
 def verify(tmp_path):
-    def verify(content, **files):
+    def verify(content, *options, **files):
         (tmp_path / "record").write_bytes(
             content if isinstance(content, bytes) else content.encode()
         )
         command = [installed() / "node_modules" / ".bin" / "fairtable-verify", "record"]
+        command += options
         for option, text in files.items():
             (tmp_path / option).write_text(text, encoding="utf-8-sig", newline="\r\n")
             command += [f"--{option}", option]
@@ -61,7 +66,7 @@ SAVINGS = {
 
 @pytest.mark.parametrize("how", SAVINGS)
 def test_it_makes_no_difference_how_the_file_was_saved(verify, text, how):
-    status, said = verify(SAVINGS[how](text))
+    status, said = verify(SAVINGS[how](text), jwks=json.dumps(JWKS))
     assert (status, said.partition("\n")[0]) == (0, SOUND)
     assert "`fairtable verify`" in said
 
@@ -105,3 +110,22 @@ def test_it_takes_pinned_keys_and_receipts(verify):
     assert "UNTRUSTED_KEY" in verify(record, jwks=theirs)[1]
     assert "CONTRADICTED" in verify(record, receipt=receipt_for(finished("glamour", 9), 2))[1]
     assert verify(record, jwks=record)[0] == 2
+
+
+def test_a_record_signed_with_a_new_key_has_an_unknown_signer(verify):
+    local = finished("glamour")
+    forged, receipt = json.dumps(unvoided(local)), receipt_for(local, 1)
+    for status, said in (verify(forged), verify(forged, receipt=receipt)):
+        assert (status, said.startswith("SIGNER UNKNOWN")) == (3, True)
+    assert json.loads(verify(forged, "--json")[1])["ok"] is False
+    assert verify(json.dumps(record_of(local)), receipt=receipt)[0] == 0
+    assert verify(json.dumps(record_of(local)), jwks=json.dumps(REVOKED_JWKS))[0] == 3
+
+
+def test_it_fetches_the_keys_from_a_servers_url(verify, embedded):
+    server = embedded.serve()
+    table = Party(server)
+    record = table.host.match(table.id, "record")["record"]
+    assert verify(record, "--jwks", server.url)[0] == 0
+    status, said = verify(record, "--jwks", f"{server.url}/elsewhere")
+    assert (status, "status 404" in said) == (2, True)

@@ -16,7 +16,7 @@ from fairtable_proofs.values import ZEROS, canonical_json, sha256_hex
 from tests import ROOT
 from tests.clients.forgeries import cases
 from tests.domain.match.signed import matches as signed
-from tests.domain.record.matches import KEY, annexes, record_of
+from tests.domain.record.matches import JWKS, KEY, annexes, receipt_for, record_of, unvoided
 from tests.domain.record.test_forged_records import kind_of
 from tests.domain.record.test_signed_records import ENDING
 from tests.domain.record.test_specification import VECTORS
@@ -105,7 +105,7 @@ def test_any_single_change_is_found_and_none_breaks_the_verifier_when_signed_aga
 
     def is_caught(changed):
         try:
-            return not verify_record(json.dumps(changed)).ok
+            return not verify_record(json.dumps(changed), **JWKS).ok
         except UnreadableRecord:
             return True
 
@@ -121,7 +121,7 @@ def test_any_single_change_is_found_and_none_breaks_the_verifier_when_signed_aga
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_a_record_saved_by_another_tool_is_as_sound(encoding):
     text = json.dumps(json.loads(case_named("wishes: signed")["record"]), indent=2)
-    assert verify_record(text.replace("\n", "\r\n").encode(encoding)).ok
+    assert verify_record(text.replace("\n", "\r\n").encode(encoding), **JWKS).ok
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_rewritten_times_and_accents_are_put_back_as_they_were_signed(rewrite):
     document["looks"][0]["refereeId"] = "Zoë’s"
     text = canonical_json(signed_again(document, KEY)).decode()
     assert rewrite(text) != text
-    assert verify_record(rewrite(text)).ok
+    assert verify_record(rewrite(text), **JWKS).ok
 
 
 @pytest.mark.parametrize(
@@ -157,3 +157,13 @@ def test_rewritten_times_and_accents_are_put_back_as_they_were_signed(rewrite):
 def test_what_is_no_record_is_refused_with_its_cause(change, words):
     with pytest.raises(UnreadableRecord, match=words):
         verify_record(change(case_named("wishes: signed")["record"]))
+
+
+def test_a_record_is_ok_only_if_something_else_vouches_for_its_key():
+    local = signed.finished("glamour")
+    honest, forged, held = record_of(local), unvoided(local), [receipt_for(local, 1)]
+    for document, receipts in ((honest, []), (forged, []), (forged, held)):
+        result = verify_record(json.dumps(document), receipts=receipts)
+        assert (bool(result), result.signer_known, result.findings) == (False, False, ())
+    assert verify_record(json.dumps(honest), receipts=iter(held)).ok
+    assert not verify_record(json.dumps(honest), receipts=held, **REVOKED_JWKS).ok

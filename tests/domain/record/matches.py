@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import cache
 from random import Random
 
+import msgspec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from fairtable_proofs.jws import RECEIPT_TYPE
 from fairtable_proofs.values import canonical_json
@@ -31,6 +32,7 @@ from domain.record import (
 from domain.testing.local_match import LocalMatch, numbered_seed, player_in
 from domain.values.personal_text import PersonalText
 from domain.values.signing import SigningKey
+from tests.forgery import signed_again
 
 GAMES = ("friends-forever", "glamour", "wishes")
 KEY = SigningKey(Ed25519PrivateKey.from_private_bytes(bytes(range(32, 64))))
@@ -127,6 +129,19 @@ def receipt_for(local, version, viewer=SPECTATOR, key=KEY):
     return key.sign(RECEIPT_TYPE, receipt_claims(match.outline, see_entry(entry, viewer)))
 
 
+def unvoided(local):
+    """A record whose voiding was stripped by someone who then signed it with a new key."""
+    keys = msgspec.to_builtins([KEY.public, OTHER_KEY.public])
+    document = record_of(local, **annexes(local)) | {"disputes": [], "keys": keys}
+    return signed_again(document, OTHER_KEY)
+
+
+JWKS = {"keys": [msgspec.to_builtins(KEY.public)]}
+REVOKED_JWKS = {"keys": [JWKS["keys"][0] | {"revoked": {"revoked_at": 0}}]}
+
+
 def verify(document, receipts=(), pinned=None):
+    """Unless other keys are pinned, the record's own are taken for the server's."""
     record = read_record(canonical_json(document))
+    pinned = record.keys if pinned is None else pinned
     return verify_record(record, installed_games(), [read_receipt(r) for r in receipts], pinned)

@@ -3,8 +3,10 @@
 import msgspec
 import pytest
 from fairtable_proofs.record.trust import check_signature
+from fairtable_proofs.values import canonical_json
 
-from domain.record import Record, Unreadable
+from domain.game.catalogue import installed_games
+from domain.record import Record, Unreadable, read_record, verify_record
 from domain.testing.local_match import numbered_seed
 from tests import forgery
 from tests.domain.record.matches import (
@@ -146,7 +148,9 @@ def test_an_operator_is_caught_changing_the_edition(game):
 
 def test_a_strangers_key_passes_only_until_keys_are_pinned(game):
     document = record_of(finished(game), signing_key=OTHER_KEY)
-    assert "came from the record" in verify(document).not_checked[0]
+    unpinned = verify_record(read_record(canonical_json(document)), installed_games())
+    assert (unpinned.ok, unpinned.findings) == (False, ())
+    assert "came from the record" in unpinned.not_checked[0]
     assert found(verify(document, pinned=[KEY.public])) == [(None, "UNTRUSTED_KEY")]
 
 

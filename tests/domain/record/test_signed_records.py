@@ -40,7 +40,8 @@ pytestmark = pytest.mark.parametrize("game", GAMES)
 
 def pinned(document, local):
     key = SeatKey(0, local.match.outline.signer(0).public_key)
-    return verify_record(read_record(canonical_json(document)), installed_games(), (), None, [key])
+    record = read_record(canonical_json(document))
+    return verify_record(record, installed_games(), (), record.keys, [key])
 
 
 def her_move(local, number):

@@ -13,7 +13,6 @@ OTHER_ROUTES = {
     "/static/{name:path}": ("/static/index.html", 200),
     "/graphql": ("/graphql?query={__typename}", 200),
     "/graphiql/{name}": ("/graphiql/graphiql.css", 200),
-    "/metrics": ("/metrics", 200),
     "/healthz": ("/healthz", 200),
     "/readyz": ("/readyz", 200),
     "/.well-known/jwks.json": ("/.well-known/jwks.json", 200),

@@ -1,6 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
+from domain.values.errors import Refusal
 from service.cli import main
 from service.players.keys import EMBEDDED_KEY_FILE
 from service.store import copying
@@ -58,6 +59,19 @@ def test_tokens_outlive_a_move_to_a_new_signing_key(played, embedded, cluster):
     assert copy(embedded, cluster).exit_code == 0
     played.move_to(cluster.serve())
     assert played.play().audit()["ok"]
+
+
+def test_the_embedded_store_serves_after_a_copy_that_failed_and_not_after_one_that_worked(
+    played, embedded, cluster
+):
+    embedded.sql("CREATE TABLE novelty (id integer)")
+    failed_copy(embedded, cluster)
+    embedded.serve().stop()
+    embedded.sql("DROP TABLE novelty")
+    assert copy(embedded, cluster).exit_code == 0
+    assert "is not empty" in failed_copy(embedded, cluster)
+    with pytest.raises(Refusal, match="was copied to Postgres"):
+        embedded.serve()
 
 
 def test_a_database_that_is_in_use_is_refused(played, embedded, cluster):

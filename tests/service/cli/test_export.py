@@ -83,22 +83,30 @@ def test_a_mistyped_filter_leaves_the_last_export_alone(store, tmp_path, mistake
     assert fairtable(store, "export", "--since", "last week").exit_code == 2
 
 
+def pin(record, folder):
+    (folder / "jwks.json").write_text(json.dumps({"keys": json.loads(record)["keys"]}))
+    return "--jwks", str(folder / "jwks.json")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_verify_takes_the_export_however_it_was_saved(store, encoding):
+def test_verify_takes_the_export_however_it_was_saved(store, encoding, tmp_path):
     text = fairtable(store, "export").stdout.replace("\n", "\r\n\r\n")
-    verified = fairtable(store, "verify", "-", given=text.encode(encoding))
+    pinning = pin(text.splitlines()[0], tmp_path)
+    verified = fairtable(store, "verify", "-", *pinning, given=text.encode(encoding))
     assert verified.exit_code == 0
     assert "2 sound, 0 not sound, 0 unreadable" in verified.stdout
 
 
-def test_verify_names_the_line_that_is_forged_or_cut_off(store):
+def test_verify_names_the_line_that_is_forged_or_cut_off(store, tmp_path):
     running, over = fairtable(store, "export").stdout.splitlines()
     forged = over.replace('"place":1', '"place":2', 1)
     verified = fairtable(store, "verify", "-", given=f"{running}\n{forged}\n{over[:500]}")
     assert verified.exit_code == 1
     assert f"Line 2, match {store.over.id}: " in verified.stdout
     assert "Line 3 can't be read: it breaks off" in verified.stdout
-    as_json = fairtable(store, "verify", "--json", "-", given=f"{running}\n{over[:500]}")
+    as_json = fairtable(
+        store, "verify", "--json", "-", *pin(over, tmp_path), given=f"{running}\n{over[:500]}"
+    )
     assert [json.loads(line)["ok"] for line in as_json.stdout.splitlines()] == [True, False]
     assert as_json.exit_code == 2
 

@@ -15,6 +15,7 @@ from service.cli import main
 from tests import forgery
 from tests.domain.record.matches import (
     GAMES,
+    JWKS,
     KEY,
     OTHER_KEY,
     annexes,
@@ -42,11 +43,13 @@ def sound():
     return record_of(finished("wishes"))
 
 
-def test_a_sound_record_exits_0_and_says_where_the_key_came_from(run):
-    result = run("verify", sound())
+def test_a_sound_record_exits_0_and_says_where_the_key_came_from(run, tmp_path):
+    (tmp_path / "jwks.json").write_text(json.dumps(JWKS))
+    result = run("verify", sound(), "--jwks", tmp_path / "jwks.json")
     assert result.exit_code == 0
     assert result.output.startswith("SOUND")
-    assert "the key came from the record" in result.output
+    assert "which you pinned" in result.output
+    assert "the key came from the record" in run("verify", sound()).output
 
 
 def test_findings_exit_1_with_their_version(run):
@@ -211,8 +214,8 @@ def test_the_commands_read_a_pipe_and_load_no_server_code(command):
         [sys.executable, "-X", "importtime", "-m", "service.cli", command, "-"],
         input=json.dumps(sound()).encode(),
         capture_output=True,
-        check=True,
     )
+    assert process.returncode == {"verify": 3, "replay": 0}[command]
     loaded = {line.rpartition("|")[2].strip() for line in process.stderr.decode().splitlines()}
     assert "domain.record" in loaded
     assert not loaded & {"projections", "psycopg", "redis", "sqlite3", "starlette", "strawberry"}

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from datetime import datetime, timedelta, timezone
+from tempfile import NamedTemporaryFile
 
 import pytest
 from click.testing import CliRunner
@@ -15,16 +16,18 @@ from domain.testing.local_match import LocalMatch, numbered_seed
 from service.cli import main
 from tests import ROOT, forgery
 from tests.domain.match.signed.matches import finished
-from tests.domain.record.matches import let_bots_choose, record_of
+from tests.domain.record.matches import JWKS, let_bots_choose, record_of
 
 RELEASED = (ROOT / "tests/fixtures/1.0.0/glamour.record.json").read_text(encoding="utf-8")
 
 
 def verify(content, *options):
     text = content if isinstance(content, str) else json.dumps(content)
-    return CliRunner().invoke(
-        main, ["verify", "-", *options], text.encode(), catch_exceptions=False
-    )
+    with NamedTemporaryFile("w") as jwks:
+        json.dump({"keys": JWKS["keys"] + json.loads(RELEASED)["keys"]}, jwks)
+        jwks.flush()
+        arguments = ["verify", "-", "--jwks", jwks.name, *options]
+        return CliRunner().invoke(main, arguments, text.encode(), catch_exceptions=False)
 
 
 def key_of(seat):

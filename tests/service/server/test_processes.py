@@ -56,7 +56,7 @@ def test_sigterm_finishes_a_move_and_tells_subscribers_to_reconnect(cluster, wor
 
 
 def test_workers_share_a_port_add_up_their_metrics_and_are_replaced(cluster):
-    process = cluster.spawn("serve", "--workers", "2")
+    process = cluster.spawn("serve", "--workers", "2", metrics_port=free_port())
     eventually(lambda: "Fairtable is running" in process.output(), seconds=120)
     table = Party(process)
 
@@ -70,7 +70,7 @@ def test_workers_share_a_port_add_up_their_metrics_and_are_replaced(cluster):
     victim.kill()
     eventually(lambda: not _is_running(victim))
     play_on_new_connections()
-    assert {moves_counted(process.url) for _ in range(6)} == {20}
+    assert {moves_counted(process) for _ in range(6)} == {20}
     eventually(lambda: len(servers_under(process)) == 2)
     servers = servers_under(process)
     assert survivor in servers

@@ -73,7 +73,7 @@ def test_time_without_commits_is_reported_and_given_back(replicated, how, impati
     due = deadline(table)
     impatient()
     with blocked(replicated, how):
-        eventually(lambda: samples(server.url)["fairtable_store_writable", "postgres"] == 0)
+        eventually(lambda: samples(server)["fairtable_store_writable", "postgres"] == 0)
         for _ in range(2):  # Neither half alone would count, were the heart still beating.
             clock.jump(OUTAGE / 2)
             time.sleep(0.7)
@@ -81,7 +81,7 @@ def test_time_without_commits_is_reported_and_given_back(replicated, how, impati
         assert deadline(table) == due
         monkeypatch.undo()
     assert_given_back(table, due)
-    eventually(lambda: samples(server.url)["fairtable_store_writable", "postgres"] == 1)
+    eventually(lambda: samples(server)["fairtable_store_writable", "postgres"] == 1)
 
 
 def test_a_full_disk_that_one_replica_meets_is_known_to_an_idle_one(replicated, impatient):

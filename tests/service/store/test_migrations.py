@@ -90,3 +90,30 @@ def test_only_the_ledger_is_left_in_public(cluster):
     tables = cluster.sql(f"SELECT relname FROM pg_class WHERE relnamespace = {public}")
     assert sorted(tables) == [("schema_migrations",), ("schema_migrations_pkey",)]
     assert cluster.sql(f"SELECT proname FROM pg_proc WHERE pronamespace = {public}") == []
+
+
+@pytest.mark.parametrize("before", [0, 7], ids=["new", "upgraded"])
+def test_default_privileges_let_no_other_role_read_the_seeds(cluster, before):
+    name = cluster.database_url.rpartition("/")[2]
+    anon, analyst, service = (f"{role}_of_{name}" for role in ("anon", "analyst", "service"))
+    for role in (anon, analyst, service):
+        cluster.sql(f"CREATE ROLE {role} LOGIN")
+    for grant in (
+        f"IN SCHEMA public GRANT ALL ON TABLES TO {anon}, {service}",
+        f"GRANT SELECT ON TABLES TO {analyst}, PUBLIC",
+        f"GRANT USAGE ON SCHEMAS TO {analyst}, PUBLIC",
+    ):
+        cluster.sql(f"ALTER DEFAULT PRIVILEGES {grant}")
+    with cluster.opened() as database:
+        if before:
+            migrate(database, MIGRATIONS[:before])
+            cluster.sql(f"REVOKE UPDATE, DELETE ON stored_events FROM {service}")
+        migrate(database)
+
+    def rights(role):
+        query = """SELECT has_schema_privilege(?, 'fairtable_v3', 'USAGE'),
+            has_table_privilege(?, 'stored_events', 'SELECT'),
+            has_table_privilege(?, 'schema_migrations', 'SELECT')"""
+        return set(cluster.sql(query, role, role, role)[0])
+
+    assert (rights(anon), rights(analyst), rights(service)) == ({False}, {False}, {bool(before)})

@@ -34,7 +34,7 @@ def report(table):
     """What `fairtable verify` prints for a sound record, which must hold no words."""
     document = record(table.host, table.id)
     assert "never came" not in document
-    done = CliRunner().invoke(verify, ["-"], input=document)
+    done = CliRunner().invoke(verify, ["-", "--jwks", table.host.server.url], input=document)
     assert done.exit_code == 0, done.output
     return done.output
 

@@ -13,6 +13,7 @@ from service.worker import expiring
 from service.worker.follower import Follower
 from service.worker.indexer import Indexer
 from tests.harness import Party, eventually
+from tests.harness.scraping import exposition
 from tests.harness.sittings import bid, flush, serve, with_bots
 
 DAMAGE = "UPDATE stored_events SET state = ? WHERE originator_id = ? AND originator_version = ?"
@@ -122,7 +123,7 @@ def test_an_unreadable_entry_sets_its_match_aside_and_all_else_goes_on(deploymen
     assert answer(spoiled.host, "{ myMatches(awaitingMe: true) { nodes { matchId } } }") == {
         "myMatches": {"nodes": []}
     }
-    eventually(lambda: "fairtable_damaged_streams 1.0" in server.http.get("/metrics").text)
+    eventually(lambda: "fairtable_damaged_streams 1.0" in exposition(server))
 
 
 def test_a_damaged_player_or_dispute_spoils_no_list_and_holds_up_no_erasure(embedded):

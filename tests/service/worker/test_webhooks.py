@@ -171,7 +171,7 @@ def test_a_notice_is_set_aside_in_the_end_and_can_be_listed_resent_or_discarded(
     with Receiver("crm", answer=lambda _: statuses[0]) as hook:
         server = deployment.serve(webhook_retry_seconds=1, **settings_for(hook))
         finished(server)
-        eventually(lambda: samples(server.url).get(("fairtable_webhook_set_aside", "crm")) == 2)
+        eventually(lambda: samples(server).get(("fairtable_webhook_set_aside", "crm")) == 2)
         start, end = dict.fromkeys(notice["id"] for notice in hook.tried)
         listed = deployment.run("webhooks", "list").stdout.splitlines()
         assert listed[0] == "crm: 0 waiting, 2 set aside."

@@ -11,16 +11,21 @@ import { judgeReceipt, receiptFindings } from "./receipts.js";
 export function verifyRecord(content, { keys, receipts = [], seatKeys = [], matchId } = {}) {
   const record = readRecord(content);
   const trusted = keysByThumbprint(keys ?? record.keys);
-  const judged = receipts.map((kept) =>
-    judgeReceipt(record, trusted, (kept.receipt ?? kept).trim()),
-  );
+  const held = receipts.map((kept) => (kept.receipt ?? kept).trim());
+  const judged = held.map((receipt) => judgeReceipt(record, trusted, receipt));
   const moves = judged
     .filter(({ claims }) => claims?.move)
     .map(({ claims }) => [claims.hash, claims.move]);
   const { flaw, outline } = checkContents(record, new Map(moves));
   const isAnother = matchId !== undefined && matchId !== record.matchId;
+  const badSignature = signatureFlaw(record, trusted);
+  // Anyone can alter a record and sign it with a new key, and list the server's key beside that.
+  const vouches = (receipt, at) =>
+    Boolean(judged[at].claims) && readJws(receipt).kid === readJws(record.signature).kid;
+  const isRevoked = () => trusted.get(readJws(record.signature).kid).revoked;
+  const signerKnown = !badSignature && !isRevoked() && (Boolean(keys) || held.some(vouches));
   const findings = [
-    signatureFlaw(record, trusted),
+    badSignature,
     isAnother &&
       finding("WRONG_SUMMARY", null, `The record is of another match, ${quoted(record.matchId)}.`),
     flaw,
@@ -28,7 +33,8 @@ export function verifyRecord(content, { keys, receipts = [], seatKeys = [], matc
     ...receiptFindings(judged),
   ].filter(Boolean);
   return {
-    ok: findings.length === 0,
+    ok: signerKnown && findings.length === 0,
+    signerKnown,
     findings,
     receipts: judged.map(({ version, outcome }) => ({ version, outcome })),
     notChecked: [...notChecked(record, { outline, flaw, judged, keys, seatKeys })],

@@ -13,6 +13,7 @@ from fairtable_proofs.record.trust import (
     Options,
     SeatKey,
     check_signature,
+    is_signer_known,
     seat_key_findings,
     taken_on_trust,
 )
@@ -28,10 +29,12 @@ class Verification:
     findings: tuple[Finding, ...]
     receipts: tuple[ReceiptCheck, ...]
     not_checked: tuple[str, ...]
+    signer_known: bool
+    """Whether the record's key is one that was pinned, or that signed one of the receipts."""
 
     @property
     def ok(self) -> bool:
-        return not self.findings
+        return self.signer_known and not self.findings
 
     def __bool__(self) -> bool:
         return self.ok
@@ -47,6 +50,7 @@ def verify_record(
     """Checks the signature, chain, seed, draws, players' signatures and shares, and the receipts.
 
     `keys` pins the server's JWKs. `seat_keys` lists `{"seat": …, "key": …}` as players gave them.
+    Without `keys`, or a receipt under the record's key, the signer is unknown and `ok` is false.
     Whether each move was legal takes the game's rules, and so `fairtable verify`.
     """
     try:
@@ -56,15 +60,17 @@ def verify_record(
     pinned, trusted = keys is not None, by_thumbprint(record["keys"] if keys is None else keys)
     given = [SeatKey(one.get("seat"), one["key"]) for one in seat_keys]
     desk = ReceiptDesk(record, trusted)
-    checks = tuple(map(desk.check, receipts))
+    held = list(receipts)
+    checks = tuple(map(desk.check, held))
     log = LogCheck(record, desk.notations)
     first_flaw = log.findings()[:1]
     logged = {seat: signer.public_key for seat, signer in log.seating.signers.items()}
-    _, findings = check_signature(record, trusted, pinned=pinned)
+    key_id, findings = check_signature(record, trusted, pinned=pinned)
     findings += first_flaw or seat_key_findings(logged, given)
     findings += receipt_findings(checks)
     trusting = taken_on_trust(record, checks, logged, given, _OPTIONS, pinned=pinned)
-    return Verification(tuple(findings), checks, (*_not_checked(record, log), *trusting))
+    is_known = is_signer_known(key_id, trusted, held, pinned=pinned)
+    return Verification(tuple(findings), checks, (*_not_checked(record, log), *trusting), is_known)
 
 
 def _not_checked(record: Json, log: LogCheck) -> Iterator[str]:

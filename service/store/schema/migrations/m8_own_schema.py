@@ -18,7 +18,33 @@ _TABLES = """
 """
 _FUNCTIONS = "refuse_rewriting queue_to_append require_predecessor append_events"
 
-# Each table keeps its grants, which are of use only to a role that may enter the schema.
+# Hosts such as Supabase grant every new table to roles that their own API lends to anyone. A role
+# loses its rights if those on the log are just what the default privileges gave it.
+_REVOKE_DEFAULTS = f"""DO $$ DECLARE role text; BEGIN
+    FOR role IN SELECT DISTINCT grantee::regrole::text
+        FROM pg_namespace, aclexplode(nspacl)
+        WHERE nspname = '{_SCHEMA}' AND grantee NOT IN (0, nspowner)
+    LOOP
+        EXECUTE 'REVOKE ALL ON SCHEMA {_SCHEMA} FROM ' || role;
+    END LOOP;
+    FOR role IN
+        WITH log AS (SELECT * FROM pg_class WHERE oid = '{_SCHEMA}.stored_events'::regclass),
+        held AS (SELECT grantee, array_agg(DISTINCT privilege_type) AS rights
+            FROM log, aclexplode(relacl) WHERE grantee NOT IN (0, relowner) GROUP BY grantee),
+        given AS (SELECT grantee, array_agg(DISTINCT privilege_type) AS rights
+            FROM log, pg_default_acl, aclexplode(defaclacl)
+            WHERE defaclrole = relowner AND defaclobjtype = 'r'
+            AND defaclnamespace IN (0, 'public'::regnamespace) GROUP BY grantee)
+        SELECT grantee::regrole::text FROM held NATURAL JOIN given UNION SELECT 'PUBLIC'
+    LOOP
+        EXECUTE 'REVOKE ALL ON SCHEMA {_SCHEMA} FROM ' || role;
+        EXECUTE 'REVOKE ALL ON ALL TABLES IN SCHEMA {_SCHEMA} FROM ' || role;
+        EXECUTE 'REVOKE ALL ON ALL SEQUENCES IN SCHEMA {_SCHEMA} FROM ' || role;
+        EXECUTE 'REVOKE ALL ON public.schema_migrations FROM ' || role;
+    END LOOP;
+END $$"""
+
+# Each table keeps its other grants, which are of use only to a role that may enter the schema.
 _GRANT_USAGE = f"""DO $$ DECLARE role text; BEGIN
     FOR role IN SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
         FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner)))
@@ -41,5 +67,6 @@ OWN_SCHEMA_IN_POSTGRES = (
     *(f"ALTER TABLE public.{table} SET SCHEMA {_SCHEMA}" for table in _TABLES.split()),
     *(f"ALTER FUNCTION public.{name} SET SCHEMA {_SCHEMA}" for name in _FUNCTIONS.split()),
     *map(_moved, (*QUICK_CHAIN_IN_POSTGRES, APPEND_EVENTS)),
+    _REVOKE_DEFAULTS,
     _GRANT_USAGE,
 )

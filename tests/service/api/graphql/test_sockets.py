@@ -141,3 +141,16 @@ def test_an_open_subscription_vouches_for_its_player_only_until_she_is_erased(ap
         assert socket.hear_error() == ("live", "UNAUTHENTICATED")
         socket.subscribe("after", "{ me { id } }")
         assert socket.hear()["payload"]["errors"][0]["extensions"]["code"] == "UNAUTHENTICATED"
+
+
+def test_by_default_only_the_servers_own_page_opens_a_socket(embedded):
+    server = embedded.serve()
+    for origin in (None, server.url):
+        with open_socket(server, server.anonymous(), origin=origin):
+            pass
+    for origin in ("https://example.org", "null", "http://127.0.0.1:1"):
+        with pytest.raises(InvalidStatus, match="403"), open_socket(server, origin=origin):
+            pass
+    behind_a_proxy = {"X-Forwarded-Host": "play.example.com"}
+    with open_socket(server, origin="https://play.example.com", additional_headers=behind_a_proxy):
+        pass

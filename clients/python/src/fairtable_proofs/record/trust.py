@@ -1,10 +1,10 @@
 """Checks whose keys stand behind a record, and says what only keys and receipts could settle."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from fairtable_proofs.findings import Finding, Flaw, quoted
-from fairtable_proofs.jws import RECORD_TYPE, Jws
+from fairtable_proofs.jws import RECEIPT_TYPE, RECORD_TYPE, Jws
 from fairtable_proofs.record.mending import digest_of
 from fairtable_proofs.record.receipts import ReceiptCheck, ReceiptOutcome
 from fairtable_proofs.values import Json
@@ -47,6 +47,21 @@ def check_signature(
         message = "The record was changed after the server signed it."
         return None, [Flaw.BAD_SIGNATURE.at(None, message)]
     return jws.kid, []
+
+
+def is_signer_known(
+    key_id: str | None, keys: Mapping[str, Json], receipts: Iterable[str], *, pinned: bool
+) -> bool:
+    """Whether something outside the record vouches for the key that signed it.
+
+    Anyone can alter a record and sign it with a new key. A receipt under another of the record's
+    keys shows nothing, since the forger can list the server's key beside the new one. A revoked
+    key's thief can sign anything, with any date.
+    """
+    if key_id is None or keys[key_id].get("revoked"):
+        return False
+    held = filter(None, (Jws.read(receipt.strip()) for receipt in receipts))
+    return pinned or any(jws.is_signed_by(keys[key_id], RECEIPT_TYPE) for jws in held)
 
 
 def seat_key_findings(
