@@ -16,7 +16,15 @@ from fairtable_proofs.values import ZEROS, canonical_json, sha256_hex
 from tests import ROOT
 from tests.clients.forgeries import cases
 from tests.domain.match.signed import matches as signed
-from tests.domain.record.matches import JWKS, KEY, annexes, receipt_for, record_of, unvoided
+from tests.domain.record.matches import (
+    JWKS,
+    KEY,
+    REVOKED_JWKS,
+    annexes,
+    receipt_for,
+    record_of,
+    unvoided,
+)
 from tests.domain.record.test_forged_records import kind_of
 from tests.domain.record.test_signed_records import ENDING
 from tests.domain.record.test_specification import VECTORS
