@@ -77,6 +77,14 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
         else:  # Pongs would pile up for a client that doesn't read them.
             self.conn.data_to_send()
 
+    def keepalive_timeout(self) -> None:
+        """Closes with 1013, since uvicorn's 1011 makes `graphql-ws` give up for good."""
+        if not (self.close_sent or self.transport.is_closing()):
+            self.conn.fail(1013, "UNAVAILABLE: A ping went unanswered. Reconnect.")
+            self.transport.write(b"".join(self.conn.data_to_send()))
+            self.close_sent = True
+            self.transport.close()
+
     def time_out(self) -> None:
         self.transport.abort()
 

@@ -6,6 +6,9 @@ import re
 import threading
 from contextlib import suppress
 
+from websockets.frames import Frame, Opcode
+from websockets.utils import apply_mask
+
 UNAVAILABLE = {"errors": [{"message": "Try later.", "extensions": {"code": "UNAVAILABLE"}}]}
 
 
@@ -46,17 +49,50 @@ class Proxy:
                 body = await reader.readexactly(int(length[1]))
                 await self._request(reader, client, _closing(head), body)
             elif b"upgrade: websocket" in head.lower():
-                await self._relay(reader, client, head)
+                await self._relay_socket(reader, client, head)
             else:
                 await self._relay(reader, client, _closing(head))
         self._clients.discard(client)
         client.close()
 
+    def _trouble_for(self, request):
+        if "move" not in (given := (request.get("variables") or {}).get("input", {})):
+            return None
+        self.plays.append(given)
+        return self._troubles.get(len(self.plays))
+
+    async def _relay_socket(self, reader, client, head):
+        answers, server = await self._connect()
+        server.write(head)
+        answering = asyncio.create_task(_pipe(answers, client))
+        try:
+            while True:
+                frame, message = await _read_frame(reader)
+                trouble = self._trouble_for(message.get("payload") or {})
+                if trouble == "cut":
+                    answering.cancel()
+                    self._cut()
+                    server.write(frame)
+                    await asyncio.sleep(0.2)  # The server makes the move meanwhile.
+                elif trouble == "unavailable":
+                    refusal = {
+                        "type": "error",
+                        "id": message["id"],
+                        "payload": UNAVAILABLE["errors"],
+                    }
+                    client.write(
+                        Frame(Opcode.TEXT, json.dumps(refusal).encode()).serialize(mask=False)
+                    )
+                elif trouble == "restart":
+                    await asyncio.to_thread(self._restart)
+                else:
+                    server.write(frame)
+        finally:
+            answering.cancel()
+            server.close()
+
     async def _request(self, reader, client, head, body):
-        trouble = None
-        if "move" in (given := json.loads(body).get("variables", {}).get("input", {})):
-            self.plays.append(given)
-            trouble = self._troubles.get(len(self.plays))
+        trouble = self._trouble_for(json.loads(body))
         if trouble == "cut":
             await self._cut_then_deliver(head + body)
         elif trouble == "unavailable":
@@ -69,12 +105,15 @@ class Proxy:
 
     async def _cut_then_deliver(self, request):
         """The move is made, but the client gets neither the answer nor the update."""
-        for client in self._clients:
-            client.transport.abort()
+        self._cut()
         answers, server = await self._connect()
         server.write(request)
         await answers.read()
         server.close()
+
+    def _cut(self):
+        for client in self._clients:
+            client.transport.abort()
 
     def _restart(self):
         self.server.stop()
@@ -92,6 +131,16 @@ class Proxy:
 def _closing(head):
     """One request a connection, so that each passes through here."""
     return re.sub(rb"(?i)connection: .*\r\n", b"", head)[:-2] + b"Connection: close\r\n\r\n"
+
+
+async def _read_frame(reader):
+    """A client's next WebSocket frame, as it came and as the message in it."""
+    head = await reader.readexactly(2)
+    longer = await reader.readexactly({126: 2, 127: 8}.get(head[1] & 127, 0))
+    mask = await reader.readexactly(4)
+    masked = await reader.readexactly(int.from_bytes(longer) or head[1] & 127)
+    message = json.loads(apply_mask(masked, mask)) if head[0] & 15 == Opcode.TEXT else {}
+    return head + longer + mask + masked, message
 
 
 async def _pipe(reader, writer):

@@ -8,6 +8,21 @@ from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.web.visitor import NETWORK_NOISE
 
 TOKEN = "JSON.parse(localStorage['fairtable.session']).token"
+# Breaks whatever carries the first command, once that is sent.
+LOSE_THE_FIRST_REPLY = """() => {
+  window.sent = [];
+  const isFirst = (body) => body?.variables?.input && sent.push(body.variables.input) === 1;
+  const [{ send }, post] = [WebSocket.prototype, fetch];
+  WebSocket.prototype.send = function (text) {
+    send.call(this, text);
+    if (isFirst(JSON.parse(text).payload)) this.close();
+  };
+  window.fetch = async (url, options) => {
+    const reply = await post(url, options);
+    if (isFirst(JSON.parse(options?.body ?? null))) throw new TypeError("Lost");
+    return reply;
+  };
+}"""
 
 
 def moves_of(table, seat):
@@ -42,18 +57,10 @@ def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(site, visit):
     mia = visit(site).sign_in(table.host, f"match/{table.id}")
     mia.excuse(NETWORK_NOISE)
     mia.page.get_by_label("What do you wish for?").fill("A kite")
-    sent = []
-
-    def lose_the_first_reply(route):
-        if "input" not in (variables := route.request.post_data_json["variables"]):
-            return route.fallback()
-        sent.append(variables["input"])
-        reply = route.fetch()
-        return route.fulfill(response=reply) if sent[1:] else route.abort()
-
-    mia.page.route("**/graphql", lose_the_first_reply)
+    mia.page.evaluate(LOSE_THE_FIRST_REPLY)
     mia.press("Write a wish")
     mia.page.locator(".table[aria-busy=false]").wait_for()
+    sent = mia.page.evaluate("sent")
     assert sent == [sent[0], sent[0]]
     assert sent[0]["seenVersion"] == 3
     assert len(moves_of(table, 0)) == 1

@@ -37,9 +37,12 @@ export async function openMatch(id) {
   const drawing = drawingOf(match.game);
   const own = match.table ? await drawing.fields(match.table.__typename) : NO_FIELDS;
   const { edition } = await readMatch(id, `edition { name ${own.edition} }`);
+  const table = `table { summary ${own.table} }`;
+  const moves = `legalMoves { __typename notation label textUse ${own.move} }`;
   const fields = {
-    match: `${OUTLINE} table { summary ${own.table} }`,
-    moves: `legalMoves { __typename notation label textUse ${own.move} }`,
+    match: `${OUTLINE} ${table}`,
+    moves,
+    play: `voided ${table} ${moves}`,
     entry: `version hash at by seat text move { label }
       effects { __typename text rule ... on EntropyAdded { entropyDigest } ${own.effect} }`,
   };
@@ -48,8 +51,8 @@ export async function openMatch(id) {
 
 /** The client's `LiveMatch` for what `openMatch` gave. It opens after an alarm too, to be watched. */
 export function openLive({ match, fields }, signal) {
-  const selection = match.table ? `${fields.match} ${fields.moves}` : SEATING;
-  const select = { match: selection, entry: fields.entry };
+  const shown = match.table ? { once: OUTLINE, match: fields.play } : { match: SEATING };
+  const select = { ...shown, entry: fields.entry };
   return client.openMatch(match.matchId, { select, signal, despiteAlarm: true });
 }
 

@@ -70,8 +70,11 @@ export interface LiveEntry<Game extends PlainTypes = GameTypes> extends Pick<
 }
 
 export interface MatchOptions {
-  /** GraphQL selections to add to each view and each entry. Name their types as `More` and `MoreInEntry`. */
-  select?: { match?: string; entry?: string };
+  /**
+   * GraphQL selections to add to each view and each entry. Name their types as `More` and `MoreInEntry`.
+   * `once` is for fields of the view that no move changes, which are then not sent with each move.
+   */
+  select?: { match?: string; once?: string; entry?: string };
   /** Closes the match. */
   signal?: AbortSignal;
   /** Follows a match for which an alarm was raised, without checking or signing. */

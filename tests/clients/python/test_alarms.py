@@ -16,10 +16,13 @@ pytestmark = pytest.mark.anyio
 
 
 class Liar:
-    """`update` edits each update of a match. `request` edits each request's variables."""
+    """`update` edits each entry with its view. `request` edits each request's variables."""
 
     def update(self, entry, match):
         pass
+
+    def view(self, match):
+        """Edits the view with which a match is opened."""
 
     def request(self, query, variables):
         pass
@@ -34,7 +37,13 @@ def liar(monkeypatch):
 
     async def edited_ask(self, query, variables, token):
         liar.request(query, variables)
-        return await ask(self, query, variables, token)
+        data = await ask(self, query, variables, token)
+        match = data.get("match") or {}
+        for entry in match.get("entries", {}).get("nodes", ()):
+            liar.update(entry, {})
+        if "legalMoves" in match:
+            liar.view(match)
+        return data
 
     async def edited_updates(self, *arguments):
         async for data in subscribe(self, *arguments):
@@ -97,10 +106,13 @@ async def test_a_lie_about_the_past_stops_all_signing_for_good(guests, liar, lie
     match = await started(ada)
     await match.close()
     signed = [key for key in await store.keys("") if "/signed/" in key]
-    liar.update = lambda entry, match: entry["version"] == 2 and tell(entry, match)
+    if lie == "a false seed":
+        liar.view = lambda match: tell(None, match)
+    else:
+        liar.update = lambda entry, match: entry["version"] == 2 and tell(entry, match)
     assert await alarm_of(first_turn(await ada.open_match(match.id))) == reason
 
-    del liar.update
+    vars(liar).clear()
     again = await ada.open_match(match.id)
     assert await alarm_of(again.play("spin")) == reason
     assert "ProofAccepted" not in (await again.resign())["publicEffects"]
@@ -123,7 +135,8 @@ async def test_a_new_device_is_not_led_to_a_later_share(guests, api, liar, versi
 
 async def test_she_gives_no_share_for_a_move_that_the_log_does_not_ask_for(guests, liar):
     (ada,) = await guests(1)
-    liar.update = lambda entry, match: match.update(legalMoves=[{"notation": "spin"}])
+    liar.view = lambda match: match.update(legalMoves=[{"notation": "spin"}])
+    liar.update = lambda entry, match: liar.view(match)
     match = await ada.create_match(**GAME)
     assert await alarm_of(match.play("spin")) == "NOT_ASKED"
 

@@ -2,10 +2,12 @@
 
 import { FairtableError, hasCode } from "../errors.js";
 import { fetchJson } from "./http.js";
-import { listen } from "./socket.js";
+import { Socket } from "./socket.js";
 import { Running, pause, retryDelay } from "./waiting.js";
 
 const TRIES_AFTER_A_FAULT = 2;
+/** A frame that is too large for the server would end every stream on its socket. */
+const LONGEST_ON_A_SOCKET = 8000;
 
 const isPassing = (error, failures) =>
   hasCode(error, "UNAVAILABLE", "RATE_LIMITED") ||
@@ -19,6 +21,8 @@ export class Connection {
   running = new Running();
   #url;
   #options;
+  /** The socket of each token. There are two only while streams outlast a token's renewal. */
+  #sockets = new Map();
   #troubled = new Set();
   #clockError = 0;
 
@@ -36,17 +40,24 @@ export class Connection {
   /** `credentials` has `token()`, and `mend(token, error)`, which says whether to try again. */
   async request(credentials, query, variables = {}, { signal } = {}) {
     const body = JSON.stringify({ query, variables });
-    return (await this.#persist("/graphql", credentials, body, signal)).data;
+    const isCommand = Boolean(variables?.input?.commandId) && body.length < LONGEST_ON_A_SOCKET;
+    const send = async (token, signal) => {
+      const socket = isCommand && this.#sockets.get(token);
+      // The command's id makes it safe to repeat over HTTP if the socket gives no answer.
+      const answer = socket?.isOpen && (await socket.ask(JSON.parse(body), signal));
+      return answer || this.#fetch("/graphql", { token, body, signal });
+    };
+    return (await this.#persist(credentials, send, signal)).data;
   }
 
   async publicKeys() {
-    return (await this.#persist("/.well-known/jwks.json", fixedToken(null))).keys;
+    const send = (_, signal) => this.#fetch("/.well-known/jwks.json", { signal });
+    return (await this.#persist(fixedToken(null), send)).keys;
   }
 
   /** `variables` may be a function, which is asked again at each reconnection. */
   async *subscribe(credentials, query, variables = {}, { signal: outer } = {}) {
     const { signal, end } = this.running.begin(outer);
-    const { heartbeatSeconds } = this.#options;
     const onOpen = () => this.#report(signal, false);
     try {
       for (let failures = 0; !signal.aborted; failures++) {
@@ -55,12 +66,8 @@ export class Connection {
           const given = typeof variables === "function" ? await variables() : variables;
           token = await credentials.token();
           if (signal.aborted) return;
-          const options = { token, signal, heartbeatSeconds, onOpen };
-          for await (const data of listen(
-            `${this.#url}/graphql`,
-            { query, variables: given },
-            options,
-          )) {
+          const payload = { query, variables: given };
+          for await (const data of this.#socketOf(token).listen(payload, { signal, onOpen })) {
             failures = 0;
             yield data;
           }
@@ -78,7 +85,29 @@ export class Connection {
     }
   }
 
-  async #persist(path, credentials, body, outer) {
+  #socketOf(token) {
+    if (!this.#sockets.has(token)) {
+      const { signal, end } = this.running.begin();
+      const onClose = () => {
+        this.#sockets.delete(token);
+        end();
+      };
+      const socket = new Socket(`${this.#url}/graphql`, { ...this.#options, token, onClose });
+      signal.addEventListener("abort", socket.close);
+      this.#sockets.set(token, socket);
+    }
+    return this.#sockets.get(token);
+  }
+
+  async #fetch(path, request) {
+    request.signal.throwIfAborted();
+    const { json, date } = await fetchJson(this.#url + path, request);
+    // The header is only good to a second or two.
+    this.#clockError = Math.abs(Date.now() - date) > 3000 ? Date.now() - date : 0;
+    return json;
+  }
+
+  async #persist(credentials, send, outer) {
     const { signal, end } = this.running.begin(outer);
     const deadline = Date.now() + this.#options.retrySeconds * 1000;
     let mendings = 0;
@@ -86,10 +115,7 @@ export class Connection {
       for (let failures = 0; !signal.aborted; failures++) {
         const token = await credentials.token();
         try {
-          const { json, date } = await fetchJson(this.#url + path, { token, body, signal });
-          // The header is only good to a second or two.
-          this.#clockError = Math.abs(Date.now() - date) > 3000 ? Date.now() - date : 0;
-          return json;
+          return await send(token, signal);
         } catch (error) {
           if (signal.aborted) break;
           if (isPassing(error, failures)) {

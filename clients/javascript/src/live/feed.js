@@ -2,7 +2,7 @@
 
 import { Bell, Queue, pause } from "../connection/waiting.js";
 import { Alarm, FairtableError, hasCode } from "../errors.js";
-import { documentsFor, effectsOf } from "./documents.js";
+import { documentsFor, effectsOf, viewAfter } from "./documents.js";
 
 const FIRST_PAGE = 100;
 /** A page is priced by its size, and after the opening little is ever missed. */
@@ -18,6 +18,8 @@ export class Feed {
   /** While a task runs here, no entry arrives. */
   queue = new Queue();
   failure = null;
+  /** The version at which each legal move was offered. */
+  offeredAt = new WeakMap();
   #parts;
   #documents;
   #life;
@@ -111,6 +113,7 @@ export class Feed {
 
   async #follow() {
     const { matchId: id, client, witness } = this.#parts;
+    const { signal } = this;
     let isResuming = false;
     const variables = async () => {
       if (isResuming) await this.catchUp();
@@ -118,24 +121,29 @@ export class Feed {
       return { id, version: witness.version, hash: witness.latestSight.seenHash };
     };
     while (!this.isStopped) {
+      const isOpening = this.view.status === "WAITING";
+      const document = isOpening ? this.#documents.followOpening : this.#documents.follow;
       await this.#suspecting(async () => {
-        const updates = client.subscribe(this.#documents.follow, variables, {
-          signal: this.signal,
-        });
-        for await (const { matchUpdates: update } of updates) {
-          await this.#guarded(async () => {
-            const { version } = update.entry;
-            if (version > witness.version) await this.#take(update.entry);
-            else await witness.takeReceipt(update.entry);
-            if (version < witness.version || version === this.view.version) return;
-            await this.#show(update.match);
-            if (this.isOver) this.stop();
-          });
+        for await (const { matchUpdates } of client.subscribe(document, variables, { signal })) {
+          await this.#guarded(() => this.#takeUpdate(matchUpdates));
+          if (isOpening && this.view.status !== "WAITING") {
+            isResuming = false;
+            return;
+          }
         }
+        // The stream of a running match completes only if something between us ended it.
+        await pause(PATIENCE_WITH_THE_SOCKET_MS, signal);
       });
-      // The stream of a running match completes only if something between us ended it.
-      await pause(PATIENCE_WITH_THE_SOCKET_MS, this.signal);
     }
+  }
+
+  async #takeUpdate({ entry, match }) {
+    const { witness } = this.#parts;
+    if (entry.version > witness.version) await this.#take(entry);
+    else await witness.takeReceipt(entry);
+    if (entry.version < witness.version || entry.version === this.view.version) return;
+    await this.#show(viewAfter(this.view, match));
+    if (this.isOver) this.stop();
   }
 
   async #take(entry) {
@@ -146,6 +154,7 @@ export class Feed {
   async #show(view) {
     const { playerId, witness } = this.#parts;
     await witness.takeView(view, witness.outline.seatOf(playerId));
+    for (const move of view.legalMoves) this.offeredAt.set(move, view.version);
     this.view = this.updates.at(-1).match = view;
     this.bell.ring();
   }

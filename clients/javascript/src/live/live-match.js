@@ -101,7 +101,11 @@ export class LiveMatch {
 
   async play(chosen, { text = null } = {}) {
     const move = typeof chosen === "string" ? chosen : chosen.notation;
-    const { version: seenVersion, legalMoves } = this.view;
+    const { version, legalMoves } = this.view;
+    // A move that was offered for an earlier decision is sent as such, and the server refuses it.
+    const offeredAt = this.#feed.offeredAt.get(chosen) ?? version;
+    const isStale = this.#witness.outline.waitOf(this.#signer.seat)?.since > offeredAt;
+    const seenVersion = isStale ? offeredAt : version;
     const offered = legalMoves.find(({ notation }) => notation === move);
     const isLegal = Boolean(offered) && offered.textUse !== (text === null ? "REQUIRED" : "NONE");
     const proof = await this.#feed.queue.run(() => {

@@ -3,20 +3,26 @@
 import asyncio
 import json
 from collections.abc import AsyncGenerator
-from contextlib import suppress
+from contextlib import aclosing, suppress
 
 import httpx
 from fairtable_proofs.values import MALFORMED, Json
 from websockets import ConnectionClosed, InvalidStatus, Subprotocol, WebSocketException
-from websockets.asyncio.client import connect
+from websockets.asyncio.client import ClientConnection, connect
 
 from fairtable_client.errors import ApiError
+from fairtable_client.network import proxy_for, trusted_certificates
+from fairtable_client.socket import Socket
 
 _TIMEOUT_SECONDS = 30
 _HEARTBEAT_SECONDS = 10
+_PATIENCE_WITH_THE_SOCKET_SECONDS = 3
 _LARGEST_MESSAGE = 32 * 2**20
+# A frame that is too large for the server would end every stream on its socket.
+_LONGEST_ON_A_SOCKET = 8000
 # These close codes mean that the client broke the protocol, so a new connection would fail too.
 _LASTING_CLOSE_CODES = {1009: "TOO_LARGE", 4400: "BAD_INPUT", 4406: "BAD_INPUT"}
+_BREAKS = (WebSocketException, OSError, EOFError)
 
 
 class Transport:
@@ -24,9 +30,19 @@ class Transport:
         if not url.startswith(("http://", "https://")):
             raise ValueError(f"Give the server's address with http:// or https://, not {url!r}.")
         self._url = url.rstrip("/").removesuffix("/graphql")
-        self._http = httpx.AsyncClient(timeout=_TIMEOUT_SECONDS)
+        self._proxy = proxy_for(url)
+        self._trust = trusted_certificates()
+        self._http = httpx.AsyncClient(
+            timeout=_TIMEOUT_SECONDS, verify=self._trust, proxy=self._proxy, trust_env=False
+        )
+        self._sockets: dict[str | None, Socket] = {}
+        """The socket of each token. There are two only while streams outlast a token's renewal."""
 
     async def close(self) -> None:
+        for socket in self._sockets.values():
+            socket.close()
+        readers = [socket.reader for socket in self._sockets.values()]
+        await asyncio.gather(*readers, return_exceptions=True)
         await self._http.aclose()
 
     async def keys(self) -> list[Json]:
@@ -34,42 +50,52 @@ class Transport:
         return list(document["keys"])
 
     async def ask(self, query: str, variables: Json, token: str | None) -> Json:
-        body = {"query": query, "variables": variables}
-        return _data_of(await self._fetch("POST", "/graphql", "data", body, token))
+        """Sends a command over the socket if one is open, and anything else over HTTP."""
+        body, socket = {"query": query, "variables": variables}, self._sockets.get(token)
+        answer = None
+        if socket and socket.is_open and _is_small_command(body):
+            # The command's id makes it safe to repeat over HTTP if the socket gives no answer.
+            with suppress(*_BREAKS):
+                async with (
+                    asyncio.timeout(_PATIENCE_WITH_THE_SOCKET_SECONDS),
+                    aclosing(socket.run(body, is_stream=False)) as results,
+                ):
+                    await anext(results)
+                    answer = await anext(results, None)
+        return _data_of(answer or await self._fetch("POST", "/graphql", "data", body, token))
 
     async def subscribe(
         self, query: str, variables: Json, token: str | None
     ) -> AsyncGenerator[Json | None]:
         """Gives None once it is connected, and then each message's data."""
+        self._sockets = {key: one for key, one in self._sockets.items() if not one.reader.done()}
+        if token not in self._sockets or self._sockets[token].is_closed:
+            self._sockets[token] = Socket(self._connect, _as(token))
         payload = {"query": query, "variables": variables}
         try:
-            async with connect(
-                f"ws{self._url.removeprefix('http')}/graphql",
-                subprotocols=[Subprotocol("graphql-transport-ws")],
-                ping_interval=_HEARTBEAT_SECONDS,
-                ping_timeout=2 * _HEARTBEAT_SECONDS,
-                close_timeout=1,
-                max_size=_LARGEST_MESSAGE,
-            ) as socket:
-                await socket.send(json.dumps({"type": "connection_init", "payload": _as(token)}))
-                await asyncio.wait_for(socket.recv(), _TIMEOUT_SECONDS)
-                await socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": payload}))
-                yield None
-                while (message := json.loads(await socket.recv()))["type"] != "complete":
-                    if message["type"] == "next":
-                        yield _data_of(message["payload"])
-                    elif message["type"] == "error":
-                        raise _refusal(message["payload"][0])
-                    elif message["type"] == "ping":
-                        await socket.send(json.dumps({"type": "pong"}))
+            async with aclosing(self._sockets[token].run(payload, is_stream=True)) as results:
+                async for result in results:
+                    yield result and _data_of(result)
         except ConnectionClosed as error:
             if error.rcvd and (code := _LASTING_CLOSE_CODES.get(error.rcvd.code)):
                 raise ApiError(error.rcvd.reason or str(error), code) from error
             raise self._unreachable(error) from error
         except InvalidStatus as error:
             raise self._bad_answer(error.response.status_code, {}) from error
-        except (WebSocketException, OSError, EOFError) as error:
+        except _BREAKS as error:
             raise self._unreachable(error) from error
+
+    async def _connect(self) -> ClientConnection:
+        return await connect(
+            f"ws{self._url.removeprefix('http')}/graphql",
+            subprotocols=[Subprotocol("graphql-transport-ws")],
+            proxy=self._proxy,
+            ssl=self._trust if self._url.startswith("https") else None,
+            ping_interval=_HEARTBEAT_SECONDS,
+            ping_timeout=2 * _HEARTBEAT_SECONDS,
+            close_timeout=1,
+            max_size=_LARGEST_MESSAGE,
+        )
 
     async def _fetch(
         self,
@@ -108,6 +134,12 @@ class Transport:
 
     def _unreachable(self, cause: Exception) -> ApiError:
         return ApiError(f"{self._url} can't be reached: {cause!r}", "UNAVAILABLE")
+
+
+def _is_small_command(body: Json) -> bool:
+    given = body["variables"].get("input")
+    has_id = isinstance(given, dict) and bool(given.get("commandId"))
+    return has_id and len(json.dumps(body)) < _LONGEST_ON_A_SOCKET
 
 
 def _as(token: str | None) -> dict[str, str]:

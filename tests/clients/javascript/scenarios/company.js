@@ -6,6 +6,8 @@ import { after } from "node:test";
 
 import { Client, MemoryStore } from "fairtable-client";
 
+import { Socket } from "../node_modules/fairtable-client/src/connection/socket.js";
+
 export const { SERVER_URL, SERVICE_TOKEN } = process.env;
 
 const opened = [];
@@ -46,9 +48,15 @@ export async function collect(stream, count = Infinity) {
   return items;
 }
 
-/** While `work` runs, `intercept(body, send)` answers each GraphQL request. */
+/** While `work` runs, `intercept(body, send)` answers each query and command. */
 export async function intercepting(intercept, work) {
   const { fetch } = globalThis;
+  const { ask } = Socket.prototype;
+  Socket.prototype.ask = async function (body, signal) {
+    const send = () => ask.call(this, body, signal);
+    const answering = Promise.resolve(intercept(body, send));
+    return answering.catch((error) => (error instanceof TypeError ? null : Promise.reject(error)));
+  };
   globalThis.fetch = async (url, options) => {
     if (!options.body) return fetch(url, options);
     const send = async () => (await fetch(url, options)).json();
@@ -58,6 +66,7 @@ export async function intercepting(intercept, work) {
     return await work();
   } finally {
     globalThis.fetch = fetch;
+    Socket.prototype.ask = ask;
   }
 }
 

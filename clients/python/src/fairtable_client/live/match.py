@@ -3,25 +3,18 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any
 
 from fairtable_proofs.values import Json
 
 from fairtable_client.api import Api
 from fairtable_client.errors import Alarm, ApiError, FairtableError, SecretError
 from fairtable_client.keyring import Keyring
-from fairtable_client.live.following import Following
+from fairtable_client.live.following import Following, LegalMove
 from fairtable_client.live.seat import Seat
 from fairtable_client.live.selection import Select, entry_fields
 from fairtable_client.live.signing import Signing
 from fairtable_client.live.witness import Witness
 from fairtable_client.verifying import Verification
-
-
-class LegalMove(dict[str, Any]):
-    """A move that remembers when it was offered, so that it can't answer a later decision."""
-
-    seen_version: int
 
 
 class LiveMatch:
@@ -45,7 +38,7 @@ class LiveMatch:
         self._verify = verify
         signing = Signing(player_id, witness, keyring)
         self._following = Following(view, witness, signing)
-        self._seat = Seat(api, witness, signing, self._following, entry_fields(select))
+        self._seat = Seat(api, witness, signing, self._following)
         self._refusals = 0
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -56,10 +49,7 @@ class LiveMatch:
 
     @property
     def legal_moves(self) -> list[Json]:
-        moves = [LegalMove(move) for move in self.view["legalMoves"]]
-        for move in moves:
-            move.seen_version = self.view["version"]
-        return list(moves)
+        return list(self.view["legalMoves"])
 
     @property
     def is_over(self) -> bool:
@@ -124,7 +114,9 @@ class LiveMatch:
 
     async def leave(self) -> Json:
         """Gives up the player's seat before the start, and stops following."""
-        entry = await self._alarming(self._seat.send("leaveMatch", {}))
+        entry = await self._alarming(
+            self._seat.send("leaveMatch", {}, fields=entry_fields(self._select))
+        )
         await self.close()
         return entry
 
@@ -134,7 +126,7 @@ class LiveMatch:
         The resignation is signed, unless an alarm was raised or this device lacks the player's
         secret.
         """
-        return await self._alarming(self._seat.resign())
+        return await self._alarming(self._seat.resign(entry_fields(self._select)))
 
     async def verify(self) -> Verification:
         """Checks the record against the receipts that this device kept."""

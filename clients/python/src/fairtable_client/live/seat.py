@@ -9,6 +9,7 @@ from fairtable_proofs.values import Json
 from fairtable_client.api import Api
 from fairtable_client.errors import ApiError, SecretError
 from fairtable_client.live.following import Following
+from fairtable_client.live.selection import RECEIPT
 from fairtable_client.live.signing import Signing
 from fairtable_client.live.witness import Witness
 
@@ -17,29 +18,28 @@ _OVERTAKEN = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_STATUS")
 
 
 class Seat:
-    def __init__(
-        self, api: Api, witness: Witness, signing: Signing, following: Following, entry_fields: str
-    ) -> None:
+    def __init__(self, api: Api, witness: Witness, signing: Signing, following: Following) -> None:
         self._api = api
         self._witness = witness
         self._signing = signing
         self._following = following
-        self._entry_fields = entry_fields
         self._playing = asyncio.Lock()
 
-    async def send(self, name: str, given: Json, proof: Json | None = None) -> Json:
-        """Sends a command, and gives its entry. The view may not include it yet."""
+    async def send(
+        self, name: str, given: Json, proof: Json | None = None, fields: str = RECEIPT
+    ) -> Json:
+        """Sends a command, and gives those fields of its entry. The view may not include it yet."""
         given = {"matchId": self._witness.match_id, **given}
-        answer = await self._api.command(
-            name, given, f"entry {{ {self._entry_fields} }}", proof=proof
-        )
+        answer = await self._api.command(name, given, f"entry {{ {fields} }}", proof=proof)
         if self._witness.alarm is None:
             await self._witness.see_entry(answer["entry"], given.get("entropy"))
         return dict(answer["entry"])
 
     async def shown(self, entry: Json) -> Json:
-        await self._following.wait(lambda: len(self._following.entries) >= entry["version"])
-        return entry
+        """Waits until the view includes an entry, and gives it with all its fields."""
+        entries, version = self._following.entries, int(entry["version"])
+        has_come = await self._following.wait(lambda: len(entries) >= version)
+        return entries[version - 1] if has_come else entry
 
     async def play(self, move: str, text: str | None, seen_version: int) -> Json:
         async with self._playing:
@@ -51,13 +51,13 @@ class Seat:
                 raise ApiError(message, "STALE_VERSION")
             return await self._play(move, text, earlier["seenVersion"] if earlier else seen_version)
 
-    async def resign(self) -> Json:
+    async def resign(self, fields: str) -> Json:
         proof = None
         async with self._following.lock:
             if self._signing.signs and not self._following.has_ended:
                 with suppress(SecretError):
                     proof = await self._signing.resignation()
-        entry = await self.send("resign", {}, proof)
+        entry = await self.send("resign", {}, proof, fields)
         return entry if self._following.has_ended else await self.shown(entry)
 
     async def finish_last_move(self) -> None:
@@ -121,7 +121,7 @@ class Seat:
         if proof and (entry["move"] or {}).get("notation") != move:
             message = f"Entry {entry['version']} has another move than the one that she signed."
             await self._witness.raise_alarm("SEAT_CHANGED", entry["version"], message)
-        await self.shown(entry)
+        entry = await self.shown(entry)
         if proof:
             await self._signing.note_answer()
         return entry
