@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from domain.report.charts import luck_chart
 from domain.report.luck import UNUSUAL, Tally, Unevenness, unevenness
 from domain.report.markup import Content, h, section
-from domain.report.wording import counted, times
+from domain.report.wording import counted
 
 _FEW_TRIES = 60
 
@@ -32,7 +32,9 @@ class LuckSection:
     def section(self) -> Content:
         title = "Was the luck fair?"
         if self._found is None:
-            return section(title, h("p", "No die was rolled and no spinner was spun."))
+            return section(
+                title, h("p", "No die or spinner was used, so there are no rolls to count.")
+            )
         return section(
             title,
             h("p", self.summary()),
@@ -85,9 +87,8 @@ def _most_uneven(found: Unevenness) -> str:
         what = f"averaged {average} in {tries}, where {fair} is usual"
     else:
         count, due = tally.counts[found.face], tally.shares[found.face] * tally.tries
-        shown = f"showed “{found.face}” {times(count)}" if count else f"never showed “{found.face}”"
         usual = f"about {due:,.0f}" if due >= 1 else "0 or 1"
-        what = f"{shown} in {tries}, where {usual} would be usual"
+        what = f"landed on “{found.face}” in {count:,} of {tries}, where {usual} would be usual"
     return (
         f"What stands out most is that for {tally.who}, {tally.source} {what}. We compared "
         f"{found.comparisons} things, and among so many, something always stands out. The figure "

@@ -40,7 +40,8 @@ def bullets(items: Iterable[Content]) -> Element:
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[Content]]) -> Element:
-    head = h("thead", h("tr", (h("th", heading) for heading in headings)))
+    cells = [h("th", heading) for heading in headings]
+    head = h("thead", h("tr", cells)) if cells else None
     return h("table", head, h("tbody", (h("tr", (h("td", cell) for cell in row)) for row in rows)))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from domain.audit import Flaw
 from domain.match import effects as fx
+from domain.record import Verdict
 from domain.report.charts import score_chart
 from domain.report.luck import Tallies
 from domain.report.luck_section import LuckSection
@@ -116,7 +117,8 @@ def _clock(story: Story, seats: Sequence[str]) -> Iterator[Content]:
 
 
 def _disputes(story: Story) -> Iterator[str]:
-    yield from dict.fromkeys(VERDICTS[ruling.verdict] for ruling in story.rulings)
+    verdicts = dict.fromkeys(ruling.verdict for ruling in story.rulings)
+    yield from (VERDICTS[verdict] for verdict in verdicts if verdict is not Verdict.VOIDED)
     if any(dispute.ruling is None for dispute in story.check.disputes):
         yield "A dispute is waiting for a referee."
 

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import groupby
 from typing import NamedTuple
 
+from domain.game.vocabulary import Effect
 from domain.match import effects as fx
 from domain.match.commands import Actor
 from domain.record.annexes import Ruling, Verdict
 from domain.report.markup import Content, h, section, table
 from domain.report.story import Beat, Story
 from domain.report.wording import day, period, time_of_day
+
+_LONGEST_HEADING = 60
 
 VERDICTS = {
     Verdict.DISMISSED: "A referee dismissed the dispute.",
@@ -35,7 +39,10 @@ class Timeline(NamedTuple):
         moments = sorted(
             (*self._of_play(), *self._beside_play()), key=lambda one: one.at.timestamp()
         )
-        note = "Times are in UTC, which may differ from your own clock."
+        note = (
+            "Times are in UTC, which may differ from your own clock. "
+            "An entry is a numbered step in the match's record."
+        )
         if seconds := self.story.clock_seconds:
             note = f"Players had {period(seconds)} for each move. {note}"
         return section("What happened when", h("p.note", note), _table(moments))
@@ -55,7 +62,9 @@ class Timeline(NamedTuple):
         who = self._name(beat.seat)
         if beat.by is Actor.CLOCK or (beat.by is Actor.BOT and not self._is_bot(beat.seat)):
             who = f"The computer, for {who}"
-        return h("b", f"{who}: {self.with_names(beat.move)}"), h("small", sentences)
+        if len(beat.move) <= _LONGEST_HEADING:
+            who += f": {self.with_names(beat.move)}"
+        return h("b", who), h("small", sentences)
 
     def _is_bot(self, seat: int) -> bool:
         return 0 <= seat < len(self.story.seats) and self.story.seats[seat].is_bot
@@ -63,12 +72,29 @@ class Timeline(NamedTuple):
     def _of_play(self) -> Iterator[_Moment]:
         for beat in self.story.beats:
             for effect, sentence in beat.notable:
-                if isinstance(effect, fx.ClockRanOut):
-                    who = self._name(effect.seat)
-                    told = f"Time ran out for {who}, so the computer played “{beat.move}”."
-                    yield _Moment(beat.at, beat.version, self.with_names(told))
-                else:
-                    yield _Moment(beat.at, beat.version, self.with_names(sentence))
+                told = self._plainly(effect, beat) or self.with_names(sentence)
+                yield _Moment(beat.at, beat.version, told)
+
+    def _plainly(self, effect: Effect, beat: Beat) -> str | None:
+        match effect:
+            case fx.ClockRanOut(seat) if beat.move:
+                move = self.with_names(beat.move)
+                return f"Time ran out for {self._name(seat)}. The computer played: {move}."
+            case fx.ClocksExtended(seconds):
+                return f"The server had been down, so {period(seconds)} went back on the clock."
+            case fx.PlayerWentAway(seat):
+                return (
+                    f"After three timeouts in a row, the computer took over for {self._name(seat)}."
+                )
+            case fx.PlayerReturned(seat):
+                return f"{self._name(seat)} came back."
+            case fx.PlayerResigned(seat):
+                return f"{self._name(seat)} gave up."
+            case fx.MatchStarted():
+                return "The match began."
+            case fx.MatchFinished():
+                return "The match ended."
+        return None
 
     def _beside_play(self) -> Iterator[_Moment]:
         check = self.story.check
@@ -94,9 +120,13 @@ class Timeline(NamedTuple):
 
 
 def _table(moments: Iterable[_Moment]) -> Content:
-    rows, today = [], None
-    for at, version, what in moments:
-        date = h("small", day(at)) if day(at) != today else None
-        rows.append(((h("time", time_of_day(at)), date), str(version or ""), what))
-        today = day(at)
-    return table(("Time", "Entry", "What happened"), rows)
+    """A table for each day."""
+    return [
+        (h("h3", date), table((), ((_when(one), one.what) for one in of_that_day)))
+        for date, of_that_day in groupby(moments, lambda moment: day(moment.at))
+    ]
+
+
+def _when(moment: _Moment) -> Content:
+    entry = h("small", f"entry\N{NO-BREAK SPACE}{moment.version}") if moment.version else None
+    return h("time", time_of_day(moment.at)), entry
