@@ -12,10 +12,10 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command 'make lock'
 
-.PHONY: help run demo test test-quick lint format lock bench chaos image-check contracts graphiql client install
+.PHONY: help run demo test test-quick lint format lock bench chaos image-check cluster-check contracts graphiql client install
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
 	@echo 'Pass options with ARGS, as in: make run ARGS="--port 9000"'
 
 run: .venv/.run ## Serve on this machine, with no stores to set up
@@ -50,6 +50,9 @@ chaos: .venv/.dev ## Break the service and its stores while clients play
 
 image-check: .venv/.dev ## Build the image with buildah, and play a match in it
 	$(BIN)/python -m tests.deploy.image_check
+
+cluster-check: .venv/.dev ## Run the chart on a real Kubernetes node, as root
+	$(BIN)/python -m tests.deploy.cluster_check $(ARGS)
 
 contracts: .venv/.dev ## Regenerate the published contracts in openapi/
 	$(BIN)/python -m service.api.contracts $(ARGS)

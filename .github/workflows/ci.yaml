@@ -83,17 +83,17 @@ jobs:
       - name: Install, and play a match
         run: |
           helm install fairtable "$CHART" --wait --timeout 8m
-          helm test fairtable --logs
+          helm test fairtable
       - name: Upgrade and roll back, and play again
         run: |
           helm upgrade fairtable "$CHART" --set settings.logLevel=debug --wait
           helm rollback fairtable --wait
-          helm test fairtable --logs
+          helm test fairtable
       - name: Reinstall on the kept database, and play again
         run: |
           helm uninstall fairtable --wait
           helm install fairtable "$CHART" --wait --timeout 8m
-          helm test fairtable --logs
+          helm test fairtable
       - if: failure()
         run: |
           kubectl describe pods

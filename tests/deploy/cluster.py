@@ -73,6 +73,13 @@ class Cluster(Server):
         )
         return name
 
+    def service_account(self, folder, namespace, token):
+        """Fills the folder as the kubelet would for a pod, and gives that pod's variables."""
+        files = {"ca.crt": self._certificate.read_text(), "namespace": namespace, "token": token}
+        for name, text in files.items():
+            (folder / name).write_text(text)
+        return {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(self.port)}
+
     def _create(self):
         flags = {
             "etcd-servers": self._etcd.url,
@@ -129,3 +136,28 @@ def new_account_key():
         serialization.PrivateFormat.TraditionalOpenSSL,
         serialization.NoEncryption(),
     )
+
+
+def stand_in_definition(group, kind):
+    """Admits any spec. The kind job in GitHub Actions checks against the real definitions."""
+    plural = f"{kind.lower()}s"
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    approval = {"api-approved.kubernetes.io": "unapproved, a stand-in for tests"}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{group}", "annotations": approval},
+        "spec": {
+            "group": group,
+            "scope": "Namespaced",
+            "names": {"kind": kind, "plural": plural},
+            "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
+        },
+    }
+
+
+STAND_IN_DEFINITIONS = (
+    stand_in_definition("gateway.networking.k8s.io", "HTTPRoute"),
+    stand_in_definition("monitoring.coreos.com", "ServiceMonitor"),
+    stand_in_definition("monitoring.coreos.com", "PrometheusRule"),
+)

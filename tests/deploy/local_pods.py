@@ -6,6 +6,7 @@ Commands, variables and mounted files are the chart's own. Only addresses and pa
 import base64
 import os
 import re
+import secrets
 import sys
 import time
 from contextlib import suppress
@@ -31,11 +32,15 @@ class LocalPods:
         self._addresses = {}
 
     def add_secret(self, name, key, text):
-        data = {key: base64.b64encode(text.encode()).decode()}
-        self.manifests[f"Secret/{name}"] = {"data": data}
+        secret = self.manifests.setdefault(f"Secret/{name}", {"data": {}})
+        secret["data"][key] = base64.b64encode(text.encode()).decode()
 
     def start_trial_stores(self, postgres):
         """Redis runs as rendered. For Postgres we do what its image would with the variables."""
+        key = run("fairtable", "keygen", env=IMAGE_ENVIRONMENT)
+        self.add_secret("fairtable-trial", "signing-key.pem", key)
+        for store in ("postgres", "redis"):
+            self.add_secret("fairtable-trial", f"{store}-password", secrets.token_hex())
         redis = self._containers("Deployment/fairtable-redis")[0]
         redis.command[0] = program("redis-server", "redis-server")
         self._cleanup.callback(redis.start().remove)

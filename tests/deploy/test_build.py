@@ -3,8 +3,11 @@
 import shutil
 import sys
 import tomllib
+from importlib.metadata import version
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 from tests.deploy.chart import ROOT, run
 from tests.stores import program
@@ -31,3 +34,21 @@ def test_lint_fails_when_pyproject_asks_for_more_than_is_locked(tmp_path, requir
     (tmp_path / "pyproject.toml").write_text(changed)
     with pytest.raises(RuntimeError, match=r"run\.txt doesn't satisfy"):
         run(sys.executable, tmp_path / "requirements" / "check.py")
+
+
+def applying(lines, name, **machine):
+    wanted = (Requirement(line) for line in lines if not line.startswith("#"))
+    return [r for r in wanted if r.name == name and (not r.marker or r.marker.evaluate(machine))]
+
+
+def test_an_intel_mac_gets_a_cryptography_that_has_a_wheel_for_it():
+    lock = (ROOT / "requirements" / "run.txt").read_text().splitlines()
+    (pin,) = applying(lock, "cryptography", sys_platform="darwin", platform_machine="x86_64")
+    assert Version(str(pin.specifier).removeprefix("==")).major < 49
+
+
+@pytest.mark.parametrize("name", ["psycopg", "uvicorn", "websockets"])
+def test_a_package_whose_insides_we_use_is_held_to_the_tested_minor_version(name):
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    (requirement,), tested = applying(declared, name), Version(version(name))
+    assert f"{tested.major}.{tested.minor + 1}" not in requirement.specifier

@@ -3,47 +3,26 @@
 import base64
 import json
 import re
-import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import UTC, datetime
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-from tests.deploy.chart import CHART, EVERYTHING, PRODUCTION, ROOT, TRIAL, pod_of, template
-from tests.deploy.cluster import Cluster, Etcd
+from tests.deploy.chart import CHART, EVERYTHING, PRODUCTION, ROOT, TRIAL, pod_of, run, template
+from tests.deploy.cluster import STAND_IN_DEFINITIONS, Cluster, Etcd
+from tests.deploy.local_pods import IMAGE_ENVIRONMENT
 
+REDIS_IMAGE = "redis:8-alpine"
 AWKWARD_RELEASE = "1.a" + "b" * 50  # As long as Helm allows.
-
-
-def stand_in_definition(group, kind):
-    """Admits any spec. The kind job in GitHub Actions checks against the real definitions."""
-    plural = f"{kind.lower()}s"
-    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-    approval = {"api-approved.kubernetes.io": "unapproved, a stand-in for tests"}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{plural}.{group}", "annotations": approval},
-        "spec": {
-            "group": group,
-            "scope": "Namespaced",
-            "names": {"kind": kind, "plural": plural},
-            "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
-        },
-    }
 
 
 @pytest.fixture(scope="module")
 def cluster():
     with Etcd() as etcd, Cluster(etcd) as cluster:
         cluster.new_restricted_namespace("games")
-        cluster.create(
-            stand_in_definition("gateway.networking.k8s.io", "HTTPRoute"),
-            stand_in_definition("monitoring.coreos.com", "ServiceMonitor"),
-            stand_in_definition("monitoring.coreos.com", "PrometheusRule"),
-        )
+        cluster.create(*STAND_IN_DEFINITIONS)
         cluster.kubectl("wait", "--for=condition=Established", "crd", "--all")
         yield cluster
 
@@ -92,54 +71,95 @@ def test_the_same_check_refuses_a_spoiled_chart(cluster, right, wrong, complaint
         dry_run(cluster, template().replace(right, wrong))
 
 
-def test_a_trials_secrets_outlive_an_upgrade_a_rollback_and_an_uninstall(cluster):
-    namespace = cluster.new_restricted_namespace("trial")
+class Release:
+    """Runs Helm, and in the kubelet's place each Job that calls Kubernetes, as its own account."""
+
+    def __init__(self, cluster, namespace, folder):
+        self._cluster, self._folder = cluster, folder
+        self._namespace = cluster.new_restricted_namespace(namespace)
+        self.images_while_migrating = None
+
+    def get(self, what):
+        return self._cluster.get(self._namespace, what)
+
+    def kubectl(self, *arguments):
+        return self._cluster.kubectl(*arguments, f"--namespace={self._namespace}")
+
+    def helm(self, *arguments):
+        options = [f"--namespace={self._namespace}", "--timeout=100s"]
+        with ThreadPoolExecutor() as background:
+            helm = background.submit(self._cluster.helm, *arguments, *options)
+            while not wait([helm], timeout=0.3).done:
+                for job in self.get("jobs")["items"]:
+                    if not job["status"]:
+                        self._run(pod_of(job)["spec"])
+                        complete_job(self._cluster, self._namespace, job["metadata"]["name"])
+            helm.result()
+
+    def images(self):
+        ours = self.get("deployments")["items"]
+        return {pod_of(each)["spec"]["containers"][0]["image"] for each in ours} - {REDIS_IMAGE}
+
+    def replicas(self):
+        return self.get("deployment/fairtable-api")["spec"]["replicas"]
+
+    def _run(self, pod):
+        (container,) = pod["containers"]
+        if container["name"] == "migrate":
+            self.images_while_migrating = self.images()
+            return
+        token = self.kubectl("create", "token", pod["serviceAccountName"]).strip()
+        environment = self._cluster.service_account(self._folder, self._namespace, token)
+        if container["name"] == "scale":
+            ready = json.dumps({"status": {"replicas": 9, "readyReplicas": 9}})
+            both = ["deployment/fairtable-api", "deployment/fairtable-worker"]
+            self.kubectl("patch", *both, "--subresource=status", f"--patch={ready}")
+        command = [*container["command"], self._folder, *container["args"][1:]]
+        run(*command, env=IMAGE_ENVIRONMENT | environment, timeout=60)
+
+
+def test_a_trials_secrets_outlive_an_upgrade_a_rollback_and_an_uninstall(cluster, tmp_path):
+    release = Release(cluster, "trial", tmp_path)
 
     def helm(*arguments):
-        cluster.helm(*arguments, f"--namespace={namespace}")
-        return cluster.get(namespace, "secret/fairtable-trial")["data"]
-
-    def image():
-        api = cluster.get(namespace, "deployment/fairtable-api")
-        return pod_of(api)["spec"]["containers"][0]["image"]
+        release.helm(*arguments)
+        return release.get("secret/fairtable-trial")["data"]
 
     generated = helm("install", "fairtable", CHART)
     key = load_pem_private_key(base64.b64decode(generated["signing-key.pem"]), password=None)
     assert isinstance(key, Ed25519PrivateKey)
-    first_image = image()
+    first_images = release.images()
 
     assert helm("upgrade", "fairtable", CHART, "--set=image.tag=next") == generated
-    assert image() == "fairtable:next"
+    assert release.images() == {"fairtable:next"}
     assert helm("rollback", "fairtable") == generated
-    assert image() == first_image
+    assert release.images() == first_images
     assert helm("uninstall", "fairtable") == generated
-    assert cluster.get(namespace, "deployments,statefulsets,services")["items"] == []
+    assert release.get("deployments,statefulsets,services,jobs,roles")["items"] == []
     assert helm("install", "fairtable", CHART) == generated
 
 
-def test_production_migrates_before_it_changes_any_pod_and_makes_no_secret(cluster):
-    namespace = cluster.new_restricted_namespace("production")
-    release = ["fairtable", CHART, f"--namespace={namespace}", "--timeout=60s", *PRODUCTION]
+def test_production_migrates_before_it_changes_any_pod_and_makes_no_secret(cluster, tmp_path):
+    release = Release(cluster, "production", tmp_path)
+    for verb, tag, before in [("install", "1", set()), ("upgrade", "2", {"fairtable:1"})]:
+        release.helm(verb, "fairtable", CHART, *PRODUCTION, f"--set-string=image.tag={tag}")
+        assert release.images_while_migrating == before
+        assert (release.images(), release.replicas()) == ({f"fairtable:{tag}"}, 3)
 
-    def images(what):
-        found = cluster.get(namespace, what)["items"]
-        return {pod_of(each)["spec"]["containers"][0]["image"] for each in found}
+    release.helm("rollback", "fairtable")
+    assert release.images() == {"fairtable:1"}
+    assert {secret["type"] for secret in release.get("secrets")["items"]} == {"helm.sh/release.v1"}
 
-    with ThreadPoolExecutor() as background:
-        for verb, tag, before in [("install", "1", set()), ("upgrade", "2", {"fairtable:1"})]:
-            helm = background.submit(cluster.helm, verb, *release, f"--set-string=image.tag={tag}")
-            while images("jobs") != {f"fairtable:{tag}"}:
-                assert not helm.done(), helm.result()
-                time.sleep(0.2)
-            assert images("deployments") == before
-            complete_job(cluster, namespace, "fairtable-migration")
-            helm.result()
-            assert images("deployments") == {f"fairtable:{tag}"}
 
-    cluster.helm("rollback", "fairtable", f"--namespace={namespace}")
-    assert images("deployments") == {"fairtable:1"}
-    secrets = cluster.get(namespace, "secrets")["items"]
-    assert {secret["type"] for secret in secrets} == {"helm.sh/release.v1"}
+def test_scaling_by_hand_or_by_the_autoscaler_never_stands_in_helms_way(cluster, tmp_path):
+    release = Release(cluster, "scaling", tmp_path)
+    upgrade = ["upgrade", "--install", "fairtable", CHART, *PRODUCTION]
+    release.helm(*upgrade, "--set=api.autoscaling.enabled=false,api.replicas=5")
+    release.helm(*upgrade)
+    assert release.replicas() == 5
+    release.kubectl("scale", "deployment/fairtable-api", "--replicas=0")
+    release.helm("rollback", "fairtable")
+    assert release.replicas() == 5
 
 
 def complete_job(cluster, namespace, name):

@@ -5,7 +5,7 @@ production: true
 api:
   resources:
     requests: {cpu: "1", memory: 512Mi}
-    limits: {memory: 1Gi}
+    limits: {memory: 2Gi}
   autoscaling:
     enabled: true
     minReplicas: 3

@@ -4,6 +4,9 @@
 # Refuse to install unless the signing key and both stores come from existing Secrets.
 production: false
 
+# Removes the API and the workers, and runs the tools pod. The stores and the Service stay.
+stopped: false
+
 # Replaces the prefix of every resource's name.
 fullnameOverride: ""
 
@@ -49,25 +52,30 @@ redis:
       limits: {memory: 320Mi}
 
 settings:
-  # Whether anyone may take a guest token. `helm test` plays its match as guests.
-  guests: true
+  # Whether anyone may take a guest token: true or false. Unset: only without an identity provider.
+  # `helm test` plays its match as guests.
+  guests: null
   # Whether players may rename themselves.
   renaming: true
   # Which matches players may start themselves: any, quick (only by seeking) or none.
   playerMatches: any
+  # Where players may write words: friends, everywhere or nowhere.
+  words: friends
   # Which new matches may be rated: any, public or arranged.
   ratedMatches: any
   # Whether the web page is served.
   web: true
   # Origins whose pages may call the API, as in https://play.example.org.
   corsOrigins: []
-  # Addresses or networks of the proxies whose X-Forwarded-For is believed.
+  # Addresses or networks of the proxies whose X-Forwarded-For is believed. An Ingress or an
+  # HTTPRoute needs them.
   trustedProxies: []
   # An identity provider needs issuer and audience. The rest have defaults.
   oidc:
     issuer: ""
     audience: ""
     jwksUrl: ""
+    # The claims with roles, and with the name that others see. Empty: none is taken.
     rolesClaim: ""
     nameClaim: ""
     # The value in the roles claim that makes a caller a service. Empty: none does.
@@ -95,6 +103,7 @@ webhooks:
   key: secrets
 
 # Added to the API and the workers, as in a pod spec: OTEL_* variables, other FAIRTABLE_* settings.
+# One with the name of a variable that the chart sets replaces it.
 extraEnv: []
 # Added to the API, the workers and the migration: a store's CA certificate, say.
 extraVolumes: []
@@ -106,7 +115,8 @@ api:
   resources:
     # A pod is one Python process, so it uses about one core at most. Scale by pods.
     requests: {cpu: 250m, memory: 256Mi}
-    limits: {memory: 1Gi}
+    # A pod takes as many connections as fit in this: about 23,000 in 2Gi, and 9,800 in 1Gi.
+    limits: {memory: 2Gi}
   autoscaling:
     enabled: false
     minReplicas: 2
@@ -121,11 +131,18 @@ worker:
     limits: {memory: 1Gi}
 
 migration:
-  # How long to wait for Postgres to answer.
-  waitSeconds: 240
+  # How long to wait for Postgres to answer. Keep it well under Helm's --timeout.
+  waitSeconds: 120
+  # The chart's other Jobs get these too.
   resources:
     requests: {cpu: 100m, memory: 128Mi}
     limits: {memory: 512Mi}
+
+# An idle pod with the service's settings, `fairtable` and Postgres's clients, for backups.
+tools:
+  enabled: false
+  # Its pg_dump must be no older than the server. The trial's image when empty.
+  postgresImage: ""
 
 podDisruptionBudget:
   enabled: true
@@ -143,7 +160,7 @@ podSecurityContext:
   runAsUser: 10001
   runAsGroup: 10001
   fsGroup: 10001
-# An existing ServiceAccount. Its token is never mounted.
+# An existing ServiceAccount. Its token is never mounted. The Jobs that call Kubernetes have their own.
 serviceAccountName: ""
 priorityClassName: ""
 podAnnotations: {}
@@ -163,8 +180,10 @@ ingress:
   enabled: false
   className: ""
   hosts: []
-  # The Secret with the hosts' certificate.
+  # The Secret with the hosts' certificate. Production needs it, or tlsElsewhere.
   tlsSecret: ""
+  # Whether the controller or a load balancer has the certificate, and ends TLS itself.
+  tlsElsewhere: false
   # Subscriptions are long and may be silent. These are for ingress-nginx, which is retired, and
   # stay for those who still run it. Other controllers ignore them, and need their own.
   annotations:

@@ -1,11 +1,14 @@
 """Opens the database that the settings name."""
 
+import logging
 import time
 
 from domain.values.errors import Code, Refusal
 from service.settings import Settings
 from service.store.database import Database
 from service.store.drivers.data_dir import make_data_dir, refuse_if_retired
+
+logger = logging.getLogger(__name__)
 
 
 def open_database(settings: Settings, wait_seconds: float = 0) -> Database:
@@ -21,8 +24,11 @@ def open_database(settings: Settings, wait_seconds: float = 0) -> Database:
 
     postgres = Postgres(settings.database_url, settings.database_connections)
     until = time.monotonic() + wait_seconds
+    said = None
     while reason := postgres.why_unreachable():
         if time.monotonic() >= until:
             raise Refusal(Code.UNAVAILABLE, f"Can't reach Postgres: {reason}")
+        if reason != said:
+            logger.warning("Waiting for Postgres: %s", said := reason)
         time.sleep(0.5)
     return postgres

@@ -8,6 +8,7 @@ settings:
   guests: false
   renaming: false
   playerMatches: quick
+  words: nowhere
   ratedMatches: arranged
   web: false
   corsOrigins: [https://play.example.org, https://other.example.org]
@@ -28,6 +29,7 @@ extraEnv: [{name: OTEL_SERVICE_NAME, value: fairtable}]
 extraVolumes: [{name: scratch, emptyDir: {}}]
 extraVolumeMounts: [{name: scratch, mountPath: /scratch}]
 api: {autoscaling: {enabled: true}}
+tools: {enabled: true}
 podDisruptionBudget: {maxUnavailable: 25%}
 podSecurityContext: {runAsUser: null, runAsGroup: null, fsGroup: null}
 serviceAccountName: default

@@ -57,6 +57,13 @@ def test_the_documented_acl_is_enough(rented):
     assert rented.redis.command("ACL", "LOG") == []
 
 
+def test_a_refused_password_stops_the_start(rented):
+    url = as_documented_user(rented.redis).replace("PASSWORD", "hunter2")
+    done = rented.run("worker", "--port", 0, redis_url=url)
+    assert (done.returncode, "Redis refused the user or the password" in done.stderr) == (1, True)
+    assert "hunter2" not in done.stderr
+
+
 def test_a_user_without_channels_is_warned_and_gets_whole_lists(rented, caplog):
     server = rented.serve(redis_url=as_documented_user(rented.redis, "resetchannels"))
     table = with_bots(server, seats=2)

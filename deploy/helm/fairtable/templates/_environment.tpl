@@ -34,11 +34,18 @@
   value: {{ .Values.settings.logLevel }}
 {{- end }}
 
-{{/* The workers send webhooks and the migration checks their settings. The API gets neither. */}}
-{{- define "fairtable.webhookEnv" -}}
-- name: FAIRTABLE_WEBHOOKS
-  value: {{ toJson .endpoints | quote }}
-{{ include "fairtable.secretEnv" (list "FAIRTABLE_WEBHOOK_SECRETS" .existingSecret .key) }}
+{{/*
+As many connections as fit in the API's memory limit, so that a full pod refuses clients and isn't
+killed: 80 KiB each, after 256 MiB for the process. docs/performance.md has what was measured.
+*/}}
+{{- define "fairtable.connectionsEnv" -}}
+{{- with (.Values.api.resources.limits).memory }}
+{{- $units := dict "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776 }}
+{{- $unit := regexFind "[a-zA-Z]*$" (toString .) }}
+{{- $bytes := mulf (trimSuffix $unit (toString .)) (get $units $unit | default 1) | int64 }}
+- name: FAIRTABLE_MAX_CONNECTIONS
+  value: {{ div (sub $bytes 268435456) 81920 | max 500 | quote }}
+{{- end }}
 {{- end }}
 
 {{/* Every setting but the stores' addresses and the webhooks. */}}
@@ -51,9 +58,10 @@
   "AUTO_MIGRATE" "off"
   "METRICS_PORT" "9090"
   "DRAIN_SECONDS" ($settings.drainSeconds | int | toString)
-  "GUESTS" ($settings.guests | ternary "on" "off")
+  "GUESTS" (get (dict "true" "on" "false" "off") (toString $settings.guests))
   "RENAMING" (eq (toString $settings.renaming) "false" | ternary "off" "")
   "PLAYER_MATCHES" $settings.playerMatches
+  "WORDS" $settings.words
   "RATED_MATCHES" $settings.ratedMatches
   "WEB" ($settings.web | ternary "on" "off")
   "CORS_ORIGINS" (join "," $settings.corsOrigins)
@@ -74,7 +82,40 @@
   value: {{ $value | quote }}
 {{- end }}
 {{- end }}
-{{- with .Values.extraEnv }}
-{{ toYaml . }}
 {{- end }}
+
+{{/* Our own variables for one component. Takes (list $ component). */}}
+{{- define "fairtable.ownEnv" -}}
+{{- $ := first . }}
+{{- $component := last . }}
+{{ include "fairtable.postgresEnv" $ }}
+{{- if or (ne $component "migration") $.Values.redis.existingSecret }}
+{{ include "fairtable.redisEnv" $ }}
+{{- end }}
+{{ include "fairtable.settingsEnv" $ }}
+{{- if eq $component "api" }}
+{{ include "fairtable.connectionsEnv" $ }}
+{{- end }}
+{{- /* The workers send webhooks, and the migration checks their settings. */}}
+{{- if and ($.Values.webhooks).endpoints (has $component (list "worker" "migration")) }}
+{{ include "fairtable.secretEnv" (list "FAIRTABLE_WEBHOOKS" (printf "%s-%s-webhooks" (include "fairtable.name" $) $component) "endpoints") }}
+{{ include "fairtable.secretEnv" (list "FAIRTABLE_WEBHOOK_SECRETS" $.Values.webhooks.existingSecret $.Values.webhooks.key) }}
+{{- end }}
+{{- end }}
+
+{{/* The same, with `extraEnv`, whose variables replace ours. Takes (list $ component). */}}
+{{- define "fairtable.env" -}}
+{{- $extra := (first .).Values.extraEnv | default list }}
+{{- $replaced := dict }}
+{{- range $extra }}
+{{- $_ := set $replaced .name true }}
+{{- end }}
+{{- $kept := list }}
+{{- range include "fairtable.ownEnv" . | fromYamlArray }}
+{{- if not (hasKey $replaced .name) }}
+{{- $kept = append $kept . }}
+{{- end }}
+{{- end -}}
+env:
+  {{- concat $kept $extra | toYaml | nindent 2 }}
 {{- end }}

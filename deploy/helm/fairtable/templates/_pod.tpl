@@ -40,15 +40,7 @@ terminationMessagePolicy: FallbackToLogsOnError
 - name: migrate
   {{- include "fairtable.container" . | nindent 2 }}
   args: [migrate, --wait, {{ .Values.migration.waitSeconds | int | quote }}]
-  env:
-    {{- include "fairtable.postgresEnv" . | nindent 4 }}
-    {{- if .Values.redis.existingSecret }}
-    {{- include "fairtable.redisEnv" . | nindent 4 }}
-    {{- end }}
-    {{- include "fairtable.settingsEnv" . | nindent 4 }}
-    {{- if (.Values.webhooks).endpoints }}
-    {{- include "fairtable.webhookEnv" .Values.webhooks | nindent 4 }}
-    {{- end }}
+  {{- include "fairtable.env" (list . "migration") | nindent 2 }}
   resources:
     {{- toYaml .Values.migration.resources | nindent 4 }}
   {{- include "fairtable.volumeMounts" . | nindent 2 }}

@@ -1,4 +1,4 @@
-{{- if .Values.api.autoscaling.enabled }}
+{{- if and .Values.api.autoscaling.enabled (not .Values.stopped) }}
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:

@@ -17,6 +17,16 @@
 {{- if and .Values.ingress.enabled (not .Values.ingress.hosts) }}
 {{- $mistakes = append $mistakes "An Ingress needs a host: set ingress.hosts." }}
 {{- end }}
+{{- if and .Values.production .Values.ingress.enabled (not (or .Values.ingress.tlsSecret .Values.ingress.tlsElsewhere)) }}
+{{- $mistakes = append $mistakes "Without TLS, anyone on the way can read players' tokens: set ingress.tlsSecret, or ingress.tlsElsewhere if the controller or a load balancer has the certificate." }}
+{{- end }}
+{{- $hasProxies := .Values.settings.trustedProxies }}
+{{- range .Values.extraEnv }}
+{{- $hasProxies = or $hasProxies (eq .name "FAIRTABLE_TRUSTED_PROXIES") }}
+{{- end }}
+{{- if and (or .Values.ingress.enabled .Values.httpRoute.enabled) (not $hasProxies) }}
+{{- $mistakes = append $mistakes "Behind a proxy that isn't trusted, all clients share one address's rate limits: set settings.trustedProxies to where the proxy's pods are." }}
+{{- end }}
 {{- if and .Values.httpRoute.enabled (not .Values.httpRoute.parentRefs) }}
 {{- $mistakes = append $mistakes "An HTTPRoute needs a Gateway: set httpRoute.parentRefs." }}
 {{- end }}

@@ -1,5 +1,6 @@
 {{- /* How long a stopping API pod goes on serving, while proxies learn that it is leaving. */ -}}
 {{- $noticeSeconds := 5 }}
+{{- if not .Values.stopped }}
 {{- range $component, $arguments := dict "api" (list "serve" "--no-worker") "worker" (list "worker") }}
 {{- $own := get $.Values $component }}
 {{- $selector := include "fairtable.selector" (list $ $component) }}
@@ -9,9 +10,7 @@ kind: Deployment
 metadata:
   {{- include "fairtable.metadata" (list $ $component (print "-" $component)) | nindent 2 }}
 spec:
-  {{- if not (dig "autoscaling" "enabled" false $own) }}
-  replicas: {{ $own.replicas }}
-  {{- end }}
+  {{- /* scale.yaml sets the number of replicas. */}}
   strategy:
     type: RollingUpdate
     rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
@@ -20,12 +19,12 @@ spec:
       {{- $selector | nindent 6 }}
   template:
     metadata:
-      labels:
-        {{- merge (include "fairtable.labels" (list $ $component) | fromYaml) $.Values.podLabels | toYaml | nindent 8 }}
-      {{- with $.Values.podAnnotations }}
-      annotations:
-        {{- toYaml . | nindent 8 }}
+      {{- $metadata := include "fairtable.podMetadata" (list $ $component) | fromYaml }}
+      {{- /* A change of the endpoints changes only a Secret, which alone would restart nothing. */}}
+      {{- if and (eq $component "worker") ($.Values.webhooks).endpoints }}
+      {{- $_ := merge $metadata (dict "annotations" (dict "checksum/webhooks" (toJson $.Values.webhooks.endpoints | sha256sum))) }}
       {{- end }}
+      {{- toYaml $metadata | nindent 6 }}
     spec:
       {{- include "fairtable.pod" (list $ $.Values.podSecurityContext) | nindent 6 }}
       terminationGracePeriodSeconds: {{ add $noticeSeconds $.Values.settings.drainSeconds 10 }}
@@ -50,13 +49,7 @@ spec:
         - name: {{ $component }}
           {{- include "fairtable.container" $ | nindent 10 }}
           args: {{ concat $arguments (list "--host" "*" "--port" "8000") | toJson }}
-          env:
-            {{- include "fairtable.postgresEnv" $ | nindent 12 }}
-            {{- include "fairtable.redisEnv" $ | nindent 12 }}
-            {{- include "fairtable.settingsEnv" $ | nindent 12 }}
-            {{- if and (eq $component "worker") ($.Values.webhooks).endpoints }}
-            {{- include "fairtable.webhookEnv" $.Values.webhooks | nindent 12 }}
-            {{- end }}
+          {{- include "fairtable.env" (list $ $component) | nindent 10 }}
           ports:
             - {name: http, containerPort: 8000}
             - {name: metrics, containerPort: 9090}
@@ -86,4 +79,5 @@ spec:
             {{- toYaml $own.resources | nindent 12 }}
           {{- include "fairtable.volumeMounts" $ | nindent 10 }}
       {{- include "fairtable.volumes" $ | nindent 6 }}
+{{- end }}
 {{- end }}

@@ -1,22 +1,17 @@
-{{- if .Values.postgres.existingSecret }}
+{{- if and .Values.postgres.existingSecret (not .Values.stopped) }}
 apiVersion: batch/v1
 kind: Job
 metadata:
   {{- include "fairtable.metadata" (list . "migration" "-migration") | nindent 2 }}
-  annotations:
-    # Not before a rollback, since no migration is ever undone.
-    helm.sh/hook: pre-install,pre-upgrade
-    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+  # Not before a rollback, since no migration is ever undone.
+  {{- include "fairtable.hook" (list "pre-install,pre-upgrade" 0) | nindent 2 }}
 spec:
-  backoffLimit: 2
+  # It waits for Postgres itself, and any other failure would only happen again.
+  backoffLimit: 0
+  ttlSecondsAfterFinished: 86400
   template:
     metadata:
-      labels:
-        {{- merge (include "fairtable.labels" (list . "migration") | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
-      annotations:
-        {{- toYaml . | nindent 8 }}
-      {{- end }}
+      {{- include "fairtable.podMetadata" (list . "migration") | nindent 6 }}
     spec:
       {{- include "fairtable.pod" (list . .Values.podSecurityContext) | nindent 6 }}
       restartPolicy: Never

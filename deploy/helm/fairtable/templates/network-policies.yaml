@@ -66,7 +66,7 @@ spec:
     - ports:
         - port: {{ get (dict "postgres" 5432 "redis" 6379) . }}
       from:
-        {{- range list "api" "worker" }}
+        {{- range list "api" "worker" "tools" }}
         - podSelector:
             matchLabels:
               {{- include "fairtable.selector" (list $ .) | nindent 14 }}

@@ -5,13 +5,16 @@ metadata:
   {{- include "fairtable.metadata" (list . "test" "-test") | nindent 2 }}
   annotations:
     helm.sh/hook: test
-    helm.sh/hook-delete-policy: before-hook-creation
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded,hook-failed
+    # Helm prints the pod's output before it removes the pod, which no uninstall would.
+    helm.sh/hook-output-log-policy: hook-succeeded,hook-failed
 spec:
   {{- include "fairtable.pod" (list . .Values.podSecurityContext) | nindent 2 }}
   restartPolicy: Never
   containers:
     - name: test
-      {{- if and .Values.settings.guests (eq (.Values.settings.playerMatches | default "any") "any") }}
+      {{- $guests := kindIs "bool" .Values.settings.guests | ternary .Values.settings.guests (not .Values.settings.oidc.issuer) }}
+      {{- if and $guests (eq (.Values.settings.playerMatches | default "any") "any") }}
       {{- include "fairtable.container" . | nindent 6 }}
       args: [demo, --url, {{ quote $url }}]
       {{- else }}
