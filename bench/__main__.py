@@ -19,6 +19,7 @@ NAMES = (
     "unreadable",
     "clocks",
     "history",
+    "ratings",
     "export",
     "dear_requests",
     "seeks",

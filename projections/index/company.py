@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from projections.index.sql import Execute
 
 
-def have_sat_together(execute: Execute, player: str, other: str) -> bool:
+def has_met(execute: Execute, player: str, other: str) -> bool:
+    """Whether a player has sat in a match with the other, or was invited by the other."""
     return bool(
         execute(
             """SELECT 1 FROM main.index_seats one JOIN main.index_seats two USING (match_id)
-            WHERE one.player = ? AND two.player = ? LIMIT 1""",
-            [player, other],
+            WHERE one.player = ? AND two.player = ?
+            UNION ALL SELECT 1 FROM main.index_invitations WHERE invitee = ? AND host = ?
+            LIMIT 1""",
+            [player, other] * 2,
         )
     )
 

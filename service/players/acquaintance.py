@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from projections.index.company import has_sat_in, have_sat_together
+from projections.index.company import has_met, has_sat_in
 from service.players.auth.caller import Caller, Role
 from service.players.blocks import Blocks
 from service.store.index import Index
@@ -14,7 +14,7 @@ class Acquaintance:
     blocks: Blocks
 
     async def knows(self, asker: Caller, player_id: str) -> bool:
-        """True for the player, for officials, and for table-mates whom the player hasn't blocked.
+        """True for the player, officials, and unblocked people who sat with or were invited by her.
 
         A referee who is limited to groups is an official only for the players of those groups.
         """
@@ -26,6 +26,6 @@ class Acquaintance:
         groups = [*filter(asker.referees, asker.groups)]
         if groups and await self.index.confirms(has_sat_in, player_id, groups):
             return True
-        if not await self.index.confirms(have_sat_together, player_id, asker.player_id):
+        if not await self.index.confirms(has_met, asker.player_id, player_id):
             return False
         return not await self.blocks.is_blocked(asker.player_id, by=[player_id])

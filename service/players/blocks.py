@@ -6,11 +6,15 @@ from itertools import islice
 
 from domain.values.errors import Code, Refusal
 from service.store.rows.owned_rows import OwnedRows, insert_unless_erased
+from service.store.rows.sign_in_keys import KeyKind
 
 MOST_BLOCKS = 1000
 
 _IDS_PER_QUERY = 500
-_INSERT = """INSERT INTO main.blocks (blocker, blocked, number) SELECT ?, ?,
+_EXTERNAL_KEY = f"""SELECT digest FROM main.sign_in_keys
+    WHERE player_id = ? AND kind = '{KeyKind.EXTERNAL_ID.value}'"""
+_INSERT = f"""INSERT INTO main.blocks (blocker, blocked, heir, number)
+    SELECT ?, ?, ({_EXTERNAL_KEY}),
     (SELECT coalesce(max(number), 0) + 1 FROM main.blocks WHERE blocker = ?)"""
 _PAGE = """SELECT blocked, number FROM main.blocks WHERE blocker = ? AND number < ?
     ORDER BY number DESC LIMIT ?"""
@@ -26,7 +30,7 @@ class Blocks:
         if count >= MOST_BLOCKS:
             problem = f"You have blocked {MOST_BLOCKS} players, which is the most. Unblock one."
             raise Refusal(Code.TOO_LARGE, problem)
-        insert = insert_unless_erased(blocker, _INSERT, [blocker, blocked, blocker])
+        insert = insert_unless_erased(blocker, _INSERT, [blocker, blocked, blocked, blocker])
         await self.rows.run_in_turn(blocker, insert)
 
     async def remove(self, blocker: str, blocked: str) -> None:
@@ -41,9 +45,14 @@ class Blocks:
         return [(blocked, number) for blocked, number in found]
 
     async def is_blocked(self, player_id: str, *, by: Sequence[str]) -> bool:
-        """Whether any of a few players has blocked this one."""
-        select = f"SELECT 1 FROM main.blocks WHERE blocked = ? AND blocker IN ({_marks(by)})"
-        return bool(by and await self.rows.run((select, [player_id, *by])))
+        return bool(await self.blockers(player_id, among=by))
+
+    async def blockers(self, player_id: str, *, among: Sequence[str]) -> list[str]:
+        """Those of a few players who have blocked this one."""
+        select = f"""SELECT blocker FROM main.blocks
+            WHERE blocked = ? AND blocker IN ({_marks(among)})"""
+        found = await self.rows.run((select, [player_id, *among])) if among else []
+        return [blocker for (blocker,) in found]
 
     async def among(self, player_ids: Collection[str]) -> set[frozenset[str]]:
         """Each pair of these players of whom either has blocked the other."""
@@ -67,10 +76,20 @@ class Blocks:
             apart.setdefault(player, set()).add(other)
         return apart
 
-    async def delete_all_of(self, player_id: str) -> None:
-        """Deletes the blocks that a player made, and those that name that player."""
-        delete = "DELETE FROM main.blocks WHERE blocker = ? OR blocked = ?"
-        await self.rows.run_in_turn(player_id, (delete, [player_id, player_id]))
+    async def delete_made_by(self, player_id: str) -> None:
+        """Blocks of the player stay, so that an erasure sheds none."""
+        delete = "DELETE FROM main.blocks WHERE blocker = ?"
+        await self.rows.run_in_turn(player_id, (delete, [player_id]))
+
+    async def pass_on(self, erased: str | None, to: str) -> None:
+        """Moves the blocks of a user's erased player to the player that the user is now.
+
+        For a studio's user, `erased` is None, and the digest of the external id finds them.
+        """
+        update = f"""UPDATE main.blocks SET blocked = ?
+            WHERE (blocked = ? OR heir = ({_EXTERNAL_KEY})) AND blocker <> ?
+            AND blocker NOT IN (SELECT blocker FROM main.blocks WHERE blocked = ?)"""
+        await self.rows.run((update, [to, erased, to, to, to]))
 
 
 def _marks(values: Sequence[str]) -> str:

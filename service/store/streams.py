@@ -1,6 +1,7 @@
 """Streams as use cases see them: written to the log, and read from Redis where it can answer."""
 
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -18,7 +19,7 @@ from service.store.changing import Decide, change_stream
 from service.store.database import DatabaseUnavailable
 from service.store.heads import Head, Heads
 from service.store.log import Conflict, Log
-from service.store.rows.text_rows import TextRow, TextRows
+from service.store.rows.text_rows import LONGEST_UNSETTLED_SECONDS, TextRow, TextRows
 from service.telemetry import metrics
 
 logger = logging.getLogger(__name__)
@@ -95,16 +96,22 @@ class Streams:
         self, events: Sequence[Event], words: TextRow | None = None
     ) -> list[Notification]:
         """Stores all of `events` and `words`, or none and raises `Conflict`. Redis is not told."""
-        if words is not None:
-            if self._log.is_failing:  # Words that can't commit would tie up the readers' threads.
-                await self._log.rehearse(with_rows=True)
-            await self._text_rows.insert(words)
-        try:
+        if words is None:
             return await self._log.append(events)
-        except Conflict:
-            if words is not None:
-                await self._text_rows.delete(words.digest)
+        if self._log.is_failing:  # Words that can't commit would tie up the readers' threads.
+            await self._log.rehearse(with_rows=True)
+        digest, started = words.digest.encode(), time.monotonic()
+        event = next((one for one in events if digest in encode_event(one)), events[0])
+        store_words = partial(self._text_rows.insert, words, event.stream, event.version)
+        await store_words()
+        try:
+            committed = await self._log.append(events)
+        except Conflict:  # After any other failure, a worker finds out what became of the event.
+            await self._text_rows.delete(words.digest)
             raise
+        if time.monotonic() - started > LONGEST_UNSETTLED_SECONDS / 2:  # The process was frozen.
+            await store_words()
+        return committed
 
     async def confirm_durable(self) -> None:
         """Waits for the standbys.

@@ -14,6 +14,7 @@ from service.worker.indexer import Indexer
 from service.worker.matchmaker import Matchmaker
 from service.worker.thinking import Thinking
 from service.worker.unseating import UnseatingTheGone
+from service.worker.unsettled_words import UnsettledWords
 from service.worker.uptime import Uptime
 from service.worker.webhooks.endpoints import WebhookEndpoints
 
@@ -33,6 +34,7 @@ class Worker:
     hostless: AbandoningHostless
     idle: AbandoningIdle
     unseating: UnseatingTheGone
+    unsettled_words: UnsettledWords
 
     @asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
@@ -52,6 +54,7 @@ class Worker:
                 self.hostless.run,
                 self.idle.run,
                 self.unseating.run,
+                self.unsettled_words.run,
                 *self.webhooks.jobs(),
             ):
                 yield

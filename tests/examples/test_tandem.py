@@ -70,7 +70,7 @@ def test_friends_choose_to_sit_as_partners_against_bots(tandem_server):
 
 
 def test_partners_share_their_place_and_their_change_of_rating(tandem_server):
-    party = Party(tandem_server, "tandem", 4, options={"target": 3}).finish()
+    party = Party(tandem_server, "tandem", 4, options={"target": 3}, rated=True).finish()
     first, _, third, _ = party.latest["standings"]
     assert (first["score"], first["place"], third["place"]) == (3, 1, 2)
     results = [result_of(player) for player in party.players]
@@ -79,7 +79,7 @@ def test_partners_share_their_place_and_their_change_of_rating(tandem_server):
 
 
 def test_a_resigning_partners_side_loses_and_gains_no_points(tandem_server):
-    party = Party(tandem_server, "tandem", 4).play(12)
+    party = Party(tandem_server, "tandem", 4, rated=True).play(12)
     assert party.players[2].command("resign", matchId=party.id)["match"]["status"] == "FINISHED"
     results = [result_of(player) for player in party.players]
     assert [result["place"] for result in results] == [2, 1, 2, 1]

@@ -17,7 +17,11 @@ export async function people() {
   const met = myMatches.nodes
     .flatMap(({ seats }) => seats.map(({ player }) => player))
     .filter((player) => player?.name && !player.isBot && !leftOut.has(player.id));
-  return { met: [...new Map(met.map((player) => [player.id, player])).values()], blocked };
+  return {
+    met: [...new Map(met.map((player) => [player.id, player])).values()],
+    // A block reveals no name, so the tag may be all that tells them apart.
+    blocked: blocked.map((player) => ({ ...player, name: player.name ?? "A player" })),
+  };
 }
 
 export const block = ({ id }) => ask("mutation($id: ID!) { blockPlayer(id: $id) { id } }", { id });

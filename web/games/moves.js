@@ -15,8 +15,9 @@ export const moveButton = (view, move, look, ...content) =>
 /** What the player has typed so far for the move with this notation. */
 export const typedFor = ({ draft }, notation) => draft.words?.[notation] ?? "";
 
-/** The form for a move that takes words. */
+/** The form for a move that takes words, or only its button where the match takes none. */
 export function moveForm(view, move, question = "Your words", look = "") {
+  if (move.textUse === "NONE") return moveButton(view, move, look);
   const oninput = ({ target }) => {
     view.draft.words = { ...view.draft.words, [move.notation]: target.value };
     view.redraw();

@@ -1,13 +1,15 @@
 // The seats of a match that has not started.
 
 import { freeSeats } from "../api/seating.js";
+import { session } from "../api/session.js";
 import { fullLength, lookOf } from "../art/figures.js";
 import { h } from "../dom.js";
 import { playerName, playerTag } from "../words.js";
 import { nameOf } from "./seats.js";
 
 function emptyWords({ invitee, reserved }) {
-  if (invitee) return `Kept for ${playerName(invitee)}`;
+  if (invitee && invitee.id === session()?.player.id) return "Kept for you";
+  if (invitee?.name) return `Kept for ${playerName(invitee)}`;
   return reserved ? "Kept for a friend" : "Free seat";
 }
 

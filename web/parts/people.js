@@ -20,6 +20,6 @@ export const peopleList = (players, button) =>
 
 export function isSureToBlock(player) {
   const name = playerName(player);
-  const consequence = `${name} won't be told, but can't join your tables or invite you, and you won't hear their table talk.`;
+  const consequence = `${name} won't be told, but can't join your tables, wait at one with you or invite you, and you won't hear their table talk.`;
   return confirmed(`Block ${name}?`, consequence, "Yes, block");
 }

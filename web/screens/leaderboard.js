@@ -55,7 +55,10 @@ export async function leaderboard(page, gameId) {
           ? h("table", h("thead", headings), h("tbody", ratings.nodes().map(row)))
           : h("p", `Nobody is on the board for ${game.name} yet. Be the first!`),
         ratings.moreButton(),
-        h("small", `Everyone starts at ${rating(0)}. Only rated matches without bots count.`),
+        h(
+          "small",
+          `Everyone starts at ${rating(0)}. Only rated matches without bots count, and you show here once one was open to anyone.`,
+        ),
       ),
     );
   }

@@ -21,7 +21,7 @@ const VISIBILITIES = [
   ["PRIVATE", "Only people I invite"],
   ["PUBLIC", "Anyone, from the lobby"],
 ];
-// Strangers walk away, so their table needs a clock. Friends stay off the public leaderboard.
+// Strangers walk away, so their table needs a clock. Friends play just for fun.
 const USUAL = { PRIVATE: { clock: "", rated: false }, PUBLIC: { clock: "120", rated: true } };
 
 const mayBeRated = (visibility) =>
@@ -87,7 +87,9 @@ export async function newMatch(page, gameId) {
           h(
             "label.tick",
             h("input", { type: "checkbox", name: "rated", checked: rated, onchange }),
-            "Count it for the leaderboard, where everyone sees your names",
+            visibility === "PUBLIC"
+              ? "Count it for the leaderboard, where everyone sees your names"
+              : "Count it for your ratings",
           ),
         h("button.gold.huge", "Set the table"),
       ),

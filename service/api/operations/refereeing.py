@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from domain.match import commands as cmd
 from domain.values import doc
+from domain.values.errors import Code
 from service.api.arguments import Int, MatchInput
 from service.api.declaring import field_of, mutation
 from service.api.operations.matches import below_match
@@ -57,7 +58,13 @@ async def void_result(refereeing: Refereeing, caller: Caller, input: RefereeInpu
     return await refereeing.void_result(caller, **asdict(input))
 
 
-@field_of("Match", Ruling | None, below_match("/voiding", "getVoiding"))
+_NOT_VOIDED = (Code.NOT_FOUND, "That match's result has not been voided.")
+
+
+@field_of("Match", Ruling | None, below_match("/voiding", "getVoiding", if_null=_NOT_VOIDED))
 async def voiding(reading: ReadingDisputes, caller: Caller, root: MatchView) -> object:
-    """The ruling that struck out the result, with or without a dispute; null if there is none."""
+    """The ruling that struck out the result, with or without a dispute.
+
+    If there is none, GraphQL gives null and REST gives NOT_FOUND.
+    """
     return await reading.voiding_of(root, caller)

@@ -10,6 +10,7 @@ from msgspec import UNSET
 
 from domain.streams.player import AccountLinked, AliasMade, Player, Trust, player_stream
 from domain.streams.server_secret import ServerSecret
+from service.players.blocks import Blocks
 from service.players.names import NAMELESS
 from service.players.registry import Players
 from service.settings.sign_in import SignIn
@@ -28,9 +29,17 @@ class OidcUser(NamedTuple):
         return self.issued_at is not None and self.issued_at > time
 
 
+class _Found(NamedTuple):
+    own_id: str
+    player: Player | None
+    erased: str | None
+    """The user's last player who was erased, if there is one."""
+
+
 @dataclass(frozen=True)
 class OidcPlayers:
     players: Players
+    blocks: Blocks
     streams: Streams
     secret: ServerSecret
     settings: SignIn
@@ -40,11 +49,13 @@ class OidcPlayers:
         """The user's player, whom a first token creates. After an erasure, a newer one makes
         another.
         """
-        own_id, player = await self._look_up(user.subject, user.is_later_than)
+        own_id, player, erased = await self._look_up(user.subject, user.is_later_than)
         if player is None:
+            if erased is not None:
+                await self.blocks.pass_on(erased, to=own_id)
             await self.players.register(own_id, user.name or NAMELESS, user.named_at)
             # A guest may have linked this user in the meantime.
-            _, player = await self._look_up(user.subject, user.is_later_than)
+            player = (await self._look_up(user.subject, user.is_later_than)).player
         # An older token must not change the name back.
         elif player.named_at and user.is_later_than(player.named_at):
             await self.players.follow_name(player, user.name, user.named_at)
@@ -54,7 +65,7 @@ class OidcPlayers:
         """Makes the user that guest, unless the user is a player already. Returns the user's
         player. Raises `Conflict` if either has changed meanwhile.
         """
-        own_id, player = await self._look_up(user.subject, user.is_later_than)
+        own_id, player, erased = await self._look_up(user.subject, user.is_later_than)
         if player is not None:
             return player.id
         linked = AccountLinked(**guest.next_place, at=self.now(), trust=trust)
@@ -66,6 +77,8 @@ class OidcPlayers:
             link_version=linked.version,
         )
         await self.streams.append([linked, alias])
+        if erased is not None:
+            await self.blocks.pass_on(erased, to=guest.id)
         return guest.id
 
     def is_linked(self, guest: Player) -> bool:
@@ -73,16 +86,15 @@ class OidcPlayers:
 
     async def find(self, subject: str) -> str | None:
         """The player that a fresh token with this subject would sign in, if there is one."""
-        _, player = await self._look_up(subject, lambda _: True)
+        player = (await self._look_up(subject, lambda _: True)).player
         return player.id if player else None
 
-    async def _look_up(
-        self, subject: str, is_later_than: Callable[[datetime], bool]
-    ) -> tuple[str, Player | None]:
+    async def _look_up(self, subject: str, is_later_than: Callable[[datetime], bool]) -> _Found:
         """The id that derives from the user's subject, and the player behind it.
 
         After each erasure and each link that was removed, the user has a new id.
         """
+        erased = None
         for ended in count():
             issuer = self.settings.oidc_issuer or ""
             own_id = self.secret.derive_id("oidc", issuer, subject, str(ended))
@@ -93,7 +105,8 @@ class OidcPlayers:
                     continue
             if not (player and player.erased_at and is_later_than(player.erased_at)):
                 break
-        return own_id, player
+            erased = player.id
+        return _Found(own_id, player, erased)
 
     async def _alias(self, own_id: str) -> AliasMade | None:
         match await self.streams.read(player_stream(own_id)):

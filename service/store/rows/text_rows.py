@@ -14,6 +14,15 @@ from service.store.rows.owned_rows import OwnedRows, erased_meanwhile, insert_un
 _PAGE_OF_ROWS = """SELECT digest, owner, salt, words FROM main.personal_texts
     WHERE digest > ? ORDER BY digest LIMIT 500"""
 
+_EVENT_OF = "main.stored_events e WHERE originator_id = u.stream AND originator_version = u.version"
+_DECIDED = f"""SELECT digest, (SELECT state FROM {_EVENT_OF}) FROM main.unsettled_texts u
+    WHERE EXISTS (SELECT 1 FROM {_EVENT_OF}) LIMIT 500"""
+_STILL_ABSENT = f"""SELECT digest FROM main.unsettled_texts u
+    WHERE digest = ? AND NOT EXISTS (SELECT 1 FROM {_EVENT_OF})"""
+
+LONGEST_UNSETTLED_SECONDS = 120.0
+"""How long words wait for their event before they are deleted."""
+
 _CHECKPOINT_PAUSES = (0, 0.1, 0.2)
 
 logger = logging.getLogger(__name__)
@@ -48,13 +57,18 @@ class TextRows:
         self._threads = threads
         self._owned = owned
 
-    async def insert(self, row: TextRow) -> None:
-        """Stores words, unless their author was erased while the request was under way."""
+    async def insert(self, row: TextRow, stream: str, version: int) -> None:
+        """Stores the words of the event that is about to take that place in the log.
+
+        It raises if their author was erased while the request was under way.
+        """
+        unsettled = "INSERT INTO main.unsettled_texts VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
         kept = await self._owned.run_in_turn(
             row.owner,
             insert_unless_erased(
                 row.owner, "INSERT INTO main.personal_texts SELECT ?, ?, ?, ?", row
             ),
+            (unsettled, [row.digest, stream, version]),
             ("SELECT 1 FROM main.personal_texts WHERE digest = ?", [row.digest]),
         )
         if not kept:
@@ -68,7 +82,7 @@ class TextRows:
 
     async def words_for(self, digests: Sequence[str]) -> dict[str, str]:
         """The words of these digests, by digest. Erased ones are left out."""
-        marks = ", ".join("?" * len(digests))
+        marks = _marks(len(digests))
         select = f"SELECT digest, words FROM main.personal_texts WHERE digest IN ({marks})"
         return dict(await self._owned.run((select, digests))) if digests else {}
 
@@ -78,7 +92,30 @@ class TextRows:
         return dict(await self._owned.run((select, [owner])))
 
     async def delete(self, digest: str) -> None:
-        await self._owned.run(("DELETE FROM main.personal_texts WHERE digest = ?", [digest]))
+        await self._owned.run(
+            ("DELETE FROM main.personal_texts WHERE digest = ?", [digest]),
+            ("DELETE FROM main.unsettled_texts WHERE digest = ?", [digest]),
+        )
+
+    async def settle(self) -> None:
+        """Where an event has taken the place, keeps the words only if that event refers to them."""
+        while decided := dict(await self._owned.run((_DECIDED, []))):
+            for digest, state in decided.items():
+                if digest.encode() not in bytes(state):
+                    await self.delete(digest)
+            forget = f"DELETE FROM main.unsettled_texts WHERE digest IN ({_marks(len(decided))})"
+            await self._owned.run((forget, [*decided]))
+
+    async def unsettled(self) -> list[str]:
+        found = await self._owned.run(("SELECT digest FROM main.unsettled_texts", []))
+        return [digest for (digest,) in found]
+
+    async def give_up(self, digest: str) -> None:
+        """Deletes unsettled words, unless an event has taken their place after all."""
+        await self._owned.run(
+            (f"DELETE FROM main.personal_texts WHERE digest IN ({_STILL_ABSENT})", [digest]),
+            (f"DELETE FROM main.unsettled_texts WHERE digest IN ({_STILL_ABSENT})", [digest]),
+        )
 
     async def digests_of(self, owner: str) -> set[str]:
         """The digests of all of a player's words, once any inserts under way have finished."""
@@ -112,3 +149,7 @@ class TextRows:
             "Another program is reading the database, so its write-ahead log still holds "
             "erased words. Run `fairtable erase` again when that has finished."
         )
+
+
+def _marks(count: int) -> str:
+    return ", ".join("?" * count)

@@ -1,5 +1,6 @@
 """Blocking. The blocked player is never told: she meets only refusals that name no cause."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from domain.match.outline import MatchStatus, Outline
@@ -55,6 +56,13 @@ class Blocking:
         is_asking = outline.status is MatchStatus.WAITING and outline.seat_of(player_id) is None
         if is_asking and await self.blocks.is_blocked(player_id, by=outline.people_expected):
             raise match_full()
+
+    async def honour_late_blocks(self, joiner: str, outline: Outline) -> None:
+        """Parts a joiner from anyone whose block came while the join was being committed."""
+        if outline.status is MatchStatus.WAITING:
+            with suppress(Refusal):  # The join holds, so its caller must not be told otherwise.
+                for blocker in await self.blocks.blockers(joiner, among=outline.people_expected):
+                    await self.unseating.part_in(outline.id, blocker, joiner)
 
     async def require_rematch_welcome(self, old: Outline) -> None:
         """A rematch is refused to all its players alike if any of them has blocked another."""

@@ -48,5 +48,5 @@ class Erasing:
         except ValueError:  # The player's stream is damaged, but the words must still be deleted.
             digests = [*await self.texts.digests_of(player_id)]
         await self.sign_in_keys.delete_all_of(player_id)
-        await self.blocks.delete_all_of(player_id)
+        await self.blocks.delete_made_by(player_id)
         await self.texts.erase(player_id, digests)

@@ -12,6 +12,7 @@ from service.limits.inputs import checked_key
 from service.players.auth.caller import Caller, Role
 from service.players.auth.issuing import Issued, Issuing
 from service.players.auth.recovery_secrets import RecoverySecrets, weak_secret
+from service.players.blocks import Blocks
 from service.players.finding import Finding
 from service.players.names import NAMELESS, checked_name, tidy_name
 from service.players.registry import Players
@@ -30,6 +31,7 @@ class SigningIn:
     players: Players
     issuing: Issuing
     finding: Finding
+    blocks: Blocks
     secrets: RecoverySecrets
     sign_in_keys: SignInKeys
     lookups: Lookups
@@ -100,6 +102,7 @@ class SigningIn:
             player_id = await self.sign_in_keys.claim(
                 KeyKind.EXTERNAL_ID, external_id, str(uuid4())
             )
+            await self.blocks.pass_on(None, to=player_id)
             await self.players.register(player_id, name or NAMELESS)
         player = await self.players.require(player_id)
         issued = self.issuing.new_session(player, Caller())

@@ -94,9 +94,14 @@ class Opening:
         Links get passed on, so names show only before the start.
         """
         match = await self._invited_to(code)
-        if not may_see(match.outline, caller):
-            self._require_current(match.outline, code)
-        is_inviting = match.outline.status is MatchStatus.WAITING
+        is_current = self._is_current(match.outline, code)
+        if not (
+            is_current
+            or may_see(match.outline, caller)
+            or caller.player_id in match.outline.removed
+        ):
+            raise _unknown_code()
+        is_inviting = is_current and match.outline.status is MatchStatus.WAITING
         return InvitationView(
             self.lookups, match, shows_players=is_inviting or may_see(match.outline, caller)
         )
@@ -137,8 +142,9 @@ class Opening:
             if outline.seat_of(player) is None:
                 if invite_code is None:
                     require_open_to(outline, player)
-                elif player not in outline.removed:  # The match itself tells a removed player why.
-                    self._require_current(outline, invite_code)
+                # The match itself tells a removed player why.
+                elif player not in outline.removed and not self._is_current(outline, invite_code):
+                    raise _unknown_code()
             await self.blocking.require_welcome(player, outline)
             return ()
 
@@ -151,7 +157,9 @@ class Opening:
             signs=signs or UNSET,
         )
         order = Order(match.id, command, player, command_id, approval=admit)
-        return await self.playing.carry_out(order)
+        update = await self.playing.carry_out(order)
+        await self.blocking.honour_late_blocks(player, update.match.aggregate.outline)
+        return update
 
     async def add_entropy(
         self, caller: Caller, match_id: str, entropy: str, command_id: str | None
@@ -173,10 +181,6 @@ class Opening:
 
     def _is_current(self, outline: Outline, typed: str) -> bool:
         return tidy_invite_code(typed) == self.secret.invite_code(outline.id, outline.code_changes)
-
-    def _require_current(self, outline: Outline, typed: str) -> None:
-        if not self._is_current(outline, typed):
-            raise _unknown_code()
 
 
 def _unknown_code() -> Refusal:

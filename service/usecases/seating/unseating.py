@@ -71,16 +71,16 @@ class Unseating:
 
     async def part(self, player_id: str, other: str) -> None:
         """Parts a player from another in every match that has not started."""
-
-        async def part_in(match_id: str) -> None:
-            await self._part_in((await self.reader.latest(match_id)).outline, player_id, other)
-
         match_ids = await self._awaiting(player_id)
         match_ids += await self.history.unfinished_of(player_id, [MatchStatus.WAITING])
-        await each_of([*dict.fromkeys(match_ids)], lambda one: unless_spoiled(part_in(one)))
+        await each_of(
+            [*dict.fromkeys(match_ids)],
+            lambda one: unless_spoiled(self.part_in(one, player_id, other)),
+        )
 
-    async def _part_in(self, outline: Outline, player_id: str, other: str) -> None:
+    async def part_in(self, match_id: str, player_id: str, other: str) -> None:
         """As the host, the player removes the other. Otherwise the player declines or leaves."""
+        outline = (await self.reader.latest(match_id)).outline
         own, others = _place_of(outline, player_id), _place_of(outline, other)
         is_open = outline.status is MatchStatus.WAITING and not outline.is_arranged
         if not is_open or own is None or others is None:

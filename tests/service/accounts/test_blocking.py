@@ -2,9 +2,11 @@
 
 from contextlib import contextmanager
 
+import pytest
+
 from service.players.blocks import Blocks
 from tests.harness import Party, refused
-from tests.service.accounts.studio import mutate
+from tests.service.accounts.studio import me, mutate, signed_in
 
 SAID = "{ seat phrase { key text } }"
 
@@ -41,6 +43,32 @@ def test_her_match_looks_full_to_a_blocked_player_until_she_unblocks_him(studio)
         assert caught.value.args == full.value.args
     mutate(party.players[1], "unblockPlayer", id=pest.id)
     assert pest.command("joinMatch", matchId=party.id)["match"]["mySeat"] == 2
+
+
+@pytest.mark.parametrize("way", ["a studio's id", "OIDC", "a link"])
+def test_a_user_who_erases_himself_and_signs_in_again_is_still_blocked(studio, way):
+    def sign_in():
+        if way == "a studio's id":
+            return signed_in(studio.service, "signInPlayer", externalId="pest-1")
+        user = studio.user(f"pest by {way}")
+        if way == "a link":
+            mutate(studio.one.guest(), "linkAccount", oidcToken=user.token)
+        user.id = me(user)["id"]
+        return user
+
+    party, pest = Party(studio.one, present=1), sign_in()
+    block(party.host, pest)
+    for _ in range(2):
+        pest.ask("mutation { deleteMe { playerId } }")
+        studio.clock.advance(seconds=2)
+        erased, pest = pest, sign_in()
+        assert pest.id != erased.id
+        with refused("MATCH_FULL"):
+            pest.command("joinMatch", inviteCode=party.code)
+    (blocked,) = party.host.ask("{ myBlocks { nodes { id name } } }")["myBlocks"]["nodes"]
+    assert blocked == {"id": pest.id, "name": None}
+    mutate(party.host, "unblockPlayer", id=pest.id)
+    pest.command("joinMatch", inviteCode=party.code)
 
 
 def test_a_blocked_player_cannot_offer_her_a_rematch(studio):

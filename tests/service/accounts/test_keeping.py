@@ -139,7 +139,7 @@ def test_the_operators_plain_token_is_short_and_final_and_logged(studio):
     ]
 
 
-def test_erasure_leaves_no_key_block_or_reason_of_hers_in_any_table(studio):
+def test_erasure_leaves_no_key_own_block_or_reason_of_hers_in_any_table(studio):
     guest, friend = studio.one.guest("Zephyrine"), studio.one.guest()
     secret = new_secret(guest)
     user = signed_in(studio.service, "signInPlayer", externalId="pupil-4711")
@@ -164,10 +164,11 @@ def test_erasure_leaves_no_key_block_or_reason_of_hers_in_any_table(studio):
     for player_id in both:
         mutate(studio.admin.on(studio.other), "erasePlayer", "{ playerId }", id=player_id)
     stored = studio.everything_stored()
-    assert [trace for trace in traces if trace in stored] == []
-    assert not studio.deployment.sql(
-        "SELECT 1 FROM blocks WHERE ? IN (blocker, blocked)", friend.id
-    )
+    blocks = "SELECT blocked, heir FROM blocks WHERE ? IN (blocker, blocked)"
+    ((still_blocked, digest),) = studio.deployment.sql(blocks, friend.id)
+    assert (still_blocked, [trace for trace in traces if trace in stored]) == (user.id, [digest])
+    mutate(friend, "unblockPlayer", id=user.id)
+    assert digest not in studio.everything_stored()
     with refused("NOT_FOUND"):
         recover(studio.one, secret)
     assert signed_in(studio.service, "signInPlayer", externalId="pupil-4711").id != user.id

@@ -20,7 +20,7 @@ def store(request, tmp_path_factory):
     stores = map(request.getfixturevalue, ("postgres", "redis") * (request.param == "postgres"))
     with Deployment(tmp_path_factory.mktemp("export"), *stores) as deployment:
         server = deployment.serve(worker=False)
-        over = Party(server, "wishes", 3)
+        over = Party(server, "wishes", 3, rated=True)
         for player, wish in zip(over.players, ("A pony", "A dragon", "A castle"), strict=True):
             player.command("play", matchId=over.id, move="write", text=wish)
         over.updates.append({"match": over.host.match(over.id)})

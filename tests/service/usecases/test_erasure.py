@@ -171,7 +171,7 @@ def test_words_that_race_with_the_erasure_do_not_outlive_it(server):
         with pytest.raises(Refusal, match="erased"):
             while True:
                 row = TextRow.salted(her.client.id, f"{her.mark} again")
-                await app[TextRows].insert(row)
+                await app[TextRows].insert(row, f"match:{her.table.id}", 99)
                 kept.append(row)
                 await app[Texts].words(row.stand_in)
 

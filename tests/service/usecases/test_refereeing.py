@@ -77,7 +77,7 @@ def test_a_referee_ends_a_match_that_a_no_show_keeps_from_starting(api):
 
 
 def test_a_voided_result_leaves_the_ratings_and_shows_in_the_record(server):
-    table, referee = Party(server).finish(), server.with_role("referee")
+    table, referee = Party(server, rated=True).finish(), server.with_role("referee")
     assert rated_matches(table.host) == [True]
     ruling = {"verdict": "VOIDED", "reason": REASON, "referee": {"id": referee.id}}
     assert void(referee, table) == {"voided": True, "voiding": ruling}

@@ -1,9 +1,11 @@
+import time
 from random import Random
 from types import SimpleNamespace
 
 import pytest
 from openskill.models import BradleyTerryFull
 
+from projections.index import leaderboards, rerating
 from service.worker import follower
 from tests.harness import Party, eventually, refused
 from tests.harness.sittings import bid, flush, play_among_bots, serve, status, with_bots
@@ -167,3 +169,46 @@ def test_voids_leave_what_never_playing_would_and_any_rebuild_agrees(deployment,
         monkeypatch.setattr(follower, "_BATCH", batch)
         flush(server)
         assert everything() == live
+
+
+def test_voidings_share_one_pass_and_the_lists_answer_while_it_runs(deployment, monkeypatch):
+    server = serve(deployment)
+    players, twins = ([server.guest() for _ in range(3)] for _ in range(2))
+    tables, voided = [], (3, 0, 5)
+    for number in range(7):
+        company = [number % 3, (number + 1) % 3]
+        tables.append(bid(seated(server, [players[at] for at in company]), 1, 0))
+        if number not in voided:
+            bid(seated(server, [twins[at] for at in company]), 1, 0)
+    before, go_on, ends = skills(players), rerating.go_on, []
+    finish = rerating._finish
+    monkeypatch.setattr(rerating, "_PAGE", 2)
+    monkeypatch.setattr(rerating, "_finish", lambda *given: ends.append(finish(*given)))
+    monkeypatch.setattr(rerating, "go_on", lambda _: time.sleep(0.01))
+    for number in voided:  # Each comes in when the pass has gone a page further.
+        rule(server, tables[number])
+        assert skills(players) == before
+        assert tables[number].id not in str(results(tables[number].host))
+        assert players[0].ask("{ myData }")
+        with deployment.opened() as database, database.transaction() as execute:
+            go_on(execute)
+    monkeypatch.setattr(rerating, "go_on", go_on)
+    eventually(lambda: skills(players) == skills(twins))
+    assert len(ends) == 1
+
+
+def test_no_rank_is_counted_unless_it_is_selected(server, monkeypatch):
+    reader, counted, rank_of = (
+        bid(in_public(server, seats=4), 1, 1, 1, 1).host,
+        [],
+        leaderboards.rank_of,
+    )
+    monkeypatch.setattr(
+        leaderboards, "rank_of", lambda *given: counted.append(1) or rank_of(*given)
+    )
+    monkeypatch.setattr("service.store.history._FIRST_PAGE", 1)
+    page = '{ leaderboard(game: "bids", after: "1", first: 3) { nodes { %s } } }'
+    reader.ask(page % 'points player { rating(game: "bids") { points } }')
+    assert not counted
+    reader.ask(page % "rank")
+    assert len(counted) == 1

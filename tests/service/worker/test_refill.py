@@ -105,7 +105,7 @@ def test_an_erasure_that_a_crash_cut_short_is_finished_after_a_flush(embedded):
 @pytest.mark.parametrize("garbage", [b"\xff not JSON", b'{"topic":"match.entry"}'])
 def test_an_unreadable_entry_sets_its_match_aside_and_all_else_goes_on(deployment, garbage):
     server = deployment.serve()
-    sound, spoiled = (Party(server, "wishes", 3).finish() for _ in range(2))
+    sound, spoiled = (Party(server, "wishes", 3, visibility="PUBLIC").finish() for _ in range(2))
     dispute(sound)
     dispute(spoiled)
     deployment.tamper(DAMAGE, garbage, f"match:{spoiled.id}", 5)

@@ -4,7 +4,7 @@ import { figure } from "../../art/figures.js";
 import { block, oval, placed } from "../../art/shapes.js";
 import { h } from "../../dom.js";
 import { withSeatNames } from "../../parts/story.js";
-import { moveButton, moveForm } from "../moves.js";
+import { moveForm } from "../moves.js";
 import { everyField } from "./introspection.js";
 import { fieldsOf } from "./values.js";
 
@@ -20,7 +20,7 @@ function board({ match, table: { summary, ...fields } }) {
 function controls(view) {
   const control = (move) => {
     const named = { ...move, label: withSeatNames(move.label, view.match.seats) };
-    return (move.textUse === "NONE" ? moveButton : moveForm)(view, named);
+    return moveForm(view, named);
   };
   return h("div.row", view.moves.map(control));
 }

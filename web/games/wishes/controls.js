@@ -16,6 +16,7 @@ function writing(view) {
   };
   return [
     write && moveForm(view, write, "What do you wish for?", ""),
+    !write && view.table.blanksLeft > 0 && h("p", "This table plays with the printed wishes."),
     !write && typed && h("p", `The blank cards ran out before “${isolated(typed)}” got one.`),
     h("button.move.gold", { onclick: finish }, isWriting && "Add my wish, and ", ready.label),
   ];

@@ -50,7 +50,7 @@ export function complaint(matchId, { redraw, refresh, goTo }) {
         { class: "stack" },
         send,
         reasonField(`What is wrong with entry ${version}?`, { oninput }),
-        h("small", "The other players and the referees can read this."),
+        h("small", "Only you and the referees can read this."),
         version !== shown &&
           h(
             "p.row.elsewhere",

@@ -33,6 +33,9 @@ _FORMER_SEATS = (
 )
 _ROWS = (
     "ALTER TABLE blocks ADD COLUMN heir text",
+    """UPDATE main.blocks SET heir = (
+        SELECT digest FROM main.sign_in_keys WHERE player_id = blocked AND kind = 'external id'
+    )""",
     "CREATE INDEX blocks_by_heir ON blocks (heir) WHERE heir IS NOT NULL",
     """CREATE TABLE unsettled_texts (
         digest text PRIMARY KEY, stream text NOT NULL, version bigint NOT NULL
