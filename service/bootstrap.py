@@ -26,6 +26,7 @@ from service.matches.plugins.set_aside import SetAside
 from service.players.auth.authenticator import Authenticator
 from service.players.auth.earlier_guests import require_choice_on_guests
 from service.players.keys import Keys, load_server_secret, load_signing_key
+from service.players.known import KnownPlayers
 from service.settings import Settings
 from service.store.database import Database, DatabaseThreads
 from service.store.drivers.opening import open_database
@@ -117,6 +118,7 @@ async def bootstrap(
         jobs = (container[RedisWatch].run, container[Signals].run, container[Rates].run)
         await held.enter_async_context(running(*jobs, feeds.watch, feeds.watch_generations))
         await held.enter_async_context(running(container[NoticeBell].run))
+        await held.enter_async_context(running(container[KnownPlayers].run))
         await held.enter_async_context(running(container[RedisWatch].sweep_older_formats))
         held.push_async_callback(container[Authenticator].close)
         await container[Keys].publish(now())

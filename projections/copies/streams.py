@@ -5,14 +5,16 @@ that was written, `whole` for how far it is complete from 1, and a snapshot. It 
 it is complete up to `top`, so writers may arrive in any order.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from projections.redis import player_changes
 from projections.redis.keyspace import Keyspace
 from projections.redis.marks import Mark
 from projections.redis.scripts import Script
 
-_PUT = Script("""
+_PUT = Script(
+    """
     local stream, needed_generation, first = args[1], args[2], tonumber(args[3])
     local snapshot, lifetime, mark = args[4], args[5], args[6]
     if needed_generation ~= '' and needed_generation ~= generation then return 1 end
@@ -50,13 +52,15 @@ _PUT = Script("""
             redis.call('SET', prefix .. 'head', mark)
         end
     end
-    if needed_generation == '' then redis.pcall('PUBLISH', root .. stream, last) end
-    return 1
-""")
+    if needed_generation ~= '' then return 1 end
+    redis.pcall('PUBLISH', root .. stream, last)
+    """
+    f"{player_changes.ANNOUNCE} return 1"
+)
 
 # Appends a whole commit group's moves in one call, where each follows the last entry of a complete
 # copy. It returns the marks of the other entries, which must then go through `_PUT`. Sending an
-# entry there twice is harmless.
+# entry there twice is harmless. The signal carries the entry, which saves its listeners a read.
 _PUT_MOVES = Script(
     """
     local others, newest, newest_position = {}, nil, 0
@@ -68,7 +72,7 @@ _PUT_MOVES = Script(
             redis.call('HSET', key, version, state, 'top', version, 'whole', version,
                 'snapshot', snapshot, 'snapshot_version', version)
             redis.call('EXPIRE', key, lifetime)
-            redis.pcall('PUBLISH', root .. stream, version)
+            redis.pcall('PUBLISH', root .. stream, version .. ' ' .. state)
             local position = tonumber(string.match(mark, '^%d+'))
             if position > newest_position then newest, newest_position = mark, position end
         else
@@ -154,6 +158,8 @@ class StreamCopies:
     def __init__(self, keyspace: Keyspace, idle_seconds: int) -> None:
         self._keyspace = keyspace
         self._idle_seconds = idle_seconds
+        self.listeners: list[Callable[[str, int], None]] = []
+        """Each gets the name and the version of a stream that was extended, unless by a move."""
 
     async def extend(
         self,
@@ -169,7 +175,11 @@ class StreamCopies:
             move = (stream, first, states[0], snapshot, self._idle_seconds, place)
             if place.encode() not in await self._keyspace.run(_PUT_MOVES, *move):
                 return
-        await self._put(stream, "", first, states, snapshot, place)
+        try:
+            await self._put(stream, "", first, states, snapshot, place)
+        finally:
+            for listener in self.listeners:
+                listener(stream, first + len(states) - 1)
 
     async def fill(
         self, stream: str, generation: str, states: Sequence[bytes], snapshot: bytes = b""

@@ -85,6 +85,11 @@ class Operation:
             if one.is_input or typing.get_origin(one.annotation) is Annotated
         )
 
+    @property
+    def is_personal(self) -> bool:
+        """Whether it may answer two callers differently, given the same root and arguments."""
+        return self.needs_token or bool(self.roles) or any(k is Caller for _, k in self._needs)
+
     def checked(self, given: object) -> dict[str, Any]:
         """The handler's arguments, from a mapping by their names in the API, or from attributes."""
         if not self.arguments:

@@ -40,7 +40,5 @@ LOOK_UP = Cost(points=200)
 SEARCH = Cost(points=2000)
 FETCHED_FIELD = Cost(points=50)
 """Charged afterwards, for each field that waited on a store, such as a name."""
-UNPLANNED_VALUE = Cost(points=5)
-"""Charged afterwards, for each value that took the executor's slow path."""
 FOLDED_ENTRY = Cost(points=25)
 """Charged afterwards, for each entry that had to be replayed for a request."""

@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from domain.game.vocabulary import Table
-from domain.match.aggregate import Match, Step
+from domain.match.aggregate import DamagedLog, Match, Step, replay
 from domain.match.chain import match_stream
 from domain.values.errors import Code, Refusal
 from projections.copies.streams import StreamCopies
@@ -16,7 +17,9 @@ from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 from projections.redis.signals import Signals
 from service.matches.hot import HotMatches
+from service.matches.loader import read_links
 from service.matches.reader import Reader
+from service.matches.renderings import Renderings
 from service.players.subscriptions import Subscription
 
 _KEPT_MOMENTS = 4
@@ -27,21 +30,21 @@ logger = logging.getLogger(__name__)
 
 
 class SharedParts:
-    """The entries and tables that several viewers of one version share, so each renders once."""
+    """The entries, seats and table that viewers of one version share, so each renders once."""
 
-    __slots__ = ("entries", "public_entry", "public_renderings", "table")
+    __slots__ = ("entries", "public_entry", "seats", "table")
 
     def __init__(self) -> None:
         self.entries: dict[Hashable, Any] = {}
         self.public_entry: Any = None
-        self.public_renderings: dict[Hashable, Any] = {}
+        self.seats: Any = None
         self.table: Table | None = None
 
 
 class Moment:
     """One version of a match, with a cache of whatever its viewers derive from it."""
 
-    __slots__ = ("entry", "match", "parts", "views")
+    __slots__ = ("entry", "match", "parts", "renderings", "views")
 
     def __init__(self, step: Step) -> None:
         self.entry, self.match = step
@@ -50,6 +53,7 @@ class Moment:
     def forget_views(self) -> None:
         self.views: dict[Hashable, Any] = {}
         self.parts = SharedParts()
+        self.renderings = Renderings()
 
 
 Taker = Callable[[Moment], bool]
@@ -87,10 +91,6 @@ class Feed:
         else:
             self.hurry.set()
         return moment
-
-    def signal(self, version: bytes | None) -> None:
-        if version not in (b"%d" % self.latest.version, b"%d" % self.expected):
-            self.hurry.set()
 
 
 class Feeds:
@@ -160,19 +160,32 @@ class Feeds:
             return feeds
 
     async def _keep_up(self, feed: Feed) -> None:
-        with self._signals.listening(match_stream(feed.latest.id), feed.signal):
+        with self._signals.listening(match_stream(feed.latest.id), partial(self._hear, feed)):
             while True:
                 await feed.hurry.wait()
                 feed.hurry.clear()
                 try:
                     for step in await self._reader.steps_after(feed.latest):
                         feed.add(step)
-                        self._hot.overhear(step.entry)
+                        self._hot.overhear(step.entry.link)
                 except Refusal as refusal:
                     if refusal.code is not Code.UNAVAILABLE:
                         return self._end(feed, refusal)
                 except Exception:
                     logger.exception("The feed of match %s failed to catch up.", feed.latest.id)
+
+    def _hear(self, feed: Feed, message: bytes | None) -> None:
+        """Takes another process's move from its signal, or else has the feed look for it."""
+        version, _, state = (message or b"").partition(b" ")
+        latest = feed.latest
+        if version in (b"%d" % latest.version, b"%d" % feed.expected):
+            return
+        if state and version == b"%d" % (latest.version + 1):
+            with suppress(DamagedLog):
+                link = next(read_links([state], latest.version))
+                feed.add(self._hot.overhear(link) or next(replay(latest, [link])))
+                return
+        feed.hurry.set()
 
     def _end(self, feed: Feed, reason: Refusal) -> None:
         self._forget(feed)

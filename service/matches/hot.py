@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from cachetools import TTLCache
 
 from domain.game.chance import Seed
-from domain.match.aggregate import DamagedLog, Match, Step
-from domain.match.chain import is_sealed_by, match_stream
-from domain.match.entry import Entry
+from domain.match.aggregate import DamagedLog, Match, Step, replay
+from domain.match.chain import Link, is_sealed_by, match_stream
 from domain.streams.match_companions import SeedKept, seed_stream
 from projections.redis.keyspace import Keyspace
 from service.matches.loader import Loader, damaged, read_links, steps_from
@@ -47,14 +46,17 @@ class HotMatches:
             self._cache.clear()
         return self._cache
 
-    def overhear(self, entry: Entry) -> None:
+    def overhear(self, link: Link) -> Step | None:
         """Keeps a cached match current with another process's entry, which Redis has passed on.
 
-        The seal is checked, since no decision may rest on what only Redis says.
+        The seal is checked, so that no decision rests on what only Redis says. Raises `DamagedLog`.
         """
-        link, hot = entry.link, self.cache.get(entry.link.match_id)
-        if hot and link.previous == hot.match.outline.hash and is_sealed_by(link, hot.seed):
-            hot.follow([Step(entry, hot.match.after(entry))])
+        hot = self.cache.get(link.match_id)
+        if not (hot and link.previous == hot.match.outline.hash and is_sealed_by(link, hot.seed)):
+            return None
+        step = next(replay(hot.match, [link]))
+        hot.follow([step])
+        return step
 
     async def caught_up(self, match_id: str) -> HotMatch | None:
         """The match as the log has it now. One that the log no longer holds is loaded afresh."""

@@ -4,13 +4,12 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from domain.streams.player import player_stream
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
-from projections.redis.signals import Signals
 from service.players.auth.authenticator import Authenticator
 from service.players.auth.caller import Caller
 from service.players.auth.tokens import invalid_token
+from service.players.known import KnownPlayers
 from service.settings.limits import Limits
 from service.store.time import Now
 from service.telemetry import metrics
@@ -54,13 +53,10 @@ class Subscription:
     def expire(self) -> None:
         self.end(invalid_token("has expired"))
 
-    def doubt(self, _message: object = None) -> None:
+    def doubt(self) -> None:
         """Notes that the player's account has changed, so the token must be checked again."""
         self._doubted = True
         self.wake()
-
-    def vouches_for(self, caller: Caller) -> bool:
-        return self._caller == caller and not self._doubted and self._ending is None
 
     @property
     def is_idle(self) -> bool:
@@ -102,16 +98,16 @@ class Subscriptions:
     def __init__(
         self,
         limits: Limits,
-        signals: Signals,
+        known: KnownPlayers,
         authenticator: Authenticator,
         now: Now,
     ) -> None:
         self.draining = False
         self._limits = limits
-        self._signals = signals
         self._authenticator = authenticator
         self._now = now
         self._by_player: dict[str, set[Subscription]] = {}
+        known.listeners.append(self._doubt)
 
     def __len__(self) -> int:
         return sum(map(len, list(self._by_player.values())))
@@ -136,18 +132,13 @@ class Subscriptions:
             expiry = asyncio.get_running_loop().call_later(left, subscription.expire)
         self._by_player.setdefault(player_id, set()).add(subscription)
         metrics.SUBSCRIPTIONS.inc()
+        subscription.doubt()  # The player may have changed since the token was checked.
         try:
-            with self._signals.listening(player_stream(player_id), subscription.doubt):
-                yield subscription
+            yield subscription
         finally:
             self._forget(player_id, subscription)
             if expiry is not None:
                 expiry.cancel()
-
-    def vouch_for(self, caller: Caller) -> bool:
-        """Whether the caller has an open subscription, which would know if the token had ended."""
-        held = self._by_player.get(caller.player_id or "", ())
-        return self._signals.is_up and any(one.vouches_for(caller) for one in held)
 
     def drain(self) -> None:
         """Tells every subscriber to reconnect elsewhere, and takes no new ones."""
@@ -155,6 +146,11 @@ class Subscriptions:
         for subscriptions in self._by_player.values():
             for subscription in subscriptions:
                 subscription.end(Draining())
+
+    def _doubt(self, player_id: str | None) -> None:
+        for one in self._by_player if player_id is None else [player_id]:
+            for subscription in self._by_player.get(one, ()):
+                subscription.doubt()
 
     def _forget(self, player_id: str, subscription: Subscription) -> None:
         metrics.SUBSCRIPTIONS.dec()

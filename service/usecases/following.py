@@ -68,6 +68,7 @@ class Updates(AsyncIterator[UpdateView]):
         """Sends an ordinary move at once to a waiting subscriber. What it takes is not yielded."""
         self._following = following
         self._seen = seen
+        self._failure: Exception | None = None
         self._access = own_access(latest.outline, caller)
         self._views = self._follow(caller, latest)
 
@@ -88,6 +89,8 @@ class Updates(AsyncIterator[UpdateView]):
             while not self._seen.outline.is_over:
                 while self._seen.version >= feed.latest.outline.version:
                     await subscription.wait()
+                if self._failure is not None:
+                    raise self._failure
                 moment = None if backlog else feed.moment(self._seen.version + 1)
                 if moment is None:
                     backlog = backlog or await self._backlog(feed)
@@ -110,8 +113,9 @@ class Updates(AsyncIterator[UpdateView]):
             return False
         try:
             is_taken = self.deliver(UpdateView.of(self._following.lookups, moment, self._access))
-        except Exception:
-            return False  # `_follow` meets the same error, and it is then the subscriber's alone.
+        except Exception as error:  # It must end this subscription, and not the mover's command.
+            self._failure = error
+            return False
         if is_taken:
             self._seen = moment.match
         return is_taken

@@ -16,6 +16,7 @@ from service.settings.limits import Limits
 from service.usecases.officials.looking import Looking
 from service.views.entries import EntryView
 from service.views.games import GameView
+from service.views.later import Later
 from service.views.lookups import Lookups
 from service.views.matches import MatchView
 
@@ -79,12 +80,13 @@ class Reading:
             views.append((seen, entry.version))
         return request.page(views)
 
-    async def revealed_seed(self, view: MatchView) -> str | None:
+    def revealed_seed(self, view: MatchView) -> Later[str | None] | None:
         """The seed, or None until the match is over. It comes from the log, as Redis never holds
         it.
         """
-        if not view.aggregate.outline.is_over:
-            return None
+        return Later(self._logged_seed, view) if view.aggregate.outline.is_over else None
+
+    async def _logged_seed(self, view: MatchView) -> str | None:
         # Redis may be ahead of a log that was just restored, and the match running again.
         await self.reader.require_logged(view.aggregate)
         seed = await self.archive.seed(view.match_id)

@@ -16,6 +16,7 @@ from domain.values.personal_text import WITHHELD, PersonalText, replace_texts
 from service.matches.access import Access
 from service.matches.feeds import SharedParts
 from service.matches.words import has_words
+from service.views.later import Later
 from service.views.lookups import Lookups
 from service.views.players import PlayerView
 
@@ -135,5 +136,5 @@ class EntryView:
         claims = receipt_claims(self._match.outline, self._signed)
         return self._lookups.keys.signing.sign(RECEIPT_TYPE, claims)
 
-    async def text(self) -> str | None:
-        return await self._lookups.texts.words(self._text)
+    def text(self) -> Later[str | None] | None:
+        return self._text and Later(self._lookups.texts.words, self._text)

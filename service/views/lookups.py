@@ -5,7 +5,7 @@ from service.matches.editions import Editions
 from service.matches.words import Words
 from service.players.acquaintance import Acquaintance
 from service.players.keys import Keys
-from service.players.registry import Players
+from service.players.known import KnownPlayers
 from service.players.texts import Texts
 
 
@@ -13,7 +13,7 @@ from service.players.texts import Texts
 class Lookups:
     """What a view looks up when a field is asked for: names, words, receipts and invite codes."""
 
-    players: Players
+    players: KnownPlayers
     texts: Texts
     keys: Keys
     secret: ServerSecret

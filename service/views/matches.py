@@ -1,4 +1,4 @@
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from operator import attrgetter
 from typing import Any
@@ -14,10 +14,11 @@ from domain.match.visible import see_table
 from service.matches.access import Access
 from service.matches.feeds import Moment, SharedParts
 from service.matches.words import without_writing
-from service.views.entries import EntryView, MoveView, withholds, without_withheld
+from service.views.entries import EntryView, MoveView, without_withheld
 from service.views.games import GameView
 from service.views.lookups import Lookups
 from service.views.players import SeatView, seat_views
+from service.views.sharing import SharedView
 
 
 def _read(path: str) -> Any:
@@ -26,11 +27,7 @@ def _read(path: str) -> Any:
 
 
 class MatchView:
-    """One version of a match, as a caller with that access sees it.
-
-    A new attribute that depends on `access` must be named in `HER_OWN`, or weighed in
-    `is_all_public`, since other viewers would get her rendering of it.
-    """
+    """One version of a match, as a caller with that access sees it."""
 
     match_id: str = _read("outline.id")
     version: int = _read("outline.version")
@@ -66,17 +63,6 @@ class MatchView:
         self.viewer = access.viewer(match.outline)
 
     @property
-    def is_all_public(self) -> bool:
-        """Whether the viewer has a spectator's table and legal moves, as while awaiting a turn."""
-        match = self.aggregate
-        return (
-            match.game.table_is_public
-            and match.outline.status is not MatchStatus.WAITING  # An invitee's name may differ.
-            and not withholds(self.access, match)
-            and match.outline.wait_of(self.viewer.seat) is None
-        )
-
-    @property
     def game(self) -> GameView:
         return GameView(self._lookups, self.aggregate.game)
 
@@ -109,7 +95,11 @@ class MatchView:
 
     @property
     def seats(self) -> list[SeatView]:
-        return seat_views(self._lookups, self.aggregate, self.access)
+        match, parts = self.aggregate, self._parts
+        seats = parts.seats or seat_views(self._lookups, match, self.access)
+        if not any(seat.invited for seat in match.outline.seats):
+            parts.seats = seats
+        return seats
 
     @property
     def waiting_for(self) -> list[int]:
@@ -140,17 +130,13 @@ class MatchView:
         return without_withheld(parts.table, self.access, match)
 
 
-class UpdateView:
+class UpdateView(SharedView):
     """An entry and the match just after it."""
 
     def __init__(self, lookups: Lookups, moment: Moment, access: Access) -> None:
         self.entry = EntryView.of(lookups, moment.entry, moment.match, access, moment.parts)
         self.match = MatchView(lookups, moment.match, access, moment.parts)
-        self.rendered: dict[Hashable, Any] = {}
-        """The transports' renderings of this view, so that its subscribers share them."""
-        is_public = self.entry is moment.parts.public_entry and self.match.is_all_public
-        self.rendered_alike = moment.parts.public_renderings if is_public else self.rendered
-        """The same, among views that differ only in `my_seat`, `invite_code` and `access`."""
+        self.renderings, self.audience = moment.renderings, access
 
     @classmethod
     def of(cls, lookups: Lookups, moment: Moment, access: Access) -> "UpdateView":

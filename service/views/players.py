@@ -6,6 +6,7 @@ from domain.match.aggregate import Match
 from domain.streams.player_tag import tag_of
 from service.matches.access import Access
 from service.players.auth.caller import Caller
+from service.views.later import Later
 from service.views.lookups import Lookups
 
 
@@ -24,7 +25,15 @@ class PlayerView:
     def tag(self) -> str:
         return tag_of(self.id)
 
-    async def name(self) -> str | None:
+    def name(self) -> str | Later[str | None] | None:
+        if self._asker is None:
+            if self.is_bot:
+                return "Bot"
+            if name := self._lookups.players.name_at_hand(self.id):
+                return name.shown
+        return Later(self._fetched_name)
+
+    async def _fetched_name(self) -> str | None:
         if self._asker and not await self._lookups.acquaintance.knows(self._asker, self.id):
             return None
         return "Bot" if self.is_bot else await self._lookups.players.name(self.id)

@@ -10,7 +10,7 @@ from eventsourcing.persistence import Notification
 from msgspec.structs import replace
 
 from domain.match.outline import MatchStatus
-from domain.streams.player import PlayerErased
+from domain.streams.player import PlayerErased, player_stream
 from projections.copies.streams import Diverged, StreamCopies
 from projections.index import open_disputes as indexed_disputes
 from projections.index.changes import Change, Unreadable
@@ -33,6 +33,7 @@ from service.worker.refill import Refill
 from service.worker.tailing import Tail, holds, mark_of
 
 _BATCH = 500
+_PLAYERS = player_stream("")
 _BUSY_POLL_SECONDS = 0.2
 _IDLE_POLL_SECONDS = 0.3
 _COMMANDS_AT_ONCE = 200
@@ -173,7 +174,10 @@ class Follower:
         for notification in batch:
             by_stream.setdefault(str(notification.originator_id), []).append(notification)
         versions = {stream: events[-1].originator_version for stream, events in by_stream.items()}
-        for stream in await self._copies.behind(versions):
+        behind = set(await self._copies.behind(versions))
+        # A process may have cached a player whose copy has expired since, and needs the signal.
+        behind |= {name for name, top in versions.items() if top > 1 and name.startswith(_PLAYERS)}
+        for stream in behind:
             events = by_stream[stream]
             states = [event.state for event in events]
             # `Streams` would hide a failure here, and then nobody would repair this copy.

@@ -4,16 +4,13 @@ from graphql import get_named_type, is_abstract_type, is_leaf_type, is_required_
 
 from domain.game.catalogue import installed_games
 from service.api.schema import build_schema
-from service.api.strawberry_internals import attribute_of
 
 # What is about the match today and not about one version of it, or is too dear to ask for always.
 UNVERSIONED = frozenset({"audit", "record", "editions"})
 
 
-def everything(type_name, leaving_out=UNVERSIONED, catalogue=None, prefixes=None, only_plain=False):
-    """All of a type's fields, without the outer braces. `prefixes` keeps only some games' types,
-    and `only_plain` only the fields that need no resolver.
-    """
+def everything(type_name, leaving_out=UNVERSIONED, catalogue=None, prefixes=None):
+    """All of a type's fields, without the outer braces. `prefixes` keeps only some games' types."""
     catalogue = catalogue or installed_games()
     schema = build_schema(catalogue)
     others = tuple(g.prefix for g in catalogue.games if prefixes and g.prefix not in prefixes)
@@ -29,8 +26,6 @@ def everything(type_name, leaving_out=UNVERSIONED, catalogue=None, prefixes=None
             inner = get_named_type(field.type)
             needs_arguments = any(map(is_required_argument, field.args.values()))
             if name in leaving_out or needs_arguments or inner in (kind, *within):
-                continue
-            if only_plain and not attribute_of(field):
                 continue
             below = "" if is_leaf_type(inner) else f" {{ {select(inner, (*within, kind))} }}"
             parts.append(name + below)

@@ -2,8 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -16,6 +15,8 @@ from graphql import (
     GraphQLSchema,
     GraphQLSyntaxError,
     OperationType,
+    TypeInfo,
+    TypeInfoVisitor,
     VariableNode,
     Visitor,
     get_operation_ast,
@@ -27,10 +28,12 @@ from graphql.language import SKIP, OperationDefinitionNode
 from graphql.validation.rules import overlapping_fields_can_be_merged
 
 from domain.values.errors import Code, Refusal
+from service.api.declaring import SUBSCRIPTION
+from service.api.fields import operation_of
 from service.api.graphql.errors import RequestFailed
 from service.api.graphql.extent import require_modest, too_deep
+from service.api.graphql.planning import Planner
 from service.api.graphql.pricing import Price
-from service.api.types.matches import HER_OWN
 from service.settings.limits import Limits
 
 _SHORT_QUERY = 2000
@@ -56,18 +59,13 @@ class Request(msgspec.Struct, rename="camel"):
 
 @dataclass(frozen=True, eq=False)
 class PreparedOperation:
-    document: DocumentNode
-    name: str | None
     kind: OperationType
+    planner: Planner
+    price: Price
     shaping_variables: tuple[str, ...]
     """The variables that can change how a root field's value is rendered."""
-    switch_names: tuple[str, ...]
-    """The variables of `@skip` and `@include`, which change what is selected."""
     is_personal: bool
-    """Whether it may select a field whose value differs between viewers of one table."""
-    price: Price
-    serial: int = field(default_factory=count().__next__)
-    """Identifies the operation in caches that must not keep it alive."""
+    """Whether a subscription selects a field that is worked out for the caller."""
 
 
 class Documents:
@@ -110,10 +108,10 @@ class Documents:
             problem = "Set `operationName` to the name of one operation in the document."
             raise Refusal(Code.BAD_INPUT, problem)
         price = Price(self._schema, document, definition, self._limits)
-        variables = _shaping(document, definition), _switches(document)
-        is_personal = any(own in query for own in HER_OWN)
-        kind = definition.operation
-        return PreparedOperation(document, name, kind, *variables, is_personal, price)
+        planner = Planner(self._schema, document, definition, _switches(document))
+        kind, shaping = definition.operation, _shaping(document, definition)
+        is_personal = kind is OperationType.SUBSCRIPTION and _is_personal(self._schema, document)
+        return PreparedOperation(kind, planner, price, shaping, is_personal)
 
     def _parse(self, query: str) -> DocumentNode:
         most = self._limits.max_query_tokens
@@ -147,6 +145,19 @@ def _shaping(document: DocumentNode, definition: OperationDefinitionNode) -> tup
 
     visit(document, Uses())
     return tuple(sorted(names))
+
+
+def _is_personal(schema: GraphQLSchema, document: DocumentNode) -> bool:
+    types, found = TypeInfo(schema), []
+
+    class Fields(Visitor):
+        def enter_field(self, *_: object) -> None:
+            operation = (field := types.get_field_def()) and operation_of(field)
+            if operation and operation.owner != SUBSCRIPTION:
+                found.append(operation.is_personal)
+
+    visit(document, TypeInfoVisitor(types, Fields()))
+    return any(found)
 
 
 def _switches(document: DocumentNode) -> tuple[str, ...]:

@@ -24,8 +24,7 @@ class Engine:
 
     def __init__(self, gate: Gate) -> None:
         self.gate = gate
-        self._schema = build_schema(gate.catalogue)
-        self._documents = Documents(self._schema, gate.settings.limits)
+        self._documents = Documents(build_schema(gate.catalogue), gate.settings.limits)
 
     def must_shed(self, request: Request) -> bool:
         """Whether the server is so busy that the transport should refuse a command unread."""
@@ -55,7 +54,7 @@ class Engine:
         context = self.gate.context_for(caller)
         is_command = operation.kind is OperationType.MUTATION
         with self.gate.in_flight if is_command else nullcontext(), self.gate.metering(caller):
-            return await execution.answer(self._schema, operation, request.variables, context)
+            return await execution.answer(operation, request.variables, context)
 
     async def stream(
         self,
@@ -72,7 +71,7 @@ class Engine:
         cost = operation.price.cost(request.variables)
         is_dear = cost.audits or cost.points >= _DEAR_RESULT_POINTS
         unpaced = None if is_dear else deliver
-        stream = execution.results(self._schema, operation, request.variables, context, unpaced)
+        stream = execution.results(operation, request.variables, context, unpaced)
         work = begin_work()
         async with aclosing(stream):
             async for result in stream:

@@ -1,7 +1,6 @@
 """GraphQL over a WebSocket, in the `graphql-transport-ws` protocol."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterable
 from contextlib import aclosing, suppress
 from contextvars import copy_context
@@ -27,7 +26,6 @@ from service.players.subscriptions import Draining
 from service.telemetry.failures import public_refusal
 
 _INIT_SECONDS = 10
-_TRUSTED_SECONDS = 30
 _LONGEST_REASON = 123  # Bytes, in a close frame.
 
 
@@ -46,8 +44,6 @@ class Connection:
         self._socket = socket
         self._address = address_of(engine.gate, socket)
         self._authorization: str | None = None
-        self._caller = Caller(self._address)
-        self._identified_at = 0.0
         self._operations: dict[str, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         """All running tasks, including those whose operation has ended and that are sending its
@@ -117,17 +113,7 @@ class Connection:
         await self._send(b'{"type":"connection_ack"}')
 
     async def _identify(self) -> Caller:
-        """Identifies the caller, and reuses the last answer while a subscription is open.
-
-        That subscription would have been told if the token had ended, so a move saves a round trip
-        to Redis.
-        """
-        gate, now = self._gate, time.monotonic()
-        is_recent = now < self._identified_at + _TRUSTED_SECONDS
-        if not (is_recent and gate.subscriptions.vouch_for(self._caller)):
-            self._caller = await gate.authenticator.identify(self._authorization, self._address)
-            self._identified_at = now
-        return self._caller
+        return await self._gate.authenticator.identify(self._authorization, self._address)
 
     async def _admit(self, caller: Caller) -> None:
         try:

@@ -75,12 +75,12 @@ _SECRET_SEED = (Code.WRONG_STATUS, "The seed is secret until the match is over. 
 
 
 @field_of("Match", str | None, below_match("/seed", "getSeed", if_null=_SECRET_SEED))
-async def seed(reading: Reading, root: MatchView) -> object:
+def seed(reading: Reading, root: MatchView) -> object:
     """The seed, in hex.
 
     Until the match is over, GraphQL gives null and REST gives WRONG_STATUS.
     """
-    return await reading.revealed_seed(root)
+    return reading.revealed_seed(root)
 
 
 _NO_REMATCH = (Code.NOT_FOUND, "There is no rematch for you to see. A player can ask for one.")

@@ -1,6 +1,5 @@
 """Runs an endpoint for a request."""
 
-import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, nullcontext
 from inspect import isawaitable
@@ -16,11 +15,12 @@ from service.api.gate import Gate
 from service.api.http.caching import NOT_STORED
 from service.api.http.event_stream import EventStream, event
 from service.api.http.requests import caller_of
+from service.api.renderer import Renderer
 from service.api.rest.arguments import JSON, arguments_of
 from service.api.rest.caching import revalidated
 from service.api.rest.endpoints import LAST_EVENT_ID, Endpoint, arguments_for
 from service.api.rest.problems import problem_response
-from service.api.rest.resources import Rendering, reply_type
+from service.api.rest.resources import renderer_for
 from service.api.routes import PREFIX
 from service.api.schema import build_schema
 from service.players.auth.caller import Caller
@@ -46,7 +46,7 @@ async def _reply(
     if route.download is not None:
         saving = {"Content-Disposition": f'attachment; filename="{route.download.file_name(root)}"'}
         return Response(result, headers=NOT_STORED | saving, media_type=JSON)
-    body = await _json(context, endpoint, result)
+    body = await _renderer(context, endpoint).render(result)
     if endpoint.has_etag:
         return revalidated(request, body, JSON)
     created = {"Location": PREFIX + route.location(result)} if route.location else {}
@@ -84,29 +84,20 @@ async def _run(context: Context, endpoint: Endpoint, given: dict[str, Any]) -> t
     return root, result
 
 
-async def _json(context: Context, endpoint: Endpoint, view: object) -> bytes:
-    schema = build_schema(context.parts[Catalogue])
-    return await Rendering(schema, context).json(reply_type(schema, endpoint), view)
+def _renderer(context: Context, endpoint: Endpoint) -> Renderer:
+    return renderer_for(build_schema(context.parts[Catalogue]), endpoint, context)
 
 
 async def _events(
     context: Context, endpoint: Endpoint, views: AsyncGenerator[Any, None]
 ) -> AsyncGenerator[bytes, None]:
-    resuming = endpoint.route.resuming
+    resuming, renderer = endpoint.route.resuming, _renderer(context, endpoint)
     async with aclosing(views):
         async for view in views:
             event_id = resuming.event_id(view) if resuming else None
-            yield event(await _json_once(context, endpoint, view), "update", event_id)
+            yield event(await renderer.render_update(view), "update", event_id)
     yield event(b"{}", "complete")
 
 
 def _problem_event(refusal: Refusal) -> bytes:
     return event(bytes(problem_response(refusal).body), "problem")
-
-
-async def _json_once(context: Context, endpoint: Endpoint, view: object) -> bytes:
-    """Encodes a view as JSON, once for all subscribers who share it."""
-    shared: dict[object, asyncio.Task[bytes]] = getattr(view, "rendered", {})
-    if endpoint.path not in shared:
-        shared[endpoint.path] = asyncio.create_task(_json(context, endpoint, view))
-    return await asyncio.shield(shared[endpoint.path])

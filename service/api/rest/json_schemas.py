@@ -113,6 +113,6 @@ class Schemas:
         properties: Json = {}
         if kind.interfaces:
             properties[TAG] = {"type": "string", "const": kind.name, "description": "Its kind."}
-        for name, field, _ in members(kind):
+        for name, field in members(kind):
             properties[name] = self._maybe_null(field.type) | {"description": field.description}
         return {"type": "object", "properties": properties, "required": list(properties)}

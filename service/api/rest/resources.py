@@ -5,42 +5,32 @@ is a field that has an endpoint of its own, because it is long, dear or takes ar
 """
 
 from collections.abc import Iterator
-from functools import cache
-from inspect import isawaitable
-from typing import Any, NamedTuple, cast
+from functools import cache, partial
+from typing import NamedTuple, cast
 
-import msgspec
 from graphql import (
     GraphQLField,
-    GraphQLInterfaceType,
-    GraphQLList,
     GraphQLObjectType,
     GraphQLOutputType,
     GraphQLSchema,
     get_nullable_type,
 )
 
-from service.api.declaring import Context, Operation
+from service.api.declaring import MUTATION, QUERY, SUBSCRIPTION, Context, Operation
 from service.api.fields import operation_of
-from service.api.mirrors import mirrored_name
+from service.api.plans import Rendering, Selected, TypeName, encode
+from service.api.renderer import Renderer
 from service.api.rest.endpoints import ENDPOINTS, Endpoint
-from service.api.strawberry_internals import attribute_of
-from service.limits import costs
-from service.limits.pacing import current_work, each_of, pause_if_due
-from service.views.lists import ListedMatches
 
 TAG = "type"
 """What GraphQL calls `__typename`. Each implementation of an interface has it."""
 
-_FIELDS_AT_ONCE = 16
 _APART = frozenset(endpoint.operation.coordinate for endpoint in ENDPOINTS)
 
 
 class Member(NamedTuple):
     name: str
     field: GraphQLField
-    source: str | Operation
-    """The view's attribute that holds the value, or the operation that fetches it."""
 
 
 def reply_type(schema: GraphQLSchema, endpoint: Endpoint) -> GraphQLOutputType:
@@ -58,59 +48,37 @@ def members(kind: GraphQLObjectType) -> tuple[Member, ...]:
 def _members(kind: GraphQLObjectType) -> Iterator[Member]:
     for name, field in kind.fields.items():
         if f"{kind.name}.{name}" not in _APART:
-            yield Member(name, field, operation_of(field) or cast(str, attribute_of(field)))
+            yield Member(name, field)
 
 
-class Rendering:
-    """One reply. The fields that wait on a store are fetched together, level by level."""
+def renderer_for(schema: GraphQLSchema, endpoint: Endpoint, context: Context) -> Renderer:
+    reply = _reply(schema, endpoint.operation)
+    return Renderer(reply, context, lambda _: {}, _json, is_personal=_any_is_personal(schema))
 
-    def __init__(self, schema: GraphQLSchema, context: Context) -> None:
-        self._context = context
-        self._schema = schema
-        self._unresolved: list[tuple[dict[str, object], Member, object]] = []
 
-    async def json(self, kind: GraphQLOutputType, view: object) -> bytes:
-        plain = self._plain(kind, view)
-        while self._unresolved:
-            batch, self._unresolved = self._unresolved, []
-            await each_of(batch, lambda gap: self._resolve(*gap), _FIELDS_AT_ONCE)
-        return msgspec.json.encode(plain)
+@cache
+def _reply(schema: GraphQLSchema, operation: Operation) -> Selected:
+    owner = cast(GraphQLObjectType, schema.type_map[operation.owner])
+    return Selected(schema, owner, operation.name, partial(_everything, schema))
 
-    async def _resolve(self, holder: dict[str, object], member: Member, view: object) -> None:
-        if not isinstance(member.source, Operation):
-            holder[member.name] = await self._nodes(member, getattr(view, member.source))
-            return
-        current_work().answering_points += costs.FETCHED_FIELD.points
-        value = member.source.run(self._context, view, {})
-        value = await value if isawaitable(value) else value
-        holder[member.name] = self._plain(member.field.type, value)
 
-    async def _nodes(self, member: Member, nodes: list[object]) -> list[object]:
-        """The items of a page are made one by one, so that the work can pause between them."""
-        kind, plain = cast(Any, get_nullable_type(member.field.type)).of_type, []
-        for node in await nodes.folded() if isinstance(nodes, ListedMatches) else nodes:
-            await pause_if_due()
-            plain.append(self._plain(kind, node))
-        return plain
+def _everything(schema: GraphQLSchema, kind: GraphQLObjectType) -> Iterator[Selected | TypeName]:
+    if kind.interfaces:
+        yield TypeName(TAG)
+    for member in members(kind):
+        yield Selected(schema, kind, member.name, partial(_everything, schema))
 
-    def _plain(self, kind: Any, value: Any) -> object:
-        if value is None:
-            return None
-        kind = get_nullable_type(kind)
-        if isinstance(kind, GraphQLList):
-            return [self._plain(kind.of_type, item) for item in value]
-        if isinstance(kind, GraphQLInterfaceType):
-            kind = self._schema.type_map[mirrored_name(value)]
-        if isinstance(kind, GraphQLObjectType):
-            return self._object(kind, value)
-        return kind.coerce_output_value(value)
 
-    def _object(self, kind: GraphQLObjectType, view: object) -> dict[str, object]:
-        plain: dict[str, object] = {TAG: kind.name} if kind.interfaces else {}
-        for member in members(kind):
-            if isinstance(member.source, Operation) or member.name == "nodes":
-                plain[member.name] = None
-                self._unresolved.append((plain, member, view))
-            else:
-                plain[member.name] = self._plain(member.field.type, getattr(view, member.source))
-        return plain
+@cache
+def _any_is_personal(schema: GraphQLSchema) -> bool:
+    """Whether any field that comes with its object is worked out for the caller."""
+    kinds = (kind for kind in schema.type_map.values() if isinstance(kind, GraphQLObjectType))
+    below = (kind for kind in kinds if kind.name not in (QUERY, MUTATION, SUBSCRIPTION))
+    operations = (operation_of(member.field) for kind in below for member in members(kind))
+    return any(operation and operation.is_personal for operation in operations)
+
+
+def _json(_: Selected, data: object, rendering: Rendering) -> bytes:
+    if rendering.failures:
+        raise rendering.failures[0].error
+    return encode(data)

@@ -9,8 +9,8 @@ from service.api.types.shared import Effect, Move
 from service.views.entries import EntryView
 
 
-async def _text(root: EntryView) -> str | None:
-    return await root.text()
+def _text(root: EntryView) -> object:
+    return root.text()
 
 
 @strawberry.type(description="One accepted command and all that it caused.")

@@ -69,9 +69,6 @@ class Match:
 FROM_THE_STATE = frozenset({"legalMoves", "table", "scores"})
 """The plain fields of `Match` that a summary can't give."""
 
-HER_OWN = ("mySeat", "inviteCode")
-"""The plain fields of `Match` that differ among viewers even when all that they see is public."""
-
 
 @strawberry.type(description="A new entry, and the match as it then stood.")
 class MatchUpdate:

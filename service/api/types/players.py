@@ -12,8 +12,8 @@ from service.views.players import PlayerView
 mirror(OpeningStep)
 
 
-async def _name(root: PlayerView) -> str | None:
-    return await root.name()
+def _name(root: PlayerView) -> object:
+    return root.name()
 
 
 @strawberry.type(description="A person or a bot.")

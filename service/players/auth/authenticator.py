@@ -15,7 +15,7 @@ from service.players.auth.oidc_players import OidcPlayers, OidcUser
 from service.players.auth.standing import require_good_standing
 from service.players.auth.tokens import invalid_token, is_ours, read_token
 from service.players.keys import Keys
-from service.players.registry import Players
+from service.players.known import KnownPlayers
 from service.settings import Settings
 from service.settings.limits import WHILE_IN_PLAY
 from service.store.time import Now
@@ -30,7 +30,7 @@ class Authenticator:
         self,
         settings: Settings,
         keys: Keys,
-        players: Players,
+        players: KnownPlayers,
         now: Now,
         oidc_players: OidcPlayers,
     ) -> None:

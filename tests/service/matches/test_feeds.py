@@ -81,9 +81,9 @@ def test_no_decision_rests_on_an_entry_that_only_redis_vouches_for(embedded):
     (entry,) = server.call(server.app[Reader].entries(cached.match, 2, 3))
     forged = replace(entry.link, body=Raw(bytes(entry.link.body).replace(b'"at":"2', b'"at":"3')))
     cached.match = before
-    hot.overhear(replace(entry, link=forged))
+    hot.overhear(forged)
     assert cached.match is before
-    hot.overhear(entry)
+    hot.overhear(entry.link)
     assert cached.match.version == 3
 
 

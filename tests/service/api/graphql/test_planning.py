@@ -1,7 +1,8 @@
-"""The planning executor must answer exactly as stock Strawberry does."""
+"""Plans must answer exactly as stock Strawberry does."""
 
 import asyncio
 import json
+from collections import Counter
 from contextlib import ExitStack, suppress
 from random import Random
 
@@ -31,8 +32,9 @@ from service.api.fields import operation_of
 from service.api.graphql import execution
 from service.api.graphql.documents import Documents, Request
 from service.api.graphql.errors import RequestFailed, formatted
+from service.api.operations import OPERATIONS
+from service.api.plans import Plan
 from service.api.schema import build_schema, strawberry_schema
-from service.api.types.matches import HER_OWN
 from service.limits import pacing
 from service.players.auth.authenticator import Authenticator
 from service.settings import Settings
@@ -44,6 +46,9 @@ from tests.harness.everything import UNVERSIONED, everything
 
 STOCK = strawberry_schema(installed_games())
 SCHEMA = build_schema(installed_games())
+OF_THE_PRESENT = {
+    field.name for field in OPERATIONS if field.owner == "Match" and field.name != "seed"
+}
 
 
 @pytest.fixture(scope="module", params=[game.id for game in installed_games().games])
@@ -70,14 +75,19 @@ class Both:
         self.context = Context(app, caller)
         self.operation = Documents(SCHEMA, app[Settings].limits).prepare(query, None)
 
+    @property
+    def is_direct(self):
+        (root,) = self.operation.planner._roots.values()
+        return root.direct is not None
+
     def answer(self, **variables):
-        ours = self.server.call(execution.answer(SCHEMA, self.operation, variables, self.context))
+        ours = self.server.call(execution.answer(self.operation, variables, self.context))
         stock = self.server.call(STOCK.execute(self.query, variables, self.context))
         return same(ours, stock)
 
     def stream(self, **variables):
         async def collect():
-            ours = execution.results(SCHEMA, self.operation, variables, self.context)
+            ours = execution.results(self.operation, variables, self.context)
             stock = await STOCK.subscribe(self.query, variables, self.context)
             return [result async for result in ours], [result async for result in stock]
 
@@ -190,8 +200,8 @@ def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch
     server = embedded.serve(worker=False)
     table = Party(server, visibility="PUBLIC")
     selections = ["entry { version }"] * 6 + ["match { version }"] * 3
-    rendered, render = [], execution._render_event
-    monkeypatch.setattr(execution, "_render_event", lambda *a: rendered.append(a) or render(*a))
+    rendered, render = [], execution._event
+    monkeypatch.setattr(execution, "_event", lambda *a: rendered.append(a) or render(*a))
     with ExitStack() as sockets:
         streams = [
             sockets.enter_context(server.guest().follow(table.id, selection, afterVersion=1))
@@ -215,14 +225,13 @@ def test_those_who_first_send_a_document_at_the_same_time_get_one_operation():
     assert first is second
 
 
-@pytest.mark.parametrize("her_own", [(), HER_OWN], ids=["with her own", "without"])
 @pytest.mark.parametrize("game", [game.id for game in installed_games().games])
-def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, game, her_own):
+def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, game):
     """Updates from before a subscription began are rendered for that subscription alone."""
     server = embedded.serve(worker=False)
-    table = Party(server, game, 3, visibility="PUBLIC")
-    selection = everything("MatchUpdate", her_own, only_plain=True)
-    viewers = [*table.players, server.guest()]
+    table = Party(server, game, 3)
+    selection = everything("MatchUpdate", {*UNVERSIONED, *OF_THE_PRESENT})
+    viewers = [*table.players, server.with_role("service"), server.with_role("referee")]
     with ExitStack() as sockets:
         streams = [
             sockets.enter_context(v.follow(table.id, selection, afterVersion=2)) for v in viewers
@@ -237,21 +246,34 @@ def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, gam
             assert [*alone] == seen
 
 
-def test_players_who_wait_at_a_public_table_share_one_rendering(embedded, monkeypatch):
+def test_players_share_the_rendering_of_an_entry_a_table_and_the_seats(embedded, monkeypatch):
     table = Party(embedded.serve(worker=False), seats=4)
-    rendered, render = [], execution._render_event
-    monkeypatch.setattr(execution, "_render_event", lambda *a: rendered.append(a) or render(*a))
+    filled, fill = Counter(), Plan.fill
+    monkeypatch.setattr(Plan, "fill", lambda *a: filled.update([type(a[1]).__name__]) or fill(*a))
+    selection = (
+        f"entry {{ text }} match {PLAIN} match {{ mySeat seed seats {{ player {{ name }} }} }}"
+    )
     with ExitStack() as sockets:
         streams = [
-            sockets.enter_context(player.follow(table.id, f"match {PLAIN}", afterVersion=3))
+            sockets.enter_context(player.follow(table.id, selection, afterVersion=3))
             for player in table.players
         ]
         assert all(next(stream) for stream in streams)
-        rendered.clear()
-        table.play()
-        has_moves = [bool(next(stream)["match"]["legalMoves"]) for stream in streams]
-    assert has_moves == [seat in table.latest["waitingFor"] for seat in range(4)]
-    assert len(rendered) == 2
+        move = table.choose(mover := table.mover)
+        filled.clear()
+        mover.ask("mutation($input: PlayInput!) { play(input: $input) { __typename } }", input=move)
+        seen = [next(stream)["match"] for stream in streams]
+    assert [match["mySeat"] for match in seen] == [0, 1, 2, 3]
+    assert sum(bool(match["legalMoves"]) for match in seen) == 1
+    assert [filled[name] for name in ("EntryView", "SeatView", "MatchView")] == [1, 4, 4]
+
+
+def test_a_field_that_is_worked_out_for_the_caller_is_never_shared():
+    def is_personal(selection):
+        return Documents(SCHEMA, Limits()).prepare(updates(selection), None).is_personal
+
+    assert not is_personal("entry { text } match { seed mySeat seats { player { name } } }")
+    assert is_personal("match { ... on Match { mine: disputes { id } } }")
 
 
 PLAIN = "{ version status legalMoves { notation } table { summary } }"
@@ -282,7 +304,7 @@ USUAL_REQUESTS = {
 def test_a_direct_call_with_sound_and_unsound_variables(table, query, is_direct):
     both = Both(table, query)
     both.answer(id=table.id)
-    assert (execution._direct_calls[both.operation] is not None) == is_direct
+    assert both.is_direct == is_direct
     for version in (3, 3.0, None, -1, 10**6):
         both.answer(id=table.id, v=version, unknown=1)
     for match_id in ("0" * 32, 7, "\0"):
@@ -291,7 +313,7 @@ def test_a_direct_call_with_sound_and_unsound_variables(table, query, is_direct)
     unfit += [{"id": table.id, "v": v} for v in ("3", 2**31, 1.5, True) if "$v" in query]
     for variables in unfit:
         with pytest.raises(RequestFailed) as failed:
-            both.server.call(execution.answer(SCHEMA, both.operation, variables, both.context))
+            both.server.call(execution.answer(both.operation, variables, both.context))
         stock = both.server.call(STOCK.execute(query, variables, both.context))
         assert [*failed.value.errors] == [formatted(error) for error in stock.errors]
 
@@ -344,7 +366,7 @@ def test_a_direct_call_whose_result_fails_has_run_only_once(table, monkeypatch):
     entries = "SELECT count(*) FROM stored_events WHERE topic = 'match.entry'"
     ((before,),) = deployment.sql(entries)
     assert both.answer(i={"game": "glamour", "seats": 2})["errors"]
-    assert execution._direct_calls[both.operation] is not None
+    assert both.is_direct
     assert deployment.sql(entries) == [(before + 2,)]  # Ours, and stock Strawberry's.
 
 

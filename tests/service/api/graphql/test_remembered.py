@@ -5,9 +5,10 @@ import gc
 import time
 import weakref
 
-from service.api.graphql import documents, execution
+from service.api.graphql import documents, planning
 from service.api.graphql.errors import RequestFailed
-from service.api.graphql.planning import MOST_KEPT_PLANS, PlanningExecutor
+from service.api.graphql.planning import Planner
+from service.api.plans import Rendering
 from service.limits.shedding import CommandsInFlight
 from service.matches.hot import HotMatches
 from service.players.auth.authenticator import Authenticator
@@ -21,11 +22,8 @@ PLAY = "mutation($input: PlayInput!) { play(input: $input) { entry { version } }
 
 
 def plans_of(marker):
-    return [
-        plans
-        for operation, plans in list(execution._plans.items())
-        if marker in operation.document.loc.source.body
-    ]
+    planners = (thing for thing in gc.get_objects() if type(thing) is Planner)
+    return [planner for planner in planners if marker in planner.definition.loc.source.body]
 
 
 def test_a_subscription_is_forgotten_with_its_document(embedded, monkeypatch):
@@ -46,12 +44,13 @@ def test_a_subscription_is_forgotten_with_its_document(embedded, monkeypatch):
     eventually(is_forgotten)
 
 
-def test_an_operation_keeps_only_so_many_plans_and_is_answered_without_the_others(api):
+def test_an_operation_keeps_only_so_many_plans_and_is_answered_without_the_others(api, monkeypatch):
+    monkeypatch.setattr(planning, "MOST_KEPT_FIELDS", 100)
     table = Party(api)
     aliases = " ".join(f"a{number}: effects {{ text }}" for number in range(100))
     query = f'{{ match(id: "{table.id}") {{ entries {{ nodes {{ {aliases} }} }} }} }}'
     answer = table.host.ask(query)
-    assert [*map(len, plans_of(table.id))] == [MOST_KEPT_PLANS]
+    assert [planner._roots for planner in plans_of(table.id)] == [{}]
     assert table.host.ask(query) == answer
     assert all(node["a0"] == node["a99"] != [] for node in answer["match"]["entries"]["nodes"])
 
@@ -120,6 +119,4 @@ def test_closed_connections_are_collected_unprompted(embedded, monkeypatch):
 
 
 def leftovers():
-    return sum(
-        issubclass(type(thing), PlanningExecutor | RequestFailed) for thing in gc.get_objects()
-    )
+    return sum(issubclass(type(thing), Rendering | RequestFailed) for thing in gc.get_objects())

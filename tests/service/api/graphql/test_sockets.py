@@ -3,7 +3,7 @@ import json
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from service.players.registry import Players
+from service.players.known import KnownPlayers
 from tests.harness import Party
 from tests.harness.wire import FOLLOW, open_socket
 
@@ -36,7 +36,7 @@ def test_a_breach_of_the_protocol_closes_the_socket_with_its_code(api, frames, c
 
 
 def test_a_fault_while_signing_in_is_masked(api, table, monkeypatch):
-    monkeypatch.setattr(Players, "find", None)
+    monkeypatch.setattr(KnownPlayers, "find", None)
     with open_socket(api) as socket:
         socket.say(type="connection_init", payload=table.host.headers)
         assert socket.closing() == (1011, "INTERNAL")

@@ -1,0 +1,322 @@
+"""Plans, which turn views into JSON data for GraphQL and REST alike.
+
+A plan is worked out once for each selection, and fills in an object without awaiting. A value that
+is not at hand leaves a gap, which `Rendering.settle` fills. A field that fails leaves a `Failure`.
+"""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import cache, lru_cache, partial
+from inspect import iscoroutinefunction
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import msgspec
+from graphql import (
+    FieldNode,
+    GraphQLEnumType,
+    GraphQLField,
+    GraphQLList,
+    GraphQLObjectType,
+    GraphQLScalarType,
+    GraphQLSchema,
+    get_named_type,
+    get_nullable_type,
+    is_leaf_type,
+    is_non_null_type,
+)
+from graphql.execution import Executor
+from graphql.pyutils import is_iterable
+
+from service.api.declaring import Context
+from service.api.fields import operation_of
+from service.api.mirrors import mirrored_name
+from service.api.strawberry_internals import attribute_of, is_awaitable
+from service.api.types.matches import FROM_THE_STATE
+from service.limits import costs
+from service.limits.pacing import current_work, each_of, pause_if_due
+from service.views.lists import ListedMatches
+
+Data = dict[str, Any]
+Complete = Callable[[Any, "Rendering"], Any]
+"""Turns a value into JSON data, or into a `Failure`. It never raises."""
+Select = Callable[[GraphQLObjectType], Iterable["Selected | TypeName"]]
+"""What is selected of an object of the given type."""
+
+_SHARED = {"MatchUpdate.entry", "Match.seats", "Match.table", "MatchPage.nodes"}
+"""The fields for which several viewers of one update often have the very same object."""
+_LONG_LISTS = {"nodes", "types"}
+_WITHOUT_STATE = {"voided"}
+_AT_ONCE = 16
+_REMEMBERED_LEAVES = 1024
+
+encode = msgspec.json.Encoder().encode
+
+
+class TypeName(NamedTuple):
+    """Selects the name of an object's type."""
+
+    key: str
+
+
+class Failure(NamedTuple):
+    error: Exception
+    nodes: Sequence[FieldNode]
+
+
+class Rendering:
+    """The making of one answer."""
+
+    __slots__ = ("aliases", "arguments", "context", "failures", "gaps", "shared")
+
+    def __init__(
+        self,
+        context: Context,
+        arguments: Callable[["Selected"], Data],
+        shared: dict[Any, Any] | None = None,
+    ) -> None:
+        self.context = context
+        self.arguments = arguments
+        self.shared = shared
+        """What other viewers of the same update have rendered, if this answer may use it."""
+        self.gaps: list[Callable[[], Awaitable[None]]] = []
+        self.failures: list[Failure] = []
+        self.aliases = 0
+
+    def fail(self, error: Exception, nodes: Sequence[FieldNode]) -> Failure:
+        self.failures.append(failure := Failure(error, nodes))
+        return failure
+
+    async def settle(self) -> None:
+        """Fills the gaps, a level at a time, and those of one level together."""
+        try:
+            while self.gaps:
+                gaps, self.gaps = self.gaps, []
+                await (gaps[0]() if len(gaps) == 1 else each_of(gaps, lambda gap: gap(), _AT_ONCE))
+        finally:
+            self.gaps = []
+
+
+class Selected:
+    """One field of a selection, with the plans for the types that its values have had."""
+
+    def __init__(
+        self,
+        schema: GraphQLSchema,
+        owner: GraphQLObjectType,
+        name: str,
+        select: Select,
+        key: str | None = None,
+        nodes: Sequence[FieldNode] = (),
+    ) -> None:
+        field = schema.get_field(owner, name)
+        assert field is not None
+        self.field: GraphQLField = field
+        self.name, self.key, self.nodes = name, key or name, nodes
+        self.plans: dict[str, Plan] = {}
+        self.attribute, self.operation = attribute_of(field), operation_of(field)
+        self.is_long = name in _LONG_LISTS
+        self._schema, self._select = schema, select
+        self._waits = self.operation is not None and iscoroutinefunction(self.operation.handler)
+        self._is_alias = self.key != name and not is_leaf_type(get_named_type(field.type))
+        kind: Any = get_nullable_type(field.type).of_type if self.is_long else field.type  # type: ignore[union-attr]
+        self.complete = self._completer(kind)
+        """For a long list, it completes one item."""
+        if f"{owner.name}.{name}" in _SHARED:
+            self.complete = partial(_complete_once, self.complete)
+
+    @property
+    def is_attribute(self) -> bool:
+        return self.attribute is not None and not self.is_long and not self._is_alias
+
+    def put(self, data: Data, source: object, rendering: Rendering) -> None:
+        """Puts the field's value into `data`, or leaves a gap for it."""
+        rendering.aliases += self._is_alias
+        # Aliases multiply the work, so all but the first few wait for the request's turn.
+        if self._waits or self.is_long or (self._is_alias and rendering.aliases > _AT_ONCE):
+            rendering.gaps.append(partial(self._put_later, data, source, rendering))
+            return
+        try:
+            value = self._read(source, rendering)
+        except Exception as error:
+            data[self.key] = rendering.fail(error, self.nodes)
+            return
+        if value is not None and is_awaitable(value):
+            rendering.gaps.append(partial(self._put_later, data, source, rendering, value))
+        else:
+            data[self.key] = self.complete(value, rendering)
+
+    def _read(self, source: object, rendering: Rendering) -> Any:
+        if self.attribute is not None:
+            return getattr(source, self.attribute)
+        arguments = rendering.arguments(self) if self.field.args else {}
+        if self.operation is not None:
+            return self.operation.run(rendering.context, source, arguments)
+        assert self.field.resolve is not None  # Only introspection is left.
+        return self.field.resolve(source, SimpleNamespace(schema=self._schema), **arguments)
+
+    async def _put_later(
+        self, data: Data, source: object, rendering: Rendering, value: Any = None
+    ) -> None:
+        work = current_work()
+        try:
+            async with work.places:
+                await work.wait_for_time()
+                value = self._read(source, rendering) if value is None else value
+                if is_awaitable(value):
+                    work.answering_points += costs.FETCHED_FIELD.points
+                    value = await value
+            if self.is_long:
+                data[self.key] = await self._long_list(value, rendering)
+            else:
+                await work.wait_for_time()
+                data[self.key] = self.complete(value, rendering)
+        except Exception as error:
+            data[self.key] = rendering.fail(error, self.nodes)
+
+    async def _long_list(self, items: Any, whole: Rendering) -> list[Any]:
+        """Makes and encodes a few items at a time, so that the work can pause between them."""
+        if isinstance(items, ListedMatches) and self._needs_states():
+            items = await items.folded()
+        items, made = list(items), []
+        for start in range(0, len(items), _AT_ONCE):
+            part, some = Rendering(whole.context, whole.arguments, whole.shared), []
+            for item in items[start : start + _AT_ONCE]:
+                await pause_if_due()
+                some.append(self.complete(item, part))
+            await part.settle()
+            whole.failures += part.failures
+            made += some if part.failures else [msgspec.Raw(encode(item)) for item in some]
+        return made
+
+    def _needs_states(self) -> bool:
+        return any(
+            field.name in FROM_THE_STATE or not (field.attribute or field.name in _WITHOUT_STATE)
+            for field in self._plan("Match").fields.values()
+        )
+
+    def _plan(self, type_name: str) -> "Plan":
+        if (plan := self.plans.get(type_name)) is None:
+            kind: Any = self._schema.type_map[type_name]
+            plan = self.plans[type_name] = Plan(kind, self._select(kind))
+        return plan
+
+    def _completer(self, declared: Any) -> Complete:
+        kind, nodes = get_nullable_type(declared), self.nodes
+        is_required = is_non_null_type(declared)
+
+        def null(rendering: Rendering) -> Failure | None:
+            return rendering.fail(_null_in(self.name), nodes) if is_required else None
+
+        if isinstance(kind, GraphQLScalarType | GraphQLEnumType):
+            coerce = _leaf(kind, is_required)
+
+            def leaf(value: object, rendering: Rendering) -> Any:
+                try:
+                    return coerce(value)
+                except Exception as error:
+                    return rendering.fail(error, nodes)
+
+            return leaf
+
+        if isinstance(kind, GraphQLList):
+            item = self._completer(kind.of_type)
+
+            def items(values: Any, rendering: Rendering) -> Any:
+                if values is None:
+                    return null(rendering)
+                if not (isinstance(values, tuple | list) or is_iterable(values)):
+                    return rendering.fail(TypeError(f"`{self.name}` is not a list."), nodes)
+                return [item(value, rendering) for value in values]
+
+            return items
+
+        name = kind.name if isinstance(kind, GraphQLObjectType) else None
+
+        def fields(value: object, rendering: Rendering) -> Any:
+            if value is None:
+                return null(rendering)
+            try:
+                plan = self._plan(name or mirrored_name(value))
+            except Exception as error:
+                return rendering.fail(error, nodes)
+            return plan.fill(value, rendering)
+
+        return fields
+
+
+class Plan:
+    """How to fill in an object of one type."""
+
+    def __init__(self, kind: GraphQLObjectType, selection: Iterable[Selected | TypeName]) -> None:
+        self.fields: dict[str, Selected] = {}
+        self._blank: Data = {}
+        self._leaves: list[tuple[str, Any, type | None, Callable[[Any], Any]]] = []
+        self._nested: list[tuple[str, Any, Complete]] = []
+        self._others: list[Selected] = []
+        for one in selection:
+            self._blank[one.key] = kind.name if isinstance(one, TypeName) else None
+            if isinstance(one, TypeName):
+                continue
+            self.fields[one.key] = one
+            inner = get_nullable_type(one.field.type)
+            if not one.is_attribute:
+                self._others.append(one)
+            elif isinstance(inner, GraphQLScalarType | GraphQLEnumType):
+                coerce = _leaf(inner, is_non_null_type(one.field.type))
+                self._leaves.append((one.key, one.attribute, _AS_IT_IS.get(inner.name), coerce))
+            else:
+                self._nested.append((one.key, one.attribute, one.complete))
+
+    def fill(self, source: object, rendering: Rendering) -> Data:
+        data = self._blank.copy()
+        for key, attribute, as_it_is, coerce in self._leaves:
+            try:
+                value = getattr(source, attribute)
+                data[key] = value if type(value) is as_it_is else coerce(value)
+            except Exception as error:
+                data[key] = rendering.fail(error, self.fields[key].nodes)
+        for key, attribute, complete in self._nested:
+            try:
+                data[key] = complete(getattr(source, attribute), rendering)
+            except Exception as error:
+                data[key] = rendering.fail(error, self.fields[key].nodes)
+        for field in self._others:
+            field.put(data, source, rendering)
+        return data
+
+
+def _complete_once(complete: Complete, value: object, rendering: Rendering) -> Any:
+    """Completes an object once for all the viewers who have that very object."""
+    shared = rendering.shared
+    if shared is None:
+        return complete(value, rendering)
+    key = complete, id(value)
+    if found := shared.get(key):
+        return found[1]
+    unsettled = len(rendering.gaps) + len(rendering.failures)
+    data = complete(value, rendering)
+    if len(rendering.gaps) + len(rendering.failures) == unsettled:
+        data = msgspec.Raw(encode(data))
+        shared[key] = value, data  # The value is kept, so that no other takes its id.
+    return data
+
+
+_AS_IT_IS: dict[str, type] = {"String": str, "ID": str, "Boolean": bool}
+
+
+@cache
+def _leaf(kind: GraphQLScalarType | GraphQLEnumType, is_required: bool) -> Callable[[Any], Any]:
+    """The function that serializes a scalar or an enum."""
+
+    def coerce(value: object) -> Any:
+        if value is None and is_required:
+            raise _null_in(kind.name)
+        return None if value is None else Executor.complete_leaf_value(kind, value)
+
+    if kind.name == "Int" or isinstance(kind, GraphQLEnumType):
+        return lru_cache(_REMEMBERED_LEAVES, typed=True)(coerce)
+    return coerce
+
+
+def _null_in(name: str) -> TypeError:
+    return TypeError(f"`{name}` can't be null.")

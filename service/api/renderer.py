@@ -1,0 +1,57 @@
+"""Renders the views of one reply or stream, once for all subscribers who would get the same."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+from service.api.declaring import Context
+from service.api.plans import Data, Rendering, Selected
+from service.views.sharing import SharedView
+
+
+@dataclass(frozen=True, slots=True)
+class Renderer:
+    field: Selected
+    """The field whose values the views are."""
+    context: Context
+    arguments: Callable[[Selected], Data]
+    finish: Callable[[Selected, object, Rendering], bytes]
+    """Encodes the field's data, once it has no gaps."""
+    variant: Hashable = None
+    """Whatever else shapes the answer, such as the variables of fields below the root."""
+    is_personal: bool = False
+    """Whether a selected field is worked out for the caller, and not read off the view."""
+
+    async def render(self, view: object) -> bytes:
+        """A rendering for this caller alone."""
+        rendering = Rendering(self.context, self.arguments)
+        return await self._settled(self.field.complete(view, rendering), rendering)
+
+    async def render_update(self, view: object) -> bytes:
+        if self.is_personal or not isinstance(view, SharedView):
+            return await self.render(view)
+        shared = self._shared(view)
+        return shared if isinstance(shared, bytes) else await asyncio.shield(shared)
+
+    def at_once(self, view: SharedView) -> bytes | None:
+        """The update's rendering, if nothing must be awaited for it."""
+        shared = None if self.is_personal else self._shared(view)
+        return shared if isinstance(shared, bytes) else None
+
+    def _shared(self, view: SharedView) -> bytes | asyncio.Task[bytes]:
+        known, key = view.renderings.recent(), (self.field, self.variant, view.audience)
+        found: bytes | asyncio.Task[bytes] | None = known.get(key)
+        if found is None:
+            parts = known.setdefault(self.variant, {})
+            rendering = Rendering(self.context, self.arguments, parts)
+            data = self.field.complete(view, rendering)
+            found = known[key] = (
+                asyncio.create_task(self._settled(data, rendering))
+                if rendering.gaps
+                else self.finish(self.field, data, rendering)
+            )
+        return found
+
+    async def _settled(self, data: object, rendering: Rendering) -> bytes:
+        await rendering.settle()
+        return self.finish(self.field, data, rendering)

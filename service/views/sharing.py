@@ -1,0 +1,11 @@
+from collections.abc import Hashable
+
+from service.matches.renderings import Renderings
+
+
+class SharedView:
+    """An update that several subscribers get."""
+
+    renderings: Renderings
+    audience: Hashable
+    """Of the views that share `renderings`, those with an equal audience show the same."""
