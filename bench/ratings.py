@@ -16,7 +16,6 @@ from domain.match.rating import Finish, Rating, Result
 from projections.index.ratings import read_rating
 from tests.harness import Client, Deployment, Party, eventually
 from tests.harness.deployment import FAIRTABLE, ProcessServer
-from tests.harness.desk import void
 from tests.stores.release import last_release_command
 
 _GAME = "friends-forever"
@@ -76,7 +75,7 @@ def _void(cluster: Deployment, server: ProcessServer, referee: Client, tables: l
     process = psutil.Process(server.process.pid)
     started, cpu, refused = time.monotonic(), sum(process.cpu_times()[:2]), 0.0
     for table in reversed(tables):
-        void(referee, table)
+        referee.command("voidResult", "voided", "RefereeInput", matchId=table.id, reason="Fixed")
     while True:
         asked = time.monotonic()
         if "errors" in referee.post("{ myResults { nodes { place } } }").json():
