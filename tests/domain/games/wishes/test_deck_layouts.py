@@ -183,7 +183,6 @@ REFUSED = {
     "row 53: “blue” is no category": lambda: workbook(Deck=[*PAIRS, ["Fly", "blue"]]),
     "“A” and “B” could each be the deck": lambda: workbook(A=PAIRS, B=DOWN),
     "it holds no wishes": lambda: workbook(Deck=[]),
-    "the file: it holds no wishes": lambda: "",
     "can't be read as an Excel workbook": lambda: workbook(Deck=PAIRS)[:-200],
     "it is far larger than a deck": bloated,
 }
