@@ -63,9 +63,9 @@ async def count_hosted(lists: ListStore, host: str) -> int:
     return int(count)
 
 
-async def last_change(lists: ListStore, game_id: str | None) -> object:
-    """A value that changes with every entry in a listed match."""
-    return await lists.read(("GET", f"changed:{channel(game_id)}"))
+def glance(game_id: str | None) -> list[Command]:
+    """Commands whose replies change with every entry in a listed match."""
+    return [("GET", f"changed:{channel(game_id)}")]
 
 
 async def _in_two_parts(

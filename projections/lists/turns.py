@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from domain.match.outline import MatchStatus, Outline
 from projections.index.changes import Change
 from projections.index.search import Listed
-from projections.lists.pages import newest
+from projections.lists.pages import newest, newest_command
 from projections.lists.store import Command, ListStore
 
 
@@ -70,6 +70,12 @@ async def read(
         listed += await newest(lists, _invitations_key(player), below, count)
     # The player may have accepted between the two reads, so a match could be in both lists.
     return sorted(dict(listed).items(), key=lambda row: -row[1])[:count]
+
+
+def glance(player: str, count: int, invitations: bool) -> list[Command]:
+    """Commands whose replies change whenever the first `count` of the player's list do."""
+    keys = [channel(player), _invitations_key(player)] if invitations else [channel(player)]
+    return [newest_command(key, None, count) for key in keys]
 
 
 def _invitations_key(player: str) -> str:

@@ -46,7 +46,7 @@ class KnownPlayers:
     ) -> None:
         self.listeners: list[Listener] = []
         self._players = players
-        self._changes = changes
+        self._player_changes = changes
         self._signals = signals
         self._keyspace = keyspace
         self._found: TTLCache[str, Player] = TTLCache(_REMEMBERED, WHILE_IN_PLAY)
@@ -54,15 +54,16 @@ class KnownPlayers:
         self._heard = 0
         self._generation = keyspace.generation
         self._trusted_until = 0.0
-        self._forgettings = 0
+        self.changes = 0
+        """Counts what was forgotten. A read that spans a step of it may be outdated."""
         copies.listeners.append(self._written)
 
     async def find(self, player_id: str) -> Player | None:
         if self._is_trusted and (player := self._found.get(player_id)):
             return player
-        before = self._forgettings
+        before = self.changes
         player = await self._players.find(player_id)
-        if player is not None and before == self._forgettings:
+        if player is not None and before == self.changes:
             self._found[player_id] = player
         return player
 
@@ -72,9 +73,9 @@ class KnownPlayers:
     async def name(self, player_id: str) -> str | None:
         if name := self.name_at_hand(player_id):
             return name.shown
-        before = self._forgettings
+        before = self.changes
         shown = await self._players.name(player_id)
-        if shown is not None and before == self._forgettings:
+        if shown is not None and before == self.changes:
             self._names[player_id] = Name(shown)
         return shown
 
@@ -94,7 +95,7 @@ class KnownPlayers:
     async def _check(self) -> None:
         asked_at = time.monotonic()
         try:
-            latest = await self._changes.latest()
+            latest = await self._player_changes.latest()
         except RedisAway:
             self._generation = ""  # Changes are not counted while Redis is away.
             return
@@ -114,7 +115,7 @@ class KnownPlayers:
             self._forget(stream.removeprefix(_STREAM_PREFIX))
 
     def _forget(self, player_id: str | None) -> None:
-        self._forgettings += 1
+        self.changes += 1
         for cache in (self._found, self._names):
             if player_id is None:
                 cache.clear()

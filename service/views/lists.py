@@ -1,6 +1,9 @@
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Hashable, Iterable
 
+from service.limits.pages import Page
+from service.matches.renderings import Renderings
 from service.views.matches import MatchView
+from service.views.sharing import SharedView
 
 
 class ListedMatches(list[MatchView]):
@@ -13,3 +16,17 @@ class ListedMatches(list[MatchView]):
     ) -> None:
         super().__init__(views)
         self.folded = folded
+
+    def mapped(self, change: Callable[[list[MatchView]], list[MatchView]]) -> "ListedMatches":
+        async def folded() -> list[MatchView]:
+            return change(await self.folded())
+
+        return ListedMatches(change(self), folded)
+
+
+class SharedPage(SharedView):
+    """A live list's page."""
+
+    def __init__(self, page: Page[MatchView], renderings: Renderings, audience: Hashable) -> None:
+        self.nodes, self.page_info = page
+        self.renderings, self.audience = renderings, audience

@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { drawingOf } from "../games/index.js";
 import settings from "../settings.js";
 import { counted, listed, moment, ordinal, period, playerName, playerTag } from "../words.js";
-import { CALLS, ROW, callOf, calls } from "./calls.js";
+import { ROW, callOf, calls } from "./calls.js";
 import { keepFresh } from "./freshness.js";
 import { hasLostSeatIn } from "./news.js";
 import { growingList } from "./paging.js";
@@ -16,8 +16,6 @@ import { company, nameOf } from "./seats.js";
 const TABLES = `(first: $first) { nodes { ${ROW} } pageInfo { hasNextPage } }`;
 const MINE = `query($after: String) { myMatches(first: 6, after: $after) { nodes { ${ROW} voided } ${PAGE_INFO} } }`;
 const LOBBY = `subscription($first: Int!) { lobbyUpdates${TABLES} }`;
-const AFRESH = `query($first: Int!) {
-  lobby${TABLES} myMatches(awaitingMe: true, ${CALLS}) { nodes { ${ROW} } } }`;
 const FIRST_TABLES = 20;
 
 const row = (match, detail, tag) =>
@@ -124,14 +122,6 @@ export async function matchLists(show, signal) {
   }
 
   const refreshMine = keepFresh(mine.refresh, signal);
-  // The subscriptions send nothing when only a name changes.
-  keepFresh(async () => {
-    const before = { lobby, awaiting };
-    const afresh = await ask(AFRESH, { first });
-    if (lobby === before.lobby) lobby = afresh.lobby;
-    if (awaiting === before.awaiting) awaiting = afresh.myMatches.nodes;
-    draw();
-  }, signal);
 
   function onCalls() {
     awaiting = calls();

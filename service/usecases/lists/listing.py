@@ -1,8 +1,9 @@
 """The lobby and a player's own matches, as pages and live."""
 
-import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable
+from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
 from domain.game.catalogue import Catalogue
 from domain.match.outline import MatchStatus, Outline
@@ -11,20 +12,22 @@ from projections.index.search import Listed
 from projections.lists import lobby as open_matches
 from projections.lists import turns
 from projections.lists.store import ListStore
-from projections.redis.signals import Signals
 from service.limits.inputs import checked_key
+from service.limits.pacing import begin_work
 from service.limits.pages import Page, PageRequest
 from service.matches.access import Access
 from service.players.auth.caller import Caller
 from service.players.blocks import Blocks
-from service.players.subscriptions import Subscriptions
 from service.settings.limits import Limits
 from service.store.history import History
+from service.usecases.lists.live_lists import LiveLists, Pages, Source
 from service.usecases.lists.match_pages import MatchPages
+from service.views.lists import ListedMatches, SharedPage
 from service.views.matches import MatchView
 
-_LOOK_AGAIN_SECONDS = 3.0
 _LOBBY_REST_SECONDS = 0.25
+_BLOCKS_SECONDS = 30.0
+"""How long a live lobby may take to reflect a block, which sends no signal."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,7 @@ class Listing:
     history: History
     pages: MatchPages
     blocks: Blocks
-    signals: Signals
-    subscriptions: Subscriptions
+    live: LiveLists
     catalogue: Catalogue
     limits: Limits
 
@@ -43,14 +45,8 @@ class Listing:
     ) -> Page[MatchView]:
         player = caller.require_player()
         request = PageRequest.checked(after, first, self.limits)
-        listed = await open_matches.read(self.lists, self._known(game), request.after, first + 1)
-        apart = (await self.blocks.apart_from([player])).get(player, set())
-
-        def is_offered(outline: Outline) -> bool:
-            """A table that refused a blocked player as full would give the block away."""
-            return open_matches.is_listed(outline) and apart.isdisjoint(outline.people_expected)
-
-        return await self._page(player, request, listed, is_offered)
+        pages = await self._lobby_pages(self._known(game), request)
+        return pages.own(player) or pages.usual
 
     async def my_matches(
         self,
@@ -81,71 +77,61 @@ class Listing:
 
     async def lobby_updates(
         self, caller: Caller, game: str | None, first: int
-    ) -> AsyncGenerator[Page[MatchView], None]:
+    ) -> AsyncGenerator[SharedPage, None]:
         """The lobby's first page: now, and after each change. Raises at once for bad input."""
         caller.require_player()
-        PageRequest.checked(None, first, self.limits)
-        return self._live(
-            caller,
-            open_matches.channel(self._known(game)),
-            glance=lambda: open_matches.last_change(self.lists, game),
-            read=lambda: self.lobby(caller, game, None, first),
-            rest_seconds=_LOBBY_REST_SECONDS,
-        )
+        request, game = PageRequest.checked(None, first, self.limits), self._known(game)
+
+        async def read() -> Pages:
+            begin_work()  # No one subscriber pays for what all of them share.
+            return await self._lobby_pages(game, request)
+
+        channel, glance = open_matches.channel(game), open_matches.glance(game)
+        source = Source(channel, glance, read, _LOBBY_REST_SECONDS, _BLOCKS_SECONDS)
+        return self.live.follow(caller, (channel, first), source)
 
     async def my_turns(
         self, caller: Caller, first: int, *, invitations: bool = False
-    ) -> AsyncGenerator[Page[MatchView], None]:
+    ) -> AsyncGenerator[SharedPage, None]:
         """The matches that await the caller: now, and after each change.
 
         Bad input raises at once.
         """
         player = caller.require_player()
         PageRequest.checked(None, first, self.limits)
-        return self._live(
-            caller,
-            turns.channel(player),
-            glance=lambda: turns.read(self.lists, player, None, first + 1, invitations),
-            read=lambda: self.my_matches(
-                caller, None, first, awaiting_me=True, invitations=invitations
-            ),
+        mine = partial(self.my_matches, awaiting_me=True, invitations=invitations)
+
+        async def read() -> Pages:
+            return Pages(await mine(caller, None, first))
+
+        source = Source(turns.channel(player), turns.glance(player, first + 1, invitations), read)
+        return self.live.follow(caller, (source.channel, first, invitations), source)
+
+    async def _lobby_pages(self, game: str | None, request: PageRequest) -> Pages:
+        listed = await open_matches.read(self.lists, game, request.after, request.size + 1)
+        usual = await self.pages.page(
+            request, listed, lambda outline: Access() if open_matches.is_listed(outline) else None
         )
+        people = {one for view in usual.nodes for one in view.aggregate.outline.people_expected}
+        apart = await self.blocks.apart_from([*people])
+        concerned = people.union(*apart.values())
 
-    async def _live(
-        self,
-        caller: Caller,
-        channel: str,
-        *,
-        glance: Callable[[], Awaitable[object]],
-        read: Callable[[], Awaitable[Page[MatchView]]],
-        rest_seconds: float = 0,
-    ) -> AsyncGenerator[Page[MatchView], None]:
-        """Streams a page whenever it changes, and waits out an outage.
+        def as_seen_by(player: str, views: list[MatchView]) -> list[MatchView]:
+            """A table that refused a blocked player as full would give the block away."""
+            return [
+                view if outline.seat_of(player) is None else self.pages.view_of(view, player)
+                for view in views
+                for outline in [view.aggregate.outline]
+                if not any(player in apart.get(one, ()) for one in outline.people_expected)
+            ]
 
-        `glance` is a cheap value that changes whenever the page may have.
-        """
-        glanced: object = None
-        sent: Hashable = None
-        with (
-            self.subscriptions.open(caller) as subscription,
-            self.signals.listening(channel, subscription.wake),
-        ):
-            while True:
-                try:
-                    seen = await glance()
-                    page = None if seen == glanced else await read()
-                    glanced = seen
-                except Refusal as refusal:
-                    if refusal.code is not Code.UNAVAILABLE:
-                        raise
-                    page = None
-                if page is not None and _content(page) != sent:
-                    sent = _content(page)
-                    await subscription.require_open()
-                    yield page
-                await asyncio.sleep(rest_seconds)
-                # A signal may be lost, so also look at regular intervals.
-                await subscription.wait_at_most(_LOOK_AGAIN_SECONDS)
+        def own(player: str) -> Page[MatchView] | None:
+            if player not in concerned:
+                return None
+            nodes = cast(ListedMatches, usual.nodes).mapped(partial(as_seen_by, player))
+            return Page(nodes, usual.page_info)
+
+        return Pages(usual, own)
 
     def _known(self, game: str | None) -> str | None:
         return None if game is None else self.catalogue.latest(checked_key("game", game)).id
@@ -158,7 +144,3 @@ class Listing:
             return Access(player=player if is_seated else None) if belongs(outline) else None
 
         return await self.pages.page(request, listed, access_to)
-
-
-def _content(page: Page[MatchView]) -> Hashable:
-    return tuple(view.hash for view in page.nodes), page.page_info.has_next_page

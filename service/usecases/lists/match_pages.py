@@ -19,6 +19,10 @@ class MatchPages:
     summaries: Summaries
     lookups: Lookups
 
+    def view_of(self, view: MatchView, player: str) -> MatchView:
+        """A listed match as one of its players sees it."""
+        return MatchView(self.lookups, view.aggregate, Access(player=player))
+
     async def page(
         self, request: PageRequest, listed: Listed, access_to: Callable[[Outline], Access | None]
     ) -> Page[MatchView]:

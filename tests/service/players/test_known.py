@@ -67,7 +67,7 @@ def test_another_process_learns_of_an_erasure_and_a_ban(cluster, monkeypatch, wa
         eventually(lambda: names(host, table)[1] is None)
         admin.ask(BAN, id=host.id)
         with refused("FORBIDDEN"):
-            [*updates]
+            list(updates)
     with refused("FORBIDDEN"):
         names(host, table)
 

@@ -1,7 +1,10 @@
+from contextlib import ExitStack
+
 import pytest
 
 from projections.redis.signals import Signals
-from service.usecases.lists import listing
+from service.usecases.lists import live_lists
+from service.usecases.lists.match_pages import MatchPages
 from tests.harness import Party, refused
 from tests.harness.sittings import flush, serve
 
@@ -132,12 +135,43 @@ def test_my_turns_begins_with_the_present_and_follows_every_call(server):
         assert ids(next(updates)["myTurns"]) == []
 
 
+def test_the_lobby_is_read_once_for_all_who_follow_it_and_each_gets_her_own(embedded, monkeypatch):
+    server = serve(embedded)
+    host, blocked, *others = (server.guest() for _ in range(6))
+    host.ask("mutation($id: ID!) { blockPlayer(id: $id) { __typename } }", id=blocked.id)
+    with ExitStack() as held:
+        viewers = (host, blocked, *others)
+        streams = [held.enter_context(viewer.subscribe(LOBBY_UPDATES)) for viewer in viewers]
+        assert all(ids(next(stream)["lobbyUpdates"]) == [] for stream in streams)
+        reads, page = [], MatchPages.page
+        monkeypatch.setattr(MatchPages, "page", lambda *a: reads.append(a) or page(*a))
+        host.command("createMatch", game="bids", seats=2, visibility="PUBLIC")
+        hers, *theirs = (next(one)["lobbyUpdates"]["nodes"] for one in (streams[0], *streams[2:]))
+        assert len(reads) == 1
+        assert hers[0]["inviteCode"]
+        assert theirs == [[hers[0] | {"inviteCode": None}]] * 4
+        second = others[0].command("createMatch", game="bids", seats=2, visibility="PUBLIC")
+        assert ids(next(streams[1])["lobbyUpdates"]) == [second["match"]["matchId"]]
+
+
+def test_a_live_list_is_sent_again_when_a_name_on_it_changes(embedded):
+    server = serve(embedded)
+    host = server.guest()
+    host.command("createMatch", game="bids", seats=2, visibility="PUBLIC")
+    query = "subscription { lobbyUpdates { nodes { seats { player { name } } } } }"
+    with server.guest().subscribe(query) as updates:
+        next(updates)
+        host.ask('mutation { renameMe(name: "Mia") { id } }')
+        (table,) = next(updates)["lobbyUpdates"]["nodes"]
+    assert table["seats"][0]["player"] == {"name": "Mia"}
+
+
 def test_live_lists_catch_up_when_every_signal_is_lost(deployment, monkeypatch):
     listening = Signals.listening
     monkeypatch.setattr(
         Signals, "listening", lambda self, channel, _: listening(self, channel, lambda _: None)
     )
-    monkeypatch.setattr(listing, "_LOOK_AGAIN_SECONDS", 0.05)
+    monkeypatch.setattr(live_lists, "_LOOK_AGAIN_SECONDS", 0.05)
     server = serve(deployment)
     her = server.guest()
     with her.subscribe(MY_TURNS) as turns, her.subscribe(LOBBY_UPDATES) as lobbies:
