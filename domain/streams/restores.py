@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from msgspec import UNSET, UnsetType
+
 from domain.match.chain import Link
 from domain.match.entry import read_outline_entry
 from domain.record.annexes import Restore
@@ -15,6 +17,8 @@ class RestoreLogged(Event, frozen=True, kw_only=True, tag="server.restored"):
     at: datetime
     backup_time: datetime | None
     """Entries up to this time came from the backup. Play may have gone on before `at`."""
+    decisions_time: datetime | UnsetType = UNSET
+    """When the decisions that were replayed had been saved."""
 
 
 def restores_of(links: Sequence[Link], events: Iterable[Event]) -> list[Restore]:

@@ -8,11 +8,13 @@ from starlette.applications import Starlette
 from starlette.types import ASGIApp
 
 from service.bootstrap import Container, bootstrap
+from service.matches.rewinds import Rewinds
 from service.players.subscriptions import Subscriptions
 from service.server.application import Api
 from service.server.http_server import Server
 from service.server.probes import Probes, metrics_route
 from service.settings import Settings
+from service.worker.background import running
 from service.worker.jobs import Worker
 from service.worker.uptime import Heartbeat
 
@@ -28,6 +30,8 @@ async def serving(
     async with AsyncExitStack() as held:
         started = bootstrap(settings, may_upgrade=api, **wiring)
         container = await held.enter_async_context(started)
+        await container[Rewinds].look()
+        await held.enter_async_context(running(container[Rewinds].watch))
         if api:
             await held.enter_async_context(container[Heartbeat].beating())
         if worker:

@@ -17,6 +17,7 @@ from eventsourcing.persistence import (
 )
 
 from domain.values.events import Event
+from projections.redis.marks import Mark
 from service.store.database import (
     PATIENCE_SECONDS,
     Database,
@@ -94,16 +95,19 @@ class Log:
         found = await self._readers.run(lambda: list(self._events.get(stream, desc=True, limit=1)))
         return found[0] if found and isinstance(found[0], Event) else None
 
-    async def tail(
-        self, start: int, limit: int, topics: Sequence[str] = ()
-    ) -> Sequence[Notification]:
+    async def tail(self, start: int, limit: int) -> Sequence[Notification]:
         """Events of all streams in commit order, from position `start` on. Positions have gaps."""
-        return await self._readers.run(
-            partial(self._recorder.select_notifications, start, limit, topics=topics)
-        )
+        return await self._readers.run(partial(self._recorder.select_notifications, start, limit))
 
     async def last_position(self) -> int:
         return await self._readers.run(self._recorder.max_notification_id) or 0
+
+    async def end(self) -> Mark:
+        found = await self.tail(await self.last_position(), 1)
+        return Mark.at(found[0].id, found[0].state) if found else Mark()
+
+    async def holds(self, mark: Mark) -> bool:
+        return [Mark.at(one.id, one.state) for one in await self.tail(mark.position, 1)] == [mark]
 
     async def close(self) -> None:
         await self._groups.drain()

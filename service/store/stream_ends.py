@@ -5,6 +5,9 @@ from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
 
+from eventsourcing.persistence import InterfaceError, OperationalError
+from eventsourcing.utils import retry
+
 from service.store.database import Database, DatabaseThreads, Row
 
 
@@ -20,6 +23,7 @@ class StreamEnds:
         self._threads = threads
         # Adding nothing keeps the database from searching by position instead of by stream.
         self._position = "notification_id + 0" if database.dialect == "postgres" else "e.rowid + 0"
+        self._if_confirmed = "AND main.is_confirmed()" if database.dialect == "postgres" else ""
 
     async def last(self, streams: Iterable[str], until: int) -> dict[str, Placed]:
         latest = f"""= (
@@ -44,13 +48,14 @@ class StreamEnds:
         sql = f"""WITH wanted (stream, since) AS (VALUES {", ".join(["(?, ?)"] * len(versions))})
             SELECT stream, {self._position}, originator_version, state
             FROM wanted CROSS JOIN main.stored_events e
-            WHERE originator_id = stream AND originator_version {test} """
+            WHERE originator_id = stream AND originator_version {test} {self._if_confirmed}"""
         values = [part for pair in versions.items() for part in pair]
         rows = await self._threads.run(partial(self._rows, sql, values)) if versions else []
         for stream, *event in sorted(rows, key=itemgetter(2)):
             found.setdefault(stream, []).append(Placed(*event))
         return found
 
+    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
     def _rows(self, sql: str, values: Sequence[object]) -> list[Row]:
         with self._database.transaction(writes=False) as execute:
             return execute(sql, values)

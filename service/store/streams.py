@@ -19,6 +19,7 @@ from service.store.changing import Decide, change_stream
 from service.store.database import DatabaseUnavailable
 from service.store.heads import Head, Heads
 from service.store.log import Conflict, Log
+from service.store.rewind_alarm import RewindAlarm
 from service.store.rows.text_rows import LONGEST_UNSETTLED_SECONDS, TextRow, TextRows
 from service.telemetry import metrics
 
@@ -41,12 +42,14 @@ class Streams:
         text_rows: TextRows,
         keyspace: Keyspace,
         copies: StreamCopies,
+        alarm: RewindAlarm,
     ) -> None:
         self._log = log
         self._heads = heads
         self._text_rows = text_rows
         self._keyspace = keyspace
         self._copies = copies
+        self._alarm = alarm
 
     async def read(self, stream: str, *, after: int = 0, often_empty: bool = False) -> list[Event]:
         """Reads a short stream to its end. With `often_empty`, Redis caches that it is empty."""
@@ -133,9 +136,8 @@ class Streams:
         """
         with suppress(DatabaseUnavailable):
             since = await self._log.stored(event.stream, after=event.version - 1)
-            end = await self._log.tail(await self._log.last_position(), 1)
-            if since and end:
-                version, mark = since[-1].originator_version, Mark.at(end[0].id, end[0].state)
+            if since:
+                version, mark = since[-1].originator_version, await self._log.end()
                 snapshot = snapshot if version == event.version else b""
                 await self.extend(event.stream, version, [since[-1].state], snapshot, mark)
 
@@ -167,6 +169,7 @@ class Streams:
         """Retires a generation of keys that disagrees with the log, so it is never served again."""
         logger.warning("Redis disagrees with the log, as after a restore. Starting it afresh.")
         metrics.HISTORY_CHANGED.inc()
+        await self._alarm.sound()
         with suppress(RedisAway):
             await self._keyspace.retire(generation)
 

@@ -54,6 +54,11 @@ STORE_WRITABLE = Gauge(
     multiprocess_mode="livemin",
 )
 HISTORY_CHANGED = Counter("fairtable_history_changed", "Times that Redis disagreed with the log.")
+LOG_REWOUND = Gauge(
+    "fairtable_log_rewound",
+    "Whether the alarm of a rewound log stands.",
+    multiprocess_mode="livemax",
+)
 WEBHOOK_ATTEMPTS = Counter("fairtable_webhook_attempts", "Webhooks sent.", ["webhook", "outcome"])
 WEBHOOK_DELAY = Gauge(
     "fairtable_webhook_delay_seconds",

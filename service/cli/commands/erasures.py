@@ -15,11 +15,7 @@ from service.settings import Settings
 def command(data_dir: Path | None) -> None:
     """Print the id of every erased player, one a line.
 
-    A backup brings back the words of those erased since. Keep this list outside the database, and
-    after a restore run:
-
-    \b
-      xargs -r fairtable erase --ignore-unknown < LIST
+    To keep erasures through a restore, use `fairtable decisions`.
     """
     asyncio.run(_list(settings_of_existing_store(data_dir)))
 

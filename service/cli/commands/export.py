@@ -1,8 +1,4 @@
 import asyncio
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
@@ -21,6 +17,7 @@ from service.bootstrap import Container, bootstrap
 from service.cli.export.records import RecordLines
 from service.cli.export.results import ResultRows
 from service.cli.options import data_dir_option, settings_of_existing_store
+from service.cli.whole_file import writing
 from service.limits.inputs import checked_key, not_found
 from service.players.registry import Players
 from service.server.memory import settle_memory
@@ -88,7 +85,7 @@ def command(
     settings, wanted = settings_of_existing_store(data_dir), _filter(**given)
     is_csv = layout == "csv" or (not layout and output and output.suffix.lower() == ".csv")
     failures = 0
-    with _writing(output) as file:
+    with writing(output) as file:
         if player:
             file.write(asyncio.run(_player_data(settings, str(player))))
         else:
@@ -115,26 +112,6 @@ def _filter(
     return MatchFilter(
         player, game, status, groups, reference, since, before, ended_since, ended_before
     )
-
-
-@contextmanager
-def _writing(output: Path | None) -> Iterator[IO[bytes]]:
-    """A file takes its name only when it is whole, and only its owner may read it."""
-    if output is None or str(output) == "-":
-        yield sys.stdout.buffer
-        return
-    is_special = output.exists() and not output.is_file()  # Such as a pipe.
-    unfinished = output if is_special else output.with_name(f".{output.name}.{os.getpid()}.part")
-    try:
-        with open(unfinished, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            yield file
-        if not is_special:
-            unfinished.replace(output)
-    except OSError as error:
-        raise click.ClickException(f"Can't write {output}: {error.strerror}.") from None
-    finally:
-        if not is_special:
-            unfinished.unlink(missing_ok=True)
 
 
 async def _player_data(settings: Settings, player: str) -> bytes:

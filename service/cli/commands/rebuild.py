@@ -11,6 +11,7 @@ from projections.redis.connection import RedisAway
 from service.bootstrap import bootstrap
 from service.cli.options import data_dir_option, settings_for
 from service.cli.record_file import show
+from service.matches.rewinds import Rewinds
 from service.settings import Settings
 from service.store.drivers.sqlite import FILE_NAME
 from service.store.index import Index
@@ -52,6 +53,7 @@ async def _rebuild(settings: Settings, keep_index: bool) -> dict[str, int]:
         with tqdm(total=await service[Log].last_position(), unit="event", disable=None) as bar:
             await service[Indexer].catch_up(lambda position: bar.update(position - bar.n))
         if not settings.embedded:
+            await service[Rewinds].look()  # Redis may hold the only sign of a rewound log.
             await service[Streams].start_redis_afresh()
             while not (await service[ListStore].run())[0].is_built:
                 if not await service[Follower].step():

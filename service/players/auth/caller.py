@@ -5,9 +5,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from domain.streams.player import KeyUse, PlayerBanned, SecretSet, SignedOut, Trust
+from domain.streams.player import KeyUse, Player, PlayerBanned, SecretSet, SignedOut, Trust
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
+from projections.index.times import microseconds
 
 _SIGN_IN = "Sign in first: send `Authorization: Bearer <token>`. `createGuest` gives you a token."
 
@@ -35,6 +36,8 @@ class Session(NamedTuple):
     """For a token of ours, the key that signed it."""
     earlier_trust: Trust = ()
     """The other keys that it rests on, so that no renewal outruns a key's revocation."""
+    known_ending: int | None = None
+    """For a token of ours, `last_ending` at sign-in. Tokens from before format 3 have none."""
 
     def trust(self, now: datetime) -> Trust:
         """The keys that something rests on if this session does it now."""
@@ -49,8 +52,19 @@ class Session(NamedTuple):
         if event is None:
             return False
         if self.player_version is not None:
-            return self.player_version < event.version
+            # A restore gives out versions again, so a token can seem newer than a later event.
+            if self.known_ending is None:
+                is_unknown = event.format >= 3
+            else:
+                is_unknown = microseconds(event.at) > self.known_ending
+            return is_unknown or self.player_version < event.version
         return self.issued_at is not None and self.issued_at <= event.at
+
+
+def last_ending(player: Player) -> int:
+    """When the player's sessions were last ended, in microseconds since 1970, or else 0."""
+    endings = (player.last_ban, player.secret_replaced, player.signed_out_everywhere)
+    return max((microseconds(event.at) for event in endings if event), default=0)
 
 
 _NO_SESSION = Session()

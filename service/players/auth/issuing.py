@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain.streams.player import Player, Trust
-from service.players.auth.caller import Caller, Session
+from service.players.auth.caller import Caller, Session, last_ending
 from service.players.auth.standing import require_not_banned
 from service.players.auth.tokens import issue_token
 from service.players.keys import Keys
@@ -34,7 +34,12 @@ class Issuing:
         `trust` is that of the secret which signed the player in.
         """
         require_not_banned(player, self.now())
-        session = Session(secrets.token_hex(16), player.version, earlier_trust=trust)
+        session = Session(
+            secrets.token_hex(16),
+            player.version,
+            earlier_trust=trust,
+            known_ending=last_ending(player),
+        )
         return self._issue(replace(terms, player_id=player.id, session=session), at_most)
 
     def same_session(self, bearer: Caller) -> Issued:

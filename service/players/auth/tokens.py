@@ -16,6 +16,7 @@ from service.settings.sign_in import SignIn
 TOKEN_TYPE = "fairtable-token+jwt"
 _OURSELVES = "fairtable"
 _REFEREE_OF = "referee_of"
+_KNOWN_ENDING = "known_ending"
 _EARLIER_KEYS = "earlier_keys"
 
 
@@ -35,6 +36,7 @@ def issue_token(keys: Keys, bearer: Caller, expires_at: datetime) -> str:
         "guest": bearer.is_guest,
         "sid": bearer.session.id,
         "player_version": bearer.session.player_version,
+        _KNOWN_ENDING: bearer.session.known_ending,
     }
     if bearer.groups:
         claims[_REFEREE_OF] = sorted(bearer.groups)
@@ -92,7 +94,13 @@ async def read_token(keys: Keys, token: str, sign_in: SignIn) -> Caller:
         player_id=claims["sub"],
         roles=roles | {Role.REFEREE} if groups else roles,
         groups=groups,
-        session=Session(session_id, version, kid=key.kid, earlier_trust=trust),
+        session=Session(
+            session_id,
+            version,
+            kid=key.kid,
+            earlier_trust=trust,
+            known_ending=claims.get(_KNOWN_ENDING),
+        ),
         is_guest=claims["guest"],
         expires_at=expires_at,
     )

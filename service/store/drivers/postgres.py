@@ -1,8 +1,9 @@
 """`eventsourcing`'s Postgres recorder, with a URL, a deadline and no session state."""
 
 import re
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Literal
 
@@ -18,6 +19,7 @@ from eventsourcing.persistence import (
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from eventsourcing.utils import retry
 from psycopg.rows import DictRow, args_row, tuple_row
+from psycopg.sql import SQL, Identifier
 
 from domain.values.errors import Code, Refusal
 from service.store.database import SCHEMA, TRIAL_COMMIT, Execute, OutOfTime, Row
@@ -29,7 +31,13 @@ _SEEK_PRIMARY_SECONDS = 1.0
 _WRONG_PASSWORD = re.compile("authentication failed|no password supplied")
 
 _TAIL = f"""SELECT originator_id, originator_version, topic, state, notification_id
-    FROM {SCHEMA}.stored_events WHERE notification_id >= $1 ORDER BY notification_id LIMIT $2"""
+    FROM {SCHEMA}.stored_events WHERE notification_id >= $1 AND {SCHEMA}.is_confirmed()
+    ORDER BY notification_id LIMIT $2"""
+
+_UNCONFIRMED = "55FT0"
+"""What `is_confirmed` raises after a restart, which may have shown a commit that no standby has."""
+_NOTE_CONFIRMED = """INSERT INTO main.confirmed_start VALUES (1, ?)
+    ON CONFLICT (only_row) DO UPDATE SET started_at = excluded.started_at"""
 
 # This block is rolled back, which frees the log's lock before the commit. Even with no rows it
 # needs an append's locks and rights. With rows, it needs more than a page of the disk.
@@ -46,10 +54,11 @@ _TRIAL_ROWS = 10
 class _Datastore(PostgresDatastore):
     pool: Pool
 
-    def __init__(self, url: str, connections: int) -> None:
+    def __init__(self, url: str, connections: int, confirm_start: Callable[[], None]) -> None:
         super().__init__(*("",) * 5, schema=SCHEMA, originator_id_type="text")
         self.pool = Pool(url, connections)
         self._drained_at = 0.0
+        self._confirm_start = confirm_start
 
     def register_type_adapters(self) -> None:
         """Registers nothing, since the library's composite type is not used."""
@@ -65,6 +74,8 @@ class _Datastore(PostgresDatastore):
         except PersistenceError as error:
             if isinstance(error.__cause__, psycopg.errors.LockNotAvailable):
                 raise OutOfTime from error.__cause__
+            if getattr(error.__cause__, "sqlstate", None) == _UNCONFIRMED:
+                self._confirm_start()  # The error stands, and the read's next try succeeds.
             is_demoted = isinstance(error.__cause__, psycopg.errors.ReadOnlySqlTransaction)
             # A primary may stay read-only, and reconnecting at each refusal would swamp it.
             is_due = time.monotonic() - self._drained_at > _SEEK_PRIMARY_SECONDS
@@ -75,6 +86,10 @@ class _Datastore(PostgresDatastore):
 
 
 class _Recorder(PostgresApplicationRecorder):
+    def __init__(self, datastore: _Datastore) -> None:
+        super().__init__(datastore)
+        self.select_events_statement += SQL(" AND {}.is_confirmed()").format(Identifier(SCHEMA))
+
     def select_notifications(
         self,
         start: int | None,
@@ -105,7 +120,9 @@ class Postgres:
 
     def __init__(self, url: str, connections: int) -> None:
         self._url = url
-        self._datastore = _Datastore(url, max(connections - 1, 1))  # The appender has the other.
+        self._confirming = threading.Lock()
+        pooled = max(connections - 1, 1)  # The appender has the other.
+        self._datastore = _Datastore(url, pooled, self._confirm_start)
         self._appender = Appender(url, on_lost_primary=self._datastore.pool.drain)
         self.recorder: ApplicationRecorder = _Recorder(self._datastore)
 
@@ -157,6 +174,19 @@ class Postgres:
 
     def close(self) -> None:
         self._datastore.pool.close(timeout=1.0)
+
+    def _confirm_start(self) -> None:
+        """Lets the log be read again, once a standby holds all that Postgres started with."""
+        if not self._confirming.acquire(blocking=False):
+            return
+        try:
+            with self.transaction(writes=False) as execute:
+                (started,) = execute("SELECT pg_postmaster_start_time()")
+            self.confirm_durable()
+            with self.transaction(writes=False) as execute:
+                execute(_NOTE_CONFIRMED, started)
+        finally:
+            self._confirming.release()
 
     @retry((InterfaceError, OperationalError), max_attempts=3, wait=0.1)
     def _commit(self, *statements: str) -> None:

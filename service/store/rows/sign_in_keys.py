@@ -64,12 +64,12 @@ class SignInKeys:
 
     def fingerprint(self, kind: KeyKind, key: str) -> str:
         """What the log may hold of a key."""
-        return _fingerprint(self._digest(kind, key))
+        return fingerprint_of_digest(self._digest(kind, key))
 
     async def fingerprint_of(self, player_id: str, kind: KeyKind) -> str | None:
         select = "SELECT digest FROM main.sign_in_keys WHERE player_id = ? AND kind = ?"
         rows = await self._rows.run((select, [player_id, kind.value]))
-        return _fingerprint(rows[0][0]) if rows else None
+        return fingerprint_of_digest(rows[0][0]) if rows else None
 
     async def of(self, player_id: str) -> dict[KeyKind, str]:
         """A player's keys. A recovery secret is empty, since only its digest is kept."""
@@ -85,5 +85,5 @@ class SignInKeys:
         return self._secret.digest(purpose, key)
 
 
-def _fingerprint(digest: str) -> str:
+def fingerprint_of_digest(digest: str) -> str:
     return sha256_hex(digest.encode())[:32]

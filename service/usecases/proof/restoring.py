@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from msgspec import UNSET
+
 from domain.match.aggregate import DamagedLog
 from domain.match.chain import match_stream
 from domain.match.commands import Abandon, AbandonReason
@@ -17,6 +19,8 @@ from service.matches.loader import damaged
 from service.matches.writer import Order, Writer
 from service.store.streams import Streams
 from service.store.time import Now
+from service.usecases.proof.replaying_decisions import ReplayingDecisions
+from service.usecases.proof.saving_decisions import Decisions, SavingDecisions
 
 
 class Unfinished(NamedTuple):
@@ -30,10 +34,19 @@ class Restoring:
     streams: Streams
     archive: Archive
     writer: Writer
+    saving: SavingDecisions
+    replaying: ReplayingDecisions
     now: Now
 
-    async def log_restore(self, backup_time: datetime | None) -> None:
-        """Logs a restore. It empties Redis first, which may hold entries that the restore lost."""
+    async def log_restore(
+        self, backup_time: datetime | None, decisions: Decisions | None = None
+    ) -> int:
+        """Replays the decisions, and logs a restore. Returns how many players had lost events.
+
+        It empties Redis first, which may hold entries that the restore lost.
+        """
+        if decisions is not None:
+            self.saving.require_ours(decisions)
         if backup_time is not None and backup_time > self.now():
             raise Refusal(
                 Code.BAD_INPUT, "The backup's time is in the future. Check its time zone."
@@ -44,17 +57,23 @@ class Restoring:
             problem = "Can't reach Redis, so nothing was done. Check FAIRTABLE_REDIS_URL."
             raise Refusal(Code.UNAVAILABLE, problem) from None
 
+        changed = await self.replaying.replay(decisions) if decisions else 0
         at = self.now()
 
         async def decide(events: list[Event]) -> list[Event]:
             version = len(events) + 1
             return [
                 RestoreLogged(
-                    stream=RESTORES_STREAM, version=version, at=at, backup_time=backup_time
+                    stream=RESTORES_STREAM,
+                    version=version,
+                    at=at,
+                    backup_time=backup_time,
+                    decisions_time=decisions.saved_at if decisions else UNSET,
                 )
             ]
 
         await self.streams.change(RESTORES_STREAM, decide)
+        return changed
 
     async def abandon_unfinished(self, created_by: datetime | None) -> AsyncIterator[Unfinished]:
         """Abandons unfinished matches, which may have ended after the backup and shown their seeds.

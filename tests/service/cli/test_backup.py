@@ -13,11 +13,10 @@ from service.store.drivers.sqlite import FILE_NAME
 from service.usecases.players.erasing import Erasing
 from tests import ROOT
 from tests.harness import Party, refused
+from tests.service.accounts.studio import me, mutate, new_secret, recover, signed_in
 
 PAGE = (ROOT / "docs" / "backup.md").read_text(encoding="utf-8")
-KEEP_ERASURES, *AFTER_RESTORING = re.findall(
-    r"^ *((?:xargs -r )?fairtable .*)$", PAGE, re.MULTILINE
-)
+SAVE_DECISIONS, *AFTER_RESTORING = re.findall(r"^ *(fairtable .*)$", PAGE, re.MULTILINE)
 
 
 def shell(deployment, line):
@@ -43,16 +42,30 @@ def back_up(deployment):
     return lambda: copy_store(copy, live)
 
 
-def test_a_restore_by_the_book_abandons_open_matches_and_repeats_erasures(deployment):
+def test_a_restore_by_the_book_abandons_open_matches_and_keeps_every_decision(deployment):
     server = deployment.serve()
     table, leaver = Party(server).play(2), server.guest("Gone since")
+    cheat, child, rude, robbed = map(server.guest, ("Cheat", "Child", "Rude name", "Robbed"))
+    admin, studio, leaked = (
+        server.with_role("admin"),
+        server.with_role("service"),
+        new_secret(robbed),
+    )
+    thief, old_phone = recover(server, leaked), recover(server, new_secret(child))
     restore = back_up(deployment)
     (deployment.folder / "fairtable.time").write_text(datetime.now(UTC).isoformat())
     table.play(3)
     server.call(server.app[Erasing].erase(leaver.id))
+    newcomer = signed_in(studio, "signInPlayer", externalId="new since")
+    for player in (cheat, newcomer):
+        mutate(admin, "banPlayer", id=player.id, reason="Cheating")
+    mutate(child, "blockPlayer", id=rude.id)
+    mutate(old_phone, "signOut", "", everywhere=False)
+    reset = mutate(admin, "resetName", id=rude.id)["name"]
+    secret = new_secret(robbed, leaked)
     server.stop()
 
-    shell(deployment, KEEP_ERASURES)
+    shell(deployment, SAVE_DECISIONS)
     restore()
     words = "SELECT words FROM personal_texts WHERE owner = ?"
     assert deployment.sql(words, leaver.id) == [("Gone since",)]
@@ -60,7 +73,20 @@ def test_a_restore_by_the_book_abandons_open_matches_and_repeats_erasures(deploy
         shell(deployment, line)
 
     assert deployment.sql(words, leaver.id) == []
-    table.move_to(deployment.serve())
+    table.move_to(server := deployment.serve())
+    with refused("FORBIDDEN"):
+        me(cheat.on(server))
+    with refused("FORBIDDEN"):
+        signed_in(studio.on(server), "signInPlayer", externalId="new since")
+    blocks = child.on(server).ask("{ myBlocks { nodes { id } } }")["myBlocks"]["nodes"]
+    assert blocks == [{"id": rude.id}]
+    assert me(rude.on(server))["name"] == reset != "Rude name"
+    assert recover(server, secret).id == me(robbed.on(server))["id"]
+    with refused("NOT_FOUND"):
+        recover(server, leaked)
+    for ended in (thief, old_phone):
+        with refused("UNAUTHENTICATED"):
+            me(ended.on(server))
     assert table.host.match(table.id, "status version") == {"status": "ABANDONED", "version": 5}
     lost = {"afterVersion": 5, "afterHash": table.updates[4]["entry"]["hash"]}
     with refused("HISTORY_CHANGED"), table.host.follow(table.id, **lost) as updates:

@@ -14,6 +14,7 @@ from service.store.database import DatabaseUnavailable
 from service.store.drivers.postgres_connections import options_for
 from service.store.log import Log
 from service.store.rows.text_rows import TextRow, TextRows
+from service.store.stream_ends import StreamEnds
 from service.store.streams import Streams
 from service.store.writability import Writability
 from tests.faults import blocking
@@ -169,3 +170,35 @@ def test_the_urls_own_options_win_over_our_defaults():
     own = "postgresql://one,two/games?connect_timeout=15&target_session_attrs=read-write"
     given = conninfo_to_dict(own) | options_for(own)
     assert (given["connect_timeout"], given["target_session_attrs"]) == ("15", "read-write")
+
+
+@pytest.mark.parametrize("ending", ["stop", "kill"])
+def test_a_restart_shows_no_entry_that_no_standby_holds(redis, tmp_path, monkeypatch, ending):
+    async def always(_):
+        return True
+
+    monkeypatch.setattr(Writability, "check", always)  # So that the move is first to wait.
+    with (
+        Postgres() as primary,
+        primary.standby() as standby,
+        Deployment(tmp_path, primary, redis) as deployment,
+    ):
+        primary.require_standby()
+        table = Party(server := deployment.serve())
+        play = partial(table.mover.command, "play", **table.choose(table.mover), commandId="once")
+        monkeypatch.setattr(database, "PATIENCE_SECONDS", 1.0)
+        standby.kill()
+        with refused("UNAVAILABLE"):
+            play()
+        getattr(primary, ending)()
+        primary.start()
+        assert deployment.sql("SELECT 1 FROM stored_events WHERE originator_version = 3")
+        stream = f"match:{table.id}"
+        log, ends = server.app[Log], server.app[StreamEnds]
+        for read in (log.stored(stream), log.tail(0, 100), ends.whole([stream])):
+            with pytest.raises(DatabaseUnavailable):
+                server.call(read)
+        assert table.host.match(table.id, "version") == {"version": 2}
+        standby.start()
+        eventually(lambda: table.host.match(table.id, "version") == {"version": 3}, seconds=60)
+        assert eventually(lambda: accepted(play))["entry"]["version"] == 3

@@ -51,7 +51,8 @@
 - alert: FairtableHistoryChanged
   expr: >-
     sum by (namespace, job) (
-    increase(fairtable_history_changed_total{RELEASE}[1h]) > 0
+    fairtable_log_rewound{RELEASE} > 0
+    or increase(fairtable_history_changed_total{RELEASE}[1h]) > 0
     or (fairtable_history_changed_total{RELEASE} > 0 unless last_over_time(fairtable_history_changed_total{RELEASE}[1d] offset 1h))
     )
   labels: {severity: critical}

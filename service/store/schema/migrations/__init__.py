@@ -12,6 +12,7 @@ from service.store.schema.migrations.m7_chain import QUICK_CHAIN_IN_POSTGRES
 from service.store.schema.migrations.m8_own_schema import OWN_SCHEMA_IN_POSTGRES
 from service.store.schema.migrations.m9_end_times import END_TIMES_IN_POSTGRES, END_TIMES_IN_SQLITE
 from service.store.schema.migrations.m10_privacy import PRIVACY_IN_POSTGRES, PRIVACY_IN_SQLITE
+from service.store.schema.migrations.m11_rewinds import REWINDS_IN_POSTGRES, REWINDS_IN_SQLITE
 
 
 class Migration(NamedTuple):
@@ -69,5 +70,12 @@ MIGRATIONS = (
         oldest_release="2.0.0",
         postgres=PRIVACY_IN_POSTGRES,
         sqlite=PRIVACY_IN_SQLITE,
+    ),
+    Migration(
+        11,
+        "rewinds",
+        oldest_release="2.0.0",
+        postgres=REWINDS_IN_POSTGRES,
+        sqlite=REWINDS_IN_SQLITE,
     ),
 )
