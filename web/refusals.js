@@ -6,6 +6,7 @@ const LATER = "Please try again in a moment.";
 const BROKEN = "Something has gone wrong on our side.";
 const MOVED_ON = "The game has moved on. Have another look.";
 const NOT_OFFERED = "You can't do that on this server.";
+const NEWEST_CODE = "This device doesn't have your newest code. Choose “Show my code” first.";
 const NOT_PROVEN = "The server didn't accept that this move is yours. Please reload the page.";
 
 /** By `reason` and `field`, as "REASON field", then by `reason`, then by `code`. */
@@ -49,6 +50,7 @@ const WORDS = {
   SEATS_FROZEN: "The match is about to start, so the seats can't change.",
   SEAT_GIVEN_UP: "You are out of this match, but you can still watch.",
   SEAT_TAKEN: "Someone was quicker to that seat. Pick another.",
+  SECRET_NEEDED: NEWEST_CODE,
   SEEKING_OFF: "There is no quick match on this server.",
   SERVER_BUSY: `The server is very busy. ${LATER}`,
   SHARE_MISSING: NOT_PROVEN,
@@ -66,6 +68,7 @@ const WORDS = {
   // A `SecretError`'s reasons.
   MALFORMED: "That isn't a whole code. Check each letter, and try again.",
   MISSING: "This device doesn't have your code, so it can't play for you in this match.",
+  OUTDATED: NEWEST_CODE,
 
   BAD_INPUT: "That didn't work. Check what you typed, and try again.",
   FORBIDDEN: NOT_OFFERED,

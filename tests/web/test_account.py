@@ -44,6 +44,7 @@ def test_three_taps_start_a_signed_match_that_her_link_carries_to_another_device
 
     phone.open("account").press("Sign out")
     phone.sees("Sign out without your code?", within="dialog")
+    phone.sees("you need it to play on in your unfinished matches", within="dialog")
     phone.press("No, go back")
     code = shown_code(phone)
     expect(phone.page.locator(".secret")).to_be_in_viewport(ratio=1)
@@ -132,6 +133,7 @@ def test_oidc_signs_her_in_by_redirect_refreshes_her_token_and_links_a_guest(emb
     time = Time()
     with closing(Provider(time)) as provider:
         oidc = {"oidc_issuer": provider.url, "oidc_audience": CLIENT, "oidc_client_id": CLIENT}
+        oidc |= {"guests": "on", "oidc_name_claim": "name"}
         server = serve(embedded, time, **oidc, **NO_OUTAGES)
         policy = server.http.get("/").headers["content-security-policy"]
         assert policy.endswith(f"connect-src 'self' {provider.url.rstrip('/')}")

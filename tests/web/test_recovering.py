@@ -86,7 +86,9 @@ def test_after_a_restore_the_page_says_so_and_its_receipts_tell_the_old_story(em
     mia.sees("The history no longer agrees with your receipt for entry 4.")
 
 
-def test_a_guests_token_is_renewed_and_an_expired_one_leads_to_the_sign_in(embedded, visit):
+def test_a_guests_token_is_renewed_and_one_that_her_code_cannot_mend_leads_to_the_sign_in(
+    embedded, visit
+):
     time = Time()
     server = serve(embedded, time, **NO_OUTAGES)
     mia = visit(server)
@@ -104,6 +106,7 @@ def test_a_guests_token_is_renewed_and_an_expired_one_leads_to_the_sign_in(embed
     mia.sees("Nobody is on the board")
 
     mia.excuse("status of 401")
+    embedded.sql("DELETE FROM sign_in_keys")
     time.jump(20 * 86400)
     mia.comes_back_to_the_tab()
     mia.sees("Your sign-in has run out.", within="[role=alert]")

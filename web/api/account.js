@@ -3,8 +3,10 @@
 import { ApiError, client } from "./client.js";
 import { dropGrant, finishRedirect, keepGrant } from "./oidc.js";
 import { remember, remembered } from "./remembered.js";
-import { ask } from "./requests.js";
+import { ask, everyNode, PAGE_INFO } from "./requests.js";
 import { loadSession, noteSession, session } from "./session.js";
+
+const CODE_LENGTH = 28;
 
 export async function signInAsGuest(name) {
   await client.signInAsGuest(name);
@@ -25,7 +27,8 @@ export async function signInWithCodes([code, ...older]) {
   dropGrant();
   await importCodes(older);
   await loadSession();
-  noteCodeKept(true);
+  // A rescue code is shorter, and gives her a new code that she has not seen yet.
+  noteCodeKept(code.replace(/[^a-z\d]/gi, "").length === CODE_LENGTH);
 }
 
 export async function importCodes(codes) {
@@ -43,8 +46,7 @@ export async function finishSigningIn() {
     if (location.hash === "#/account") history.replaceState(null, "", "#/");
     return "signed in";
   }
-  const query = "mutation($token: String!) { linkAccount(oidcToken: $token) { id } }";
-  await ask(query, { token: back.grant.token });
+  await client.linkAccount(back.grant.token);
   return "linked";
 }
 
@@ -58,7 +60,7 @@ export async function rename(name) {
 }
 
 /**
- * Signs out or erases. The page forgets the player first, so it doesn't report the ended streams.
+ * Ends her session. The page forgets the player first, so it doesn't report the ended streams.
  */
 async function leaving(leave) {
   const before = session();
@@ -72,7 +74,22 @@ async function leaving(leave) {
   dropGrant();
 }
 
-export const signOut = (options) => leaving(() => client.signOut(options));
+/** For a player who is signed in, since a rescue code ends the session that she has. */
+export const signInAgain = (code) => leaving(() => signInWithCodes([code]));
+
+/** Her code leaves the device with her, since the next person at it may be anyone. */
+export const signOut = (options) =>
+  leaving(() => client.signOut({ ...options, forgetSecrets: true }));
+
+/** How many of her unfinished matches need her code to go on. */
+export async function countSignedMatches() {
+  const query = `query($status: MatchStatus, $after: String) {
+    myMatches(status: $status, after: $after) { nodes { signed } ${PAGE_INFO} } }`;
+  const inStatus = (status) =>
+    everyNode(async (after) => (await ask(query, { status, after })).myMatches);
+  const matches = await Promise.all(["WAITING", "PLAYING"].map(inStatus));
+  return matches.flat().filter(({ signed }) => signed).length;
+}
 
 export function deleteMe() {
   noteCodeKept(false);

@@ -1,34 +1,61 @@
 // The client's store. If the browser blocks storage, play goes on from memory and the player is
-// told.
+// told. A secret that can't be read is never taken for a missing one, which would be replaced.
 
+import { Mishap } from "../refusals.js";
 import { BrowserStore, MemoryStore } from "../vendor/fairtable-client.js";
+import { remember, remembered } from "./remembered.js";
+
+const UNREADABLE = "This browser can't read your code just now. Please reload the page.";
 
 const lasting = new BrowserStore();
 const passing = new MemoryStore();
 let hasFailed = false;
+let persistence;
 
-async function attempt(work) {
+const isSecret = (key) => key.endsWith("/secret");
+const isBlocked = (error) => error.name === "SecurityError" || !globalThis.indexedDB;
+
+/** A secret that IndexedDB won't take goes to `localStorage`, so it lasts as her token does. */
+const spare = {
+  get: (key) => (isSecret(key) ? remembered(key) : passing.get(key)),
+  set: (key, value) => (isSecret(key) ? remember(key, value) : passing.set(key, value)),
+  delete: (key) => (isSecret(key) ? remember(key, null) : passing.delete(key)),
+};
+
+/** Tries twice, since a browser may drop its connection to IndexedDB. Null if both fail. */
+async function attempt(work, mustAnswer = false) {
   try {
-    return await work();
-  } catch {
+    return await work().catch(work);
+  } catch (error) {
     hasFailed = true;
     dispatchEvent(new Event("storagefailed"));
+    if (mustAnswer && !isBlocked(error)) throw new Mishap(UNREADABLE);
     return null;
   }
 }
 
+/** Asks the browser not to clear this site's storage. It may say no. */
+function askToPersist(key) {
+  if (isSecret(key)) persistence ??= navigator.storage?.persist?.().catch(() => false);
+}
+
 export const store = {
-  get: async (key) => (await passing.get(key)) ?? attempt(() => lasting.get(key)),
+  async get(key) {
+    askToPersist(key);
+    return (await spare.get(key)) ?? attempt(() => lasting.get(key), isSecret(key));
+  },
   async set(key, value) {
+    askToPersist(key);
     const isKept = await attempt(() => lasting.set(key, value).then(() => true));
-    await (isKept ? passing.delete(key) : passing.set(key, value));
+    await (isKept ? spare.delete(key) : spare.set(key, value));
   },
   async delete(key) {
-    await Promise.all([passing.delete(key), attempt(() => lasting.delete(key))]);
+    await Promise.all([spare.delete(key), attempt(() => lasting.delete(key))]);
   },
   async keys(prefix) {
     const kept = (await attempt(() => lasting.keys(prefix))) ?? [];
-    return [...new Set([...kept, ...(await passing.keys(prefix))])];
+    const secret = (await spare.get(`${prefix}secret`)) ? [`${prefix}secret`] : [];
+    return [...new Set([...kept, ...secret, ...(await passing.keys(prefix))])];
   },
 };
 

@@ -18,6 +18,10 @@ const WORDS = {
   REFEREE_LOOKED: (match) => `A referee has looked at the secrets in ${match}.`,
   SEAT_LOST: (match) => `You no longer have a seat in ${match}.`,
   TOKEN_ISSUED: () => "Whoever runs this server has made a way to sign in as you.",
+  SECRET_REPLACED: () =>
+    "You have a new code, on your own page. If you didn't ask for one, tell whoever runs this server.",
+  ACCOUNT_LINKED: () =>
+    "An account was joined to your player. If that wasn't you, tell whoever runs this server.",
   PLAYER_EXPORTED: () => "Whoever runs this server has taken a copy of your data.",
 };
 

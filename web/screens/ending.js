@@ -1,7 +1,9 @@
 // The end of a match: the standings, the browser's checks, and a rematch.
 
+import { hasKeptCode } from "../api/account.js";
 import { client } from "../api/client.js";
 import { rematch } from "../api/seating.js";
+import { isGuest } from "../api/session.js";
 import { h } from "../dom.js";
 import { calls } from "../parts/calls.js";
 import { podium } from "../parts/finale.js";
@@ -24,6 +26,14 @@ export function ending(page, drawing, match, effects, redraw) {
   const decline = () => client.declineSeat(offered().matchId);
   const playAgain = async () => page.go(`#/match/${await rematch(matchId)}`);
 
+  // Safari clears a site after seven idle days, and then only her code gets a guest back in.
+  let offersCode = false;
+  async function offerCode() {
+    offersCode = (await isGuest()) && !(await hasKeptCode());
+    if (offersCode) redraw();
+  }
+
+  if (match.mySeat !== null) offerCode();
   inquiry.run(match);
   addEventListener("calls", redraw, { signal: page.signal });
 
@@ -52,6 +62,13 @@ export function ending(page, drawing, match, effects, redraw) {
       offered() && actionButton("", decline, "No thanks"),
       replayLink(),
     ),
+    offersCode &&
+      h(
+        "p",
+        "This browser may forget you. ",
+        h("a", { href: "#/account" }, "Write down your code"),
+        " to keep your matches.",
+      ),
   ];
   return { panel, inquiry, headline: () => headline(inquiry, match) };
 }

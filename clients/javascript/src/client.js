@@ -19,6 +19,8 @@ import { BrowserStore } from "./stores/browser-store.js";
 import { MemoryStore } from "./stores/memory-store.js";
 import { Shelf } from "./stores/shelf.js";
 
+const RESCUE_CODE_LENGTH = 20;
+
 /** The browser's store for one server, so that no server gets another's token. */
 function defaultStore(url) {
   if (!globalThis.indexedDB) return new MemoryStore();
@@ -58,14 +60,26 @@ export class Client {
     return this.#signIn(this.#stored.signInWithToken(token.trim()));
   }
 
+  /** Takes a guest's own secret, or the operator's rescue code. */
   async recover(code) {
-    const secret = new Secret(code);
-    const player = await this.#signIn(this.#stored.recover(secret));
-    await (await this.#secrets()).adopt(secret, { recovers: true });
+    const symbols = String(code).replace(/[\s\p{Pd}]/gu, "").toUpperCase();
+    const { player, secret } = await this.#signIn(
+      symbols.length === RESCUE_CODE_LENGTH
+        ? this.#stored.rescue(symbols)
+        : this.#stored.recover(new Secret(code)),
+    );
+    await (await this.#secrets()).adopt(secret);
     return player;
   }
 
-  async signOut({ everywhere = false } = {}) {
+  async linkAccount(oidcToken) {
+    const query = `mutation($oidcToken: String!, $secret: String) {
+      linkAccount(oidcToken: $oidcToken, secret: $secret) { id } }`;
+    await this.request(query, { oidcToken, secret: await (await this.#secrets()).proof() });
+  }
+
+  async signOut({ everywhere = false, forgetSecrets = false } = {}) {
+    const player = forgetSecrets && (await this.me());
     try {
       await this.request("mutation($everywhere: Boolean!) { signOut(everywhere: $everywhere) }", {
         everywhere,
@@ -75,11 +89,15 @@ export class Client {
       if (everywhere || !hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) throw error;
     }
     await this.#session.forget();
+    if (player) await new Keyring(this.#shelfOf(player), this.#secretsQueue).forget();
   }
 
   async deleteMe() {
     const own = await this.#ownShelf();
-    await this.request("mutation { deleteMe { erasedAt } }");
+    const secret = await (await this.#secrets()).proof();
+    await this.request("mutation($secret: String) { deleteMe(secret: $secret) { erasedAt } }", {
+      secret,
+    });
     await own.clear();
     await this.#session.forget();
   }
@@ -88,6 +106,10 @@ export class Client {
 
   async secret() {
     return (await this.#secrets()).show();
+  }
+
+  async secretSignsIn() {
+    return (await this.#secrets()).signsIn();
   }
 
   async replaceSecret() {

@@ -48,7 +48,7 @@ export class Alarm extends FairtableError {
 }
 
 export class SecretError extends FairtableError {
-  readonly reason: "MALFORMED" | "MISSING";
+  readonly reason: "MALFORMED" | "MISSING" | "OUTDATED";
 }
 
 export class UnreadableRecord extends FairtableError {}

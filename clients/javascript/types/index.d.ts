@@ -69,12 +69,16 @@ export class Client {
   me(): Promise<SignedIn | null>;
   signInAsGuest(name: string): Promise<SignedIn>;
   signInWithToken(token: string): Promise<SignedIn | null>;
+  /** Takes a guest's own secret, or the operator's rescue code, which gives her a new one. */
   recover(secret: string): Promise<SignedIn>;
-  signOut(options?: { everywhere?: boolean }): Promise<void>;
+  linkAccount(oidcToken: string): Promise<void>;
+  signOut(options?: { everywhere?: boolean; forgetSecrets?: boolean }): Promise<void>;
   deleteMe(): Promise<void>;
 
-  /** The code to show her. From this call on, a guest's also signs her in. */
+  /** The code to show her. A guest's also signs her in, or else this throws a `SecretError`. */
   secret(): Promise<string>;
+  /** Asks the server whether this device's secret signs the guest in. */
+  secretSignsIn(): Promise<boolean>;
   replaceSecret(): Promise<string>;
   /** The current one first, and then those that unfinished matches need. */
   exportSecrets(): Promise<string[]>;

@@ -53,7 +53,9 @@ def test_each_caller_gets_what_the_table_says_from_both_apis(api, operation):
             if changes and outcomes[role] == OK:
                 scene = None
         assert outcomes == dict(zip(ROLES, operation.outcomes, strict=True)), ask.__name__
-        if operation.route in ("deleteMe", "erasePlayer", "signOut"):
+        if operation.route in ("deleteMe", "deleteMeWithSecret", "erasePlayer", "signOut"):
+            cast = Cast(api)
+        if operation.route == "setRecoverySecret":  # A second one would need the first.
             cast = Cast(api)
 
 

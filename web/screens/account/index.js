@@ -1,16 +1,18 @@
 // The player's own page.
 
-import { hasKeptCode, noteCodeKept, rename } from "../../api/account.js";
+import { hasKeptCode, noteCodeKept, rename, signInAgain } from "../../api/account.js";
 import { client } from "../../api/client.js";
 import { startRedirect } from "../../api/oidc.js";
 import { ask } from "../../api/requests.js";
 import { isGuest, session } from "../../api/session.js";
 import { h } from "../../dom.js";
+import { codeField } from "../../parts/code-field.js";
 import { actionButton, form } from "../../parts/forms.js";
 import { linkField, linkTo } from "../../parts/link-field.js";
 import { confirmed, download, notify } from "../../parts/messages.js";
 import { qrCode } from "../../parts/qr-code.js";
 import { nameOf } from "../../parts/seats.js";
+import { reworded } from "../../refusals.js";
 import settings from "../../settings.js";
 import { listed, playerTag } from "../../words.js";
 import { deviceAddress } from "./device.js";
@@ -36,11 +38,31 @@ export async function account(page) {
   const asGuest = await isGuest();
   let isKept = await hasKeptCode();
   let codes = null;
+  let isOutdated = false;
 
   async function showCode() {
-    codes = await client.exportSecrets();
+    isOutdated = asGuest && !(await client.secretSignsIn());
+    codes = isOutdated ? null : await client.exportSecrets();
     draw();
   }
+
+  async function takeCode({ code }) {
+    const unknown = "Nobody has that code. Check each letter, and try again.";
+    await signInAgain(code).catch(reworded({ NOT_FOUND: unknown }));
+    page.reopen();
+  }
+
+  const askForCode = () =>
+    form(
+      { class: "stack" },
+      takeCode,
+      h(
+        "p.task",
+        "The code on this device no longer signs you in. Type your newest one, or ask whoever runs this server for a rescue code.",
+      ),
+      codeField("Your newest code"),
+      h("button", "That's my code"),
+    );
 
   function onKept({ target }) {
     noteCodeKept((isKept = target.checked));
@@ -48,8 +70,9 @@ export async function account(page) {
   }
 
   async function replaceCode() {
-    const consequence =
-      "Do this if someone else has seen your code. The old one won't sign you in any more.";
+    const consequence = asGuest
+      ? "Do this if someone else has seen your code. The old one won't sign you in any more, and your other devices are signed out."
+      : "Do this if someone else has seen your code. Your next matches will use the new one.";
     if (!(await confirmed("Make a new code?", consequence, "Yes, a new code"))) return;
     noteCodeKept((isKept = false));
     await client.replaceSecret();
@@ -97,7 +120,8 @@ export async function account(page) {
             ? "It gets you back in if this browser forgets you, and lets you play on another device. Keep it secret: whoever has it can play as you."
             : "Another device needs it to play on in the matches that you began here. Keep it secret.",
         ),
-        codes ? shownCode() : actionButton("gold", showCode, "Show my code"),
+        isOutdated && askForCode(),
+        !isOutdated && (codes ? shownCode() : actionButton("gold", showCode, "Show my code")),
         asGuest &&
           settings.oidc &&
           actionButton("", () => startRedirect("link"), "Join this player to my account"),

@@ -1,7 +1,9 @@
-// One player's secrets: the current one, and replaced ones until their matches end.
+// One player's secrets: the current one, the next while it is sent, and replaced ones
+// until their matches end.
 
 import { hashOf } from "../hashes.js";
 import { Secret } from "../signing/secret.js";
+import { underLock } from "../stores/locks.js";
 
 export class Keyring {
   #shelf;
@@ -15,12 +17,20 @@ export class Keyring {
     this.#queue = queue;
   }
 
-  /** The current secret, as `{ secret, recovers }`. The first call makes it. */
+  /** The current secret, as `{ secret }`. The first call makes it. */
   async current() {
-    const kept = await this.#exclusively(() =>
-      this.#shelf.keep("secret", { secret: Secret.generate().reveal(), recovers: false }),
-    );
-    return { secret: new Secret(kept.secret), recovers: kept.recovers };
+    return { secret: await this.#exclusively(() => this.#keep("secret")) };
+  }
+
+  /** The secret that is to replace the current one. The first call makes it. */
+  next() {
+    return this.#exclusively(() => this.#keep("next"));
+  }
+
+  /** The "secret" or the "next" one, if this device has it. */
+  async held(name) {
+    const kept = await this.#shelf.get(name);
+    return kept && new Secret(kept.secret);
   }
 
   /** All of the player's secrets, the current one first. */
@@ -31,21 +41,20 @@ export class Keyring {
   }
 
   /** Replaces the secret. `unfinished()` gives the matches that may still need the old one. */
-  makeCurrent(secret, recovers, unfinished) {
+  makeCurrent(secret, unfinished) {
     return this.#exclusively(async () => {
       const old = await this.#shelf.get("secret");
       if (old && old.secret !== secret.reveal()) await this.#retire(old.secret, await unfinished());
-      await this.#shelf.set("secret", { secret: secret.reveal(), recovers });
+      await this.#shelf.set("secret", { secret: secret.reveal() });
+      if ((await this.#shelf.get("next"))?.secret === secret.reveal())
+        await this.#shelf.delete("next");
     });
   }
 
   /** Adds a secret from another device. It becomes the current one only if there is none. */
   add(secret, unfinished) {
     return this.#exclusively(async () => {
-      const current = await this.#shelf.keep("secret", {
-        secret: secret.reveal(),
-        recovers: false,
-      });
+      const current = await this.#shelf.keep("secret", { secret: secret.reveal() });
       if (current.secret !== secret.reveal())
         await this.#retire(secret.reveal(), await unfinished());
     });
@@ -62,6 +71,18 @@ export class Keyring {
     });
   }
 
+  forget() {
+    return this.#exclusively(async () => {
+      await this.#replaced.clear();
+      for (const name of ["next", "secret"]) await this.#shelf.delete(name);
+    });
+  }
+
+  async #keep(name) {
+    const kept = await this.#shelf.keep(name, { secret: Secret.generate().reveal() });
+    return new Secret(kept.secret);
+  }
+
   async #allReplaced() {
     const names = await this.#replaced.names();
     return (await Promise.all(names.map((name) => this.#replaced.get(name)))).filter(Boolean);
@@ -73,9 +94,7 @@ export class Keyring {
     else await this.#replaced.delete(hashOf(secret));
   }
 
-  /** Runs a task under a lock that a browser's tabs share, except on plain HTTP. */
   #exclusively(task) {
-    const locks = globalThis.navigator?.locks;
-    return this.#queue.run(() => (locks ? locks.request("fairtable-secret", task) : task()));
+    return this.#queue.run(() => underLock("fairtable-secret", task));
   }
 }

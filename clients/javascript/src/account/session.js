@@ -2,10 +2,18 @@
 
 import { fixedToken } from "../connection/connection.js";
 import { ApiError, hasCode } from "../errors.js";
+import { hashOf } from "../hashes.js";
 import { Secret } from "../signing/secret.js";
 
 export const CREDENTIALS = "token expiresAt player { id name }";
 const RENEW = `mutation { renewToken { ${CREDENTIALS} } }`;
+const RECOVER = `mutation($secret: String!) { recover(secret: $secret) { ${CREDENTIALS} } }`;
+const CREATE = `mutation($given: String!, $secret: String!) {
+  signedIn: createGuest(name: $given, recoverySecret: $secret) { ${CREDENTIALS} } }`;
+const RESCUE = `mutation($given: String!, $secret: String!) {
+  signedIn: rescue(code: $given, secret: $secret) { ${CREDENTIALS} } }`;
+export const SET_SECRET = `mutation($secret: String!, $current: String) {
+  setRecoverySecret(secret: $secret, current: $current) { id } }`;
 const DAY_MS = 86_400_000;
 const RETRY_MS = 60_000;
 
@@ -14,6 +22,7 @@ export class StoredSession {
   #shelf;
   #onLost;
   #renewing = null;
+  #securing = null;
   #timer;
   #isClosed = false;
 
@@ -34,6 +43,7 @@ export class StoredSession {
   async token() {
     const session = await this.#shelf.get("session");
     if (!session?.renewAt) return session?.token ?? null;
+    if (!session.secured) await (this.#securing ??= this.#secure(session));
     if (session.renewAt > Date.now()) {
       this.#wakeAt(session.renewAt);
       return session.token;
@@ -47,28 +57,26 @@ export class StoredSession {
     const session = await this.#shelf.get("session");
     if (!session) return false;
     if (session.token !== refusedToken) return true;
-    const kept = await this.#shelf.under("players", session.player?.id).get("secret");
-    if (kept?.recovers && error.reason !== "SIGNED_OUT") {
-      try {
-        await this.recover(new Secret(kept.secret));
-        return true;
-      } catch (failure) {
-        if (!hasCode(failure, "UNAUTHENTICATED", "NOT_FOUND", "FORBIDDEN")) throw failure;
-      }
-    }
+    const mayRecover = session.renewAt && error.reason !== "SIGNED_OUT";
+    const credentials = mayRecover && (await this.#recovered(session.player));
+    if ((await this.#shelf.get("session"))?.token !== refusedToken) return true;
+    if (credentials) return Boolean(await this.#keep(credentials));
     await this.forget();
     this.#onLost?.();
     return false;
   }
 
   async signInAsGuest(name) {
-    const query = `mutation($name: String!) { createGuest(name: $name) { ${CREDENTIALS} } }`;
-    return this.#keep((await this.#ask(null, query, { name })).createGuest);
+    return (await this.#begin(CREATE, name, "secret")).player;
+  }
+
+  /** Gives the player and her new secret, which is stored as her next one. */
+  rescue(code) {
+    return this.#begin(RESCUE, code, "next");
   }
 
   async recover(secret) {
-    const query = `mutation($secret: String!) { recover(secret: $secret) { ${CREDENTIALS} } }`;
-    return this.#keep((await this.#ask(null, query, { secret: secret.recoverySecret() })).recover);
+    return { player: await this.#keep(await this.#credentialsFor(secret)), secret };
   }
 
   /** Signs in with a token, and finds out by trying whether the server renews it. */
@@ -94,20 +102,73 @@ export class StoredSession {
   }
 
   async #renew(session) {
-    const isCurrent = async () => (await this.#shelf.get("session"))?.token === session.token;
     try {
       const { renewToken } = await this.#ask(session.token, RENEW);
-      if (await isCurrent()) await this.#keep(renewToken);
+      const latest = await this.#shelf.get("session");
+      if (latest?.token === session.token) await this.#keep(renewToken, Boolean(latest.secured));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      if (await isCurrent()) await this.#save({ ...session, renewAt: Date.now() + RETRY_MS });
+      await this.#amend(session, { renewAt: Date.now() + RETRY_MS });
     }
   }
 
-  async #keep({ token, expiresAt, player }) {
+  /** Registers the secret of a guest who was created without one, unless she has another. */
+  async #secure(session) {
+    try {
+      const fresh = { secret: Secret.generate().reveal() };
+      const { secret } = await this.#shelfOf(session.player).keep("secret", fresh);
+      await this.#ask(session.token, SET_SECRET, { secret: new Secret(secret).recoverySecret() });
+    } catch (error) {
+      if (error.reason !== "SECRET_NEEDED") return; // She can play, and the next visit tries again.
+    }
+    await this.#amend(session, { secured: true });
+  }
+
+  /** Signs in by a mutation that sets a new secret, which is stored first and used in a retry. */
+  async #begin(query, given, keepAs) {
+    const attempt = hashOf(given);
+    let newcomer = await this.#shelf.get("newcomer");
+    if (newcomer?.attempt !== attempt) {
+      newcomer = { attempt, secret: Secret.generate().reveal() };
+      await this.#shelf.set("newcomer", newcomer);
+    }
+    const secret = new Secret(newcomer.secret);
+    const { signedIn } = await this.#ask(null, query, { given, secret: secret.recoverySecret() });
+    await this.#shelfOf(signedIn.player).set(keepAs, { secret: secret.reveal() });
+    await this.#keep(signedIn);
+    await this.#shelf.delete("newcomer");
+    return { player: signedIn.player, secret };
+  }
+
+  /** New credentials for the same guest, if a secret on this device gives them. */
+  async #recovered(player) {
+    for (const name of ["secret", "next"]) {
+      const kept = await this.#shelfOf(player).get(name);
+      if (!kept) continue;
+      const credentials = await this.#credentialsFor(new Secret(kept.secret)).catch(unlessRefused);
+      if (credentials?.player.id === player.id) return credentials;
+    }
+    return null;
+  }
+
+  async #credentialsFor(secret) {
+    return (await this.#ask(null, RECOVER, { secret: secret.recoverySecret() })).recover;
+  }
+
+  #shelfOf(player) {
+    return this.#shelf.under("players", player.id);
+  }
+
+  /** Changes the stored session, unless another has taken its place. */
+  async #amend({ token }, changes) {
+    const latest = await this.#shelf.get("session");
+    if (latest?.token === token) await this.#save({ ...latest, ...changes });
+  }
+
+  async #keep({ token, expiresAt, player }, secured = true) {
     const lifetime = Date.parse(expiresAt) - this.#connection.now();
     const renewAt = Date.now() + Math.round(Math.max(250, Math.min(lifetime / 3, DAY_MS)));
-    await this.#save({ token, player, renewAt });
+    await this.#save({ token, player, renewAt, secured });
     return player;
   }
 
@@ -167,6 +228,11 @@ export class GivenToken {
   }
 
   close() {}
+}
+
+/** A ban is passed on, since the session counts again after it. */
+function unlessRefused(error) {
+  if (error.reason === "BANNED" || !hasCode(error, "NOT_FOUND", "FORBIDDEN")) throw error;
 }
 
 const playerOf = async (connection, credentials) =>

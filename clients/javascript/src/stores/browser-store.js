@@ -2,6 +2,7 @@
 // that database, so a browser keeps the receipts that it stored in it.
 
 const OBJECT_STORE = "keepsakes";
+const SECRET = /^newcomer$|\/(secret|next|replaced\/\w+)$/;
 
 const finished = (request, event = "success") =>
   new Promise((resolve, reject) => {
@@ -51,16 +52,24 @@ export class BrowserStore {
   }
 
   async #replace(key, write) {
-    const { objects, oldKeys } = await this.#begin("readwrite");
+    const { objects, oldKeys } = await this.#begin("readwrite", {
+      durability: SECRET.test(key) ? "strict" : "default", // Only "strict" waits for the disk.
+    });
     if (oldKeys.has(key)) objects.delete(oldKeys.get(key));
     write(objects);
     await finished(objects.transaction, "complete");
     oldKeys.delete(key);
   }
 
-  async #begin(mode) {
-    const { database, oldKeys } = await (this.#opened ??= this.#open());
-    return { objects: database.transaction(OBJECT_STORE, mode).objectStore(OBJECT_STORE), oldKeys };
+  async #begin(mode, options) {
+    try {
+      const { database, oldKeys } = await (this.#opened ??= this.#open());
+      const transaction = database.transaction(OBJECT_STORE, mode, options);
+      return { objects: transaction.objectStore(OBJECT_STORE), oldKeys };
+    } catch (error) {
+      this.#opened = undefined; // The next call opens the database afresh.
+      throw error;
+    }
   }
 
   async #open() {

@@ -1,3 +1,5 @@
+import { underLock } from "./locks.js";
+
 /** The part of a store under one prefix, with JSON values. */
 export class Shelf {
   #store;
@@ -27,9 +29,7 @@ export class Shelf {
       if (kept === null) await this.set(name, value);
       return kept ?? value;
     };
-    // A browser's tabs share the store, and can share a lock except on plain HTTP.
-    const locks = globalThis.navigator?.locks;
-    return locks?.request(`fairtable:${this.#prefix}${name}`, setUnlessKept) ?? setUnlessKept();
+    return underLock(`fairtable:${this.#prefix}${name}`, setUnlessKept);
   }
 
   async delete(name) {

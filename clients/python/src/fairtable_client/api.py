@@ -32,9 +32,11 @@ logger = logging.getLogger("fairtable_client")
 
 
 class Api:
-    """Sends requests and retries them. `token` gives the current token, and the session sets it."""
+    """Sends requests and retries them. The session sets `token` and `mend`."""
 
     token: Callable[[], Awaitable[str | None]]
+    mend: Callable[[str | None, ApiError], Awaitable[bool]]
+    """Whether there is another token to try, after one got this refusal."""
 
     def __init__(self, url: str, retry_seconds: float) -> None:
         self._transport = Transport(url)
@@ -57,6 +59,12 @@ class Api:
 
     async def request(self, query: str, variables: Json | None = None) -> Json:
         async def ask() -> Json:
+            token = await self.token()
+            try:
+                return await self._transport.ask(query, variables or {}, token)
+            except ApiError as error:
+                if not await self.mend(token, error):
+                    raise
             return await self._transport.ask(query, variables or {}, await self.token())
 
         return await self._persist(ask)
@@ -131,7 +139,7 @@ class Api:
                             deliver(data)
                 return
             except ApiError as error:
-                is_renewed = error.code == "UNAUTHENTICATED" and await self.token() != token
+                is_renewed = await self.mend(token, error)
                 if not (error.is_passing or is_renewed):
                     raise
                 failures += 1

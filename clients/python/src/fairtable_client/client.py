@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 from typing import Any, Self
 
-from fairtable_proofs.keys import Secret
 from fairtable_proofs.values import Json
 
 from fairtable_client.api import Api
-from fairtable_client.keyring import read_secret
+from fairtable_client.errors import SecretError
+from fairtable_client.keyring import Keyring, read_secret
 from fairtable_client.live.match import LiveMatch
 from fairtable_client.live.opening import Matches
 from fairtable_client.live.selection import MATCH, Select
@@ -21,6 +21,11 @@ from fairtable_client.shelf import Shelf
 from fairtable_client.stores import MemoryStore, Store
 from fairtable_client.verifying import Verification
 
+_RESCUE_CODE_LENGTH = 20
+_DELETE_ME = "mutation ($secret: String) { deleteMe(secret: $secret) { playerId } }"
+_LINK = """mutation ($oidcToken: String!, $secret: String) {
+  linkAccount(oidcToken: $oidcToken, secret: $secret) { id }
+}"""
 _SIGN_OUT = "mutation ($everywhere: Boolean!) { signOut(everywhere: $everywhere) }"
 _SIGN_IN_PLAYER = f"""mutation ($externalId: String!, $name: String) {{
   signInPlayer(externalId: $externalId, name: $name) {{ {CREDENTIALS} }}
@@ -54,7 +59,7 @@ class Client:
         self._shelf = Shelf(MemoryStore() if store is None else store)
         self._api = Api(url, retry_seconds)
         self._session = Session(self._api, self._shelf, token)
-        self._api.token = self._session.token
+        self._api.token, self._api.mend = self._session.token, self._session.mend
         self._keys = ServerKeys(self._api, self._shelf.under("keys"))
 
     async def __aenter__(self) -> Self:
@@ -71,57 +76,73 @@ class Client:
     async def sign_in_as_guest(self, name: str) -> Json:
         """Makes a new player. To go on as the one in the store, ask `me` first."""
         await self._api.end_streams()
-        return await self._session.begin("createGuest", "name", name)
+        return await self._session.create_guest(name)
 
     async def sign_in_with_token(self, token: str) -> Json:
         await self._api.end_streams()
         return await self._session.adopt(token.strip())
 
     async def recover(self, secret: str) -> Json:
-        """Signs a guest in with a secret, which also lets this device sign for the
-        guest's seats.
+        """Signs a guest in with her secret, which also lets this device sign for her seats.
+
+        It takes the operator's rescue code too, which gives her a new secret.
         """
-        read = read_secret(secret)
+        symbols = "".join(filter(str.isalnum, secret)).upper()
+        own = None if len(symbols) == _RESCUE_CODE_LENGTH else read_secret(secret)
         await self._api.end_streams()
-        player = await self._session.begin("recover", "secret", read.recovery)
-        await (await self._matches()).keyring.make_current(read, recovers=True)
+        if own is None:
+            player, own = await self._session.rescue(symbols)
+        else:
+            player = await self._session.recover(own)
+        await (await self._matches()).keyring.make_current(own)
         return player
+
+    async def link_account(self, oidc_token: str) -> None:
+        """Makes that OIDC user the same player as this guest."""
+        await self._api.request(_LINK, {"oidcToken": oidc_token, "secret": await self._proof()})
 
     async def me(self) -> Json | None:
         return await self._session.me()
 
-    async def sign_out(self, *, everywhere: bool = False) -> None:
-        """Signs out. The player's secrets and receipts stay in the store."""
+    async def sign_out(self, *, everywhere: bool = False, forget_secrets: bool = False) -> None:
+        """Signs out. The player's receipts stay in the store, and by default her secrets do."""
         await self._api.end_streams()
-        if await self.me() is not None:
+        player = await self.me()
+        if player is not None:
             await self._api.request(_SIGN_OUT, {"everywhere": everywhere})
+        player = player or (await self._shelf.get("session") or {}).get("player")
         await self._session.end()
+        if forget_secrets and player:
+            await Keyring(self._api, self._shelf.under("players", player["id"])).forget()
 
     async def delete_me(self) -> None:
         """Erases the player on the server, and forgets the player's secrets and receipts."""
         kept = self._shelf.under("players", await self._session.player_id())
         await self._api.end_streams()
-        await self._api.request("mutation { deleteMe { playerId } }")
+        await self._api.request(_DELETE_ME, {"secret": await self._proof()})
         await self._session.end()
         for name in await kept.names():
             await kept.delete(name)
 
     async def secret(self) -> str:
-        """The code to show the player. From this call on, a guest's also works with `recover`."""
-        keyring = (await self._matches()).keyring
-        if await self._session.is_guest():
-            await keyring.enable_recovery()
-        return str(await keyring.current())
+        """The code to show the player. A guest's also signs her in, or else this raises."""
+        if await self._session.is_guest() and not await self.secret_signs_in():
+            raise SecretError("Another secret signs this guest in. Recover with it.", "OUTDATED")
+        return str(await (await self._matches()).keyring.current())
+
+    async def secret_signs_in(self) -> bool:
+        """Asks the server whether this device's secret signs the guest in."""
+        return await self._session.is_guest() and await (await self._matches()).keyring.signs_in()
 
     async def replace_secret(self) -> str:
         """Makes a new secret. The old one no longer signs in, and is kept until its matches end."""
-        await (await self._matches()).keyring.make_current(Secret.generate(), recovers=False)
-        return await self.secret()
+        keyring = (await self._matches()).keyring
+        return str(await keyring.replace(is_guest=await self._session.is_guest()))
 
     async def export_secrets(self) -> list[str]:
         """Every secret that the player's matches need, the current one first."""
-        await self.secret()
         keyring = (await self._matches()).keyring
+        await (keyring.signs_in() if await self._session.is_guest() else keyring.current())
         await keyring.release_ended()
         return [str(secret) for secret in await keyring.all()]
 
@@ -237,6 +258,9 @@ class Client:
     async def command(self, name: str, input: Json, selection: str = "__typename") -> Json:
         """Any mutation that takes an `input`. It adds the `commandId`."""
         return await self._api.command(name, schema_names(input), selection)
+
+    async def _proof(self) -> str | None:
+        return await (await self._matches()).keyring.proof(is_guest=await self._session.is_guest())
 
     async def _matches(self) -> Matches:
         player_id = await self._session.player_id()

@@ -57,9 +57,9 @@ class Alarm(FairtableError):
 
 
 class SecretError(FairtableError):
-    """A text is no secret, or no secret on this device made the seat's key."""
+    """A text is no secret, or this device lacks the one that made a seat's key or signs in."""
 
-    def __init__(self, message: str, reason: Literal["MALFORMED", "MISSING"]) -> None:
+    def __init__(self, message: str, reason: Literal["MALFORMED", "MISSING", "OUTDATED"]) -> None:
         super().__init__(message)
         self.reason = reason
 

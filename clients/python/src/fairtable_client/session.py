@@ -5,7 +5,9 @@ import inspect
 import time
 from collections.abc import Awaitable, Callable
 from datetime import datetime
+from hashlib import sha256
 
+from fairtable_proofs.keys import Secret
 from fairtable_proofs.values import Json
 
 from fairtable_client.api import Api
@@ -17,6 +19,17 @@ TokenSource = str | Callable[[], str | Awaitable[str]]
 CREDENTIALS = "token expiresAt player { id name }"
 _ME = "{ me { id name } }"
 _RENEW = f"mutation {{ renewToken {{ {CREDENTIALS} }} }}"
+_RECOVER = f"mutation ($secret: String!) {{ recover(secret: $secret) {{ {CREDENTIALS} }} }}"
+_CREATE = f"""mutation ($given: String!, $secret: String!) {{
+  signedIn: createGuest(name: $given, recoverySecret: $secret) {{ {CREDENTIALS} }}
+}}"""
+_RESCUE = f"""mutation ($given: String!, $secret: String!) {{
+  signedIn: rescue(code: $given, secret: $secret) {{ {CREDENTIALS} }}
+}}"""
+SET_SECRET = """mutation ($secret: String!, $current: String) {
+  setRecoverySecret(secret: $secret, current: $current) { id }
+}"""
+_HOUR_SECONDS = 3600
 # A timer stands still while its machine sleeps, so the time is looked at this often.
 _LONGEST_SLEEP_SECONDS = 60
 
@@ -36,6 +49,15 @@ class Session:
             return (await token if inspect.isawaitable(token) else token).strip()
         kept = await self._current()
         return str(kept["token"]) if kept else None
+
+    async def mend(self, refused: str | None, error: ApiError) -> bool:
+        """Whether there is another token to try, now that the server has refused this one."""
+        if error.code != "UNAUTHENTICATED":
+            return False
+        async with self._changing:
+            if self._source is None and self._kept and self._kept["token"] == refused:
+                await self._sign_in_again(self._kept, error)
+        return await self.token() != refused
 
     async def is_guest(self) -> bool:
         kept = await self._current() if self._source is None else None
@@ -59,13 +81,16 @@ class Session:
             )
         return str(player["id"])
 
-    async def begin(self, mutation: str, argument: str, value: str) -> Json:
-        """Signs in by a mutation that gives a guest's credentials."""
-        query = (
-            f"mutation ($value: String!) {{ {mutation}({argument}: $value) {{ {CREDENTIALS} }} }}"
-        )
-        credentials = (await self._api.request_as(None, query, {"value": value}))[mutation]
-        return await self._switch_to(_renewable(credentials))
+    async def create_guest(self, name: str) -> Json:
+        player, _ = await self._begin(_CREATE, name, "secret")
+        return player
+
+    async def rescue(self, code: str) -> tuple[Json, Secret]:
+        """Gives the player and her new secret, which is stored as her next one."""
+        return await self._begin(_RESCUE, code, "next")
+
+    async def recover(self, secret: Secret) -> Json:
+        return await self._switch_to(await self._recovered(secret))
 
     async def adopt(self, token: str) -> Json:
         """Signs in with a given token, and finds out by trying whether it can be renewed."""
@@ -103,11 +128,73 @@ class Session:
             if kept is None or kept["renewAt"] is None:
                 return kept
             self._renewal = self._renewal or asyncio.create_task(self._renew_in_time())
-            if kept["renewAt"] <= time.time() * 1000:
-                answer = await self._api.request_as(kept["token"], _RENEW, {})
-                self._kept = _renewable(answer["renewToken"])
-                await self._shelf.set("session", self._kept)
+            try:
+                if not kept.get("secured"):
+                    await self._secure(kept)
+                if kept["renewAt"] <= time.time() * 1000:
+                    answer = await self._api.request_as(kept["token"], _RENEW, {})
+                    await self._keep(_renewable(answer["renewToken"]))
+            except ApiError as error:
+                if error.code != "UNAUTHENTICATED" or not await self._sign_in_again(kept, error):
+                    raise
             return self._kept
+
+    async def _keep(self, session: Json) -> None:
+        await self._shelf.set("session", session)
+        self._kept = session
+
+    async def _secure(self, session: Json) -> None:
+        """Registers the secret of a guest who was created without one, unless she has another."""
+        fresh = {"secret": str(Secret.generate())}
+        kept = await self._shelf_of(session).set_default("secret", fresh)
+        secret = Secret.read(kept["secret"]).recovery
+        try:
+            await self._api.request_as(session["token"], SET_SECRET, {"secret": secret})
+        except ApiError as error:
+            if error.reason != "SECRET_NEEDED":
+                raise
+        await self._keep(session | {"secured": True})
+
+    async def _sign_in_again(self, session: Json, error: ApiError) -> bool:
+        """Signs a guest whose token ran out in with her secret, but not one who signed out."""
+        if session["renewAt"] is None or error.reason == "SIGNED_OUT":
+            return False
+        for name in ("secret", "next"):
+            if kept := await self._shelf_of(session).get(name):
+                try:
+                    again = await self._recovered(Secret.read(kept["secret"]))
+                except ApiError as refusal:
+                    if refusal.code != "NOT_FOUND" and refusal.reason != "GUESTS_OFF":
+                        raise
+                    continue
+                if again["player"]["id"] == session["player"]["id"]:
+                    await self._keep(again)
+                    return True
+        return False
+
+    async def _recovered(self, secret: Secret) -> Json:
+        answer = await self._api.request_as(None, _RECOVER, {"secret": secret.recovery})
+        return _renewable(answer["recover"])
+
+    async def _begin(self, query: str, given: str, keep_as: str) -> tuple[Json, Secret]:
+        """Signs in by a mutation that sets a new secret, which is stored first, for a retry too."""
+        attempt = sha256(given.encode(errors="replace")).hexdigest()
+        newcomer = await self._shelf.get("newcomer")
+        if newcomer is None or newcomer["attempt"] != attempt:
+            newcomer = {"attempt": attempt, "secret": str(Secret.generate())}
+            await self._shelf.set("newcomer", newcomer)
+        secret = Secret.read(newcomer["secret"])
+        answer = await self._api.request_as(
+            None, query, {"given": given, "secret": secret.recovery}
+        )
+        session = _renewable(answer["signedIn"])
+        await self._shelf_of(session).set(keep_as, {"secret": str(secret)})
+        player = await self._switch_to(session)
+        await self._shelf.delete("newcomer")
+        return player, secret
+
+    def _shelf_of(self, session: Json) -> Shelf:
+        return self._shelf.under("players", session["player"]["id"])
 
     async def _renew_in_time(self) -> None:
         """Renews the token before it expires, even if the client only listens."""
@@ -124,5 +211,7 @@ class Session:
 def _renewable(credentials: Json) -> Json:
     now = time.time()
     left = datetime.fromisoformat(credentials["expiresAt"]).timestamp() - now
-    renew_at = round((now + max(left / 2, 1)) * 1000)
-    return {"token": credentials["token"], "player": credentials["player"], "renewAt": renew_at}
+    # A token that seems to have run out already only shows that this machine's clock is ahead.
+    renew_at = round((now + (max(left / 2, 1) if left > 0 else _HOUR_SECONDS)) * 1000)
+    token, player = credentials["token"], credentials["player"]
+    return {"token": token, "player": player, "renewAt": renew_at, "secured": True}
