@@ -11,7 +11,6 @@ from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from projections.redis.marks import Mark
 from service.store.database import DatabaseUnavailable
-from service.store.log import Log
 from service.store.rewind_alarm import RewindAlarm
 from service.store.streams import Streams
 from service.store.time import Now
@@ -20,10 +19,7 @@ _LOOK_SECONDS = 0.5
 
 
 class Rewinds:
-    def __init__(
-        self, log: Log, lists: ListStore, streams: Streams, alarm: RewindAlarm, now: Now
-    ) -> None:
-        self._log = log
+    def __init__(self, lists: ListStore, streams: Streams, alarm: RewindAlarm, now: Now) -> None:
         self._lists = lists
         self._streams = streams
         self._alarm = alarm
@@ -44,7 +40,7 @@ class Rewinds:
             progress, _ = await self._lists.run()
             generation, newest = progress.generation, max(progress.head, progress.followed)
         marks = [mark for mark in {self._seen, newest} if mark and mark.position]
-        lost = {mark for mark in marks if not await self._log.holds(mark)}
+        lost = {mark for mark in marks if not await self._streams.log_holds(mark)}
         # Read last, since another process raises the alarm before it drops what Redis had seen.
         alarm = await self._alarm.refresh()
         known_until = max(alarm.found, alarm.cleared or 0)

@@ -70,6 +70,12 @@ class Streams:
         """The latest event of a stream of any length, from the log itself."""
         return await self._log.last(stream)
 
+    async def log_end(self) -> Mark:
+        return await self._log.end()
+
+    async def log_holds(self, mark: Mark) -> bool:
+        return await self._log.holds(mark)
+
     def heads(self, prefix: str = "") -> AsyncIterator[Head]:
         return self._heads.starting_with(prefix)
 

@@ -19,7 +19,7 @@ from projections.redis.marks import Mark
 from service.store.index import Index
 from service.store.log import Log
 from service.store.stream_ends import Placed, StreamEnds
-from service.worker.tailing import UNREADABLE, entry_change, holds, read_link
+from service.worker.tailing import UNREADABLE, entry_change, read_link
 
 _MATCHES_AT_ONCE = 100
 
@@ -38,7 +38,7 @@ class Refill:
     async def unfinished(self) -> Unfinished | None:
         """The unfinished matches in the index, or None if the log must be read from its start."""
         mark, summaries = await self.index.glance(matches.unfinished)
-        if mark.position > 0 and holds(await self.log.tail(mark.position, 1), mark):
+        if mark.position > 0 and await self.log.holds(mark):
             return Unfinished(mark, summaries)
         return None
 

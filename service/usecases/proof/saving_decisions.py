@@ -23,7 +23,6 @@ from domain.values import Value
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from projections.redis.marks import Mark
-from service.store.log import Log
 from service.store.rewind_alarm import RewindAlarm
 from service.store.rows.decision_rows import BlockRow, DecisionRows, KeyRow
 from service.store.rows.text_rows import TextRow
@@ -52,7 +51,6 @@ class Decisions(Value, frozen=True, kw_only=True):
 
 @dataclass(frozen=True)
 class SavingDecisions:
-    log: Log
     streams: Streams
     ends: StreamEnds
     rows: DecisionRows
@@ -62,7 +60,7 @@ class SavingDecisions:
 
     async def current(self, replacing: Decisions | None) -> Decisions:
         """The decisions so far. Refuses if they could lack some that were saved before."""
-        saved_at, end = self.now(), await self.log.end()
+        saved_at, end = self.now(), await self.streams.log_end()
         blocks = [block async for block in self.rows.blocks()]
         in_blocks = {player for block in blocks for player in (block.blocker, block.blocked)}
         events: list[Event] = []
@@ -102,7 +100,7 @@ class SavingDecisions:
         restores = await self.streams.logged(RESTORES_STREAM)
         replayed = (one.decisions_time for one in restores if isinstance(one, RestoreLogged))
         was_replayed = any(time and time >= saved.saved_at for time in replayed)
-        return not (was_replayed or await self.log.holds(saved.log_end))
+        return not (was_replayed or await self.streams.log_holds(saved.log_end))
 
     async def _player_streams(self) -> AsyncIterator[list[Event]]:
         names = [head.stream async for head in self.streams.heads(player_stream(""))]
