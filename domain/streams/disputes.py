@@ -1,9 +1,10 @@
 """A match's disputes and their rulings. One stream holds them all, so its versions settle races."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from domain.audit import Audit
@@ -36,6 +37,8 @@ class DisputeOpened(Event, frozen=True, kw_only=True, tag="dispute.opened"):
     disputed_version: int
     reason: PersonalText
     audit: Audit
+    receipt: str | UnsetType = UNSET
+    """The player's latest receipt, which every later audit of the match checks."""
 
 
 class DisputeResolved(Event, frozen=True, kw_only=True, tag="dispute.resolved"):
@@ -71,16 +74,30 @@ class DisputeFiled(Event, frozen=True, kw_only=True, tag="dispute.filed"):
     match_id: str
 
 
+def require_disputable(version: int, outline: Outline, audit: Audit) -> None:
+    """An entry may be disputed even if it is lost, as long as the audit misses it."""
+    last = max(outline.version, 0, *(finding.version or 0 for finding in audit.findings))
+    if not 1 <= version <= last:
+        raise Refusal(
+            Code.BAD_INPUT,
+            f"There is no version {version}. Choose from 1 to {last}.",
+            reason=Reason.OUT_OF_RANGE,
+            field="version",
+        )
+
+
 class Docket(NamedTuple):
     """The aggregate: all that was disputed and ruled in one match."""
 
     match_id: str
     events: tuple[DisputeOpened | DisputeResolved | ResultVoided, ...]
+    version: int
+    """The stream's version. It counts any events that were damaged too."""
 
     @classmethod
-    def of(cls, match_id: str, events: Iterable[Event]) -> "Docket":
+    def of(cls, match_id: str, events: Sequence[Event]) -> "Docket":
         kinds = (DisputeOpened, DisputeResolved, ResultVoided)
-        return cls(match_id, tuple(event for event in events if isinstance(event, kinds)))
+        return cls(match_id, tuple(one for one in events if isinstance(one, kinds)), len(events))
 
     @property
     def disputes(self) -> dict[str, Dispute]:
@@ -94,7 +111,7 @@ class Docket(NamedTuple):
                 found[key] = Dispute(
                     key, event.disputed_version, event.seat, event.at, event.reason, event.audit
                 )
-            else:
+            elif key in found:
                 ruling = Ruling(event.verdict, event.referee, event.at, event.reason)
                 found[key] = replace(found[key], ruling=ruling)
         return found
@@ -114,12 +131,12 @@ class Docket(NamedTuple):
 
     def until_command(self, digest: str | None) -> "Docket | None":
         """The docket as that command left it, if it was accepted before."""
-        for event in self.events:
+        for count, event in enumerate(self.events, 1):
             if digest is not None and event.command_digest == digest:
-                return Docket(self.match_id, self.events[: event.version])
+                return Docket(self.match_id, self.events[:count], event.version)
         return None
 
-    def require_may_open(self, outline: Outline, player: str, version: int) -> int:
+    def require_may_open(self, outline: Outline, player: str) -> int:
         """Gives the seat of a player who may open a dispute, or raises."""
         seat = outline.seat_of(player)
         if seat is None:
@@ -131,13 +148,6 @@ class Docket(NamedTuple):
                 Code.WRONG_STATUS,
                 "This match has not started. You can still leave it.",
                 reason=Reason.NOT_STARTED,
-            )
-        if not 1 <= version <= outline.version:
-            raise Refusal(
-                Code.BAD_INPUT,
-                f"There is no version {version}. Choose from 1 to {outline.version}.",
-                reason=Reason.OUT_OF_RANGE,
-                field="version",
             )
         if sum(dispute.seat == seat for dispute in self.disputes.values()) >= MOST_DISPUTES:
             raise Refusal(

@@ -22,12 +22,13 @@ class Resuming(NamedTuple):
 
 
 class Download(NamedTuple):
-    """For an operation whose result is the text of a JSON document, to be saved as a file."""
+    """For an operation whose result is the text of a document, to be saved as a file."""
 
-    schema: Callable[[], dict[str, Any]]
-    """Gives the document's JSON Schema."""
+    schema: Callable[[], dict[str, Any]] | None
+    """Gives the document's JSON Schema, if it is JSON."""
     file_name: Callable[[Any], str]
     """From the object that the field belongs to."""
+    media_type: str = "application/json"
 
 
 @dataclass(frozen=True)

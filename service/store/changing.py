@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from eventsourcing.persistence import StoredEvent
+
 from domain.streams.topics import decode_event
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
@@ -20,8 +22,28 @@ class Changed(NamedTuple):
     """False if the decision added nothing."""
 
 
+def salvaged(stream: str, stored: Sequence[StoredEvent]) -> list[Event]:
+    """An event for each version. A bare `Event` stands for one that is missing or unreadable."""
+    events: list[Event] = []
+    for row in stored:
+        versions = range(len(events) + 1, row.originator_version + 1)
+        events += (Event(stream=stream, version=version) for version in versions)
+        with suppress(ValueError, RecursionError):
+            events[-1] = decode_event(row.state)
+    return events
+
+
+def is_lost(event: Event) -> bool:
+    return type(event) is Event
+
+
 async def change_stream(
-    log: Log, stream: str, decide: Decide, append: Callable[[Sequence[Event]], Awaitable[object]]
+    log: Log,
+    stream: str,
+    decide: Decide,
+    append: Callable[[Sequence[Event]], Awaitable[object]],
+    *,
+    salvaging: bool = False,
 ) -> Changed:
     tried = None
     while True:
@@ -29,7 +51,8 @@ async def change_stream(
         if stored == tried:  # No other writer caused that conflict, so it would come again.
             problem = "Part of the log is damaged. Ask the operator to audit it."
             raise Refusal(Code.INTERNAL, problem)
-        tried, events = stored, [decode_event(event.state) for event in stored]
+        tried = stored
+        events = salvaged(stream, stored) if salvaging else [decode_event(e.state) for e in stored]
         added = await decide(events)
         if not added:
             return Changed(events, is_new=False)

@@ -8,6 +8,12 @@ export const keptReceipts = (matchId) => client.receipts(matchId);
 const kept = async (matchId, name) =>
   JSON.parse(await store.get(`players/${session()?.player.id}/matches/${matchId}/${name}`));
 
+/** When this device sent each move that came too late, as { seenVersion, sentAt }. */
+export async function keptLateMoves(matchId) {
+  const keys = await store.keys(`players/${session()?.player.id}/matches/${matchId}/late/`);
+  return Promise.all(keys.map(async (key) => JSON.parse(await store.get(key))));
+}
+
 /** The seed commitment that the player was first shown, or null. */
 export const notedCommitment = (matchId) => kept(matchId, "commitment");
 

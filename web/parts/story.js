@@ -6,16 +6,13 @@ import { sidesOf } from "./sides.js";
 
 const MOST_ENTRIES = 40;
 
-// Setting the table, whose turn it is, and what signing takes. The replay shows these too.
+// Setting the table, and whose turn it is. The replay shows these too.
 const PLUMBING = new Set(
   `MatchOpened MatchArranged RatingWaived OptionsChosen HostNamed FirstSeatNamed FirstSeatCleared
-  SeatOffered SeatReserved SeatTaken SeatFreed SeatDeclined SeatsAwaited EntropyAdded
-  MatchSigned SignerSeated SeatCommitted SeatsFrozen ProofAccepted ShareAdded ShareSkipped`.split(
-    /\s+/,
-  ),
+  SeatOffered SeatReserved SeatTaken SeatFreed SeatDeclined SeatsAwaited`.split(/\s+/),
 );
 
-export const isWorthTelling = (effect) => !PLUMBING.has(effect.__typename);
+export const isWorthTelling = (effect) => !effect.isTechnical && !PLUMBING.has(effect.__typename);
 
 /** Puts players' names in a sentence, where the server names seats by character or number. */
 export const withSeatNames = (text, seats) =>

@@ -20,6 +20,7 @@ const OF_AN_ENTRY = {
   WRONG_STANDINGS: "gives the wrong result.",
   BAD_PLAYER_SIGNATURE: "isn't what its player signed.",
   WRONG_SHARE: "uses a piece of luck that its player didn't give.",
+  SHOWN_TO_A_PLAYER: "isn't what a player's receipt says that she was shown.",
 };
 
 const OF_THE_WHOLE = {
@@ -33,6 +34,9 @@ const OF_THE_WHOLE = {
   BAD_SIGNATURE: "The record was changed after it was signed.",
   UNTRUSTED_KEY: "The record or a receipt wasn't signed by this server.",
   BAD_RECEIPT: "A receipt was changed, or is for another match.",
+  TEXT_CHANGED: "Something that a player or a referee wrote was changed afterwards, so it isn't shown.",
+  EVENT_DAMAGED: "A dispute, a ruling or another note on this match is damaged, and can't be read.",
+  INDEX_DIFFERS: "The server's list of results doesn't agree with this match's entries.",
 
   // The page's own findings, and the client's alarms.
   SHOWN_OTHERWISE: "What the server shows of this match isn't what its signed record says.",

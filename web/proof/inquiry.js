@@ -1,13 +1,15 @@
 // Whether a match can be trusted: this browser's check of its record, and the server's own audit.
 
-import { readMatch } from "../api/matches.js";
+import { asServers, readCaseFile } from "../api/case-files.js";
 import { inOrder } from "./flaws.js";
 import { checkOwn } from "./own-check.js";
 
 export const FINDINGS = "findings { version code }";
 
-export const freshAudit = async (matchId) =>
-  (await readMatch(matchId, `audit { entriesChecked ${FINDINGS} }`)).audit;
+export async function freshAudit(matchId) {
+  const { audit } = await readCaseFile(matchId, `audit { entriesChecked ${FINDINGS} }`);
+  return { ...audit, findings: asServers(audit.findings) };
+}
 
 /** `own` and `audit` are each null while they run, and have an `error` if they couldn't. */
 export class Inquiry {

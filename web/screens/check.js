@@ -5,6 +5,7 @@ import { mark, ownList } from "../proof/checks.js";
 import { verifyCommand } from "../proof/command.js";
 import { checkFiles, readFile } from "../proof/files.js";
 import { flawWords, inOrder } from "../proof/flaws.js";
+import { recordSummary } from "../proof/summary.js";
 import { explained } from "../refusals.js";
 import { counted } from "../words.js";
 
@@ -142,6 +143,7 @@ export function check(page) {
       h(
         "div.column.alone",
         h("div", { role: "status" }, own && judgement(own, record, hasUnread)),
+        own && recordSummary(record),
         h(
           "section.panel",
           h("h1", "Check a record"),

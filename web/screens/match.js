@@ -1,13 +1,15 @@
 // A match, as its waiting room or its table, under anything that is amiss with it on this device.
 
 import { importCodes } from "../api/account.js";
+import { readCaseFile } from "../api/case-files.js";
 import { Alarm, client } from "../api/client.js";
-import { openLive, openMatch, readMatch } from "../api/matches.js";
+import { openLive, openMatch } from "../api/matches.js";
 import { h } from "../dom.js";
 import { codeField } from "../parts/code-field.js";
 import { actionButton, form } from "../parts/forms.js";
 import { reopenIfChanged } from "../parts/match-changes.js";
 import { gaveUp } from "../parts/sides.js";
+import { freshAudit } from "../proof/inquiry.js";
 import { Mishap, explained } from "../refusals.js";
 import { table } from "./table.js";
 import { waitingRoom } from "./waiting-room.js";
@@ -57,7 +59,7 @@ function codePanel(page, live) {
 }
 
 async function show(page, id) {
-  if ((await readMatch(id, "damaged")).damaged) return location.replace(`#/replay/${id}`);
+  if ((await readCaseFile(id, "damaged")).damaged) return location.replace(`#/replay/${id}`);
   const opened = await openMatch(id);
   const live = await openLive(opened, page.signal);
   if (live.view.table && !opened.match.table) return page.reopen(); // It has just started.
@@ -69,11 +71,20 @@ async function show(page, id) {
   await (live.view.table ? table : waitingRoom)(below, { ...opened, live });
 }
 
+/** A forged entry can make the server or a game's drawing throw. The replay names that entry. */
+async function isForged(id, { code = "INTERNAL" }, { signal }) {
+  if (code !== "INTERNAL" || signal.aborted) return false;
+  const audit = await freshAudit(id).catch(() => null);
+  return audit?.findings.length > 0 && !signal.aborted;
+}
+
 export async function match(page, id = "") {
   try {
     await show(page, id);
   } catch (error) {
-    if (!(error instanceof Alarm)) throw error;
-    page.reopen(); // The client has kept the alarm, and now opens the match in spite of it.
+    // The client has kept the alarm, and now opens the match in spite of it.
+    if (error instanceof Alarm) page.reopen();
+    else if (await isForged(id, error, page)) location.replace(`#/replay/${id}`);
+    else throw error;
   }
 }

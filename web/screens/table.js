@@ -13,8 +13,9 @@ import { Playback } from "../parts/playback.js";
 import { ifSheResigns } from "../parts/resigning.js";
 import { clock, seatCards } from "../parts/seats.js";
 import { gaveUp, sideOf } from "../parts/sides.js";
-import { howToPlay, story } from "../parts/story.js";
+import { howToPlay, story, withSeatNames } from "../parts/story.js";
 import { tableTalk } from "../parts/talk.js";
+import { Mishap } from "../refusals.js";
 import { listed, seatName } from "../words.js";
 import { ending } from "./ending.js";
 
@@ -33,6 +34,7 @@ function prompt(drawing, view, playback) {
   const me = seats[mySeat];
   const quitter = me && sideOf(seats, me).find(gaveUp);
   const movesMade = playback.entries.filter((entry) => isHerMove(entry, view.match)).length;
+  const { timeout } = view.draft;
   const comeBack = () => client.command("returnToSeat", { matchId });
   return [
     h(
@@ -40,6 +42,12 @@ function prompt(drawing, view, playback) {
       h("h2", headline(view, playback.isActing)),
       view.moves.length > 0 && clock(me),
     ),
+    timeout &&
+      h(
+        "p.timeout",
+        h("b", timeout.said),
+        timeout.words && [" You had written: “", h("bdi", timeout.words), "”"],
+      ),
     !me && h("p", "You are watching."),
     voided && h("p", "A referee has voided this match, so its result won't count."),
     quitter && h("p", whySheIsOut(view.match, gaveUp(me) ? me : quitter)),
@@ -73,9 +81,23 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
   let lastChapter;
   let promised = null; // What the open question says that resigning will do.
 
+  /** What she had typed stays on show, since the form for it may be gone. */
+  function noteTimeout({ move }) {
+    const played = withSeatNames(move.label, playback.latest.seats);
+    const words = Object.values(draft.words ?? {}).find((typed) => typed.trim());
+    draft.timeout = { said: `Time ran out, so a bot played for you: ${played}.`, words };
+    narrate(draft.timeout.said);
+    redraw();
+  }
+
   function receive(update) {
-    if (isHerMove(update.entry, first) && update.entry.version > playback.latest.version)
-      delete draft.words;
+    const { entry } = update;
+    if (isHerMove(entry, first) && entry.version > playback.latest.version) {
+      if (entry.by === "PLAYER") {
+        delete draft.words;
+        delete draft.timeout;
+      } else if (entry.by === "CLOCK") noteTimeout(entry);
+    }
     playback.add(update);
   }
 
@@ -100,7 +122,8 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
       playedUpTo = (await live.play(move, { text })).version;
     } catch (error) {
       playedUpTo = 0;
-      throw error;
+      if (error.reason !== "LATE_MOVE") throw error;
+      throw new Mishap("Time ran out before your move got there, so it didn't count.");
     } finally {
       redraw();
     }

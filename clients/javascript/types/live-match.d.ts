@@ -112,6 +112,8 @@ export interface LiveMatch<
     options?: { text?: string | null },
   ): Promise<LiveEntry<Game> & MoreInEntry>;
   resign(): Promise<Pick<schema.Entry, "version" | "hash" | "receipt">>;
+  /** When this device sent each move that was refused as `LATE_MOVE`, by the server's clock. */
+  lateMoves(): Promise<{ seenVersion: number; sentAt: string }[]>;
   addBot(input?: { seat?: number }): Promise<LiveEntry<Game> & MoreInEntry>;
   invite(playerId: string, input?: { seat?: number }): Promise<LiveEntry<Game> & MoreInEntry>;
   /** Before the start. It closes the match too. */

@@ -7,11 +7,13 @@ from msgspec.structs import asdict
 from domain.record import Verdict
 from domain.record.schema import record_schema
 from domain.values import doc
-from service.api.arguments import After, CommandId, First, Id, Input, Int, MatchInput
+from domain.values.errors import Code
+from service.api.arguments import After, CommandId, First, Id, Input, Int, MatchId, MatchInput
 from service.api.declaring import field_of, mutation, query
 from service.api.operations.matches import below_match
 from service.api.routes import Download, Get, Post
 from service.api.types.disputes import Dispute, LateMove, RefereeLook
+from service.api.types.matches import Match
 from service.api.types.paging import Page
 from service.api.types.shared import Audit
 from service.limits import costs
@@ -23,11 +25,15 @@ from service.usecases.officials.looking import Looking
 from service.usecases.officials.reading_disputes import ReadingDisputes
 from service.usecases.proof.auditing import Auditing
 from service.usecases.proof.exporting import Exporting
+from service.usecases.proof.reporting import Reporting
 from service.views.matches import MatchView
 
 _DisputeId = Annotated[Id, doc("The dispute's id.")]
 _WHO_READS = "The match's players and referees can read it at once."
 _RECORD_FILE = Download(record_schema, lambda match: f"{match.match_id}.json")
+_MATCH_REPORT = Download(None, lambda match: f"report-{match.match_id}.html", "text/html")
+_PLAYER_REPORT = Download(None, lambda _: "report.html", "text/html")
+_NOT_OVER = (Code.WRONG_STATUS, "This match is not over. Ask for its report then.")
 
 
 class OpenDisputeInput(MatchInput, frozen=True, kw_only=True):
@@ -35,6 +41,9 @@ class OpenDisputeInput(MatchInput, frozen=True, kw_only=True):
 
     version: Annotated[Int, doc("The entry that is disputed.")]
     reason: Annotated[str, doc(f"What is wrong. {_WHO_READS}")]
+    receipt: Annotated[
+        str | None, doc("The player's latest receipt, which this and every later audit checks.")
+    ] = None
 
 
 class ResolveDisputeInput(Input, frozen=True, kw_only=True):
@@ -68,6 +77,36 @@ async def record(exporting: Exporting, caller: Caller, root: MatchView) -> objec
     error, if it couldn't be written.
     """
     return (await exporting.record_of(root, caller)).decode()
+
+
+@field_of(
+    "Match",
+    str | None,
+    below_match("/report", "getReport", download=_MATCH_REPORT, if_null=_NOT_OVER),
+    cost=costs.AUDIT.times(2),
+)
+async def report(reporting: Reporting, caller: Caller, root: MatchView) -> object:
+    """One self-contained HTML page that a parent can read, once the match is over.
+
+    It has the verdict, the result, the luck, a timeline and what is proven. Until the end, GraphQL
+    gives null and REST gives WRONG_STATUS.
+    """
+    return await reporting.on_match(root, caller)
+
+
+@query(
+    str,
+    Get("/players/{playerId=id}/report", "getPlayerReport", download=_PLAYER_REPORT),
+    cost=costs.AUDIT.times(2),
+)
+async def player_report(
+    reporting: Reporting, caller: Caller, id: Annotated[Id, doc("The player's id.")]
+) -> object:
+    """One self-contained HTML page on a player's luck and results, for her, referees and services.
+
+    It covers her latest 100 finished matches. A referee who is limited to groups gets only theirs.
+    """
+    return await reporting.on_player(caller, id)
 
 
 @field_of("Match", Page[RefereeLook], below_match("/referee-looks", "listRefereeLooks"))
@@ -115,6 +154,16 @@ async def open_disputes(
 ) -> object:
     """For referees: the disputes that await a ruling, oldest first."""
     return await reading.open_disputes(caller, after, first)
+
+
+@query(Match, Get("/matches/{matchId}/case-file", "getCaseFile"), cost=costs.LOOK_UP)
+async def case_file(reading: ReadingDisputes, caller: Caller, match_id: MatchId) -> object:
+    """A match as it is now, for a dispute, even if `match` can't read its opening.
+
+    Such a match is `damaged`. Its seats and status then come from the index, it has no table, and
+    its `edition` is the standard one.
+    """
+    return await reading.case_file(caller, match_id)
 
 
 @query(Dispute | None, Get("/disputes/{disputeId=id}", "getDispute"))

@@ -45,7 +45,7 @@ async def _reply(
         return EventStream(_events(context, endpoint, result), _problem_event, gate.settings.limits)
     if route.download is not None:
         saving = {"Content-Disposition": f'attachment; filename="{route.download.file_name(root)}"'}
-        return Response(result, headers=NOT_STORED | saving, media_type=JSON)
+        return Response(result, headers=NOT_STORED | saving, media_type=route.download.media_type)
     body = await _renderer(context, endpoint).render(result)
     if endpoint.has_etag:
         return revalidated(request, body, JSON)

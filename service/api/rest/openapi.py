@@ -126,6 +126,8 @@ def _parameter(parameter: Parameter, schemas: Schemas) -> Json:
 def _success(endpoint: Endpoint, graphql: GraphQLSchema, schemas: Schemas) -> Json:
     described: Json = {"description": f"{HTTPStatus(endpoint.route.status).phrase}."}
     if download := endpoint.route.download:
+        if download.schema is None:
+            return described | {"content": {download.media_type: {"schema": _TEXT}}}
         schema = schemas.of_document(endpoint.operation.name.capitalize(), download.schema())
     else:
         schema = schemas.of_reply(reply_type(graphql, endpoint))

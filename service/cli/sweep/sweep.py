@@ -76,8 +76,9 @@ class Sweep:
     async def _match(self, match_id: str) -> AsyncIterator[Finding]:
         stream = match_stream(match_id)
         held = await self.redis.held(stream)
+        reached = (await self._auditing.corroboration.witnesses(match_id)).reached
         evidence = await self._archive.evidence(match_id)
-        audit = await self._auditing.judge(match_id, evidence, reaches=1)
+        audit = await self._auditing.judge(match_id, evidence, reaches=max(reached, 1))
         self.matches += 1
         findings = [*audit.findings]
         if held is not None:

@@ -11,8 +11,8 @@ from service.store.database import Database, DatabaseThreads
 from service.store.drivers.sqlite import SQLite
 from service.store.rows.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
 
-_PAGE_OF_ROWS = """SELECT digest, owner, salt, words FROM main.personal_texts
-    WHERE digest > ? ORDER BY digest LIMIT 500"""
+_ROWS = "SELECT digest, owner, salt, words FROM main.personal_texts"
+_PAGE_OF_ROWS = f"{_ROWS} WHERE digest > ? ORDER BY digest LIMIT 500"
 
 _EVENT_OF = "main.stored_events e WHERE originator_id = u.stream AND originator_version = u.version"
 _DECIDED = f"""SELECT digest, (SELECT state FROM {_EVENT_OF}) FROM main.unsettled_texts u
@@ -75,16 +75,19 @@ class TextRows:
             raise erased_meanwhile()
 
     async def words(self, digest: str) -> str | None:
-        rows = await self._owned.run(
-            ("SELECT words FROM main.personal_texts WHERE digest = ?", [digest])
-        )
-        return rows[0][0] if rows else None
+        return (await self.words_for([digest])).get(digest)
 
     async def words_for(self, digests: Sequence[str]) -> dict[str, str]:
-        """The words of these digests, by digest. Erased ones are left out."""
-        marks = _marks(len(digests))
-        select = f"SELECT digest, words FROM main.personal_texts WHERE digest IN ({marks})"
-        return dict(await self._owned.run((select, digests))) if digests else {}
+        """The words of these digests, by digest. Erased and altered ones are left out."""
+        return {row.digest: row.words for row in await self._among(digests) if row.fits_digest}
+
+    async def altered_among(self, digests: Sequence[str]) -> list[str]:
+        return [row.digest for row in await self._among(digests) if not row.fits_digest]
+
+    async def _among(self, digests: Sequence[str]) -> list[TextRow]:
+        marks = ", ".join("?" * len(digests))
+        select = f"{_ROWS} WHERE digest IN ({marks})"
+        return [*map(TextRow._make, await self._owned.run((select, digests)))] if digests else []
 
     async def words_of(self, owner: str) -> dict[str, str]:
         """All of one player's words, by digest."""

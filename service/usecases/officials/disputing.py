@@ -4,8 +4,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from uuid import uuid4
 
+from fairtable_proofs.jws import RECEIPT_TYPE, Jws, by_thumbprint
+from msgspec import UNSET, to_builtins
+
 from domain.match.outline import Outline
-from domain.record import Verdict
+from domain.record import Unreadable, Verdict, read_receipt
 from domain.streams.disputes import (
     DisputeFiled,
     DisputeOpened,
@@ -14,17 +17,19 @@ from domain.streams.disputes import (
     ResultVoided,
     disputes_stream,
     filing_stream,
+    require_disputable,
 )
+from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.personal_text import PersonalText
 from service.limits.inputs import checked_command_digest, checked_reason, command_id_reused
 from service.matches.access import outside_her_groups, own_access
-from service.matches.reader import Reader
+from service.matches.case_files import CaseFiles
 from service.players.auth.caller import Caller
+from service.players.keys import Keys
 from service.players.texts import Texts
 from service.settings.limits import Limits
 from service.store.rows.text_rows import TextRow
-from service.store.streams import Streams
 from service.store.time import Now
 from service.usecases.officials.reading_disputes import ReadingDisputes
 from service.usecases.proof.auditing import Auditing
@@ -35,10 +40,15 @@ _Decide = Callable[[Docket, PersonalText, str | None], Awaitable[Sequence[Event]
 """Gives a command's events, from the match's disputes so far, its reason and its digest."""
 
 
+def _bad_receipt(problem: str) -> Refusal:
+    message = f"`receipt` {problem}. Send an entry's `receipt`, or leave it out."
+    return Refusal(Code.BAD_INPUT, message, field="receipt")
+
+
 @dataclass(frozen=True)
 class Disputing:
-    reader: Reader
-    streams: Streams
+    cases: CaseFiles
+    keys: Keys
     texts: Texts
     auditing: Auditing
     disputes: ReadingDisputes
@@ -47,22 +57,31 @@ class Disputing:
     now: Now
 
     async def open(
-        self, caller: Caller, *, match_id: str, version: int, reason: str, command_id: str | None
+        self,
+        caller: Caller,
+        *,
+        match_id: str,
+        version: int,
+        reason: str,
+        receipt: str | None,
+        command_id: str | None,
     ) -> DisputeView:
         player = caller.require_player()
         words = checked_reason(reason, self.limits)
-        match = await self.reader.latest(match_id)
+        match = await self.cases.match(match_id)
         if version > match.version:  # Redis may be behind the log.
-            match = await self.reader.from_log(match_id) or match
+            match = await self.cases.match(match_id, from_log=True)
         access = own_access(match.outline, caller)
+        held = None if receipt is None else await self._genuine(receipt, match_id)
 
         async def decide(docket: Docket, text: PersonalText, digest: str | None) -> Sequence[Event]:
-            seat = docket.require_may_open(match.outline, player, version)
-            audit = await self.auditing.audit(match_id, reaches=match.version)
+            seat = docket.require_may_open(match.outline, player)
+            audit = await self.auditing.audit(match_id, reaches=match.version, receipt=held)
+            require_disputable(version, match.outline, audit)
             dispute_id = str(uuid4())
             opened = DisputeOpened(
                 stream=disputes_stream(match_id),
-                version=len(docket.events) + 1,
+                version=docket.version + 1,
                 dispute_id=dispute_id,
                 match_id=match_id,
                 at=self.now(),
@@ -72,6 +91,7 @@ class Disputing:
                 disputed_version=version,
                 reason=text,
                 audit=audit,
+                receipt=held or UNSET,
             )
             filed = DisputeFiled(stream=filing_stream(dispute_id), version=1, match_id=match_id)
             return opened, filed
@@ -102,7 +122,7 @@ class Disputing:
             docket.require_may_resolve(match.outline, referee, dispute_id)
             resolved = DisputeResolved(
                 stream=disputes_stream(match.id),
-                version=len(docket.events) + 1,
+                version=docket.version + 1,
                 dispute_id=dispute_id,
                 match_id=match.id,
                 at=self.now(),
@@ -132,7 +152,7 @@ class Disputing:
             docket.require_may_void(outline)
             voided = ResultVoided(
                 stream=disputes_stream(outline.id),
-                version=len(docket.events) + 1,
+                version=docket.version + 1,
                 match_id=outline.id,
                 at=self.now(),
                 referee=referee,
@@ -144,6 +164,19 @@ class Disputing:
         docket = await self._settle(outline.id, referee, command_id, words, decide)
         if not isinstance(docket.events[-1], ResultVoided):
             raise command_id_reused()
+
+    async def _genuine(self, text: str, match_id: str) -> str:
+        """The receipt, if this server signed it for this match. Nothing else may reach the log."""
+        try:
+            receipt = read_receipt(text)
+        except Unreadable as error:
+            raise _bad_receipt(f"can't be read: {error}") from None
+        jws, keys = Jws.read(receipt.text), by_thumbprint(to_builtins(await self.keys.public()))
+        if jws is None or jws.kid not in keys or not jws.is_signed_by(keys[jws.kid], RECEIPT_TYPE):
+            raise _bad_receipt("is not as this server signed it")
+        if receipt.claims.match_id != match_id:
+            raise _bad_receipt("is for another match")
+        return receipt.text
 
     async def _settle(
         self, match_id: str, player: str, command_id: str | None, words: str, decide: _Decide
@@ -160,6 +193,5 @@ class Disputing:
                 raise command_id_reused()
             return ()
 
-        events = await self.streams.change(disputes_stream(match_id), unless_repeated, row)
-        docket = Docket.of(match_id, events)
+        docket = await self.cases.change_docket(match_id, unless_repeated, row)
         return docket.until_command(digest) or docket

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from domain.match.aggregate import Match
 from domain.record.annexes import Dispute
-from domain.streams.disputes import DisputeFiled, Docket, disputes_stream, filing_stream
+from domain.streams.disputes import DisputeFiled, filing_stream
 from projections.index import open_disputes as open_rows
 from projections.index.results import voided_among
 from projections.lists import open_disputes as open_list
@@ -13,11 +13,12 @@ from service.limits.inputs import checked_id, not_found
 from service.limits.pacing import each_of
 from service.limits.pages import Page, PageRequest
 from service.matches.access import own_access, present_access
-from service.matches.reader import Reader, unless_spoiled
+from service.matches.case_files import CaseFiles
+from service.matches.reader import unless_spoiled
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
 from service.store.index import Index
-from service.store.streams import DamagedStream, Streams
+from service.store.streams import Streams
 from service.views.disputes import DisputeView, RulingView
 from service.views.lookups import Lookups
 from service.views.matches import MatchView
@@ -25,12 +26,17 @@ from service.views.matches import MatchView
 
 @dataclass(frozen=True)
 class ReadingDisputes:
-    reader: Reader
+    cases: CaseFiles
     streams: Streams
     lists: ListStore
     index: Index
     lookups: Lookups
     limits: Limits
+
+    async def case_file(self, caller: Caller, match_id: str) -> MatchView:
+        caller.require_player()
+        match = await self.cases.match(match_id)
+        return MatchView(self.lookups, match, own_access(match.outline, caller))
 
     async def dispute(self, caller: Caller, dispute_id: str) -> DisputeView:
         caller.require_player()
@@ -42,7 +48,7 @@ class ReadingDisputes:
         request = PageRequest.checked(after, first, self.limits)
 
         async def row(listed: open_list.Listed) -> DisputeView:
-            match = await self.reader.latest(listed.match_id)
+            match = await self.cases.match(listed.match_id)
             return await self._view(caller, match, listed.dispute_id)
 
         found = await self._open_for(caller, request.after, request.size + 1)
@@ -54,26 +60,26 @@ class ReadingDisputes:
         """All of a match's disputes, whichever version `view` shows."""
         if not (disputes := await self._disputes(view.match_id)):
             return []
-        latest = await self.reader.latest(view.match_id)
+        latest = await self.cases.match(view.match_id)
         access = present_access(latest.outline, caller, view.access)
         return [DisputeView(self.lookups, found, latest, access) for found in disputes.values()]
 
     async def voided(self, view: MatchView) -> bool:
-        try:
-            return (await self._docket(view.match_id)).voiding is not None
-        except DamagedStream:  # It must not spoil every list that has the match.
+        docket = await self.cases.docket(view.match_id)
+        if docket.voiding is None and len(docket.events) < docket.version:  # One is damaged.
             return bool(await self.index.glance(voided_among, [view.match_id]))
+        return docket.voiding is not None
 
     async def voiding_of(self, view: MatchView, caller: Caller) -> RulingView | None:
-        if (ruling := (await self._docket(view.match_id)).voiding) is None:
+        if (ruling := (await self.cases.docket(view.match_id)).voiding) is None:
             return None
-        latest = await self.reader.latest(view.match_id)
+        latest = await self.cases.match(view.match_id)
         return RulingView(self.lookups, ruling, present_access(latest.outline, caller, view.access))
 
     async def disputed_match(self, dispute_id: str) -> Match:
         for event in await self.streams.read(filing_stream(checked_id("dispute", dispute_id))):
             if isinstance(event, DisputeFiled):
-                return await self.reader.latest(event.match_id)
+                return await self.cases.match(event.match_id)
         raise not_found("dispute")
 
     async def _open_for(
@@ -92,8 +98,4 @@ class ReadingDisputes:
         return DisputeView(self.lookups, found, match, access)
 
     async def _disputes(self, match_id: str) -> dict[str, Dispute]:
-        return (await self._docket(match_id)).disputes
-
-    async def _docket(self, match_id: str) -> Docket:
-        events = await self.streams.read(disputes_stream(match_id), often_empty=True)
-        return Docket.of(match_id, events)
+        return (await self.cases.docket(match_id)).disputes

@@ -6,7 +6,7 @@ from domain.match import commands as cmd
 from domain.match.aggregate import Match
 from service.limits.inputs import checked_reason
 from service.matches.access import Access, outside_her_groups, own_access
-from service.matches.reader import Reader
+from service.matches.case_files import CaseFiles
 from service.matches.writer import Order, Writer
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
@@ -17,7 +17,7 @@ from service.views.matches import MatchView, UpdateView
 
 @dataclass(frozen=True)
 class Refereeing:
-    reader: Reader
+    cases: CaseFiles
     writer: Writer
     disputing: Disputing
     lookups: Lookups
@@ -33,7 +33,7 @@ class Refereeing:
         command_id: str | None,
     ) -> UpdateView:
         words = checked_reason(reason, self.limits)
-        access = _official_access(await self.reader.latest(match_id), caller)
+        access = _official_access(await self.cases.match(match_id), caller)
         order = Order(match_id, command, caller.require_player(), command_id, words)
         return UpdateView.of(self.lookups, await self.writer.submit(order), access)
 
@@ -41,9 +41,9 @@ class Refereeing:
         self, caller: Caller, *, match_id: str, reason: str, command_id: str | None
     ) -> MatchView:
         words = checked_reason(reason, self.limits)
-        match = await self.reader.latest(match_id)
+        match = await self.cases.match(match_id)
         if not match.outline.is_over:  # Redis may be behind the log.
-            match = await self.reader.from_log(match_id) or match
+            match = await self.cases.match(match_id, from_log=True)
         access = _official_access(match, caller)
         await self.disputing.void(match.outline, caller.require_player(), words, command_id)
         return MatchView(self.lookups, match, access)

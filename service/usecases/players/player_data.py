@@ -136,7 +136,7 @@ async def _commands(stored: Sequence[Placed], player: str) -> list[_Json]:
 def _disputes(match_id: str, stored: Sequence[Placed], seat: int | None) -> list[_Json]:
     """The player's own disputes. A referee's reason is left out, since it may tell of others."""
     try:
-        docket = Docket.of(match_id, (decode_event(event.state) for event in stored))
+        docket = Docket.of(match_id, [decode_event(event.state) for event in stored])
     except ValueError:
         return []
     return [

@@ -8,6 +8,7 @@ from functools import partial
 from domain.audit import Audit, audit_match
 from domain.game.catalogue import Catalogue
 from service.matches.archive import Archive, Evidence
+from service.matches.corroboration import Corroboration
 from service.matches.forfeit_grounds import ForfeitGrounds
 from service.telemetry import metrics
 
@@ -18,14 +19,22 @@ logger = logging.getLogger(__name__)
 class Auditing:
     archive: Archive
     grounds: ForfeitGrounds
+    corroboration: Corroboration
     catalogue: Catalogue
 
-    async def audit(self, match_id: str, *, reaches: int = 0) -> Audit:
-        """Audits a match from the log.
+    async def audit(self, match_id: str, *, reaches: int = 0, receipt: str | None = None) -> Audit:
+        """Audits a match from the log, and holds that against the index, receipts and words.
 
-        `reaches` is a version that the match is known to have had.
+        `reaches` is a version that the match is known to have had, and `receipt` a genuine one.
         """
-        audit = await self.judge(match_id, await self.archive.evidence(match_id), reaches)
+        witnesses = await self.corroboration.witnesses(match_id)
+        evidence = await self.archive.evidence(match_id)
+        audit = await self.judge(match_id, evidence, max(reaches, witnesses.reached))
+        more = await self.corroboration.findings(
+            witnesses, evidence.links, receipt, is_sound=audit.ok
+        )
+        if more:
+            audit = Audit(False, audit.entries_checked, (*audit.findings, *more))
         if not audit.ok:
             metrics.AUDITS_FAILED.inc()
             first = audit.findings[0]

@@ -71,6 +71,13 @@ class Exporting:
         await self.looking.log(logged.outline, access)
         return await self._write(match_id, evidence, access.viewer(logged.outline), at)
 
+    async def public_record(self, match_id: str) -> bytes:
+        """A spectator's record. The caller must already be known to have access to the match."""
+        at, evidence = self.now(), await self.archive.evidence(match_id)
+        if not evidence.links:
+            raise damaged(DamagedLog(1, "is missing"))
+        return await self._write(match_id, evidence, SPECTATOR, at)
+
     def json(self, evidence: Evidence, annexes: Annexes, viewer: Viewer, at: datetime) -> bytes:
         """Builds and signs the record, which takes long. Raises `DamagedLog`."""
         docket = Docket.of(evidence.links[0].match_id, annexes.disputes)

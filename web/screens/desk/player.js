@@ -6,6 +6,7 @@ import { actionButton, form, select } from "../../parts/forms.js";
 import { confirmed, notify } from "../../parts/messages.js";
 import { quoted, reasonField } from "../../parts/reasons.js";
 import { keepFresh } from "../../parts/freshness.js";
+import { playerReportButton } from "../../parts/reports.js";
 import { nameOf } from "../../parts/seats.js";
 import { Mishap } from "../../refusals.js";
 import { moment, period, playerName, playerTag } from "../../words.js";
@@ -91,7 +92,10 @@ export async function playerFile(page, powers, id) {
     page.show(
       h("h2", nameOf(player), " ", h("small", playerTag(player))),
       mayBan && banning(player, ban, refresh),
-      matches && [h("h3", "Matches"), matchRows(matches)],
+      matches && [
+        h("div.headline", h("h3", "Matches"), playerReportButton(id, "small", "Download a report")),
+        matchRows(matches),
+      ],
       !powers.findMatches && h("a", { href: "#/desk/players" }, "Find another player"),
     );
   }

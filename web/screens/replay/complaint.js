@@ -1,6 +1,7 @@
 // Opening a dispute.
 
 import { client } from "../../api/client.js";
+import { keptReceipts } from "../../api/keepsakes.js";
 import { h } from "../../dom.js";
 import { form } from "../../parts/forms.js";
 import { notify } from "../../parts/messages.js";
@@ -11,6 +12,15 @@ const REFUSALS = {
   WRONG_STATUS: "This match never started, so there is nothing to dispute.",
   VALUE_MISSING: "Please say what is wrong first.",
 };
+
+/** Sends her latest receipt too, unless the server no longer trusts the key that signed it. */
+async function open(input) {
+  const { receipt } = (await keptReceipts(input.matchId)).at(-1) ?? {};
+  await client.command("openDispute", { ...input, receipt }, "id").catch((error) => {
+    if (error.field !== "receipt") throw error;
+    return client.command("openDispute", input, "id");
+  });
+}
 
 export function showComplaint() {
   document.querySelector(".complaint").open = true;
@@ -34,8 +44,7 @@ export function complaint(matchId, { redraw, refresh, goTo }) {
     const version = begunOn ?? shown;
     const oninput = ({ target }) => beginOn(target.value.trim() ? version : null);
     async function send({ reason }) {
-      const input = { matchId, version, reason };
-      await client.command("openDispute", input, "id").catch(reworded(REFUSALS));
+      await open({ matchId, version, reason }).catch(reworded(REFUSALS));
       begunOn = null;
       document.querySelector(".complaint")?.removeAttribute("open");
       notify(`Your dispute about entry ${version} is with the referees.`);

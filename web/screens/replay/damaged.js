@@ -1,11 +1,18 @@
 // A match that can't be played back still has its record, its disputes and its rulings.
 
+import { readCaseFile } from "../../api/case-files.js";
 import { h } from "../../dom.js";
 import { keepFresh } from "../../parts/freshness.js";
 import { finding, flawedEntry } from "../../proof/banner.js";
 import { CaseFile } from "./case-file.js";
 
 export const isDamage = ({ code }) => code === "INTERNAL" || code === "HISTORY_CHANGED";
+
+/** Whether a match that won't open is damaged. Its entries may no longer even say who played. */
+export const isDamaged = async (matchId, error) =>
+  isDamage(error) ||
+  (["FORBIDDEN", "NOT_FOUND"].includes(error.code) &&
+    (await readCaseFile(matchId, "damaged").catch(() => null))?.damaged);
 
 export async function damaged(page, matchId) {
   const file = new CaseFile(matchId, { redraw, refresh });
@@ -31,7 +38,7 @@ export async function damaged(page, matchId) {
           !present &&
             h("p", "It can't even tell who played, so it takes no dispute. Tell whoever runs it."),
         ),
-        file.panels(Math.min(flawedEntry(inquiry) ?? last, last)),
+        file.panels(flawedEntry(inquiry) ?? last),
       ),
     );
   }

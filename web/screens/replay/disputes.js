@@ -1,5 +1,6 @@
 // A match's disputes, and ruling on one.
 
+import { asServers } from "../../api/case-files.js";
 import { client } from "../../api/client.js";
 import { h } from "../../dom.js";
 import { form } from "../../parts/forms.js";
@@ -65,7 +66,7 @@ const ruled = (what, { referee, at, reason }) => [
 /** What a dispute's audit found back then. Finding nothing says nothing about the match now. */
 const foundThen = ({ findings }) =>
   findings.length > 0 &&
-  h("small", "When it was opened, the server's check found: ", flawWords(inOrder(findings)[0]));
+  h("small", "When it was opened, the server's check found: ", flawWords(inOrder(asServers(findings))[0]));
 
 /** `screen` has `inquiry`, `checkAgain`, `refresh`, and `goTo` if the match can be played back. */
 export function disputesPanel(match, { disputes, voiding }, screen) {

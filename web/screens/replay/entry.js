@@ -57,7 +57,9 @@ function link(matchId, version, { linked, onLinked }) {
 /** `frame` is the match just after the entry, and `match` is its latest version. */
 export function entryPanel({ rules }, { match, frame, entry, inquiry, linking }, ...more) {
   const { version, move, text, at } = entry;
-  const effects = entry.effects
+  // Signing is told only where nothing else happened.
+  const plain = entry.effects.filter(({ isTechnical }) => !isTechnical);
+  const effects = (plain.length > 0 ? plain : entry.effects)
     .map((effect) => ({ ...effect, text: effectWords(effect, frame) }))
     .filter(({ text }) => text);
   const effectRow = ({ text, rule }, index) =>

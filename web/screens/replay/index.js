@@ -11,11 +11,13 @@ import { banner, flawedEntry } from "../../proof/banner.js";
 import { CaseFile } from "./case-file.js";
 import { chart } from "./chart.js";
 import { showComplaint } from "./complaint.js";
-import { damaged, isDamage } from "./damaged.js";
+import { damaged, isDamage, isDamaged } from "./damaged.js";
 import { entryPanel } from "./entry.js";
 import { eyesOnOffer, isOver, mayLook } from "./eyes.js";
-import { reelOf, scoreHistory } from "./reel.js";
+import { reelOf, scoreHistory, unlessForged } from "./reel.js";
 import { scrubber } from "./scrubber.js";
+
+const UNDRAWN = "The table can't be drawn at this entry, since what is stored makes no sense.";
 
 /** What must not stay on show once it has changed. An erased player's words go with her name. */
 const gist = ({ status, seats }) => JSON.stringify([status, seats.map(({ player }) => player?.name)]);
@@ -29,7 +31,7 @@ export async function replay(page, id = "", start = "") {
   const failure = new Promise((_, fail) => watch({ show, signal, fail }, id, start).catch(fail));
   const error = await failure.catch((error) => error);
   watching.abort();
-  if (!isDamage(error)) throw error;
+  if (!(await isDamaged(id, error))) throw error;
   await damaged(page, id);
 }
 
@@ -127,17 +129,18 @@ async function watch(page, id, start) {
   }
 
   function nextSteps() {
-    const flawed = Math.min(flawedEntry(inquiry) ?? Infinity, match.version);
+    const flawed = flawedEntry(inquiry) ?? wanted;
     async function see() {
       await goTo(flawed);
       document.querySelector(".entry").scrollIntoView({ block: "center" });
     }
     const dispute = () => goTo(flawed).then(showComplaint);
     const isFlawed = inquiry.standing === "FLAWED";
+    const isShown = flawed === flawedEntry(inquiry) && flawed <= match.version;
     const steps = [
-      isFlawed && flawed === flawedEntry(inquiry) && actionButton("small", see, `See entry ${flawed}`),
+      isShown && actionButton("small", see, `See entry ${flawed}`),
       isFlawed && file.mayDispute && actionButton("small gold", dispute, "Tell a referee"),
-      file.present.version > match.version && actionButton("small", catchUp, "Show the newer entries"),
+      file.present.version > match.version && !file.present.damaged && actionButton("small", catchUp, "Show the newer entries"),
     ];
     return steps.some(Boolean) && h("div.row", steps);
   }
@@ -153,6 +156,8 @@ async function watch(page, id, start) {
     const entry = shown.reel.entries[frame.version - 1];
     const choices = eyesOnOffer(match, file.powers).map(({ label }, index) => [index, label]);
     const flawed = inquiry.flaws.map(({ version }) => version);
+    // An entry that is lost can't be shown, so the last one that can stands for it in a dispute.
+    const isLost = flawedEntry(inquiry) > match.version;
     const step = (by) => goTo(wanted + by);
     page.show(
       `Replay of ${match.game.name}`,
@@ -170,10 +175,10 @@ async function watch(page, id, start) {
           h(
             "div.board",
             frame.table
-              ? drawing.board(view)
+              ? unlessForged(() => drawing.board(view), h("p.panel", UNDRAWN))
               : h("div.panel", h("h2", "Before the start"), chairs(drawing, frame)),
           ),
-          frame.table && seatCards(drawing, view),
+          frame.table && unlessForged(() => seatCards(drawing, view)),
           chart(drawing, match.seats, history, frame.version, goTo),
         ),
         h(
@@ -183,7 +188,7 @@ async function watch(page, id, start) {
             { match: latest, frame, entry, inquiry, linking: { linked, onLinked } },
             choices.length > 1 && select("Through whose eyes?", { onchange: changeEyes }, choices, eyes),
           ),
-          file.panels(frame.version),
+          file.panels(isLost && frame.version === match.version ? flawedEntry(inquiry) : frame.version),
         ),
       ),
     );

@@ -4,6 +4,7 @@ import { readMatch } from "../../api/matches.js";
 import { h } from "../../dom.js";
 import { actionButton } from "../../parts/forms.js";
 import { download } from "../../parts/messages.js";
+import { matchReportButton } from "../../parts/reports.js";
 import { nameOf } from "../../parts/seats.js";
 import { DAMAGED, auditList, ownList } from "../../proof/checks.js";
 import { verifyCommand } from "../../proof/command.js";
@@ -49,10 +50,16 @@ function files(matchId, receipts) {
   ];
 }
 
-export const proofPanel = (matchId, { inquiry, receipts, looks, checkAgain }) =>
+export const proofPanel = (matchId, { inquiry, receipts, looks, checkAgain, hasReport }) =>
   h(
     "section.panel.proof",
     h("h2", "Was it fair?"),
+    hasReport &&
+      h(
+        "div.headline",
+        h("small", "The result, the luck and the times, on one page to print or send on."),
+        matchReportButton(matchId),
+      ),
     h("div.stack.by-browser", h("h3", "What this browser checked"), ownList(inquiry.own, inquiry.isSound)),
     h("div.stack.by-server", h("h3", "What the server says"), auditList(inquiry.audit), looks.map(look)),
     h(

@@ -4,6 +4,15 @@ import { follow, readEntries, readMatch } from "../../api/matches.js";
 import { retold } from "../../parts/story.js";
 import { EFFECT_FIELDS } from "./effects.js";
 
+/** A forged entry can make a game's drawing throw anything. The checks then name that entry. */
+export function unlessForged(draw, otherwise) {
+  try {
+    return draw();
+  } catch {
+    return otherwise;
+  }
+}
+
 /** Loads a match for replaying. `viewer` is {}, { asSeat } or { wholeTruth }. */
 export async function reelOf(drawing, match, fields, viewer) {
   const { matchId, version } = match;
@@ -11,7 +20,7 @@ export async function reelOf(drawing, match, fields, viewer) {
   const entries = await readEntries(matchId, selection, { ...viewer, version });
   const frames = new Map();
   return {
-    entries: retold(drawing, match, entries),
+    entries: unlessForged(() => retold(drawing, match, entries), entries),
     effectsUpTo: (version) => entries.slice(0, version).flatMap(({ effects }) => effects),
     async frame(version) {
       if (!frames.has(version))

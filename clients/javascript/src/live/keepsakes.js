@@ -58,6 +58,15 @@ export class Keepsakes {
     return this.#shelf.set(`signed/${signature}`, { action, move, seenVersion, seenHash });
   }
 
+  keepLateMove({ seenVersion, sentAt }) {
+    return this.#shelf.keep(`late/${seenVersion}`, { seenVersion, sentAt });
+  }
+
+  async lateMoves() {
+    const kept = await this.#shelf.under("late").values();
+    return kept.sort((one, other) => one.seenVersion - other.seenVersion);
+  }
+
   keepAlarm({ reason, version, message }) {
     return this.#shelf.keep("alarm", { reason, version, message });
   }

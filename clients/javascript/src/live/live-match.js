@@ -11,6 +11,7 @@ export class LiveMatch {
   #witness;
   #feed;
   #signer;
+  #keepsakes;
 
   /** Only the client calls it. `parts.life` ends when the client closes or `signal` aborts. */
   static async open(parts, { select, despiteAlarm }) {
@@ -18,6 +19,7 @@ export class LiveMatch {
     const match = new LiveMatch();
     match.id = matchId;
     match.#client = parts.client;
+    match.#keepsakes = keepsakes;
     const witness = (match.#witness = new Witness(matchId, keepsakes, serverKeys));
     const feed = (match.#feed = new Feed({ ...parts, witness }));
     const signer = (match.#signer = new Signer({ ...parts, witness }));
@@ -115,7 +117,12 @@ export class LiveMatch {
       const isDue = isLegal && wait !== null && wait.since <= seenVersion;
       return isDue && this.#signer.logged ? this.#signer.prove("play", move) : null;
     });
-    const entry = await this.#sendSigned(PLAY, { move, text, seenVersion }, proof);
+    const sentAt = new Date(this.#client.now()).toISOString();
+    const sending = this.#sendSigned(PLAY, { move, text, seenVersion }, proof);
+    const entry = await sending.catch(async (error) => {
+      if (error.reason === "LATE_MOVE") await this.#keepsakes.keepLateMove({ seenVersion, sentAt });
+      throw error;
+    });
     if (offered && entry.move?.notation !== move) {
       await this.#witness
         .raise("SEAT_CHANGED", entry.version, "The server logged another move than you sent.")
@@ -136,6 +143,10 @@ export class LiveMatch {
       });
     });
     return this.#sendSigned(RESIGN, {}, proof);
+  }
+
+  lateMoves() {
+    return this.#keepsakes.lateMoves();
   }
 
   addBot(input = {}) {

@@ -59,9 +59,10 @@ class Flaw(StrEnum):
     UNTRUSTED_KEY = "UNTRUSTED_KEY"
     BAD_RECEIPT = "BAD_RECEIPT"
     RECEIPT_CONTRADICTED = "RECEIPT_CONTRADICTED"
-    # Only `fairtable audit` finds these.
+    # Only a server can find these.
     EVENT_DAMAGED = "EVENT_DAMAGED"
     TEXT_CHANGED = "TEXT_CHANGED"
+    INDEX_DIFFERS = "INDEX_DIFFERS"
     REDIS_DIFFERS = "REDIS_DIFFERS"
 
     def at(self, version: int | None, message: str) -> Finding:

@@ -101,7 +101,9 @@ class Rest:
 
     def _check(self, method, path, reply):
         response = self._contract.response(method, f"/v1{path}", reply.status_code)
-        if "content" in response:
+        if "text/html" in response.get("content", ()):
+            assert _media_type(reply) == "text/html"
+        elif "content" in response:
             self._contract.check(response["content"][_media_type(reply)]["schema"], reply.json())
         else:
             assert not reply.content
@@ -114,6 +116,8 @@ def _media_type(reply):
 def data_of(reply):
     if reply.is_error:
         raise ApiError({"message": reply.json()["detail"], "extensions": reply.json()})
+    if reply.content and _media_type(reply) == "text/html":
+        return reply.text
     return reply.json() if reply.content else None
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from fairtable_proofs.values import Json
 
@@ -89,12 +90,20 @@ class LiveMatch:
         """Plays a legal move or its notation, and gives the entry. `view` then includes it."""
         seen = move.seen_version if isinstance(move, LegalMove) else self.view["version"]
         notation = move if isinstance(move, str) else move["notation"]
+        note = {"seenVersion": seen, "sentAt": datetime.now(UTC).isoformat()}
         try:
             return await self._alarming(self._seat.play(notation, text, seen))
-        except (ApiError, SecretError):
+        except (ApiError, SecretError) as error:
+            if isinstance(error, ApiError) and error.reason == "LATE_MOVE":
+                await self._witness.shelf.under("late").set_default(str(seen), note)
             self._refusals += 1
             self._following.announce()
             raise
+
+    async def late_moves(self) -> list[Json]:
+        """When this device sent each move that was refused as `LATE_MOVE`, by its own clock."""
+        kept = await self._witness.shelf.under("late").items()
+        return sorted(kept.values(), key=lambda note: note["seenVersion"])
 
     async def until(self, test: Callable[[Json], object]) -> Json:
         """The first view from now on that passes the test."""

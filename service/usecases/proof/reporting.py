@@ -1,0 +1,115 @@
+"""Reports for parents, on a match or on a player, with the names that the caller may see."""
+
+import asyncio
+from dataclasses import dataclass
+
+import msgspec
+
+from domain.game.catalogue import Catalogue
+from domain.match.outline import MatchStatus
+from domain.record import Record, Unreadable
+from domain.report import Career, Story, match_report, player_report, story_of
+from domain.values.errors import Code, Refusal
+from projections.index import search
+from service.limits import costs
+from service.limits.inputs import checked_key, not_found
+from service.limits.pacing import current_work
+from service.matches.access import present_access
+from service.matches.case_files import CaseFiles
+from service.players.auth.caller import Caller, Role
+from service.players.keys import Keys
+from service.store.index import Index
+from service.usecases.proof.auditing import Auditing
+from service.usecases.proof.exporting import Exporting
+from service.views.disputes import RulingView
+from service.views.lookups import Lookups
+from service.views.matches import MatchView
+
+MOST_MATCHES = 100
+"""How many of a player's latest matches a report covers. Each is checked in full."""
+
+_REPLAYS_OF_AN_ENTRY = 3
+
+
+class _OneAtATime(asyncio.Lock):
+    """A report on a player takes seconds, so a process writes one at a time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+
+@dataclass(frozen=True)
+class Reporting:
+    exporting: Exporting
+    auditing: Auditing
+    cases: CaseFiles
+    index: Index
+    keys: Keys
+    catalogue: Catalogue
+    lookups: Lookups
+    turn: _OneAtATime
+
+    async def on_match(self, view: MatchView, caller: Caller) -> str | None:
+        """None until the match is over, whichever version `view` shows."""
+        latest = await self.cases.match(view.match_id)
+        access = present_access(latest.outline, caller, view.access)
+        if not (latest.outline.is_over or latest.is_damaged):
+            return None
+        if (story := await self._story(view.match_id)) is None:
+            return None
+        audit = await self.auditing.audit(view.match_id, reaches=latest.version)
+        story.findings = story.findings or audit.findings
+        names, reasons = {}, {}
+        for player in latest.outline.people:
+            if name := await self.lookups.players.name(player):
+                names[player] = name
+        for ruling in story.rulings:
+            if words := await RulingView(self.lookups, ruling, access).reason():
+                reasons[ruling.reason.digest] = words
+        return await asyncio.to_thread(match_report, story, names, reasons)
+
+    async def on_player(self, caller: Caller, player: str) -> str:
+        groups: tuple[str, ...] = ()
+        if checked_key("id", player) != caller.require_player():
+            caller.require_role(Role.REFEREE, Role.SERVICE)
+            groups = () if caller.is_service else tuple(sorted(caller.groups))
+        if await self.lookups.players.find(player) is None:
+            raise not_found("player")
+        wanted = search.MatchFilter(player, status=MatchStatus.FINISHED, groups=groups)
+        listed = await self.index.read(search.matches, wanted, None, MOST_MATCHES + 1)
+        career = Career(player)
+        async with self.turn:
+            for match_id, _ in listed[:MOST_MATCHES]:
+                await self._add(career, match_id)
+        is_known = await self.lookups.acquaintance.knows(caller, player)
+        name = await self.lookups.players.name(player) if is_known else None
+        is_partial = len(listed) > MOST_MATCHES
+        return await asyncio.to_thread(player_report, career, name, is_partial=is_partial)
+
+    async def _add(self, career: Career, match_id: str) -> None:
+        try:
+            story = await self._story(match_id)
+        except Refusal as refusal:
+            if refusal.code is Code.UNAVAILABLE:
+                raise
+            story = None
+        if story is None:  # The index says that it is finished, so its end is lost or damaged.
+            career.flawed.append(match_id)
+        else:
+            career.add(story)
+
+    async def _story(self, match_id: str) -> Story | None:
+        """None unless the log says that the match is over."""
+        content, keys = await self.exporting.public_record(match_id), await self.keys.public()
+
+        def tell() -> Story | None:
+            record = msgspec.json.decode(content, type=Record)
+            return story_of(record, self.catalogue, keys) if record.is_over else None
+
+        try:
+            story = await asyncio.to_thread(tell)
+        except Unreadable as error:
+            raise Refusal(Code.INTERNAL, f"The match's record can't be checked: {error}.") from None
+        entries = story.check.entries if story else 0
+        current_work().folding_points += costs.FOLDED_ENTRY.points * entries * _REPLAYS_OF_AN_ENTRY
+        return story
