@@ -10,7 +10,7 @@ from msgspec import UNSET
 from domain.audit.outcome import Audit
 from domain.game.vocabulary import Effect
 from domain.match import effects as fx
-from domain.match.commands import Actor
+from domain.match.commands import Actor, ForfeitReason
 from domain.match.outline import MatchStatus, Outline
 from domain.match.signed.effects import ShareAdded, ShareSkipped
 from domain.match.visible import SeenEntry
@@ -138,7 +138,8 @@ def _of_forfeits_and_abandonment(outline: Outline, entries: Sequence[SeenEntry])
     for entry in entries:
         for effect in entry.effects:
             if isinstance(effect, fx.PlayerForfeited):
-                forfeit = f"seat {effect.seat}'s forfeit in entry {entry.version}"
+                cause = " on time" if effect.forfeit_reason is ForfeitReason.TIME else ""
+                forfeit = f"seat {effect.seat}'s forfeit{cause} in entry {entry.version}"
                 yield f"Only the server's word: {forfeit}."
     last = entries[-1]
     was_cut_short = outline.status is MatchStatus.ABANDONED and outline.started_version is not None

@@ -42,6 +42,13 @@ def refused(match: Match, body: Body[Move, Effect], refusal: Refusal, discreet: 
                 f"Entry {version} times seat {command.seat} out at {body.at.isoformat()}, "
                 f"before its deadline of {wait.deadline.isoformat()}.",
             )
+    deadline = match.outline.next_deadline
+    if isinstance(command, cmd.ForfeitOnTime | cmd.CallOff) and deadline and body.at < deadline:
+        return Flaw.EARLY_TIMEOUT.at(
+            version,
+            f"Entry {version} ends a wait at {body.at.isoformat()}, "
+            f"before its deadline of {deadline.isoformat()}.",
+        )
     by_machine = isinstance(command, cmd.BotPlay | cmd.ClockPlay)
     usurped = by_machine and refusal.code is Code.FORBIDDEN
     flaw = Flaw.WRONG_ACTOR if usurped else Flaw.ILLEGAL_COMMAND

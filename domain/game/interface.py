@@ -1,7 +1,7 @@
 """What a game supplies: pure functions over its own edition, state, moves and effects."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from importlib.resources.abc import Traversable
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
@@ -65,6 +65,8 @@ class Game(ABC, Generic[EditionT, StateT]):
     effect_types: tuple[type[Effect], ...]
     options_type: type[Options] | None = None
     """What the host may choose. The rules read the choice from `setup.options`."""
+    open_words: Collection[str] = ()
+    """The words that an open move may hold, beside whole numbers of up to nine digits."""
     drawing_folder: Traversable | None = None
     """Holds the `index.js` that draws the game on the web page. Without it, the view is plain."""
 
@@ -82,7 +84,7 @@ class Game(ABC, Generic[EditionT, StateT]):
 
     @abstractmethod
     def legal_moves(self, setup: Setup[EditionT], state: StateT, seat: int) -> Sequence[Move]:
-        """The moves that an awaited `seat` may make. There must be at least one."""
+        """The moves that an awaited `seat` may make. There must be from 1 to 1,000."""
 
     @abstractmethod
     def objection(
@@ -120,11 +122,33 @@ class Game(ABC, Generic[EditionT, StateT]):
     ) -> Mapping[int, int]:
         """The final place of each of `seats`, which are those of the sides that stayed.
 
-        A place is 1 plus the number of distinct better results. Partners must share one.
+        A place is 1 plus the number of distinct better results. Partners must share one. If nobody
+        wins, as when a co-operative game is lost, give `{}`.
         """
         scores = self.scores(setup, state)
         results = {scores[seat] for seat in seats}
         return {seat: 1 + sum(other > scores[seat] for other in results) for seat in seats}
+
+    def open_move_prompt(self, setup: Setup[EditionT], state: StateT, seat: int) -> str | None:
+        """What an awaited `seat` may type beyond its legal moves, in words. None if nothing."""
+        return None
+
+    def open_move(
+        self, setup: Setup[EditionT], state: StateT, seat: int, words: Sequence[str]
+    ) -> Move | None:
+        """The legal move that these words spell, or None. It is called only after a prompt.
+
+        Each word is a whole number or one of `open_words`, and there is at least one.
+        """
+        return None
+
+    def optional_moves(self, setup: Setup[EditionT], state: StateT, seat: int) -> Sequence[Move]:
+        """What `seat` may play while it is not awaited, such as offering a draw.
+
+        Such a move takes no words, draws nothing, and changes neither `awaited` nor `decision`. It
+        may add legal moves for others, but must not change those that they already have.
+        """
+        return ()
 
     def teams_for(self, seats: int, options: Any) -> Sequence[Sequence[int]]:
         """The seats of each team, such as `[(0, 2), (1, 3)]`. A seat in none plays alone."""

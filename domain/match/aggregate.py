@@ -21,7 +21,12 @@ _CHANGES_SETUP = (
     fx.SeatDeclined,
     fx.OptionsChosen,
     fx.TeamsNamed,
+    fx.SeatsRemoved,
 )
+MOST_OPTIONAL_MOVES = 2
+"""How many optional moves one seat may make between two ordinary moves."""
+_MOST_ENTRIES_IN_A_WAIT = 16
+"""No optional move makes a wait longer than this, since a proof may lag only so many entries."""
 
 
 class DamagedLog(Exception):
@@ -59,6 +64,23 @@ class Match(msgspec.Struct, frozen=True):
         if seat is None or self.outline.wait_of(seat) is None:
             return ()
         return self.game.legal_moves(self.setup, self.state, seat)
+
+    def open_move_prompt(self, seat: int | None) -> str | None:
+        if seat is None or self.outline.wait_of(seat) is None:
+            return None
+        return self.game.open_move_prompt(self.setup, self.state, seat)
+
+    def optional_moves(self, seat: int | None) -> Sequence[Move]:
+        outline = self.outline
+        if seat is None or not outline.waits or outline.wait_of(seat):
+            return ()
+        if (
+            outline.seats[seat].played_by_bot
+            or outline.optional_movers.count(seat) >= MOST_OPTIONAL_MOVES
+            or outline.version - min(w.since for w in outline.waits) >= _MOST_ENTRIES_IN_A_WAIT
+        ):
+            return ()
+        return self.game.optional_moves(self.setup, self.state, seat)
 
     def after(self, entry: Entry) -> "Match":
         return Match(self.game, *self._folded(entry.body.effects)).linked_to(entry)

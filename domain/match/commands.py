@@ -38,7 +38,7 @@ class AbandonReason(StrEnum):
     """Why a match ended without a result.
 
     CANCELLED: by its host. IDLE: nobody moved for too long. RESTORED: it was unfinished in a backup
-    that the server went back to.
+    that the server went back to. NO_SHOW: a signer missed the deadline of the opening steps.
     """
 
     CANCELLED = "CANCELLED"
@@ -47,19 +47,38 @@ class AbandonReason(StrEnum):
     IDLE = "IDLE"
     RESTORED = "RESTORED"
     REFEREE = "REFEREE"
+    NO_SHOW = "NO_SHOW"
 
 
 class ForfeitReason(StrEnum):
     """Why a player lost her seat without resigning.
 
     IDLE: with no clock, she kept the others waiting for too long. ERASED and BANNED: her account
-    was. REFEREE: a referee or a service ruled so.
+    was. REFEREE: a referee or a service ruled so. TIME: her clock or her bank ran out.
     """
 
     IDLE = "IDLE"
     ERASED = "ERASED"
     BANNED = "BANNED"
     REFEREE = "REFEREE"
+    TIME = "TIME"
+
+
+class OnTimeout(StrEnum):
+    """What happens when a player's time runs out.
+
+    BOT_MOVES: a bot makes that one move for her. FORFEIT: she loses her seat.
+    """
+
+    BOT_MOVES = "BOT_MOVES"
+    FORFEIT = "FORFEIT"
+
+
+class Bank(Value, frozen=True):
+    """Each seat's time for the whole match."""
+
+    seconds: Annotated[int, doc("The time that each seat starts with.")]
+    increment_seconds: Annotated[int, doc("What a seat gains as its turn passes on.")] = 0
 
 
 class BaseCommand(Value, frozen=True, tag_field="type", tag=True):
@@ -95,6 +114,8 @@ class CreateMatch(BaseCommand, frozen=True):
     signed: bool | UnsetType = UNSET
     host_unsigned: bool | UnsetType = UNSET
     """Whoever opens the rematch of a signed match may have a client that can't sign."""
+    bank: Bank | UnsetType = UNSET
+    on_timeout: OnTimeout | UnsetType = UNSET
 
 
 class ArrangeMatch(CreateMatch, frozen=True, kw_only=True):
@@ -104,6 +125,8 @@ class ArrangeMatch(CreateMatch, frozen=True, kw_only=True):
     players: tuple[str | None, ...]
     group: str | None = None
     reference: str | None = None
+    sought: bool | UnsetType = UNSET
+    """Whether quick match paired the players, so that no service answers for the match."""
 
     def as_created(self) -> CreateMatch:
         """The same terms, as a player would ask for them."""
@@ -136,6 +159,10 @@ class LeaveMatch(BaseCommand, frozen=True):
 
 class DeclineSeat(BaseCommand, frozen=True):
     """Gives up a seat that is kept for the player."""
+
+
+class StartMatch(BaseCommand, frozen=True):
+    """Removes the seats that are empty or kept, so that the match starts with the others."""
 
 
 class CancelMatch(BaseCommand, frozen=True):
@@ -218,6 +245,28 @@ class ExtendClocks(BaseCommand, frozen=True):
     seen_version: int | None = None
 
 
+class RefundBanks(BaseCommand, frozen=True):
+    """Gives each seat back what its bank lost while the service was down."""
+
+    actor: ClassVar[Actor] = Actor.SYSTEM
+    milliseconds: tuple[int, ...]
+    seen_version: int | None = None
+
+
+class ForfeitOnTime(BaseCommand, frozen=True):
+    """The seats whose deadline passed first forfeit."""
+
+    actor: ClassVar[Actor] = Actor.SYSTEM
+    seen_version: int | None = None
+
+
+class CallOff(BaseCommand, frozen=True):
+    """Abandons a signed match whose opening steps were not all taken by their deadline."""
+
+    actor: ClassVar[Actor] = Actor.SYSTEM
+    seen_version: int | None = None
+
+
 class Abandon(BaseCommand, frozen=True):
     """With `seen_version`, it is refused if the match has had an entry since that version."""
 
@@ -286,6 +335,10 @@ Command = (
     | RefereeAbandon
     | CommitSeat
     | AddShare
+    | StartMatch
+    | RefundBanks
+    | ForfeitOnTime
+    | CallOff
 )
 
 

@@ -9,34 +9,26 @@ from domain.match import effects as fx
 from domain.match.draft import Draft
 from domain.match.seating import bot_id, sit_down, start_if_ready
 from domain.match.signed.opening import declare_signed, expect_signer
+from domain.match.timing import forfeits_on_time, require_sound_timing
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 
-SHORTEST_CLOCK = 1
-LONGEST_CLOCK = 14 * 24 * 60 * 60
 
-
-def require_seats_and_clock(game: AnyGame, seats: int, clock: int | None) -> None:
-    if not game.min_seats <= seats <= game.max_seats:
+def require_seats_and_clock(game: AnyGame, terms: cmd.CreateMatch) -> None:
+    if not game.min_seats <= (seats := terms.seats) <= game.max_seats:
         raise Refusal(
             Code.BAD_INPUT,
             f"{game.name} takes {game.min_seats} to {game.max_seats} seats, not {seats}.",
             reason=Reason.OUT_OF_RANGE,
             field="seats",
         )
-    if clock is not None and not SHORTEST_CLOCK <= clock <= LONGEST_CLOCK:
-        raise Refusal(
-            Code.BAD_INPUT,
-            f"Give `clockSeconds` from {SHORTEST_CLOCK} to {LONGEST_CLOCK} (14 days), or none.",
-            reason=Reason.OUT_OF_RANGE,
-            field="clockSeconds",
-        )
+    require_sound_timing(terms.clock_seconds, terms.bank, terms.on_timeout)
 
 
 def opening(
     game: AnyGame, edition_hash: str, commitment: str, command: cmd.CreateMatch
 ) -> fx.MatchOpened:
-    require_seats_and_clock(game, command.seats, command.clock_seconds)
+    require_seats_and_clock(game, command)
     return fx.MatchOpened(
         game_id=game.id,
         rules_version=game.rules_version,
@@ -56,6 +48,8 @@ def open_with_terms(draft: Draft, command: cmd.CreateMatch) -> None:
         raise Refusal(Code.WRONG_STATUS, "This match exists already. Join it instead.")
     draft.emit(draft.outline.opened)
     _declare_options_and_teams(draft, command.options)
+    if forfeits_on_time(command.bank, command.on_timeout):
+        draft.emit(fx.TimeoutsForfeit(command.bank or None))
     if command.rated is False:
         draft.emit(fx.RatingWaived())
     if command.signed:

@@ -1,6 +1,7 @@
 """An entry being worked out."""
 
-from datetime import timedelta
+from collections.abc import Mapping
+from datetime import datetime, timedelta
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from domain.match import effects as fx
 from domain.match.aggregate import Match
 from domain.match.entry import Body, Request
 from domain.match.outline import MatchStatus, Outline
+from domain.match.timing import bounded
 from domain.values.errors import Code, Refusal
 from domain.values.personal_text import PersonalText
 from domain.values.reasons import Reason
@@ -78,6 +80,13 @@ class Draft:
         if seen_version not in (None, self.outline.version):
             raise Refusal(Code.STALE_VERSION, "This match has moved on.")
 
+    def require_passed(self, deadline: datetime, name: str) -> None:
+        if self.at < deadline:
+            raise Refusal(
+                Code.FORBIDDEN,
+                f"The timeout at {self.at.isoformat()} came before {name}, {deadline.isoformat()}.",
+            )
+
     def existing_seat(self, seat: int) -> int:
         count = len(self.outline.seats)
         if not 0 <= seat < count:
@@ -104,13 +113,27 @@ class Draft:
     def wait_for(self, seat: int, since: int | None = None) -> fx.Wait:
         """Starts waiting for a seat, with the whole of its time.
 
-        With `since` it continues a decision, and otherwise starts one.
+        With `since` it continues a decision, and otherwise starts one. The banks must have been
+        counted.
         """
-        seconds = self.outline.opened.clock_seconds
-        deadline = None
-        if seconds is not None and not self.outline.seats[seat].played_by_bot:
-            deadline = self.at + timedelta(seconds=seconds)
-        return fx.Wait(seat, since or self.outline.version + 1, deadline)
+        outline, deadline = self.outline, None
+        seconds = outline.opened.clock_seconds
+        limits = [] if seconds is None else [seconds * 1000]
+        if outline.banks:
+            limits.append(outline.banks.millis_left[seat])
+        if limits and not outline.seats[seat].played_by_bot:
+            deadline = self.at + timedelta(milliseconds=min(limits))
+        return fx.Wait(seat, since or outline.version + 1, deadline)
+
+    def count_banks(self, gains: Mapping[int, int] | None = None) -> None:
+        """Charges the awaited seats for their time, before the waits change. `gains` are in ms."""
+        outline = self.outline
+        if outline.bank:
+            left = (
+                bounded((outline.bank_millis(seat, self.at) or 0) + (gains or {}).get(seat, 0))
+                for seat in range(len(outline.seats))
+            )
+            self.emit(fx.BanksCounted(tuple(left), self.at))
 
     def reset_clock(self, seat: int) -> None:
         waits = self.outline.waits

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from domain.game.audience import EVERYONE, Audience
 from domain.game.vocabulary import Effect, Setup, Teams
-from domain.match.commands import AbandonReason, ForfeitReason, Visibility
+from domain.match.commands import AbandonReason, Bank, ForfeitReason, Visibility
 from domain.values import Value, doc
 
 SeatIndex = Annotated[int, doc("The seat concerned, counted from 0.")]
@@ -19,7 +19,7 @@ class Standing(Value, frozen=True):
     """How one seat finished."""
 
     seat: SeatIndex
-    place: Annotated[int, doc("1 for the winner. Seats may share a place.")]
+    place: Annotated[int, doc("1 for the winner, if there is one. Seats may share a place.")]
     score: Annotated[int, doc("The seat's final score.")]
 
 
@@ -28,7 +28,7 @@ class Wait(Value, frozen=True):
 
     seat: SeatIndex
     since: Annotated[int, doc("The version from which the seat has faced this decision.")]
-    deadline: Annotated[datetime | None, doc("When a bot makes the move; null without a clock.")]
+    deadline: Annotated[datetime | None, doc("When its time runs out; null without a clock.")]
 
 
 def _listed(setup: Setup[Any], seats: list[int]) -> str:
@@ -71,6 +71,59 @@ class RatingWaived(MatchEffect, frozen=True):
         return "This match is not rated."
 
 
+class TimeoutsForfeit(MatchEffect, frozen=True):
+    """In this match, a player whose time runs out loses her seat."""
+
+    time_bank: Annotated[Bank | None, doc("Each seat's time for the whole match, if it has any.")]
+
+    def describe(self, setup: Setup[Any]) -> str:
+        rule = "Whoever runs out of time forfeits."
+        if (bank := self.time_bank) is None:
+            return rule
+        return (
+            f"Each seat has {bank.seconds} s, and gains {bank.increment_seconds} s a turn. {rule}"
+        )
+
+
+class BanksCounted(TechnicalEffect, frozen=True):
+    """What is left in each seat's bank."""
+
+    millis_left: Annotated[
+        tuple[int, ...], doc("For each seat. It is below zero after a move in the grace.")
+    ]
+    counted_at: Annotated[datetime, doc("The time of this entry.")]
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return f"The banks hold {', '.join(f'{left // 1000} s' for left in self.millis_left)}."
+
+
+class SeatsRemoved(MatchEffect, frozen=True):
+    """The host starts without the seats that nobody took. The others are numbered anew, from 0."""
+
+    seats_staying: Annotated[tuple[int, ...], doc("The old number of each seat that stays.")]
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return f"The host starts with the {len(self.seats_staying)} who are here."
+
+
+class OpeningMissed(MatchEffect, frozen=True):
+    """These signers did not take their opening steps in time."""
+
+    absent_seats: Annotated[tuple[int, ...], doc("Their seats.")]
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return f"{_listed(setup, list(self.absent_seats))} did not come."
+
+
+class OptionalMoveMade(TechnicalEffect, frozen=True):
+    """A seat that was not awaited made this entry's move, which changes no wait."""
+
+    seat: SeatIndex
+
+    def describe(self, setup: Setup[Any]) -> str:
+        return f"{setup.name(self.seat)} acts out of turn."
+
+
 class OptionsChosen(MatchEffect, frozen=True):
     """The match is played with options other than the game's defaults."""
 
@@ -87,7 +140,8 @@ class TeamsNamed(MatchEffect, frozen=True):
 
     def describe(self, setup: Setup[Any]) -> str:
         teams = (" and ".join(map(str, team)) for team in self.seats_of_each_team)
-        return f"The teams are seats {'; '.join(teams)}."
+        named = "; ".join(teams)
+        return f"The teams are seats {named}." if named else "There are no teams."
 
 
 class MatchArranged(MatchEffect, frozen=True):
@@ -258,6 +312,7 @@ _FORFEITED_BECAUSE = {
     ForfeitReason.ERASED: "the player was erased",
     ForfeitReason.BANNED: "the player was banned",
     ForfeitReason.REFEREE: "a referee ruled so",
+    ForfeitReason.TIME: "the player ran out of time",
 }
 
 
@@ -278,6 +333,8 @@ class MatchFinished(MatchEffect, frozen=True):
 
     def describe(self, setup: Setup[Any]) -> str:
         winners = [standing.seat for standing in self.standings if standing.place == 1]
+        if not winners:
+            return "The match is over, and nobody wins."
         verb = "wins" if len(winners) == 1 else "share first place"
         return f"The match is over. {_listed(setup, winners)} {verb}."
 
@@ -289,6 +346,7 @@ _ABANDONED_BECAUSE = {
     AbandonReason.IDLE: "nobody moved for too long",
     AbandonReason.RESTORED: "the server was restored from a backup",
     AbandonReason.REFEREE: "a referee ended it",
+    AbandonReason.NO_SHOW: "not everyone came",
 }
 
 
@@ -326,4 +384,9 @@ COMMON_EFFECTS: tuple[type[MatchEffect], ...] = (
     PlayerForfeited,
     OptionsChosen,
     TeamsNamed,
+    TimeoutsForfeit,
+    BanksCounted,
+    SeatsRemoved,
+    OpeningMissed,
+    OptionalMoveMade,
 )

@@ -1,5 +1,6 @@
 """What only the host may do before the start."""
 
+from domain.game.options import require_playable, teams_in
 from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.draft import Draft
@@ -23,6 +24,28 @@ def add_bot(draft: Draft, command: cmd.AddBot) -> None:
     require_host(draft, "add a bot")
     seat = free_seat(draft, command.seat)
     draft.emit(fx.SeatTaken(seat, bot_id(seat), free_character(draft, None), is_bot=True))
+    start_if_ready(draft)
+
+
+def start_early(draft: Draft, command: cmd.StartMatch) -> None:
+    require_host(draft, "start the match")
+    outline, game = draft.outline, draft.match.game
+    staying = tuple(index for index, seat in enumerate(outline.seats) if seat.player)
+    if len(staying) == len(outline.seats):
+        is_frozen = outline.signing and outline.signing.frozen_version
+        problem = "Every seat is taken, so the match starts as soon as its players are ready."
+        raise Refusal(Code.WRONG_STATUS, problem, reason=Reason.SEATS_FROZEN if is_frozen else None)
+    if len(staying) < game.min_seats:
+        problem = f"{game.name} takes at least {game.min_seats}. Wait for more, or add a bot."
+        raise Refusal(Code.WRONG_STATUS, problem, reason=Reason.TOO_FEW_SEATED)
+    require_playable(game, draft.match.setup.edition, len(staying), outline.options)
+    if outline.first_seat not in (None, *staying):
+        draft.emit(fx.FirstSeatCleared())
+    draft.emit(fx.SeatsRemoved(staying))
+    draft.seat = draft.outline.host
+    teams = teams_in(game, len(staying), outline.options)
+    if teams or outline.teams:
+        draft.emit(fx.TeamsNamed(teams))
     start_if_ready(draft)
 
 

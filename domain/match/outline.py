@@ -1,6 +1,6 @@
 """A match apart from its game: who sits where, who is awaited, and how it ended."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
@@ -12,7 +12,8 @@ from domain.game.chance import Counter
 from domain.game.options import OptionsText
 from domain.game.vocabulary import Teams, team_of
 from domain.match import effects as fx
-from domain.match.commands import ForfeitReason
+from domain.match import timing
+from domain.match.commands import Bank, ForfeitReason, OnTimeout
 from domain.match.entry import Entry
 from domain.match.signed.effects import SIGNING_EFFECTS, MatchSigned
 from domain.match.signed.state import OpeningStep, Signing, SigningSeat
@@ -20,8 +21,9 @@ from domain.values import Value
 from domain.values.errors import Code, Refusal
 
 MOST_SEATS = 64
+SHORTEST_OPENING_SECONDS = 30
 
-_CHANGES_SIGNING: tuple[type, ...] = (*SIGNING_EFFECTS, fx.SeatFreed)
+_CHANGES_SIGNING: tuple[type, ...] = (*SIGNING_EFFECTS, fx.SeatFreed, fx.SeatsRemoved)
 
 
 class MatchStatus(StrEnum):
@@ -46,6 +48,7 @@ class Seat(Value, frozen=True, omit_defaults=True):
     team: int | None = None
     invited: bool = False
     """Whether an invitation, and not a rematch, is why the seat is reserved."""
+    missed_opening: bool = False
 
     @property
     def is_person(self) -> bool:
@@ -90,6 +93,13 @@ class Outline(Value, frozen=True, omit_defaults=True):
     reference: str | None = None
     options: OptionsText = UNSET
     signing: Signing | None = None
+    opening_since: datetime | None = None
+    """When the present opening step of a full, timed and signed match fell due."""
+    on_timeout: OnTimeout = OnTimeout.BOT_MOVES
+    bank: Bank | None = None
+    banks: fx.BanksCounted | None = None
+    optional_movers: tuple[int, ...] = ()
+    """The seat of each optional move since the waits were last set."""
     invitee_sat: bool = False
     code_changes: int = 0
     """How often the invite code has been replaced."""
@@ -126,6 +136,45 @@ class Outline(Value, frozen=True, omit_defaults=True):
         """
         came = self.invitee_sat or bool(self.opened.after_invitation)
         return came or any(seat.invited for seat in self.seats)
+
+    @property
+    def decision_seconds(self) -> int | None:
+        """The time for a first decision, by the clock or the bank. None if neither is set."""
+        return timing.first_decision_seconds(self.opened.clock_seconds, self.bank)
+
+    @property
+    def is_fast(self) -> bool:
+        return timing.is_fast(self.opened.clock_seconds, self.bank)
+
+    @property
+    def opening_deadline(self) -> datetime | None:
+        if self.opening_since is None:
+            return None
+        seconds = max(self.decision_seconds or 0, SHORTEST_OPENING_SECONDS)
+        return self.opening_since + timedelta(seconds=seconds)
+
+    @property
+    def next_deadline(self) -> datetime | None:
+        deadlines = (wait.deadline for wait in self.waits if wait.deadline)
+        return min(deadlines, default=self.opening_deadline)
+
+    @property
+    def owing_a_step(self) -> tuple[int, ...]:
+        """The seats whose opening step the start waits for."""
+        return tuple(seat for seat in range(len(self.seats)) if self.opening_step(seat))
+
+    @property
+    def was_called_off(self) -> bool:
+        return any(seat.missed_opening for seat in self.seats)
+
+    def bank_millis(self, seat: int, at: datetime) -> int | None:
+        """What is left of a seat's bank at a time, if no entry comes before then."""
+        if self.banks is None:
+            return self.bank.seconds * 1000 if self.bank else None
+        wait, left = self.wait_of(seat), self.banks.millis_left[seat]
+        if wait and wait.deadline:
+            left -= (at - self.banks.counted_at) // timedelta(milliseconds=1)
+        return timing.bounded(left)
 
     @property
     def teams(self) -> Teams:
@@ -209,7 +258,18 @@ class Outline(Value, frozen=True, omit_defaults=True):
             at=entry.body.at,
             main_draws=main,
             optional_draws=optional,
+            opening_since=self._opening_since(entry),
         )
+
+    def _opening_since(self, entry: Entry) -> datetime | None:
+        """The time starts again at the freeze, or a late commitment would leave the others none."""
+        if self.status is not MatchStatus.WAITING or not self.signing or not self.decision_seconds:
+            return None
+        if any(seat.player is None for seat in self.seats):
+            return None
+        if self.opening_since is None or self.signing.frozen_version == entry.version:
+            return entry.body.at
+        return self.opening_since
 
     def after_effect(self, effect: fx.MatchEffect) -> "Outline":
         if self.signing and isinstance(effect, _CHANGES_SIGNING):
@@ -222,7 +282,18 @@ class Outline(Value, frozen=True, omit_defaults=True):
     def _after_common(self, effect: fx.MatchEffect) -> "Outline":
         match effect:
             case fx.SeatsAwaited():
-                return replace(self, waits=effect.waits)
+                return replace(self, waits=effect.waits, optional_movers=())
+            case fx.BanksCounted():
+                return replace(self, banks=effect)
+            case fx.OptionalMoveMade(seat):
+                return replace(self, optional_movers=(*self.optional_movers, seat))
+            case fx.TimeoutsForfeit(bank):
+                return replace(self, on_timeout=OnTimeout.FORFEIT, bank=bank)
+            case fx.SeatsRemoved(staying):
+                return self._with_only(staying)
+            case fx.OpeningMissed(absent):
+                marked = (replace(s, missed_opening=i in absent) for i, s in enumerate(self.seats))
+                return replace(self, seats=tuple(marked))
             case fx.SeatReserved(seat, player, character):
                 return self._with_seat(seat, reserved_for=player, character=character)
             case fx.SeatTaken(seat, player, character, is_bot):
@@ -272,6 +343,15 @@ class Outline(Value, frozen=True, omit_defaults=True):
             case fx.MatchAbandoned():
                 return replace(self, status=MatchStatus.ABANDONED, waits=())
         return self
+
+    def _with_only(self, staying: tuple[int, ...]) -> "Outline":
+        numbers: dict[int | None, int] = {old: new for new, old in enumerate(staying)}
+        return replace(
+            self,
+            seats=tuple(self.seats[old] for old in staying),
+            host=numbers.get(self.host, 0),
+            first_seat=numbers.get(self.first_seat),
+        )
 
     def _with_seat(self, index: int, **changes: Any) -> "Outline":
         return self._seated(index, replace(self.seats[index], **changes))

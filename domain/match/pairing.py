@@ -1,7 +1,8 @@
 """Who sits down with whom, among those who seek the same kind of match."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 FIRST_RANGE = 2.0
@@ -47,6 +48,27 @@ def companies(
         for seeker in company:
             del free[bisect_left(free, _by_skill(seeker), key=_by_skill)]
         yield company
+
+
+def even_seating(skills: Sequence[int], teams: Sequence[Sequence[int]]) -> list[int]:
+    """For each seat, the index in `skills` of who takes it, so that the teams' totals are close.
+
+    Players change seats in pairs while that helps, which for two teams of two finds the best.
+    """
+
+    def unevenness(order: Sequence[int]) -> int:
+        return sum(sum(skills[order[seat]] for seat in team) ** 2 for team in teams)
+
+    def swapped(one: int, other: int) -> list[int]:
+        changed = order.copy()
+        changed[one], changed[other] = order[other], order[one]
+        return changed
+
+    order = list(range(len(skills)))
+    pairs = list(combinations([seat for team in teams for seat in team], 2))
+    while (best := min([order, *(swapped(*pair) for pair in pairs)], key=unevenness)) != order:
+        order = best
+    return order
 
 
 def _by_skill(seeker: Seeker) -> tuple[float, str]:

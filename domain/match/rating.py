@@ -158,7 +158,8 @@ def _gave_up_early(finished: Outline, entries: Iterable[Entry]) -> set[int]:
     moves = dict.fromkeys(finished.sides, 0)
     early = set()
     for entry in entries:
-        if isinstance(entry.body.command, MoveCommand):
+        is_optional = any(isinstance(one, fx.OptionalMoveMade) for one in entry.body.effects)
+        if isinstance(entry.body.command, MoveCommand) and not is_optional:
             moves[next(side for side in moves if entry.body.seat in side)] += 1
             if min(moves.values()) >= _MOVES_OF_A_REAL_CONTEST:
                 break

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain.match import effects as fx
+from domain.match.commands import ForfeitReason
 from domain.match.entry import Entry
 from domain.record.annexes import LateMove
 from domain.values.events import Event
@@ -67,5 +68,5 @@ def _timeouts(entries: Iterable[Entry], seat: int) -> Iterator[Timeout]:
 
 def _ends_on_time(effect: object, seat: int) -> bool:
     if isinstance(effect, fx.PlayerForfeited):
-        return effect.seat == seat and effect.forfeit_reason.name == "TIME"
+        return effect.seat == seat and effect.forfeit_reason is ForfeitReason.TIME
     return isinstance(effect, fx.ClockRanOut) and effect.seat == seat

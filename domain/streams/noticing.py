@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, cast
 
 from domain.match.chain import Link
-from domain.match.effects import SeatDeclined, SeatsAwaited
+from domain.match.effects import PlayerForfeited, SeatDeclined, SeatsAwaited
 from domain.match.entry import Entry, read_outline_entry
 from domain.match.outline import MatchStatus, Outline
 from domain.streams import player as players
@@ -36,11 +36,13 @@ def entry_notices(position: int, link: Link, before: Outline, after: Outline) ->
     if any(isinstance(effect, SeatDeclined) for effect in body.effects):
         yield source.notice(NoticeKind.SEAT_DECLINED, before.people)
     forfeited = [
-        new.player
-        for old, new in zip(before.seats, after.seats, strict=True)
-        if new.player and new.forfeited != old.forfeited
+        after.seats[effect.seat].player or ""
+        for effect in body.effects
+        if isinstance(effect, PlayerForfeited)
     ]
     removed = [one for one in after.removed[len(before.removed) :] if one in expected]
+    if len(after.seats) < len(before.seats):
+        removed = [one for one in expected if one not in after.people]
     if removed or forfeited:
         yield source.notice(NoticeKind.SEAT_LOST, [*removed, *forfeited])
     if before.started_version != after.started_version:
@@ -60,7 +62,7 @@ def turn_notice(
     `match` may be from any time since the start. `gave_up` has the seats that had by this entry.
     """
     awaited = [effect for effect in entry.body.effects if isinstance(effect, SeatsAwaited)]
-    has_clock = match.opened.clock_seconds is not None
+    has_clock = match.decision_seconds is not None
     called = [
         seat.player
         for wait in (awaited[-1].waits if awaited else ())

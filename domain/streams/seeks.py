@@ -5,14 +5,21 @@ So the database lets only one of two workers seat her, and none after she has ca
 """
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
+from domain.match import timing
+from domain.match.commands import Bank, OnTimeout
 from domain.values import Value
 from domain.values.events import Event
 
-SHORTEST_SLOW_CLOCK = 60 * 60
+_MEETINGS_KEPT = 40
+NO_SHOW_KEPT_APART = timedelta(days=1)
+"""How long a seeker is not paired with one who didn't come, since staying away can be a re-roll."""
 
 
 def seek_stream(seek_id: str) -> str:
@@ -26,8 +33,9 @@ def seeker_stream(player_id: str) -> str:
 class SeekStatus(StrEnum):
     """Where a seek is in its life.
 
-    MET: she has a seat. CANCELLED: by her, by a later seek of hers, or because she may no longer
-    play. EXPIRED: its time was up, or it was for a fast game and she had left.
+    MET: she has a seat. CANCELLED: by her, by a later seek of hers, because she may no longer play,
+    or because it was for a fast game and another fast match of hers started. EXPIRED: its time was
+    up, or it was for a fast game and she had left.
     """
 
     OPEN = "OPEN"
@@ -44,11 +52,14 @@ class Terms(Value, frozen=True):
     clock_seconds: int | None
     options: str | None
     signed: bool
+    bank: Bank | UnsetType = UNSET
+    on_timeout: OnTimeout | UnsetType = UNSET
+    """Set only for a forfeit, however it was asked for, so that equal terms are equal."""
 
     @property
     def is_fast(self) -> bool:
         """Whether the seeker has to be there when the match starts."""
-        return self.clock_seconds is not None and self.clock_seconds < SHORTEST_SLOW_CLOCK
+        return timing.is_fast(self.clock_seconds, self.bank or None)
 
     def replaces(self, older: "Terms") -> bool:
         """Whether a new seek cancels an older one: two fast ones do, as do two with
@@ -65,6 +76,12 @@ class SeekOpened(Event, frozen=True, kw_only=True, tag="seek.opened"):
     bots_after_seconds: int | None
     skill_thousandths: int
     """The `mu` of the seeker's rating at the time, in thousandths."""
+    resumed_from: datetime | UnsetType = UNSET
+
+    @property
+    def waiting_since(self) -> datetime:
+        """What decides the seeker's place: when she first sought, if this seek resumes that one."""
+        return self.resumed_from or self.at
 
     @property
     def seek_id(self) -> str:
@@ -82,13 +99,28 @@ class SeekClosed(Event, frozen=True, kw_only=True, tag="seek.closed"):
     match_id: str | None
 
 
+class Meeting(Value, frozen=True, array_like=True):
+    match_id: str
+    is_fast: bool
+
+
 class SeeksListed(Event, frozen=True, kw_only=True, tag="seeker.listed"):
     """A player's latest seeks, the newest first, with all that are open among them.
 
-    It commits together with each `SeekOpened`, so two requests of hers can't both pass a limit.
+    It commits together with each `SeekOpened`, so two requests of hers can't both pass a limit, and
+    with each of her quick matches, so two workers can't both give her the same rival.
     """
 
     seek_ids: tuple[str, ...]
+    meetings: tuple[Meeting, ...] | UnsetType = UNSET
+    """Her latest quick matches, the newest first."""
+
+    def after(self, meeting: Meeting) -> "SeeksListed":
+        meetings = (meeting, *(self.meetings or ()))[:_MEETINGS_KEPT]
+        return replace(self, version=self.version + 1, meetings=meetings)
+
+    def shared_with(self, other: "SeeksListed") -> list[Meeting]:
+        return [meeting for meeting in self.meetings or () if meeting in (other.meetings or ())]
 
 
 class Seek(NamedTuple):

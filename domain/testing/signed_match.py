@@ -38,6 +38,9 @@ class CommandSigner:
     def move(self, notation: str) -> cmd.SeatProof:
         return convert(self.client.move(notation), cmd.SeatProof)
 
+    def optional_move(self, notation: str) -> cmd.SeatProof:
+        return convert(self.client.optional_move(notation), cmd.SeatProof)
+
     def resign(self) -> cmd.SeatProof:
         return convert(self.client.resign(), cmd.SeatProof)
 
@@ -77,7 +80,9 @@ class SignedMatch(LocalMatch):
         seat = self.match.outline.seat_of(player)
         if player and seat is not None and self.match.outline.signer(seat):
             if isinstance(command, cmd.Play) and not command.proof:
-                command = replace(command, proof=self.signer(player).move(command.notation))
+                signer, is_awaited = self.signer(player), self.match.outline.wait_of(seat)
+                sign = signer.move if is_awaited else signer.optional_move
+                command = replace(command, proof=sign(command.notation))
             elif isinstance(command, cmd.Resign) and not command.proof:
                 command = replace(command, proof=self.signer(player).resign())
         return super().ask(command, player)

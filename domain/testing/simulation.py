@@ -13,6 +13,7 @@ from domain.game.audience import SPECTATOR, Viewer
 from domain.game.interface import AnyGame, Turn, random_move
 from domain.game.options import checked_options, read_options, teams_in
 from domain.game.vocabulary import Edition, Effect, Setup, Teams, TextUse
+from domain.match.endings import places_fault
 from domain.values.errors import Code, Refusal
 from domain.values.personal_text import PersonalText
 
@@ -96,11 +97,13 @@ def _play_match(
         state = turn.state
         effects += turn.effects
     places = game.places(setup, state, setup.seats)
+    if fault := places_fault(places, [(seat,) for seat in setup.seats]):
+        raise Refusal(Code.BAD_INPUT, f"{game.name} has a fault: {fault}.")
     return Outcome(
         moves=moves,
         rounds=getattr(game.table(setup, state, SPECTATOR), "round", None),
         first_seat=opening[0] if len(opening) == 1 else None,
-        winners=tuple(seat for seat in setup.seats if places[seat] == 1),
+        winners=tuple(seat for seat in setup.seats if places.get(seat) == 1),
         rules_fired=Counter(effect.rule for effect in effects if effect.rule),
         ended_by=_ending(effects[-1]) if effects else None,
     )
@@ -156,6 +159,7 @@ class Tally:
         self.wins_by_seat = [Sample() for _ in range(seats)]
         self.wins_by_position = [Sample() for _ in range(seats)]
         self.wins_by_team = {team: Sample() for team in teams}
+        self.won_by_nobody = 0
         self.times_fired: Counter[str] = Counter()
         self.matches_fired_in: Counter[str] = Counter()
         self.endings: Counter[str | None] = Counter()
@@ -168,6 +172,7 @@ class Tally:
         self.moves.add(outcome.moves)
         if outcome.rounds is not None:
             self.rounds.add(outcome.rounds)
+        self.won_by_nobody += not outcome.winners
         seats = len(self.wins_by_seat)
         for seat in range(seats):
             share = 1 / len(outcome.winners) if seat in outcome.winners else 0
@@ -175,7 +180,7 @@ class Tally:
             if outcome.first_seat is not None:
                 self.wins_by_position[(seat - outcome.first_seat) % seats].add(share)
         for team, wins in self.wins_by_team.items():
-            wins.add(len({*team} & {*outcome.winners}) / len(outcome.winners))
+            wins.add(len({*team} & {*outcome.winners}) / (len(outcome.winners) or 1))
         self.times_fired.update(outcome.rules_fired)
         self.matches_fired_in.update(outcome.rules_fired.keys())
         self.endings[outcome.ended_by] += 1

@@ -57,6 +57,7 @@ class Reason(StrEnum):
     TEXT_INVALID = auto()
     TEXT_TOO_LONG = auto()
     TOKEN_INVALID = auto()
+    TOO_FEW_SEATED = auto()
     TOO_MANY_CONNECTIONS = auto()
     TOO_MANY_IN_LOBBY = auto()
     TOO_MANY_SEEKS = auto()

@@ -58,6 +58,8 @@ def _lasting(after: Outline, before: Outline) -> Outline:
         hash=before.hash,
         at=before.at,
         waits=before.waits,
+        banks=before.banks,
+        optional_movers=before.optional_movers,
         main_draws=before.main_draws,
         optional_draws=before.optional_draws,
         signing=after.signing if before.status is MatchStatus.WAITING else before.signing,

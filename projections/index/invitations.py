@@ -22,7 +22,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
         (position, after.id, after.seats[after.host].player, now.reserved_for, after.at.isoformat())
         for position, _, before, after, *_ in changes
         if before is not None and after is not None and before.seats is not after.seats
-        for then, now in zip(before.seats, after.seats, strict=True)
+        for then, now in zip(before.seats, after.seats, strict=False)  # An early start drops seats.
         if now.invited and not then.invited
     ]
     upsert(execute, "index_invitations", "position", "match_id, host, invitee, at", rows)

@@ -31,6 +31,7 @@ class Chore(StrEnum):
     BOT = "due:bot"
     CLOCK = "due:clock"
     UNFILLED = "due:unfilled"
+    OPENING = "due:opening"
     IDLE = "due:idle"
     HOSTLESS = "due:hostless"
     GONE = "due:gone"
@@ -62,10 +63,12 @@ def awaited_bot(outline: Outline) -> int | None:
 
 
 def chores(outline: Outline) -> dict[Chore, int]:
-    """Each chore's time: the deadline for a clock, and otherwise when the waiting began."""
+    """Each chore's time: the deadline if there is one, and otherwise when the waiting began."""
     at = milliseconds(outline.at)
     if outline.is_over:
         return {}
+    if deadline := outline.opening_deadline:
+        return {Chore.OPENING: milliseconds(deadline)}
     if outline.status is MatchStatus.WAITING:
         hostless = {Chore.HOSTLESS: milliseconds(outline.created_at)} if is_listed(outline) else {}
         return {Chore.UNFILLED: at, **hostless}

@@ -36,7 +36,7 @@ class LateMoves:
         self, refusal: Refusal, match_id: str, player: str, play: Play, arrived_at: datetime
     ) -> Refusal:
         """If a timeout caused the refusal, keeps the late move and gives a refusal that says so."""
-        if refusal.code not in _OVERTAKEN:
+        if refusal.code not in _OVERTAKEN and refusal.reason is not Reason.SEAT_GIVEN_UP:
             return refusal
         # The writer has just caught up with the log, which Redis may not have done yet.
         hot = self.hot.cache.get(match_id)

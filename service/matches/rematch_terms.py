@@ -13,6 +13,8 @@ from service.matches.reader import Reader
 from service.players.registry import Players
 from service.store.time import Now
 
+_GONE = cmd.Companion(None, None, is_gone=True)
+
 
 @dataclass(frozen=True)
 class RematchTerms:
@@ -24,7 +26,8 @@ class RematchTerms:
     async def same_again(self, old: Match) -> cmd.CreateMatch:
         """The command that repeats a match.
 
-        If that is rated, a named first seat moves on by one.
+        If that is rated and was played, a named first seat moves on by one. A public table keeps no
+        seat for a stranger who didn't come.
         """
         (entry,) = await self.reader.entries(old, 0, 1)
         terms, outline = entry.body.command, old.outline
@@ -32,19 +35,24 @@ class RematchTerms:
         if isinstance(terms, cmd.ArrangeMatch):
             terms = terms.as_created()
         terms = self.policy.repeated(terms)
-        company = [await self._companion(seat) for seat in outline.seats]
+        is_public = outline.opened.visibility is cmd.Visibility.PUBLIC
+        company = [
+            _GONE if is_public and seat.missed_opening else await self._companion(seat)
+            for seat in outline.seats
+        ]
+        was_rated = outline.is_for_rating and not outline.was_called_off
         first = outline.first_seat
-        if first is not None and outline.is_for_rating and terms.rated is not False:
+        if first is not None and was_rated and terms.rated is not False:
             first = (first + 1) % len(company)
         if first is not None and company[first].is_gone:
             first = None
         again = cmd.Rematch(old.id, tuple(company), outline.has_invitee or UNSET)
-        return replace(terms, character=None, first_seat=first, rematch=again)
+        return replace(terms, seats=len(company), character=None, first_seat=first, rematch=again)
 
     async def _companion(self, seat: Seat) -> cmd.Companion:
         if seat.is_bot or seat.player is None:
             return cmd.Companion(None, seat.character)
         player = await self.players.find(seat.player)
         if player and not player.may_play(self.now()):
-            return cmd.Companion(None, None, is_gone=True)
+            return _GONE
         return cmd.Companion(seat.player, seat.character)

@@ -33,6 +33,7 @@ from service.matches.plugins.vetting import vetted
 from service.matches.reader import Reader
 from service.matches.words import STOCK_SENTENCE, Words
 from service.matches.written import Written
+from service.players.seeks import Seeks
 from service.players.texts import Texts
 from service.store.database import PATIENCE_SECONDS, DatabaseUnavailable
 from service.store.log import Conflict
@@ -74,6 +75,7 @@ class Writer:
         streams: Streams,
         texts: Texts,
         words: Words,
+        seeks: Seeks,
         reader: Reader,
         feeds: Feeds,
         commits: Commits,
@@ -85,6 +87,7 @@ class Writer:
         self._streams = streams
         self._texts = texts
         self._words = words
+        self._seeks = seeks
         self._reader = reader
         self._feeds = feeds
         self._commits = commits
@@ -163,6 +166,11 @@ class Writer:
             step = vetted(match, advance(match, request, hot.seed))
         if order.approval is not None:
             companions = [*companions, *await order.approval(match.outline)]
+        outline = step.match.outline
+        if outline.started_version == outline.version and outline.is_fast:
+            closed = {event.stream for event in companions}
+            overtaken = await self._seeks.overtaken(outline.people)
+            companions = [*companions, *(one for one in overtaken if one.stream not in closed)]
         with tracing.span("commit"):
             committed = await self._streams.commit([step.entry.link, *companions], row)
         self._hot.cache[order.match_id] = hot.follow([step])

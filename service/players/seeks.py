@@ -1,9 +1,11 @@
 """Each player's seeks, as the log has them."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+
+from msgspec import UNSET
 
 from domain.streams.seeks import (
     Seek,
@@ -47,7 +49,23 @@ class Seeks:
         """All of a player's seeks, the oldest first."""
         lists = await self.streams.logged(seeker_stream(player))
         seek_ids = [listed.seek_ids[0] for listed in lists if isinstance(listed, SeeksListed)]
-        return [seek for seek_id in seek_ids if (seek := await self.logged(seek_id))]
+        return [seek for seek_id in dict.fromkeys(seek_ids) if (seek := await self.logged(seek_id))]
+
+    async def list_of(self, player: str) -> SeeksListed:
+        """The latest list of a player who has sought, from the log itself."""
+        listed = await self.streams.last(seeker_stream(player))
+        assert isinstance(listed, SeeksListed)
+        return listed
+
+    async def overtaken(self, players: Sequence[str]) -> list[Event]:
+        """The closings of these players' fast seeks, to commit as a fast match of theirs starts."""
+        lists = await asyncio.gather(*map(self.latest_of, players))
+        return [
+            seek.opened.closing(SeekStatus.CANCELLED, self.now())
+            for seeks in lists
+            for seek in seeks
+            if seek.closed is None and seek.opened.terms.is_fast
+        ]
 
     async def open(self, opened: SeekOpened) -> Seek:
         """Opens a seek and cancels those that it replaces. If its id exists, gives that seek."""
@@ -65,6 +83,7 @@ class Seeks:
                 stream=stream,
                 version=last.version + 1 if last else 1,
                 seek_ids=(opened.seek_id, *_worth_listing(seeks)),
+                meetings=last.meetings if isinstance(last, SeeksListed) else UNSET,
             )
             closings = (old.closing(SeekStatus.CANCELLED, opened.at) for old in replaced)
             with suppress(Conflict):

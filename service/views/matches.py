@@ -7,7 +7,7 @@ from msgspec import to_builtins
 
 from domain.game.vocabulary import Edition, Table
 from domain.match.aggregate import Match
-from domain.match.commands import Visibility
+from domain.match.commands import Bank, OnTimeout, Visibility
 from domain.match.effects import Standing
 from domain.match.outline import MatchStatus
 from domain.match.visible import see_table
@@ -46,6 +46,8 @@ class MatchView:
     visibility: Visibility = _read("outline.opened.visibility")
     await_entropy: bool = _read("outline.opened.await_entropy")
     clock_seconds: int | None = _read("outline.opened.clock_seconds")
+    bank: Bank | None = _read("outline.bank")
+    on_timeout: OnTimeout = _read("outline.on_timeout")
     seed_commitment: str = _read("outline.opened.seed_commitment")
     rules_version: int = _read("outline.opened.rules_version")
     edition_hash: str = _read("outline.opened.edition_hash")
@@ -121,6 +123,18 @@ class MatchView:
         return [MoveView(move, match, takes_words=takes_words) for move in shown]
 
     @property
+    def optional_moves(self) -> list[MoveView]:
+        match = self.aggregate
+        moves = without_withheld(tuple(match.optional_moves(self.viewer.seat)), self.access, match)
+        return [MoveView(move, match) for move in moves]
+
+    @property
+    def open_move_prompt(self) -> str | None:
+        match, seat = self.aggregate, self.viewer.seat
+        is_hers = seat is not None and not match.outline.seats[seat].gave_up
+        return match.open_move_prompt(seat) if is_hers else None
+
+    @property
     def table(self) -> Table | None:
         match, parts = self.aggregate, self._parts
         if parts.table is None or not match.game.table_is_public:
@@ -157,6 +171,8 @@ class InvitationView:
             for seat in self.seats:
                 seat.player = seat.invitee = None
         self.clock_seconds = match.outline.opened.clock_seconds
+        self.bank = match.outline.bank
+        self.on_timeout = match.outline.on_timeout
         self.rated = match.outline.is_for_rating
         self.signed = match.outline.signing is not None
         self.seed_commitment = match.outline.opened.seed_commitment

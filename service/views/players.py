@@ -63,6 +63,10 @@ class SeatView:
         signer = match.outline.signer(index)
         self.signs = signer is not None
         self.opening_step = match.outline.opening_step(index)
+        if self.opening_step:
+            self.deadline = match.outline.opening_deadline
+        self.missed_opening = seat.missed_opening
+        self.bank_millis = match.outline.bank_millis(index, match.outline.at)
         self.seated_version = signer and signer.seated_version
         self.public_key = signer and signer.public_key
         self.anchor = signer and signer.anchor

@@ -1,5 +1,6 @@
 import msgspec
 
+from domain.match.commands import OnTimeout
 from domain.streams.seeks import Seek
 
 
@@ -15,6 +16,8 @@ class SeekView:
         self.game_id = terms.game
         self.seats = terms.seats
         self.clock_seconds = terms.clock_seconds
+        self.bank = terms.bank or None
+        self.on_timeout = terms.on_timeout or OnTimeout.BOT_MOVES
         self.options = None if terms.options is None else msgspec.json.decode(terms.options)
         self.signed = terms.signed
         self.needs_presence = terms.is_fast

@@ -1,7 +1,14 @@
 """Ends the matches that nobody comes back to."""
 
 from domain.match.aggregate import Match
-from domain.match.commands import Abandon, AbandonReason, Command, ForfeitIdle
+from domain.match.commands import (
+    Abandon,
+    AbandonReason,
+    ArrangeMatch,
+    CallOff,
+    Command,
+    ForfeitIdle,
+)
 from domain.match.effects import HostNamed
 from domain.match.endings import idle_seats
 from domain.match.outline import Outline
@@ -13,13 +20,16 @@ from service.matches.writer import Order
 from service.worker.duty import Duty, Workplace
 from service.worker.uptime import Uptime
 
+SECONDS_TO_AWARD = 5 * 60
+"""How long after a missed opening a service may award its match, before that is abandoned."""
+
 
 class Abandoning(Duty):
     reason: AbandonReason
     at_once = 8
     look_again_seconds = 2.0
 
-    def __init__(self, workplace: Workplace, uptime: Uptime, wait_seconds: int) -> None:
+    def __init__(self, workplace: Workplace, uptime: Uptime, wait_seconds: float) -> None:
         super().__init__(workplace, wait_seconds)
         self._uptime = uptime
 
@@ -32,7 +42,7 @@ class Abandoning(Duty):
             return
         since = await self.waiting_since(match)
         downtime = sum(outage.length_since(since) for outage in self._uptime.outages_since(since))
-        due = since + self.patience(match.outline) + downtime
+        due = since + await self.patience(match) + downtime
         if due > self._uptime.known_until:
             await self.postpone(match_id, due)
         else:
@@ -41,9 +51,12 @@ class Abandoning(Duty):
     async def waiting_since(self, match: Match) -> int:
         return chores(match.outline)[self.chore]
 
-    def patience(self, outline: Outline) -> int:
-        """How long the match may wait before it is ended, in milliseconds."""
-        return self.wait
+    async def patience(self, match: Match) -> int:
+        """How long the match may wait before it is ended, in milliseconds.
+
+        That is at least the time for a move, since a slow match's players look in no sooner.
+        """
+        return max(self.wait, (match.outline.decision_seconds or 0) * 1000)
 
     def ending(self, outline: Outline) -> Command:
         return Abandon(self.reason, seen_version=outline.version)
@@ -79,11 +92,27 @@ class AbandoningHostless(Abandoning):
             or any(isinstance(effect, HostNamed) for effect in entry.body.effects)
         )
 
-    def patience(self, outline: Outline) -> int:
-        """The wait for a host, which is at least the match's clock, since a slow match's host won't
-        stay.
-        """
-        return max(self.wait, (outline.opened.clock_seconds or 0) * 1000)
+
+class CallingOff(Abandoning):
+    """Ends a signed match for whose opening steps a player has not come."""
+
+    chore = Chore.OPENING
+
+    def __init__(self, workplace: Workplace, uptime: Uptime) -> None:
+        super().__init__(workplace, uptime, workplace.pace.clock_grace_seconds)
+
+    async def waiting_since(self, match: Match) -> int:
+        return milliseconds(match.outline.opening_since or match.outline.at)
+
+    async def patience(self, match: Match) -> int:
+        (first,) = await self.reader.entries(match, 0, 1)
+        terms = first.body.command
+        is_a_services = isinstance(terms, ArrangeMatch) and not terms.sought
+        allowed = chores(match.outline)[self.chore] - await self.waiting_since(match)
+        return allowed + self.wait + (SECONDS_TO_AWARD * 1000 if is_a_services else 0)
+
+    def ending(self, outline: Outline) -> Command:
+        return CallOff(outline.version)
 
 
 class AbandoningIdle(Abandoning):
@@ -93,6 +122,9 @@ class AbandoningIdle(Abandoning):
     def __init__(self, workplace: Workplace, uptime: Uptime) -> None:
         super().__init__(workplace, uptime, workplace.pace.idle_seconds)
         self._seconds = workplace.pace.idle_seconds
+
+    async def patience(self, match: Match) -> int:
+        return self.wait
 
     def ending(self, outline: Outline) -> Command:
         """A forfeit for whoever keeps another player waiting, or else an abandonment."""

@@ -1,9 +1,13 @@
-"""Moves for players whose time and grace ran out, once any time lost to an outage is given back."""
+"""Acts for players whose time and grace ran out, once any time lost to an outage is given back."""
 
 import asyncio
+from collections.abc import Sequence
+from itertools import pairwise
 
 from domain.match.aggregate import Match
-from domain.match.commands import ClockPlay, ExtendClocks
+from domain.match.commands import ClockPlay, ExtendClocks, ForfeitOnTime, OnTimeout, RefundBanks
+from domain.match.effects import SeatsAwaited
+from domain.match.entry import Entry, command_digest
 from domain.match.outline import Outline
 from domain.values.errors import Code, Refusal
 from projections.index.times import milliseconds
@@ -37,6 +41,9 @@ class Clocks(Duty):
         match = await self._with_time_given_back(match_id)
         for wait in match.outline.waits if match else ():
             if match and wait.deadline and milliseconds(wait.deadline) <= present:
+                if match.outline.on_timeout is OnTimeout.FORFEIT:
+                    await self.writer.submit(Order(match_id, ForfeitOnTime(match.version)))
+                    return
                 order = await self._thinking.order(match, wait.seat, ClockPlay)
                 await self.writer.submit(order)
 
@@ -64,16 +71,17 @@ class Clocks(Duty):
         match = await self.reader.find(match_id)
         if match is None or not (clocks := _clocks(match.outline)):
             return None
-        for outage in self._uptime.outages_since(min(start for start, _ in clocks)):
+        starts = [start for start, _ in clocks]
+        since = milliseconds(match.outline.created_at) if match.outline.bank else min(starts)
+        for outage in self._uptime.outages_since(since):
             match = await self._extended(match, outage)
         return match
 
     async def _extended(self, match: Match, outage: Outage) -> Match:
         """Gives back one outage. The command id makes that happen once, whichever workers try."""
-        while lost := _time_lost(match.outline, outage, self.wait):
-            command = ExtendClocks(lost, seen_version=match.version)
+        while command := await self._giving_back(match, outage):
             try:
-                order = Order(match.id, command, command_id=f"outage {outage.ended}")
+                order = Order(match.id, command, command_id=_command_id(outage))
                 return (await self.writer.submit(order)).match
             except Refusal as refusal:
                 if refusal.code not in (Code.STALE_VERSION, Code.COMMAND_ID_REUSED):
@@ -84,6 +92,40 @@ class Clocks(Duty):
                 if match.version == tried.version:
                     raise
         return match
+
+    async def _giving_back(self, match: Match, outage: Outage) -> ExtendClocks | RefundBanks | None:
+        outline = match.outline
+        if outline.bank is None:
+            lost = _time_lost(outline, outage, self.wait)
+            return ExtendClocks(lost, match.version) if lost else None
+        entries = await self.reader.entries(match, 0, match.version)
+        digest = command_digest(None, _command_id(outage))
+        if outline.is_over or any(entry.body.command_digest == digest for entry in entries):
+            return None
+        refunds = _lost_from_banks(entries, len(outline.seats), outage, self.wait)
+        return RefundBanks(refunds, match.version) if any(refunds) else None
+
+
+def _command_id(outage: Outage) -> str:
+    return f"outage {outage.ended}"
+
+
+def _lost_from_banks(
+    entries: Sequence[Entry], seats: int, outage: Outage, grace: int
+) -> tuple[int, ...]:
+    """How much of the outage each bank ran through, even if its player has moved since."""
+    turns = [
+        (milliseconds(entry.body.at), effect.waits)
+        for entry in entries
+        for effect in entry.body.effects
+        if isinstance(effect, SeatsAwaited)
+    ]
+    lost = [0] * seats
+    for (start, waits), (end, _) in pairwise([*turns, (outage.ended, ())]):
+        for wait in waits:
+            if wait.deadline and milliseconds(wait.deadline) + grace > outage.began:
+                lost[wait.seat] += outage.length_since(start) - outage.length_since(max(start, end))
+    return tuple(lost)
 
 
 def _clocks(outline: Outline) -> list[tuple[int, int]]:

@@ -4,7 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 
-from service.worker.abandoning import AbandoningHostless, AbandoningIdle, AbandoningUnfilled
+from service.worker.abandoning import (
+    AbandoningHostless,
+    AbandoningIdle,
+    AbandoningUnfilled,
+    CallingOff,
+)
 from service.worker.background import running
 from service.worker.bots import Bots
 from service.worker.clocks import Clocks
@@ -33,6 +38,7 @@ class Worker:
     unfilled: AbandoningUnfilled
     hostless: AbandoningHostless
     idle: AbandoningIdle
+    no_shows: CallingOff
     unseating: UnseatingTheGone
     unsettled_words: UnsettledWords
 
@@ -53,6 +59,7 @@ class Worker:
                 self.unfilled.run,
                 self.hostless.run,
                 self.idle.run,
+                self.no_shows.run,
                 self.unseating.run,
                 self.unsettled_words.run,
                 *self.webhooks.jobs(),

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import combinations
 
 from cachetools import TTLCache
@@ -54,7 +55,10 @@ class Matchmaker:
         self._absent_since: dict[str, datetime] = {}
         # Seeks that the worker failed at, and those that have closed but are still in the index.
         self._set_aside: TTLCache[str, bool] = TTLCache(_REMEMBERED, _SET_ASIDE_SECONDS)
-        self._kept_apart: TTLCache[frozenset[str], bool] = TTLCache(_REMEMBERED, _APART_SECONDS)
+        # Pairs of players, each with whether it is for fast seeks that they are kept apart.
+        self._kept_apart: TTLCache[tuple[frozenset[str], bool], bool] = TTLCache(
+            _REMEMBERED, _APART_SECONDS
+        )
 
     async def run(self) -> None:
         """Pairs the open seeks, for ever."""
@@ -101,24 +105,25 @@ class Matchmaker:
             Seeker(
                 seek.player,
                 seek.skill_thousandths / 1000,
-                max((now - seek.at).total_seconds(), 0),
+                max((now - seek.waiting_since).total_seconds(), 0),
                 seek.bots_after_seconds,
             )
             for seek in by_player.values()
         )
-        seats, widening = pool[0].terms.seats, self._seating.seek_widening
-        for company in companies(seekers, seats, widening, self._may_sit):
+        terms, widening = pool[0].terms, self._seating.seek_widening
+        may_sit = partial(self._may_sit, terms.is_fast)
+        for company in companies(seekers, terms.seats, widening, may_sit):
             yield [by_player[seeker.player] for seeker in company]
 
-    def _may_sit(self, one: str, other: str) -> bool:
-        return not self._kept_apart.get(frozenset((one, other)))
+    def _may_sit(self, is_fast: bool, one: str, other: str) -> bool:
+        return not self._kept_apart.get((frozenset((one, other)), is_fast))
 
     async def _seat(self, company: list[SeekOpened]) -> None:
         outcome = await self._meeting.seat(company)
         for seek_id in outcome.closed:
             self._set_aside[seek_id] = True
         for pair in outcome.kept_apart:
-            self._kept_apart[pair] = True
+            self._kept_apart[pair, company[0].terms.is_fast] = True
 
     async def _expire(self, seek: SeekOpened) -> None:
         await self._seeks.close(seek.seek_id, SeekStatus.EXPIRED)
@@ -135,4 +140,6 @@ class Matchmaker:
                     self._set_aside[seek.seek_id] = True
                 # The fault may lie with one of them, so the others get new company next time.
                 for one, other in combinations(seeks, 2):
-                    self._kept_apart[frozenset((one.player, other.player))] = True
+                    self._kept_apart[frozenset((one.player, other.player)), one.terms.is_fast] = (
+                        True
+                    )

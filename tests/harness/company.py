@@ -21,11 +21,11 @@ class Replicas(NamedTuple):
 
 
 @contextmanager
-def two_replicas(request, folder, *, worker=True, **settings):
+def two_replicas(request, folder, *, worker=True, catalogue=WITH_BIDS, **settings):
     """On Postgres and Redis, with one time that can jump."""
     stores = map(request.getfixturevalue, ("postgres", "redis"))
     with Deployment(folder, *stores, **NO_OUTAGES, **settings) as deployment:
-        wiring = {"now": Time(), "catalogue": WITH_BIDS}
+        wiring = {"now": Time(), "catalogue": catalogue}
         servers = [deployment.serve(worker=worker, wiring=wiring) for _ in range(2)]
         yield Replicas(*servers, wiring["now"])
 

@@ -6,6 +6,8 @@ import { SHARES_IN_A_CHAIN, earlierShare } from "./signing/proofs.js";
 
 export const isEnding = ({ type }) => type === "MatchFinished" || type === "MatchAbandoned";
 
+export const hasOptionalMove = (effects) => effects.some(({ type }) => type === "OptionalMoveMade");
+
 class Signer {
   publicKey = null;
   anchor = null;
@@ -38,7 +40,15 @@ export class Outline {
   frozenVersion = null;
   /** The taken seats, by index. */
   seats = new Map();
-  teams = null;
+  teams = [];
+  seatCount = 0;
+  isArranged = false;
+  forfeitsOnTime = false;
+  bank = null;
+  /** The latest `BanksCounted`. */
+  banks = null;
+  /** The latest entry that set the waits. */
+  awaitedVersion = 0;
   waits = [];
   entropyDigests = [];
 
@@ -68,6 +78,17 @@ export class Outline {
   isPlayedByBot(index) {
     const seat = this.seats.get(index);
     return Boolean(seat && (seat.isBot || seat.gaveUp || seat.isAway));
+  }
+
+  /** The seats of each team, and each seat that is in none. */
+  get sides() {
+    const alone = [...this.seats.keys()].filter((seat) => !this.teams.flat().includes(seat));
+    return [...this.teams, ...alone.map((seat) => [seat])];
+  }
+
+  /** The seats whose opening step the start waits for. */
+  get owingAStep() {
+    return [...this.seats.keys()].filter((seat) => this.openingStep(seat)).sort((a, b) => a - b);
   }
 
   /** "COMMIT" or "REVEAL", if the start waits for that from this seat. */
@@ -109,6 +130,21 @@ export class Outline {
     switch (effect.type) {
       case "MatchOpened":
         this.opened ??= effect;
+        this.seatCount ||= effect.seatCount;
+        break;
+      case "MatchArranged":
+        this.isArranged ||= version === 1;
+        break;
+      case "TimeoutsForfeit":
+        Object.assign(this, { forfeitsOnTime: true, bank: effect.timeBank });
+        break;
+      case "BanksCounted":
+        this.banks = effect;
+        break;
+      case "SeatsRemoved":
+        if (this.frozenVersion !== null) break;
+        this.seats = new Map(effect.seatsStaying.map((old, index) => [index, this.seats.get(old)]));
+        this.seatCount = this.seats.size;
         break;
       case "MatchSigned":
         this.isSigned ||= version === 1;
@@ -151,6 +187,7 @@ export class Outline {
         break;
       case "SeatsAwaited":
         this.waits = effect.waits;
+        this.awaitedVersion = version;
         break;
       case "ClockRanOut":
         seat.missed += 1;

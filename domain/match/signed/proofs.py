@@ -29,15 +29,30 @@ def prove_move(draft: Draft, seat: int, notation: str, proof: SeatProof | None) 
 
 def prove_resignation(draft: Draft, seat: int, proof: SeatProof | None) -> None:
     """Checks a resignation's proof. One without a proof counts too, as the server's word."""
-    if proof is None:
-        return
+    if proof is not None:
+        _prove_without_share(draft, seat, proof, Action.RESIGN, None, oldest=0)
+
+
+def prove_optional_move(draft: Draft, seat: int, notation: str, proof: SeatProof | None) -> None:
+    signing = draft.outline.signing
+    if proof is not None:
+        oldest = (signing and signing.awaited_version) or 0
+        _prove_without_share(draft, seat, proof, Action.OPTIONAL_MOVE, notation, oldest)
+    elif draft.outline.signer(seat) is not None:
+        message = "Your seat signs its moves. Send `proof`, with a signature and no share."
+        raise Refusal(Code.BAD_INPUT, message, reason=Reason.PROOF_MISSING, field="proof")
+
+
+def _prove_without_share(
+    draft: Draft, seat: int, proof: SeatProof, action: Action, notation: str | None, oldest: int
+) -> None:
+    """The proof may be no older than the seat's last signed entry, so that it counts only once."""
     signer = _signer(draft.outline, seat)
     if proof.share is not None:
-        raise _wrong_share("A resignation takes no share. Leave `share` out.")
-    seen = _seen(draft.outline, proof, oldest=signer.signed_version)
-    _accept(
-        draft, Statement(draft.outline.id, seat, Action.RESIGN, None, None, *seen), signer, proof
-    )
+        what = "A resignation" if action is Action.RESIGN else "An optional move"
+        raise _wrong_share(f"{what} takes no share. Leave `share` out.")
+    seen = _seen(draft.outline, proof, max(oldest, signer.signed_version))
+    _accept(draft, Statement(draft.outline.id, seat, action, notation, None, *seen), signer, proof)
 
 
 def skip_share(draft: Draft, seat: int) -> None:

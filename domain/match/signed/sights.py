@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from fairtable_proofs.seating import next_public_digest
 from fairtable_proofs.values import canonical_json
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from domain.game.audience import SPECTATOR
 from domain.game.vocabulary import Effect
+from domain.match.effects import SeatsAwaited
 from domain.match.entry import Entry
 from domain.match.outline import Outline
 from domain.match.signed.state import Sight, Signing
@@ -28,9 +30,11 @@ def sighted(outline: Outline, entry: Entry) -> Outline:
     digest = next_public_digest(signing.public_digest, public_effects(body.effects))
     sights = (*signing.sights, Sight(entry.version, entry.link.hash, digest))
     oldest = max(_oldest_needed(outline, signing), entry.version - MOST_ENTRIES_BEHIND)
+    sets_waits = any(isinstance(effect, SeatsAwaited) for effect in body.effects)
     signing = replace(
         signing,
-        last_mover=signing.last_mover if body.move is None else body.seat,
+        last_mover=body.seat if body.move is not None and sets_waits else signing.last_mover,
+        awaited_version=entry.version if sets_waits else signing.awaited_version,
         sights=sights[oldest - entry.version - 1 :],
     )
     return replace(outline, signing=signing)
@@ -40,7 +44,8 @@ def unsighted(outline: Outline) -> Outline:
     """The outline as it is folded without the match's game."""
     if outline.signing is None:
         return outline
-    return replace(outline, signing=replace(outline.signing, last_mover=None, sights=()))
+    signing = replace(outline.signing, last_mover=None, sights=(), awaited_version=UNSET)
+    return replace(outline, signing=signing)
 
 
 def _oldest_needed(outline: Outline, signing: Signing) -> int:

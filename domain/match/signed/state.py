@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from fairtable_proofs.keys import SHARES_IN_A_CHAIN, earlier_share
 from fairtable_proofs.values import ZEROS
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from domain.match import effects as fx
@@ -67,6 +68,8 @@ class Signing(Value, frozen=True):
     last_mover: int | None = None
     sights: tuple[Sight, ...] = ()
     """The versions that a proof may still name, oldest first. Only `Match` keeps them."""
+    awaited_version: int | UnsetType = UNSET
+    """The latest entry that set the waits, as each ordinary move does. Only `Match` keeps it."""
 
     @property
     def signers(self) -> dict[int, SigningSeat]:
@@ -85,7 +88,7 @@ class Signing(Value, frozen=True):
         """Whether a share changes the draws: not if the seat's own last move left it alone to
         decide.
 
-        Otherwise each optional move would draw afresh. The clock's move for the seat is no
+        Otherwise each step that she may skip would draw afresh. The clock's move for the seat is no
         exception, or a timeout would offer a third outcome.
         """
         return self.last_mover != seat or list(awaited) != [seat]
@@ -116,6 +119,8 @@ class Signing(Value, frozen=True):
                 return self._seated(seat, None)
             case SeatCommitted(seat, public_key, anchor, nonce):
                 return self._with_seat(seat, public_key=public_key, anchor=anchor, nonce=nonce)
+            case fx.SeatsRemoved(staying):
+                return replace(self, seats=tuple(self.seats[old] for old in staying))
             case SeatsFrozen():
                 return replace(self, frozen_version=version)
         return self

@@ -1,5 +1,6 @@
 """One random match, with the game's contract checked at every version."""
 
+from collections.abc import Sequence
 from random import Random
 
 import msgspec
@@ -7,20 +8,26 @@ from fairtable_proofs.values import canonical_json
 
 from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
 from domain.game.interface import AnyGame
+from domain.game.open_moves import MOST_LEGAL_MOVES, read_open_move
 from domain.game.options import OptionsText
-from domain.game.vocabulary import Edition, TextUse
+from domain.game.vocabulary import Edition, Move, TextUse
 from domain.match.aggregate import Match, Step, replay
 from domain.match.bots import bot_move
-from domain.match.effects import MatchEffect
+from domain.match.commands import Play
+from domain.match.deciding import advance, decide
+from domain.match.effects import MatchEffect, SeatsAwaited
+from domain.match.endings import places_fault
+from domain.match.entry import Request
 from domain.match.visible import see_entry, see_table
 from domain.testing.conformance.failure import at, require
-from domain.testing.conformance.script import random_choice
+from domain.testing.conformance.script import open_moves, random_choice
 from domain.testing.conformance.view import NONSENSE, answer_to
-from domain.testing.local_match import LocalMatch, numbered_seed
-from domain.values.errors import Code
+from domain.testing.local_match import LocalMatch, numbered_seed, player_in
+from domain.values.errors import Code, Refusal
 from domain.values.personal_text import PersonalText
 
-MOST_LEGAL_MOVES = 36
+_MOVES_TRIED = 36
+"""Of a longer list, a sample of this size is played at each version."""
 _ODD_NOTATIONS = (NONSENSE, "", " ", "-1", "9" * 30, "é\n² {0} %s")
 _SOME_WORDS = PersonalText("0" * 64)
 
@@ -44,6 +51,7 @@ def check_play(
             for seat in range(seats):
                 with at(f"seat {seat}"):
                     _check_refusals(local, seat, list(listed), rng)
+                    _check_optional_moves(local, seat, rng)
             choices.append(random_choice(match, rng))
             choices[-1].make(local)
     _check_places(local.match)
@@ -109,10 +117,26 @@ def _check_listed_moves(local: LocalMatch, seat: int, rng: Random) -> list[str]:
     require(moves, "it is awaited, but has no legal move")
     require(
         len(moves) <= MOST_LEGAL_MOVES,
-        f"it has {len(moves)} legal moves, over {MOST_LEGAL_MOVES}. Split the choice up",
+        f"it has {len(moves)} legal moves, over {MOST_LEGAL_MOVES:,}. Use open moves",
     )
+    _check_accepted(local, seat, moves, rng)
+    _check_accepted(local, seat, list(dict.fromkeys(open_moves(match, seat, rng))), rng)
+    chosen = bot_move(match, seat, rng)
+    require(chosen in moves, "the bot chose a move that is not legal")
+    require(
+        chosen.text_use is not TextUse.REQUIRED, "the bot has no words, but its move needs some"
+    )
+    return notations
+
+
+def _some(moves: Sequence[Move], rng: Random) -> Sequence[Move]:
+    return moves if len(moves) <= _MOVES_TRIED else rng.sample(moves, _MOVES_TRIED)
+
+
+def _check_accepted(local: LocalMatch, seat: int, moves: Sequence[Move], rng: Random) -> None:
+    match, notations = local.match, [move.notation for move in moves]
     require(len(set(notations)) == len(moves), f"two moves share a notation: {notations}")
-    for move in moves:
+    for move in _some(moves, rng):
         with at(f"`{move.notation}`"):
             require(type(move) in match.game.move_types, "its class is not in `move_types`")
             require(move.notation.strip(), "its notation is empty")
@@ -121,12 +145,43 @@ def _check_listed_moves(local: LocalMatch, seat: int, rng: Random) -> list[str]:
             words = _SOME_WORDS if move.text_use is TextUse.REQUIRED else None
             refusal = answer_to(match, local.seed, seat, move.notation, words)
             require(refusal is None, f"it is listed, but was refused: {refusal}")
-    chosen = bot_move(match, seat, rng)
-    require(chosen in moves, "the bot chose a move that is not legal")
-    require(
-        chosen.text_use is not TextUse.REQUIRED, "the bot has no words, but its move needs some"
-    )
-    return notations
+
+
+def _check_optional_moves(local: LocalMatch, seat: int, rng: Random) -> None:
+    """An optional move must leave the awaited seats each move that they had, as it was."""
+    match = local.match
+    moves = match.optional_moves(seat)
+    require(all(move.text_use is TextUse.NONE for move in moves), "an optional move takes words")
+    _check_accepted(local, seat, moves, rng)
+    for move in _some(moves, rng):
+        after = advance(match, _request(local, seat, move), local.seed).match
+        for awaited in (wait.seat for wait in match.outline.waits):
+            offered = [*match.legal_moves(awaited), *open_moves(match, awaited, rng)]
+            for other in _some(offered, rng):
+                require(
+                    _outcome(local, match, awaited, other)
+                    == _outcome(local, after, awaited, other),
+                    f"the optional move `{move.notation}` changes what seat {awaited}'s "
+                    f"`{other.notation}` does",
+                )
+
+
+def _request(local: LocalMatch, seat: int, move: Move) -> Request:
+    words = _SOME_WORDS if move.text_use is TextUse.REQUIRED else None
+    return Request(Play(move.notation, words), local.now, player_in(seat))
+
+
+def _outcome(local: LocalMatch, match: Match, seat: int, move: Move) -> object:
+    """What a move would draw and cause, and who would be awaited or win. None if it is refused."""
+    try:
+        body = decide(match, _request(local, seat, move), local.seed)
+    except Refusal:
+        return None
+    effects = [
+        [wait.seat for wait in effect.waits] if isinstance(effect, SeatsAwaited) else effect
+        for effect in body.effects
+    ]
+    return body.move, body.draws, effects
 
 
 def _check_refusals(local: LocalMatch, seat: int, listed: list[str], rng: Random) -> None:
@@ -138,7 +193,7 @@ def _check_refusals(local: LocalMatch, seat: int, listed: list[str], rng: Random
     expected = Code.ILLEGAL_MOVE if legal else Code.NOT_YOUR_TURN
     state = canonical_json(match.state)
     for notation in (plausible, odd, mangled, plausible.partition(" ")[0]):
-        if notation in legal:
+        if notation in legal or _is_unlisted_move(match, seat, notation):
             continue
         with at(f"the wrong move {notation!r}"):
             refusal = answer_to(match, local.seed, seat, notation)
@@ -148,19 +203,17 @@ def _check_refusals(local: LocalMatch, seat: int, listed: list[str], rng: Random
     require(canonical_json(match.state) == state, "a refused move changed the state")
 
 
+def _is_unlisted_move(match: Match, seat: int, notation: str) -> bool:
+    if match.open_move_prompt(seat):
+        return read_open_move(match.game, match.setup, match.state, seat, notation) is not None
+    return any(move.notation == notation for move in match.optional_moves(seat))
+
+
 def _check_places(match: Match) -> None:
     """Any side may have given up, and then the places go to the others."""
-    seats, sides = list(match.setup.seats), match.outline.sides
-    without_one = [[seat for seat in seats if seat not in gone] for gone in sides]
-    for stayed in filter(None, [seats, *without_one, list(sides[-1])]):
-        places = match.game.places(match.setup, match.state, stayed)
-        require(
-            sorted(places) == stayed and min(places.values()) == 1,
-            f"`places` for the seats {stayed} must place just those, from 1, not {dict(places)}",
-        )
-        for team in match.setup.teams:
-            require(
-                len({places.get(seat) for seat in team}) == 1,
-                f"the partners in seats {list(team)} must share a place, not {dict(places)}. "
-                "Give each her team's score in `scores`, or define `places`",
-            )
+    sides = match.outline.sides
+    without_one = [[side for side in sides if side != gone] for gone in sides]
+    for left in filter(None, [sides, *without_one, sides[-1:]]):
+        stayed = sorted(seat for side in left for seat in side)
+        fault = places_fault(match.game.places(match.setup, match.state, stayed), left)
+        require(fault is None, fault or "")

@@ -30,6 +30,7 @@ from domain.testing.conformance.changes import (
 )
 from domain.testing.conformance.script import Choice, Script, random_choice
 from domain.testing.conformance.steering import DrawId, SteeredSeed, steered_match
+from domain.testing.conformance.view import answer_to
 from domain.testing.local_match import LocalMatch
 from domain.values import Value
 from domain.values.personal_text import PersonalText
@@ -156,9 +157,17 @@ def _repeated(original: Original, twin: LocalMatch) -> Choice | None:
     version = twin.match.version + 1
     choice = original.choices[version]
     legal = twin.match.legal_moves(choice.seat)
+    if all(move.notation != choice.notation for move in original.offered(version)):
+        # An open or an optional move has no nearest one, so the twin makes the same or stops.
+        return None if _is_refused(twin, choice) else choice
     if not legal:
         return None
     return with_move(choice, nearest_move(choice.notation, original.offered(version), legal))
+
+
+def _is_refused(local: LocalMatch, choice: Choice) -> bool:
+    words = None if choice.text is None else PersonalText("0" * 64)
+    return answer_to(local.match, local.seed, choice.seat, choice.notation, words) is not None
 
 
 def _happening(step: Step) -> Happening:

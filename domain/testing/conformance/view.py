@@ -41,7 +41,7 @@ def view(step: Step, seed: Seed, seat: int | None) -> dict[str, object]:
     """Each part under its name. Hashes are left out: their salts make them say nothing."""
     match, setup = step.match, step.match.setup
     seen = see_entry(step.entry, Viewer(seat))
-    moves = match.legal_moves(seat)
+    moves = (*match.legal_moves(seat), *match.optional_moves(seat))
     started = match.state is not None
     return {
         "the entry's move": (seen.seat, seen.by, seen.at, seen.move, seen.text),
@@ -50,6 +50,7 @@ def view(step: Step, seed: Seed, seat: int | None) -> dict[str, object]:
         "the effects' sentences": [effect.describe(setup) for effect in seen.effects],
         "the table": see_table(match, Viewer(seat)),
         "the legal moves": [(move, move.notation, move.label(setup)) for move in moves],
+        "the prompt for an open move": match.open_move_prompt(seat),
         "the scores": started and list(match.game.scores(setup, match.state)),
         "the outline": replace(match.outline, hash="", main_draws=0, optional_draws=0),
         "the answer to a wrong move": answer_to(match, seed, seat, NONSENSE),

@@ -8,9 +8,10 @@ from msgspec.structs import asdict
 from domain.match import commands as cmd
 from domain.match.commands import Visibility
 from domain.values import doc
-from service.api.arguments import CommandId, GameId, Id, Input, Int, MatchInput, Options, PlayerId
+from service.api.arguments import CommandId, GameId, Id, Int, MatchInput, Options, PlayerId
 from service.api.declaring import mutation
 from service.api.operations.seating import path_of_match
+from service.api.operations.timing import TimedInput
 from service.api.routes import Post
 from service.api.types.matches import MatchUpdate
 from service.players.auth.caller import Caller, Role
@@ -18,7 +19,7 @@ from service.usecases.seating.arranging import Arranging
 from service.usecases.seating.inviting import Inviting
 
 
-class ArrangeMatchInput(Input, frozen=True, kw_only=True):
+class ArrangeMatchInput(TimedInput, frozen=True, kw_only=True):
     """A match, and who sits in it."""
 
     game: GameId
@@ -29,9 +30,6 @@ class ArrangeMatchInput(Input, frozen=True, kw_only=True):
         str | None, doc("The `key` of one of the game's editions. Default: standard.")
     ] = None
     options: Options = None
-    clock_seconds: Annotated[
-        Int | None, doc("The time for each decision, from 1 s to 14 days.")
-    ] = None
     first_seat: Annotated[Int | None, doc("The seat that starts. By default it is drawn.")] = None
     visibility: Annotated[Visibility, doc("Who may watch it.")] = Visibility.PRIVATE
     rated: Annotated[
@@ -71,7 +69,7 @@ async def arrange_match(arranging: Arranging, caller: Caller, input: ArrangeMatc
 
     The service takes no seat, and the match has no host. It starts at once, unless it is signed.
     """
-    terms = asdict(input)
+    terms = input.to_terms()
     terms["signed"] = input.signed or UNSET
     apart = {name: terms.pop(name) for name in ("command_id", "options", "rated")}
     command = cmd.ArrangeMatch(seats=len(input.players), **terms)

@@ -25,7 +25,9 @@ _EVENT_ID = re.compile(r"([0-9]{1,9}):([0-9a-f]{64})")
 class PlayInput(MatchInput, frozen=True, kw_only=True):
     """A move."""
 
-    move: Annotated[str, doc("The `notation` of one of `legalMoves`.")]
+    move: Annotated[
+        str, doc("The `notation` of one of `legalMoves` or `optionalMoves`, or an open move.")
+    ]
     text: Annotated[str | None, doc("Free text, for a move that takes some.")] = None
     seen_version: Annotated[
         Int | None,

@@ -10,6 +10,7 @@ from domain.match.commands import Visibility
 from domain.values import doc
 from service.api.arguments import CommandId, GameId, Id, Input, Int, MatchInput, Options
 from service.api.declaring import mutation, query
+from service.api.operations.timing import TimedInput
 from service.api.routes import Get, Post
 from service.api.types.matches import Invitation, MatchUpdate
 from service.limits import costs
@@ -36,7 +37,7 @@ _ENTROPY = doc(
 )
 
 
-class CreateMatchInput(Input, frozen=True, kw_only=True):
+class CreateMatchInput(TimedInput, frozen=True, kw_only=True):
     """The match to open."""
 
     game: GameId
@@ -48,9 +49,6 @@ class CreateMatchInput(Input, frozen=True, kw_only=True):
     ] = False
     edition: Annotated[
         str | None, doc("The `key` of one of the game's editions. Default: standard.")
-    ] = None
-    clock_seconds: Annotated[
-        Int | None, doc("The time for each decision, from 1 s to 14 days.")
     ] = None
     first_seat: Annotated[Int | None, doc("The seat that starts. By default it is drawn.")] = None
     options: Options = None
@@ -108,7 +106,7 @@ async def create_match(opening: Opening, caller: Caller, input: CreateMatchInput
 
     The caller is its host, in seat 0. It starts when its last seat is taken.
     """
-    terms = asdict(input)
+    terms = input.to_terms()
     terms["signed"] = input.signed or UNSET
     apart = {name: terms.pop(name) for name in ("command_id", "options", "rated")}
     return await opening.create_match(caller, cmd.CreateMatch(**terms), **apart)
@@ -161,6 +159,16 @@ async def add_bot(playing: Playing, caller: Caller, input: AddBotInput) -> objec
     """For the host: seats a bot in a free seat."""
     command = cmd.AddBot(UNSET if input.seat is None else input.seat)
     return await playing.submit(caller, input.match_id, command, input.command_id)
+
+
+@mutation(MatchUpdate, Post("/matches/{matchId}/start"))
+async def start_match(playing: Playing, caller: Caller, input: MatchInput) -> object:
+    """For the host: starts with those who are seated, if the game takes that many.
+
+    The empty and the kept seats are removed, and the others are numbered anew. A signed match then
+    goes on to its opening steps.
+    """
+    return await playing.submit(caller, input.match_id, cmd.StartMatch(), input.command_id)
 
 
 @mutation(MatchUpdate, Post("/matches/{matchId}/leave"))
@@ -218,6 +226,6 @@ async def rematch(
 
     It has the same game, edition, options and seats, and a fresh seed. It starts once all its
     players have asked and, with `awaitEntropy`, added entropy. One that is abandoned before its
-    start can be asked for again.
+    start can be asked for again. It also sets a table again that was abandoned for a NO_SHOW.
     """
     return await rematching.rematch(caller, input.match_id, input.command_id, signs=signs)

@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-from msgspec.structs import asdict
-
 from domain.values import doc
-from service.api.arguments import CommandId, GameId, Id, Input, Int, Options
+from service.api.arguments import CommandId, GameId, Id, Int, Options
 from service.api.declaring import mutation, query, subscription
+from service.api.operations.timing import TimedInput
 from service.api.routes import Delete, Get, Post
 from service.api.types.seeks import Seek
 from service.limits.costs import Cost
@@ -17,31 +16,31 @@ _SeekId = Annotated[Id, doc("The seek's id.")]
 _READS_HER_SEEKS = Cost(points=2000)
 
 
-class SeekMatchInput(Input, frozen=True, kw_only=True):
+class SeekMatchInput(TimedInput, frozen=True, kw_only=True):
     """The kind of match that is sought."""
 
     game: GameId
     seats: Annotated[Int, doc("The number of seats.")]
-    clock_seconds: Annotated[
-        Int | None, doc("The time for each decision, from 1 s to 14 days.")
-    ] = None
     options: Options = None
     signed: Annotated[bool, doc("Seek a signed match, in which every player signs.")] = False
     bots_after_seconds: Annotated[
         Int | None, doc("After this long, bots take the empty seats. Default: never.")
+    ] = None
+    resumes: Annotated[
+        Id | None, doc("Her seek whose match a rival never opened. She keeps its place.")
     ] = None
     command_id: CommandId = None
 
 
 @mutation(Seek, Post("/me/seeks", status=201), cost=_READS_HER_SEEKS)
 async def seek_match(seeking: Seeking, caller: Caller, input: SeekMatchInput) -> object:
-    """Asks to be seated with others who seek the same game, seats, clock and options.
+    """Asks to be seated with others who seek the same game, seats, timing and options.
 
-    It replaces her open seek for the same kind of match. With a clock of under an hour it replaces
-    any other such seek too, and she is paired only while she follows `seekUpdates` or reads
-    `mySeeks` every few seconds.
+    It replaces her open seek for the same kind of match. With a clock or a bank of under an hour it
+    replaces any other such seek too, and she is paired only while she follows `seekUpdates` or
+    reads `mySeeks` every few seconds.
     """
-    return await seeking.seek_match(caller, **asdict(input))
+    return await seeking.seek_match(caller, **input.to_terms())
 
 
 @mutation(Seek, Delete("/me/seeks/{seekId=id}"))

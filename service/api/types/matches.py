@@ -3,13 +3,14 @@ from datetime import datetime
 import strawberry
 from strawberry.scalars import JSON
 
-from domain.match.commands import Visibility
+from domain.match.commands import OnTimeout, Visibility
 from domain.match.outline import MatchStatus
 from service.api.fields import field
 from service.api.types.entries import Entry
 from service.api.types.games import Game
 from service.api.types.players import Seat
 from service.api.types.shared import Move, Standing, Table
+from service.api.types.timing import BANK, ON_TIMEOUT, Bank
 
 
 @strawberry.type(
@@ -45,6 +46,8 @@ class Match:
     )
     await_entropy: bool = field("Whether the start waits for every person's entropy.")
     clock_seconds: int | None = field("The time for each decision; null without a clock.")
+    bank: Bank | None = field(BANK)
+    on_timeout: OnTimeout = field(ON_TIMEOUT)
     options: JSON | None = field("Every option's value; null if the game has none.")
     rematch_of: strawberry.ID | None = field("The match that this one repeats, if any.")
     arranged: bool = field("Whether a service or the server chose the players.")
@@ -58,6 +61,10 @@ class Match:
     legal_moves: list[Move] = field(
         "The caller's moves, or with `asSeat` that seat's; empty when she is not awaited."
     )
+    optional_moves: list[Move] = field("What the caller may play although she isn't awaited.")
+    open_move_prompt: str | None = field(
+        "If the rules take moves beyond `legalMoves` from her now, what to type, in words."
+    )
     table: Table | None = field("What the caller may see of the game; null before the start.")
     scores: list[int] = field("Each seat's score so far; empty before the start.")
     standings: list[Standing] = field("The result, best place first. Empty until it is finished.")
@@ -66,7 +73,7 @@ class Match:
     seed_commitment: str = field("The hash of the secret seed, fixed when the match is created.")
 
 
-FROM_THE_STATE = frozenset({"legalMoves", "table", "scores"})
+FROM_THE_STATE = frozenset({"legalMoves", "optionalMoves", "openMovePrompt", "table", "scores"})
 """The plain fields of `Match` that a summary can't give."""
 
 
@@ -87,6 +94,8 @@ class Invitation:
         "caller may see the match."
     )
     clock_seconds: int | None = field("The time for each decision; null without a clock.")
+    bank: Bank | None = field(BANK)
+    on_timeout: OnTimeout = field(ON_TIMEOUT)
     rated: bool = field("Whether its result counts for ratings.")
     signed: bool = field("Whether she can join it with `signs`.")
     seed_commitment: str = field("Note it before you choose your entropy.")

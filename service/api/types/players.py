@@ -61,7 +61,11 @@ class Seat:
         "Whether the player resigned. If the match goes on, a bot plays for her."
     )
     forfeited: ForfeitReason | None = field("Why the player lost her seat, if she did.")
-    deadline: datetime | None = field("When a bot moves for this seat; null if no clock runs.")
+    deadline: datetime | None = field(
+        "When the time for this seat's move or `openingStep` runs out; null if no clock runs."
+    )
+    bank_millis: int | None = field("What is left of her bank, as of this version.")
+    missed_opening: bool = field("Whether the match was abandoned because she didn't come.")
     signs: bool = field("Whether the player signs her moves and gives shares.")
     opening_step: OpeningStep | None = field(
         "What the start needs from this signer now, if anything."

@@ -130,6 +130,8 @@ def _wins(tally: Tally, sensible: Collection[int]) -> Iterator[str]:
     for seat, wins in enumerate(tally.wins_by_seat):
         yield _share(f"  seat {seat} ({'sensible' if seat in sensible else 'random'})", wins)
     yield _row("  an even share", f"{1 / len(tally.wins_by_seat):.1%}")
+    if tally.won_by_nobody:
+        yield _row("  nobody wins", _part(tally.won_by_nobody, tally))
     if tally.wins_by_team:
         yield ""
         yield _row("Wins by team", "share", "95% from", "to")

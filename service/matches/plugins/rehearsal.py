@@ -7,8 +7,11 @@ import msgspec
 from fairtable_proofs.values import canonical_json
 
 from domain.game.audience import SPECTATOR, WHOLE_TRUTH, Viewer
-from domain.game.vocabulary import Move
+from domain.game.open_moves import MOST_LEGAL_MOVES
+from domain.game.vocabulary import Move, TextUse
 from domain.match.aggregate import Match, Step
+from domain.match.endings import places_fault, sides_to_place
+from domain.match.outline import MatchStatus
 from domain.match.visible import see_entry, see_table, withheld_texts
 
 _GRAPHQL_INTS = range(-(2**31), 2**31)
@@ -16,10 +19,21 @@ _GRAPHQL_INTS = range(-(2**31), 2**31)
 
 def rehearse(step: Step) -> None:
     """Builds every view of a step. Raises what the game raises, or names a value that is unfit."""
+    if step.entry.body.move is not None or step.match.outline.started_version == step.match.version:
+        _require_sound_places(step.match)
     for value, kind in _shown(step):
         plain = msgspec.json.decode(canonical_json(value))
         msgspec.convert(plain, kind)
         _require_servable(plain)
+
+
+def _require_sound_places(match: Match) -> None:
+    """Only new entries are held to this. The audit decides stored ones as they were decided."""
+    if match.outline.status is MatchStatus.FINISHED:
+        sides = sides_to_place(match.outline)
+        stayed = sorted(seat for side in sides for seat in side)
+        if fault := places_fault(match.game.places(match.setup, match.state, stayed), sides):
+            raise ValueError(fault)
 
 
 def _shown(step: Step) -> Iterator[tuple[object, Any]]:
@@ -39,10 +53,16 @@ def _shown(step: Step) -> Iterator[tuple[object, Any]]:
         if not isinstance(table := see_table(match, viewer), match.game.table_type):
             raise TypeError("`table` did not give a `table_type`")
         yield table, type(table)
-    for wait in match.outline.waits:
-        if not (moves := match.legal_moves(wait.seat)):
+    for seat in match.setup.seats:
+        moves, optional = match.legal_moves(seat), match.optional_moves(seat)
+        if match.outline.wait_of(seat) and not moves:
             raise ValueError("it awaits a seat that has no legal move")
-        for move in moves:
+        if len(moves) + len(optional) > MOST_LEGAL_MOVES:
+            raise ValueError(f"it offers a seat more than {MOST_LEGAL_MOVES:,} moves")
+        if any(move.text_use is not TextUse.NONE for move in optional):
+            raise ValueError("an optional move takes words")
+        yield match.open_move_prompt(seat), str | None
+        for move in (*moves, *optional):
             yield from _shown_of_move(move, match)
 
 

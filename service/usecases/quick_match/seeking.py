@@ -3,15 +3,17 @@
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import uuid4
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from domain.game.catalogue import Catalogue
 from domain.game.options import checked_options
+from domain.match.commands import Bank, CreateMatch, OnTimeout
 from domain.match.creating import require_seats_and_clock
 from domain.match.rating import Rating
+from domain.match.timing import forfeits_on_time
 from domain.streams.seeks import Seek, SeekOpened, SeekStatus, Terms, seek_stream
 from domain.streams.server_secret import ServerSecret
 from domain.values.errors import Code, Refusal
@@ -22,6 +24,7 @@ from projections.redis.presence import Presence
 from projections.redis.signals import Signals
 from service.limits.inputs import checked_id, checked_key, command_id_reused, not_found
 from service.matches.editions import Editions
+from service.matches.reader import Reader
 from service.players.auth.caller import Caller
 from service.players.seeks import Seeks
 from service.players.subscriptions import Subscriptions
@@ -39,6 +42,7 @@ _MET_SEEKS_SHOW_FOR = timedelta(days=1)
 @dataclass(frozen=True)
 class Seeking:
     seeks: Seeks
+    reader: Reader
     presence: Presence
     signals: Signals
     subscriptions: Subscriptions
@@ -56,14 +60,20 @@ class Seeking:
         game: str,
         seats: int,
         clock_seconds: int | None,
+        bank: Bank | UnsetType,
+        on_timeout: OnTimeout | UnsetType,
         options: object,
         signed: bool,
         bots_after_seconds: int | None,
+        resumes: str | None,
         command_id: str | None,
     ) -> SeekView:
         player = caller.require_seat_taker()
         self.seating.require_players_may_seek()
-        terms = self._checked_terms(game, seats, clock_seconds, options, signed)
+        asked = CreateMatch(
+            game, seats, clock_seconds=clock_seconds, bank=bank, on_timeout=on_timeout
+        )
+        terms = self._checked_terms(asked, options, signed)
         lasts = self.seating.fast_seek_seconds if terms.is_fast else self.seating.slow_seek_seconds
         if bots_after_seconds is not None and not 0 <= bots_after_seconds < lasts:
             problem = f"This seek lasts {lasts} s. Give `botsAfterSeconds` below that, from 0."
@@ -73,6 +83,10 @@ class Seeking:
         seek_id = str(uuid4())
         if command_id is not None:
             seek_id = self.secret.derive_id("seek", player, checked_key("commandId", command_id))
+        resumed_from: datetime | UnsetType = UNSET
+        if resumes is not None:
+            resumed_from = await self._place_of(await self._own(caller, resumes), terms, lasts)
+            seek_id = self.secret.derive_id("resumed seek", resumes)  # A place is kept only once.
         rated = await self.index.glance(ratings.current, ratings.Board(terms.game), [player])
         at = self.now()
         opened = SeekOpened(
@@ -83,6 +97,7 @@ class Seeking:
             player=player,
             terms=terms,
             bots_after_seconds=bots_after_seconds,
+            resumed_from=resumed_from,
             skill_thousandths=round(rated.get(player, Rating()).mu * 1000),
         )
         seek = await self.seeks.open(opened)
@@ -148,10 +163,33 @@ class Seeking:
             raise Refusal(Code.FORBIDDEN, "That seek is another player's. Use one of `mySeeks`.")
         return seek
 
-    def _checked_terms(
-        self, game_id: str, seats: int, clock_seconds: int | None, options: object, signed: bool
-    ) -> Terms:
-        game = self.catalogue.latest(checked_key("game", game_id))
-        require_seats_and_clock(game, seats, clock_seconds)
-        text = checked_options(game, self.editions.choose(game, None).content, seats, options)
-        return Terms(game.id, seats, clock_seconds, None if text is UNSET else text, signed)
+    async def _place_of(self, old: Seek, terms: Terms, lasts: int) -> datetime:
+        """Since when the seeker has waited, if she came to a match that a rival never opened."""
+        old = await self.seeks.logged(old.id) or old
+        match = await self.reader.from_log(old.match_id) if old.match_id else None
+        seats = match.outline.seats if match and match.outline.was_called_off else ()
+        if not match or not any(
+            s.player == old.opened.player and not s.missed_opening for s in seats
+        ):
+            problem = "Only a seek whose match you came to, and a rival did not, keeps its place."
+        elif terms != old.opened.terms:
+            problem = "That seek was for another kind of match. Ask for the same."
+        elif self.now() > match.outline.at + timedelta(seconds=lasts):
+            problem = f"That seek's match was abandoned over {lasts} s ago."
+        else:
+            return old.opened.waiting_since
+        raise Refusal(Code.BAD_INPUT, f"{problem} Or leave `resumes` out.", field="resumes")
+
+    def _checked_terms(self, asked: CreateMatch, options: object, signed: bool) -> Terms:
+        game = self.catalogue.latest(checked_key("game", asked.game))
+        require_seats_and_clock(game, asked)
+        text = checked_options(game, self.editions.choose(game, None).content, asked.seats, options)
+        return Terms(
+            game.id,
+            asked.seats,
+            asked.clock_seconds,
+            None if text is UNSET else text,
+            signed,
+            asked.bank,
+            OnTimeout.FORFEIT if forfeits_on_time(asked.bank, asked.on_timeout) else UNSET,
+        )

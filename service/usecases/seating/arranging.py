@@ -54,7 +54,7 @@ class Arranging:
             if (value := getattr(command, field)) is not None:
                 checked_key(field, value)
         game = self.catalogue.latest(command.game)
-        require_seats_and_clock(game, command.seats, command.clock_seconds)
+        require_seats_and_clock(game, command)
         people = {
             seat: checked_id("player", player)
             for seat, player in enumerate(command.players)

@@ -175,7 +175,7 @@ def _require_rematchable(old: Match, player: str) -> None:
             "This match is not over. Ask for a rematch once it is.",
             reason=Reason.NOT_OVER,
         )
-    if old.outline.started_version is None:
+    if old.outline.started_version is None and not old.outline.was_called_off:
         raise Refusal(
             Code.WRONG_STATUS,
             "This match never started. Create a new one instead.",

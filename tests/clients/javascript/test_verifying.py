@@ -12,6 +12,7 @@ from tests.clients.javascript.package import run_script
 from tests.domain.audit import test_forged_endings as endings
 from tests.domain.match import sittings
 from tests.domain.match.signed import matches as signed
+from tests.domain.record import test_shapes as shapes
 from tests.domain.record.matches import annexes, eventful, found, record_of, verify
 from tests.fixtures.history import History
 
@@ -95,6 +96,16 @@ def test_it_finds_forged_endings_timeouts_and_actors_where_the_server_does(findi
     documents = dict([*forged_endings(sittings.BUILT_IN[0]), *forged_conduct()])
     judged = [judged_by_the_server(name, document) for name, document in documents.items()]
     assert findings_of(judged) == {case["name"]: case["findings"][:1] for case in judged}
+
+
+def test_it_checks_banks_openings_early_starts_and_optional_moves(findings_of, monkeypatch):
+    monkeypatch.setattr(shapes.matches, "installed_games", lambda: shapes.WITH_SHAPES)
+    due = [(record, []) for scene in shapes.SCENES for record in shapes.honest_records(scene)]
+    for *forging, code in shapes.FORGERIES:
+        record, version = shapes.forged(*forging)
+        due.append((record, [[version, code]]))
+    found = findings_of([{"name": name, "record": record} for name, (record, _) in enumerate(due)])
+    assert list(found.values()) == [findings for _, findings in due]
 
 
 def test_changing_any_kind_of_value_is_detected_without_a_crash(findings_of):

@@ -3,9 +3,9 @@ import pytest
 from domain.game.chance import entropy_digest
 from domain.match import commands as cmd
 from domain.match import effects as fx
-from domain.match.creating import LONGEST_CLOCK
 from domain.match.outline import MatchStatus
 from domain.match.seating import MOST_ENTRIES_BEFORE_THE_START
+from domain.match.timing import LONGEST_CLOCK
 from domain.testing.local_match import LocalMatch, numbered_seed
 from domain.values.errors import Code
 from tests.domain.match.bids import Bids, Opened

@@ -44,6 +44,11 @@ class Cast:
     def waiting(self):
         return {"matchId": self._open(self.rival)["matchId"]}
 
+    def enough(self):
+        match = self.owner.command("createMatch", game="glamour", seats=3)["match"]
+        self.rival.command("joinMatch", inviteCode=match["inviteCode"])
+        return {"matchId": match["matchId"]}
+
     def public(self):
         return {"matchId": self._open(self.rival, visibility="PUBLIC")["matchId"]}
 
@@ -269,6 +274,7 @@ _ROWS = [
     ("Mutation.joinMatch", "joinMatch", Cast.waiting, NO_NEWCOMER),
     ("Mutation.addEntropy", "addEntropy", Cast.waiting, PLAYERS, {"entropy": "Mine"}),
     ("Mutation.addBot", "addBot", Cast.waiting, HOST),
+    ("Mutation.startMatch", "startMatch", Cast.enough, HOST),
     ("Mutation.leaveMatch", "leaveMatch", Cast.waiting, PLAYERS),
     ("Mutation.cancelMatch", "cancelMatch", Cast.waiting, HOST),
     ("Mutation.removePlayer", "removePlayer", Cast.waiting, HOST, {"seat": 1}),

@@ -60,6 +60,37 @@ class OffersNoMove(ShortBids):
         return [] if state.placed else super().legal_moves(setup, state, seat)
 
 
+class OffersTooManyMoves(ShortBids):
+    def legal_moves(self, setup, state, seat):
+        return [Bid(amount) for amount in range(1001 if state.placed else 2)]
+
+
+class EndsAtOnce(ShortBids):
+    def awaited(self, state):
+        return [] if state.placed else [0, 1]
+
+    def play(self, turn, seat, move):
+        turn.emit(Placed(seat, 0, None))
+
+
+class PlacesFromZero(EndsAtOnce):
+    def places(self, setup, state, seats):
+        return {0: 0, 1: 1}
+
+
+class PlacesOnlyTheLoser(EndsAtOnce):
+    def places(self, setup, state, seats):
+        return {1: 2}
+
+
+class PlacesATeamSecond(EndsAtOnce):
+    def teams_for(self, seats, options):
+        return [(0, 1)]
+
+    def places(self, setup, state, seats):
+        return {0: 2, 1: 2}
+
+
 class SummarisesWithANumber(ShortBids):
     def table(self, setup, state, viewer):
         table = super().table(setup, state, viewer)
@@ -76,6 +107,10 @@ class SummarisesWithANumber(ShortBids):
         HasNoTableForSpectators,
         ScoresBillions,
         OffersNoMove,
+        OffersTooManyMoves,
+        PlacesFromZero,
+        PlacesOnlyTheLoser,
+        PlacesATeamSecond,
         SummarisesWithANumber,
     ],
 )

@@ -108,7 +108,7 @@ def test_a_signed_seek_gives_a_signed_match_in_which_all_sign(replicas, ada, bea
 
 def test_ratings_choose_the_rival_and_the_range_widens(replicas):
     (winner, loser), (other_winner, _) = (
-        bid(Party(replicas.one, "bids"), 1, 0).players for _ in range(2)
+        bid(Party(replicas.one, "bids", rated=True), 1, 0).players for _ in range(2)
     )
     replicas.one.call(replicas.one.app[Index].wait())
     terms, newcomer = own_terms(game="bids"), replicas.two.guest()

@@ -1,9 +1,11 @@
 // Who may give which command, and when. None of this takes a rule of a game.
 
+import { hasOptionalMove, isEnding } from "../outline.js";
 import { Impasse, microseconds } from "./findings.js";
 
 const MISSED_DEADLINES_UNTIL_AWAY = 3;
 const MOVES = ["Play", "BotPlay", "ClockPlay"];
+const FORFEITS = ["Forfeit", "ForfeitIdle", "ForfeitOnTime", "RefereeForfeit"];
 const IN_HER_SEAT = [
   "Play",
   "Resign",
@@ -19,6 +21,7 @@ const BEFORE_THE_START = [
   "AddBot",
   "LeaveMatch",
   "RemovePlayer",
+  "StartMatch",
   "CommitSeat",
   "AddShare",
 ];
@@ -29,6 +32,9 @@ const ACTORS = {
   ClockPlay: "CLOCK",
   ArrangeMatch: "SYSTEM",
   ExtendClocks: "SYSTEM",
+  RefundBanks: "SYSTEM",
+  ForfeitOnTime: "SYSTEM",
+  CallOff: "SYSTEM",
   Abandon: "SYSTEM",
   Forfeit: "SYSTEM",
   ForfeitIdle: "SYSTEM",
@@ -40,7 +46,11 @@ const ACTORS = {
 const CAUSES = {
   MatchOpened: ["CreateMatch", "ArrangeMatch"],
   MatchSigned: ["CreateMatch", "ArrangeMatch"],
-  TeamsNamed: ["CreateMatch", "ArrangeMatch"],
+  TimeoutsForfeit: ["CreateMatch", "ArrangeMatch"],
+  TeamsNamed: ["CreateMatch", "ArrangeMatch", "StartMatch"],
+  SeatsRemoved: ["StartMatch"],
+  OpeningMissed: ["CallOff"],
+  OptionalMoveMade: ["Play"],
   SeatTaken: ["CreateMatch", "ArrangeMatch", "JoinMatch", "AddBot"],
   SignerSeated: ["CreateMatch", "ArrangeMatch", "JoinMatch"],
   SeatFreed: ["LeaveMatch", "RemovePlayer"],
@@ -49,8 +59,8 @@ const CAUSES = {
   ClockRanOut: ["ClockPlay"],
   PlayerWentAway: ["ClockPlay"],
   PlayerResigned: ["Resign", "Concede"],
-  PlayerForfeited: ["Forfeit", "ForfeitIdle", "RefereeForfeit"],
-  MatchFinished: [...MOVES, "Concede", "Forfeit", "ForfeitIdle", "RefereeForfeit"],
+  PlayerForfeited: FORFEITS,
+  MatchFinished: [...MOVES, "Concede", ...FORFEITS],
 };
 
 export class ConductChecker {
@@ -82,6 +92,12 @@ export class ConductChecker {
       fail("WRONG_EFFECT", `has the effect ${stray.type}, which its command does not cause`);
     if (MOVES.includes(body.command.type) !== (body.move !== null))
       fail("WRONG_MOVE", "has a move that was not asked for");
+    const changesWaits = body.effects.some((one) => one.type === "SeatsAwaited" || isEnding(one));
+    if (hasOptionalMove(body.effects) && (body.draws.length > 0 || changesWaits))
+      fail("WRONG_EFFECT", "has an optional move that draws, or changes who is awaited");
+    const seated = [...outline.seats.keys()].sort((one, other) => one - other).join();
+    if (body.effects.some((one) => one.type === "SeatsRemoved" && one.seatsStaying.join() !== seated))
+      fail("WRONG_EFFECT", "removes other seats than the empty ones");
   }
 
   note(version, body) {
@@ -107,10 +123,10 @@ function checkActor({ by, player, seat, command }, outline, fail) {
 
 function isInTime(version, { seat, command: { type }, effects }, outline) {
   if (outline.isOver || (version === 1) !== CAUSES.MatchOpened.includes(type)) return false;
-  if (MOVES.includes(type)) return outline.waitOf(seat) !== null;
+  if (MOVES.includes(type))
+    return outline.status === "PLAYING" && !outline.waitOf(seat) === hasOptionalMove(effects);
   if (outline.status !== "WAITING") return !BEFORE_THE_START.includes(type);
-  const abandons = effects.at(-1)?.type === "MatchAbandoned";
-  return outline.frozenVersion === null || type === "AddShare" || abandons;
+  return outline.frozenVersion === null || type === "AddShare" || effects.slice(-1).some(isEnding);
 }
 
 function checkTimeout({ at, seat, effects }, outline, fail) {
@@ -118,6 +134,7 @@ function checkTimeout({ at, seat, effects }, outline, fail) {
   if (deadline === null) fail("WRONG_ACTOR", "has the clock move for a seat that has none");
   if (!(microseconds(at) >= microseconds(deadline)))
     fail("EARLY_TIMEOUT", "comes before the seat's deadline");
+  if (outline.forfeitsOnTime) fail("WRONG_ACTOR", "has the clock move where a player forfeits");
   const isAway = outline.seats.get(seat).missed + 1 >= MISSED_DEADLINES_UNTIL_AWAY;
   const told = effects.filter(({ type }) => type === "ClockRanOut" || type === "PlayerWentAway");
   if (told.length !== (isAway ? 2 : 1) || told.some((effect) => effect.seat !== seat)) {

@@ -1,13 +1,14 @@
 // Checks a record's log entry by entry, and that the fields which sum it up say the same.
 
 import { canonical, hashOf, hexToBytes, isHex } from "../hashes.js";
-import { Outline } from "../outline.js";
+import { Outline, hasOptionalMove } from "../outline.js";
 import { chainFlaw } from "./chain.js";
 import { ConductChecker } from "./conduct.js";
 import { DrawChecker } from "./draws.js";
 import { checkEnding } from "./endings.js";
 import { Impasse, finding, quoted } from "./findings.js";
 import { SignersChecker } from "./signers.js";
+import { TimingChecker } from "./timing.js";
 
 export const isOver = ({ status }) => status === "FINISHED" || status === "ABANDONED";
 
@@ -68,14 +69,17 @@ function wholeEntries(record, outline, seed) {
   const conduct = new ConductChecker();
   const signers = new SignersChecker(record);
   const draws = new DrawChecker(seed);
+  const timing = new TimingChecker();
   return ({ version, body }) => {
     const { proof = null, notation = null } = body.command;
     conduct.check(version, body, outline);
+    timing.checkBefore(version, body, outline);
     checkEnding(version, body, outline, conduct.at);
     signers.check(version, { ...body, isMove: body.move !== null, proof, notation }, outline);
     conduct.note(version, body);
     for (const effect of body.effects) outline.note(effect, version);
     draws.check(version, body.draws, outline.stirring);
+    timing.checkAfter(version, body, outline);
   };
 }
 
@@ -91,11 +95,19 @@ function seenEntries(record, outline, notations) {
   };
 }
 
+/** The effects that a player's entry may have although she made no move. */
+const WITHOUT_A_MOVE = [
+  "PlayerResigned",
+  "PlayerReturned",
+  "SeatsAwaited",
+  "ProofAccepted",
+  "BanksCounted",
+];
+
 function isHiddenMove({ by, seat, effects }, outline) {
   if (by !== "PLAYER") return by === "BOT" || by === "CLOCK";
-  const isGames = ({ type }) =>
-    !["PlayerResigned", "PlayerReturned", "SeatsAwaited", "ProofAccepted"].includes(type);
-  return outline.waitOf(seat) !== null && effects.some(isGames);
+  const isGames = ({ type }) => !WITHOUT_A_MOVE.includes(type);
+  return hasOptionalMove(effects) || (outline.waitOf(seat) !== null && effects.some(isGames));
 }
 
 function summaryFlaw(record, outline) {

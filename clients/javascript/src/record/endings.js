@@ -1,6 +1,7 @@
 // Resignations, forfeits and rulings, as record.md's "Endings and seats" has them.
 
 import { Impasse, microseconds } from "./findings.js";
+import { firstToRunOut } from "./timing.js";
 
 const isPerson = (seat) => !seat.isBot;
 
@@ -17,11 +18,15 @@ function losers({ at, player, seat, command }, outline, previousAt) {
         ? [command.seat]
         : null;
     case "RefereeForfeit":
+      if (isImpartial && outline.isArranged && outline.owingAStep.includes(command.seat))
+        return outline.owingAStep;
       return isImpartial && canLose(command.seat) ? [command.seat] : null;
+    case "ForfeitOnTime":
+      return firstToRunOut(outline).map((wait) => wait.seat);
     case "RefereeAbandon":
       return isImpartial ? [] : null;
     case "Abandon":
-      return command.reason === "REFEREE" ? null : [];
+      return ["REFEREE", "NO_SHOW"].includes(command.reason) ? null : [];
     case "ForfeitIdle": {
       const idle = outline.waits
         .map((wait) => wait.seat)
@@ -30,9 +35,8 @@ function losers({ at, player, seat, command }, outline, previousAt) {
         ([index, other]) => isPerson(other) && !idle.includes(index),
       );
       const isLate = command.seconds > 0 && microseconds(at) - previousAt >= command.seconds * 1e6;
-      return outline.opened.clockSeconds === null && isSomeoneKept && isLate && idle.length > 0
-        ? idle
-        : null;
+      const isUntimed = outline.opened.clockSeconds === null && outline.bank === null;
+      return isUntimed && isSomeoneKept && isLate && idle.length > 0 ? idle : null;
     }
     default:
       return [];
@@ -47,12 +51,12 @@ function isLeft(outline, index) {
 /** The winning seats, if the match is decided once these seats are out. Otherwise null. */
 function winnersWithout(outline, out) {
   const indexes = [...outline.seats.keys()];
-  const sides = outline.teams ?? indexes.map((index) => [index]);
+  const { sides } = outline;
   if ([...outline.seats.values()].filter(isPerson).length < 2 || sides.length === 1) return null;
   const before = sides.filter((side) => !side.some((index) => outline.seats.get(index).gaveUp));
   const left = before.filter((side) => !side.some((index) => out.includes(index)));
   const isAnyoneLeft = indexes.some((index) => isLeft(outline, index) && !out.includes(index));
-  if (left.length > 1 && isAnyoneLeft) return null;
+  if (outline.status === "PLAYING" && left.length > 1 && isAnyoneLeft) return null;
   return (left.length > 0 ? left : before).flat();
 }
 

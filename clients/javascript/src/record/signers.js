@@ -1,7 +1,7 @@
 // The players' keys, signatures and shares.
 
 import { ZEROS, canonical, hexToBytes, isHex } from "../hashes.js";
-import { isEnding } from "../outline.js";
+import { hasOptionalMove, isEnding } from "../outline.js";
 import { hasPrimeOrder } from "../signing/curve.js";
 import { isStatementSigned, nextPublicDigest } from "../signing/proofs.js";
 import { Impasse } from "./findings.js";
@@ -66,6 +66,8 @@ export class SignersChecker {
 
   #usesSharesAsDue({ by, seat, isMove, effects, proof }, outline) {
     const added = effects.filter(({ type }) => type === "ShareAdded");
+    if (hasOptionalMove(effects))
+      return added.length === 0 && !find(effects, "ShareSkipped") && !proof?.share;
     const isAlone = outline.waits.length === 1 && outline.waits[0].seat === seat;
     const counts = !(isAlone && this.#lastMover === seat);
     if (added.some((effect) => effect.seat !== seat || effect.shareCounts !== counts)) return false;
@@ -91,8 +93,10 @@ export class SignersChecker {
     const { signedOnVersion: seenVersion, signedOnDigest: publicDigest } = accepted;
     const signer = outline.signer(seat);
     if (!signer || accepted.seat !== seat) return false;
-    const action = isMove ? "play" : find(effects, "PlayerResigned") ? "resign" : "addShare";
+    const moving = hasOptionalMove(effects) ? "optionalMove" : "play";
+    const action = isMove ? moving : find(effects, "PlayerResigned") ? "resign" : "addShare";
     const oldest = {
+      optionalMove: Math.max(outline.awaitedVersion, signer.signedVersion),
       play: outline.waitOf(seat)?.since,
       resign: signer.signedVersion,
       addShare: outline.frozenVersion,
@@ -124,7 +128,7 @@ export class SignersChecker {
 
   /** Every effect is public before the start, and so is all that a spectator's record shows. */
   #note(version, { seat, isMove, effects }, outline) {
-    if (isMove) this.#lastMover = seat;
+    if (isMove && !hasOptionalMove(effects)) this.#lastMover = seat;
     const { view } = this.#record;
     const isSpectators = view !== null && view.seat === null && !view.seesAll;
     if (isSpectators || (outline.status === "WAITING" && !find(effects, "MatchStarted"))) {
@@ -148,7 +152,8 @@ function isReadyToFreeze(effects, outline) {
   const uncommitted = [...outline.seats.keys()].filter(
     (seat) => outline.openingStep(seat) === "COMMIT",
   );
-  const { seatCount } = outline.opened ?? effects[0];
+  const seatCount =
+    find(effects, "SeatsRemoved")?.seatsStaying.length ?? (outline.seatCount || effects[0].seatCount);
   return (
     outline.seats.size + count("SeatTaken") === seatCount &&
     uncommitted.length + count("SignerSeated") === count("SeatCommitted")

@@ -23,6 +23,7 @@ _AS_MEANT = str.maketrans("ILO", "110", "-")
 class Action(StrEnum):
     ADD_SHARE = "addShare"
     PLAY = "play"
+    OPTIONAL_MOVE = "optionalMove"
     RESIGN = "resign"
 
 

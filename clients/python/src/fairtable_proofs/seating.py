@@ -49,6 +49,8 @@ class Seating:
         self.signers: dict[int, SigningSeat] = {}
         self.waits: dict[int, int] = {}
         """For each awaited seat, the version at which its decision began."""
+        self.awaited_version = 0
+        """The latest entry that set the waits."""
         self._entropy: list[str] = []
 
     @property
@@ -68,6 +70,12 @@ class Seating:
     def owes_opening_share(self, seat: int) -> bool:
         is_frozen = self.frozen_version is not None and not self.is_over
         return is_frozen and seat in self.signers and not self.signers[seat].shares_used
+
+    def oldest_for_optional_move(self, seat: int) -> int | None:
+        """The oldest version that its proof may name. None if the seat can't make one now."""
+        if not self.waits or seat in self.waits or seat not in self.signers:
+            return None
+        return max(self.awaited_version, self.signers[seat].signed_version)
 
     def follow(self, effects: Sequence[Json]) -> None:
         self.version += 1
@@ -111,6 +119,10 @@ class Seating:
             case {"type": "SeatFreed", "seat": seat}:
                 self.players.pop(seat, None)
                 self.signers.pop(seat, None)
+            case {"type": "SeatsRemoved", "seatsStaying": staying} if self.frozen_version is None:
+                numbers = {old: new for new, old in enumerate(staying)}
+                self.players = {numbers[s]: one for s, one in self.players.items() if s in numbers}
+                self.signers = {numbers[s]: one for s, one in self.signers.items() if s in numbers}
             # Seating her again would count her shares from 1, and a second key would replace hers.
             case {"type": "SignerSeated", "seat": seat} if seat not in self.signers:
                 self.signers[seat] = SigningSeat(self.version)
@@ -128,6 +140,7 @@ class Seating:
                 self.has_started = True
             case {"type": "SeatsAwaited", "waits": waits}:
                 self.waits = {wait["seat"]: wait["since"] for wait in waits}
+                self.awaited_version = self.version
             case {"type": "MatchFinished" | "MatchAbandoned"}:
                 self.is_over, self.waits = True, {}
 

@@ -132,6 +132,9 @@ class Signer:
     def move(self, notation: str) -> Json:
         return self.sign(self.due(Action.PLAY, notation, self.version))
 
+    def optional_move(self, notation: str) -> Json:
+        return self.sign(self.due(Action.OPTIONAL_MOVE, notation, self.version))
+
     def resign(self) -> Json:
         return self.sign(self.due(Action.RESIGN, None, self.version))
 
@@ -142,7 +145,8 @@ class Signer:
         elif action is Action.PLAY:
             self._require(self.seating.waits.get(self.seat, seen + 1) <= seen, "a move")
         about = Statement(self._match_id, self.seat, action, move, None, seen, *self._sights[seen])
-        return Due(about, None if action is Action.RESIGN else self.own.next_share)
+        takes_share = action in (Action.ADD_SHARE, Action.PLAY)
+        return Due(about, self.own.next_share if takes_share else None)
 
     def sign(self, due: Due) -> Json:
         if self._contradiction:

@@ -86,7 +86,7 @@ BREACHES = {
     "the game raised ValueError": {"objection": lambda self, setup, state, seat, text: int(text)},
     "seed 0: version 2: seat 0: it is awaited, but has no legal move": offering([]),
     "two moves share a notation": offering([Bid(0), Bid(0)]),
-    "it has 50 legal moves": offering([Bid(amount) for amount in range(50)]),
+    "it has 1001 legal moves": offering([Bid(amount) for amount in range(1001)]),
     "the bot chose a move that is not legal": {"bot_move": lambda *_: Bid(9)},
     "the bot has no words": {"bot_move": lambda *_: Speak()},
     "the state does not survive JSON": {

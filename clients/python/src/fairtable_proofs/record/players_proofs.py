@@ -42,7 +42,7 @@ class PlayersProofs:
             if signer is None or [effect["seat"] for effect in accepted] != [seat]:
                 raise _unsigned(version)
             self._check_proof(version, content, signer, proof, accepted[0], added)
-        if content["move"] is not None:
+        if content["move"] is not None and not _is_optional(content):
             self._last_mover = seat
         is_spectators = self._view and self._view["seat"] is None and not self._view["seesAll"]
         starts = any(effect["type"] == "MatchStarted" for effect in effects)
@@ -77,7 +77,8 @@ class PlayersProofs:
             )
         if seen < len(self._digests) and digest != self._digests[seen]:
             raise _unsigned(version)
-        share = self._share(version, seat, added, is_due=action != "resign" and signer.next_share)
+        is_due = action in ("addShare", "play") and signer.next_share
+        share = self._share(version, seat, added, is_due=is_due)
         if (
             proof is None
             and self._view
@@ -95,7 +96,7 @@ class PlayersProofs:
                 f"Entry {version} logs another share than the one that was signed.",
             )
         move = None
-        if action == "play":
+        if action in ("play", "optionalMove"):
             move = self._notations.get(version) if self._view else content["command"]["notation"]
             if move is None and self._view:
                 self.unchecked += 1
@@ -115,6 +116,8 @@ class PlayersProofs:
             return "resign", signer.signed_version
         if not self._seating.has_started:
             return "addShare", self._seating.frozen_version
+        if _is_optional(content):
+            return "optionalMove", self._seating.oldest_for_optional_move(content["seat"])
         return "play", self._seating.waits.get(content["seat"])
 
     def _share(self, version: int, seat: int, added: list[Json], *, is_due: object) -> str | None:
@@ -130,6 +133,10 @@ class PlayersProofs:
             message = f"Entry {version} is wrong about whether its share counts."
             raise Flawed(Flaw.WRONG_SHARE, version, message)
         return str(added[0]["shareValue"])
+
+
+def _is_optional(content: Json) -> bool:
+    return any(effect["type"] == "OptionalMoveMade" for effect in content["effects"])
 
 
 def _unsigned(version: int) -> Flawed:
