@@ -8,6 +8,7 @@ import sys
 NAMES = (
     "moves",
     "move_costs",
+    "stalls",
     "queries",
     "spectators",
     "long_match",

@@ -1,46 +1,75 @@
 """Moves a second and their latency, against boardgame.io, in alternating rounds."""
 
-from bench.stage import load, peer, spread, stores
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
 
-ROUNDS = 7
-OURS, ON_POSTGRES, IN_MEMORY = "Fairtable", "boardgame.io, Postgres", "boardgame.io, in memory"
+from bench.stage import costed_moves, load, peer, spread, stores
+
+Figures = dict[str, float]
+
+# Each kind of client: its title, the options of the load, and the number of server processes.
+CLIENTS = {
+    "signed": ("The library, signed", {"signed": True}, 1),
+    "unsigned": ("The library, unsigned", {}, 1),
+    "spread": ("The library, signed, on 3 processes", {"signed": True}, 3),
+    "whole": ("Whole views, signed, moves by HTTP", {"signed": True, "traffic": "wholeViews"}, 1),
+    "apollo": ("Apollo's kind of document", {"traffic": "apollo"}, 1),
+    "rest": ("REST with an event stream", {"traffic": "rest"}, 1),
+}
+PEERS = {"postgres": "boardgame.io on Postgres", "memory": "boardgame.io in memory"}
 
 
-def main() -> None:
-    with (
-        stores() as deployment,
-        peer(deployment.postgres.new_database()) as on_postgres,
-        peer(None) as in_memory,
-    ):
-        servers = {
-            OURS: {"driver": "fairtable", "url": deployment.spawn().url},
-            ON_POSTGRES: {"driver": "peer", "url": on_postgres},
-            IN_MEMORY: {"driver": "peer", "url": in_memory},
+def main(arguments: Sequence[str] = ()) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--matches", type=int, default=3, help="for each table in a round")
+    parser.add_argument("--tables", type=int, nargs="+", default=[32, 1])
+    parser.add_argument("--clients", nargs="+", choices=CLIENTS, default=[*CLIENTS])
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=[*PEERS])
+    options = parser.parse_args(arguments)
+    with stores() as deployment, ExitStack() as held:
+        clients = [CLIENTS[name] for name in options.clients]
+        servers = [deployment.spawn()]
+        while len(servers) < max(processes for *_, processes in clients):
+            servers.append(deployment.spawn("serve", "--no-worker"))
+        runs: dict[str, Callable[..., Figures]] = {
+            title: partial(costed_moves, servers[:processes], **given)
+            for title, given, processes in clients
         }
-        for server in servers.values():
-            load("moves", **server, tables=32, matches=1)  # Warms caches and the peer's JIT.
-        for title, tables, matches in (("32 tables", 32, 3), ("One quiet table", 1, 6)):
-            rounds: dict[str, list[dict[str, float]]] = {name: [] for name in servers}
-            for _ in range(ROUNDS):
-                for name, server in servers.items():
-                    rounds[name].append(load("moves", **server, tables=tables, matches=matches))
-            _report(title, rounds)
+        for name in options.peers:
+            database = deployment.postgres.new_database() if name == "postgres" else None
+            url = held.enter_context(peer(database))
+            runs[PEERS[name]] = partial(load, "moves", driver="peer", url=url)
+        for run in runs.values():
+            run(tables=8, matches=1)  # Warms the caches and the peer's JIT.
+        for tables in options.tables:
+            matches = options.matches * (2 if tables == 1 else 1)
+            rounds: dict[str, list[Figures]] = {title: [] for title in runs}
+            for _ in range(options.rounds):
+                for title, run in runs.items():
+                    rounds[title].append(run(tables=tables, matches=matches))
+            print(f"\n{tables} table(s): median (range) of {options.rounds} rounds")
+            _report(rounds)
 
 
-def _report(title: str, rounds: dict[str, list[dict[str, float]]]) -> None:
+def _report(rounds: dict[str, list[Figures]]) -> None:
     def row(name: str, *cells: str) -> None:
-        print(f"{name:<36}" + "".join(f"{cell:<26}" for cell in cells), flush=True)
+        print(f"{name:<40}" + "".join(f"{cell:<24}" for cell in cells), flush=True)
 
-    print(f"\n{title}: median (range) of {ROUNDS} rounds")
-    row("", "moves/s", "p50 ms", "p99 ms")
-    figures = {"rate": 0, "p50": 1, "p99": 1}
-    for name, results in rounds.items():
-        row(name, *(spread([one[key] for one in results], n) for key, n in figures.items()))
-    for name in (ON_POSTGRES, IN_MEMORY):
-        pairs = list(zip(rounds[OURS], rounds[name], strict=True))
-        ratios = ([ours[key] / theirs[key] for ours, theirs in pairs] for key in figures)
-        row(f"Ratio to {name}", *(spread(ratio, 2) for ratio in ratios))
+    row("", "moves/s", "p50 ms", "p99 ms", "µs of CPU a move")
+    decimals = {"rate": 0, "p50": 1, "p99": 1, "cpu": 0}
+    peers = [title for title in rounds if title in PEERS.values()]
+    for title, results in rounds.items():
+        keys = [key for key in decimals if key in results[0]]
+        row(title, *(spread([one[key] for one in results], decimals[key]) for key in keys))
+        for other in () if title in peers else peers:
+            pairs = list(zip(results, rounds[other], strict=True))
+            ratios = ([ours[key] / theirs[key] for ours, theirs in pairs] for key in keys[:3])
+            row(f"  ratio to {other}", *(spread(ratio, 2) for ratio in ratios))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -7,15 +7,19 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import httpx
 import psutil
 
+from tests.clients.javascript.package import SOURCE as LIBRARY
 from tests.harness import Deployment, Party, eventually
 from tests.harness.deployment import ProcessServer
 from tests.stores import Postgres, Redis, free_port
+from tests.stores.cache import exclusively, output_of
 from tests.stores.node import node, npm_install
 from tests.stores.reaper import reap_later
 
@@ -55,27 +59,41 @@ def peer(database_url: str | None) -> Iterator[str]:
         process.wait()
 
 
+@cache
+def prepare_load() -> None:
+    """The load client takes its documents from the library, part of which is generated."""
+    npm_install(LIBRARY)
+    with exclusively("javascript-client"):
+        output_of([node(), LIBRARY / "build" / "generate.js"])
+
+
 def load(script: str, *, seconds_at_most: float = 600, **options: object) -> dict[str, Any]:
     """Runs a script in load/ and returns its figures."""
-    npm_install(HERE)
+    prepare_load()
     command = [node(), HERE / "load" / f"{script}.mjs", json.dumps(options)]
     output = subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=seconds_at_most)
     return json.loads(output.stdout)
 
 
-def costed_moves(servers: Sequence[ProcessServer], **options: object) -> dict[str, float]:
-    """The figures of `moves`, and as `cpu` the servers' microseconds for each timed move."""
-    npm_install(HERE)
-    given = {"driver": "fairtable", "url": [server.url for server in servers], **options}
-    command = [node(), HERE / "load" / "moves.mjs", json.dumps(given)]
+def costed(
+    script: str, servers: Sequence[ProcessServer], **options: object
+) -> tuple[dict[str, float], list[float]]:
+    """A script's figures, and the servers' seconds of CPU for each part that it marks."""
+    prepare_load()
+    command = [node(), HERE / "load" / f"{script}.mjs", json.dumps(options)]
     processes = [psutil.Process(server.process.pid) for server in servers]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as client:
-        (_, before), (line, after) = (
-            (line, sum(sum(process.cpu_times()[:2]) for process in processes))
-            for line in client.stdout
-        )
-    figures = json.loads(line)
-    return figures | {"cpu": (after - before) / figures["moves"] * 1e6}
+        marks = [(line, sum(sum(p.cpu_times()[:2]) for p in processes)) for line in client.stdout]
+    if client.returncode:
+        raise subprocess.CalledProcessError(client.returncode, command)
+    return json.loads(marks[-1][0]), [after - before for (_, before), (_, after) in pairwise(marks)]
+
+
+def costed_moves(servers: Sequence[ProcessServer], **options: object) -> dict[str, float]:
+    """The figures of `moves`, and as `cpu` the servers' microseconds for each timed move."""
+    urls = [server.url for server in servers]
+    figures, (seconds,) = costed("moves", servers, driver="fairtable", url=urls, **options)
+    return figures | {"cpu": seconds / figures["moves"] * 1e6}
 
 
 def spread(values: Sequence[float], decimals: int = 0) -> str:

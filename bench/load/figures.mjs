@@ -6,8 +6,8 @@ export function percentile(values, share) {
 // Each load script takes its options as one JSON argument, and prints its figures as JSON.
 export const options = JSON.parse(process.argv[2]);
 
-// An empty line before the figures marks where the timed part begins.
-export const noteStart = () => process.stdout.write("\n");
+// Each empty line before the figures marks where a measured part begins.
+export const mark = () => process.stdout.write("\n");
 
 export function report(figures) {
   process.stdout.write(`${JSON.stringify(figures)}\n`, () => process.exit(0));

@@ -1,5 +1,5 @@
 // Tables of four connected seats move as fast as they can. A move counts once all four have it.
-import { noteStart, options, percentile, report } from "./figures.mjs";
+import { mark, options, percentile, report } from "./figures.mjs";
 
 // With `rate`, all tables together make only that many moves a second.
 const { driver, url, tables, matches, rate } = options;
@@ -16,7 +16,7 @@ const seated = await Promise.all(
 );
 
 const latencies = [];
-noteStart();
+mark();
 const started = performance.now();
 let running = true;
 // The clock stops when the first table runs out of matches, so the load is full throughout.

@@ -1,13 +1,10 @@
 // A bare graphql-transport-ws client, so that the load costs little of the shared cores.
-import WebSocket from "ws";
+import { WebSocket } from "../../clients/javascript/src/node/web-socket.js";
+import { post } from "./http.mjs";
 
 export async function signIn(url) {
-  const reply = await fetch(`${url}/graphql`, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify({ query: 'mutation { createGuest(name: "Guest") { token } }' }),
-  });
-  return (await reply.json()).data.createGuest.token;
+  const query = 'mutation { createGuest(name: "Guest") { token } }';
+  return dataOf(await post({ url }, "/graphql", { query })).token;
 }
 
 export async function connect(url, token) {
@@ -35,7 +32,8 @@ export async function connect(url, token) {
   }
 
   const request = (query, variables) => new Promise((answered) => subscribe(query, variables, answered));
-  return { subscribe, request, ask: async (query, variables) => dataOf(await request(query, variables)) };
+  const ask = async (query, variables) => dataOf(await request(query, variables));
+  return { url, token, subscribe, request, ask };
 }
 
 export function dataOf({ data, errors }) {

@@ -1,7 +1,8 @@
 // Many spectators, each signed in and on a socket of her own, watch one match.
-import { UPDATES, openTable } from "./fairtable.mjs";
+import { openTable } from "./fairtable.mjs";
 import { options, percentile, report } from "./figures.mjs";
 import { connect, dataOf, signIn } from "./socket.mjs";
+import { LIBRARY } from "./traffic.mjs";
 
 const { url, spectators, moves } = options;
 const table = await openTable(url);
@@ -16,7 +17,7 @@ const allHear = () => {
 const watching = allHear();
 for (let count = 0; count < spectators; count++) {
   const socket = await connect(url, await signIn(url));
-  socket.subscribe(UPDATES, { id: prepared.matchId, after: 3 }, (result) => {
+  socket.subscribe(LIBRARY.follow, { id: prepared.matchId, version: 3 }, (result) => {
     dataOf(result);
     if (--missing === 0) arrived();
   });

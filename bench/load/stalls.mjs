@@ -1,0 +1,132 @@
+// Crowds that do what the page does. Each scene marks where its measured parts begin and end.
+import { setTimeout as sleep } from "node:timers/promises";
+import { openTable } from "./fairtable.mjs";
+import { mark, options, report } from "./figures.mjs";
+import { get, post, postForText } from "./http.mjs";
+import { connect, dataOf, signIn } from "./socket.mjs";
+import { APOLLO } from "./traffic.mjs";
+
+const { scene, url, crowd, seconds } = options;
+const SETTLING_MS = 4000;
+const REFRESH_MS = 30_000;
+const ROW = `matchId status mySeat hostSeat rematchOf updatedAt clockSeconds game { id name }
+  standings { seat place } seats {
+    index reserved addedEntropy team away resigned forfeited openingStep deadline
+    player { id name tag isBot } invitee { id name } character { key name } }`;
+
+const ask = async (client, query, variables) => dataOf(await post(client, "/graphql", { query, variables }));
+const guest = async () => ({ url, token: await signIn(url) });
+
+async function many(count, make) {
+  const made = [];
+  let begun = 0;
+  const work = async () => {
+    while (begun < count) made.push(await make(begun++));
+  };
+  await Promise.all(Array.from({ length: 16 }, work));
+  return made;
+}
+
+// Repeats `probe` until `work` is done, and gives the longest that one took.
+async function longestWait(probe, work) {
+  let longest = 0;
+  let isDone = false;
+  const done = work.then(() => (isDone = true));
+  while (!isDone) {
+    const sent = performance.now();
+    await probe();
+    longest = Math.max(longest, performance.now() - sent);
+    await Promise.race([done, sleep(50)]);
+  }
+  return longest;
+}
+
+async function home() {
+  const create = 'mutation { createMatch(input: {game: "glamour", seats: 4, visibility: PUBLIC}) { __typename } }';
+  await many(20, async () => ask(await guest(), create));
+  let onLobby;
+  const players = await many(crowd, async () => {
+    const socket = await connect(url, await signIn(url));
+    socket.subscribe(`subscription { myTurns(first: 20, invitations: true) { nodes { ${ROW} } } }`, {}, dataOf);
+    socket.subscribe("subscription { myNoticeUpdates { id cursor kind matchId } }", {}, dataOf);
+    const lobby = `subscription { lobbyUpdates(first: 20) { nodes { ${ROW} } pageInfo { hasNextPage } } }`;
+    socket.subscribe(lobby, {}, (result) => dataOf(result) && onLobby?.());
+    await refresh(socket);
+    return socket;
+  });
+  const host = await guest();
+  await sleep(SETTLING_MS);
+
+  mark();
+  await sleep(seconds * 1000);
+  mark();
+  const due = players.slice(0, (crowd * seconds * 1000) / REFRESH_MS);
+  await Promise.all(due.map((player, at) => sleep((at * REFRESH_MS) / crowd).then(() => refresh(player))));
+  mark();
+  let missing = crowd;
+  const heard = new Promise((resolve) => (onLobby = () => --missing || resolve()));
+  return { wait: await longestWait(() => get({ url }, "/healthz"), Promise.all([heard, ask(host, create)])) };
+}
+
+const refresh = (player) =>
+  Promise.all([
+    ask(player, "{ me { id name tag } myRoles }"),
+    ask(player, `{ myMatches(first: 6) { nodes { ${ROW} voided } pageInfo { hasNextPage endCursor } } }`),
+  ]);
+
+async function ending() {
+  const table = await openTable(url, { traffic: "apollo" });
+  const [watched, ...spares] = await many(6, table.prepare);
+  const match = await table.sit(watched);
+  for (let moves = 0; moves < 40 && !match.isOver(); moves++) await match.move();
+  const id = watched.matchId;
+
+  async function check(viewer) {
+    const read = async (selection) => {
+      const query = `query($id: ID!) { match(id: $id) { ${selection} } }`;
+      const text = await postForText(viewer, "/graphql", { query, variables: { id } });
+      if (!text.endsWith("}}")) throw new Error(text);
+    };
+    const keys = get(viewer, "/.well-known/jwks.json");
+    await Promise.all([read("record"), keys, read("audit { entriesChecked findings { version code } }")]);
+  }
+
+  const viewers = await many(crowd, async () => {
+    const socket = await connect(url, await signIn(url));
+    const ended = new Promise((resolve) =>
+      socket.subscribe(APOLLO, { id }, (result) => dataOf(result).match.status === "PLAYING" || resolve()),
+    );
+    return { checked: ended.then(() => check(socket)) };
+  });
+  let other = await table.sit(spares.pop());
+  const unrelatedMove = async () => {
+    if (other.isOver()) other = await table.sit(spares.pop());
+    await other.move();
+  };
+  const resign = (seat) => ask(seat, "mutation($id: ID!) { resign(input: {matchId: $id}) { __typename } }", { id });
+  for (const seat of table.seats.slice(0, 2)) await resign(seat);
+  await sleep(SETTLING_MS);
+
+  mark();
+  const all = Promise.all([resign(table.seats[2]), ...viewers.map(({ checked }) => checked)]);
+  return { wait: await longestWait(unrelatedMove, all) };
+}
+
+// No two seeks have the same clock, so none is met.
+async function seeks() {
+  const EACH = 10;
+  await many(crowd / EACH, async (number) => {
+    const seeker = await guest();
+    for (let count = 0; count < EACH; count++) {
+      const terms = { game: "glamour", seats: 2, clockSeconds: 86_400 + number * EACH + count };
+      const seek = await post(seeker, "/v1/me/seeks", terms);
+      if (seek.status !== "OPEN") throw new Error(JSON.stringify(seek));
+    }
+  });
+  await sleep(SETTLING_MS);
+  mark();
+  await sleep(seconds * 1000);
+  return {};
+}
+
+report(await { home, ending, seeks }[scene]());
