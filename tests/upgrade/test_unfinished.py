@@ -9,10 +9,21 @@ from tests.harness.desk import record, verified
 from tests.stores.release import last_release_command
 
 BOARD = "query($game: ID!) { leaderboard(game: $game) { nodes { points player { id } } } }"
+RATING = "query($id: ID, $game: ID!) { player(id: $id) { rating(game: $game) { points } } }"
+GAMES = ("friends-forever", "glamour", "wishes")
 
 
 def boards(client):
-    return [client.ask(BOARD, game=game) for game in ("friends-forever", "glamour", "wishes")]
+    return [client.ask(BOARD, game=game) for game in GAMES]
+
+
+def require_same_points(server, old_boards):
+    """A referee also sees the ratings from private matches, which the open board leaves out."""
+    referee = server.with_role("referee")
+    for game, board in zip(GAMES, old_boards, strict=True):
+        for row in board["leaderboard"]["nodes"]:
+            found = referee.ask(RATING, id=row["player"]["id"], game=game)["player"]["rating"]
+            assert found == {"points": row["points"]}
 
 
 def is_rated(player):
@@ -39,10 +50,14 @@ def test_it_opens_with_its_ratings_and_rates_new_results_by_the_current_rules(cl
     for table in (finished, running, deserted):
         table.move_to(server)
         assert verified(record(table.host, table.id)).ok
-    assert boards(finished.host) == before
+    require_same_points(server, before)
+    migrated = boards(finished.host)
+    listed = [row["player"]["id"] for board in migrated for row in board["leaderboard"]["nodes"]]
+    assert sorted(listed) == sorted(player.id for player in finished.players)
     server.call(server.app[Indexer].start_afresh())
     server.call(server.app[Indexer].catch_up())
-    assert boards(finished.host) == before
+    require_same_points(server, before)
+    assert boards(finished.host) == migrated
     assert running.play(4).audit()["ok"]
 
     # By the current rules, resigning ends it at once, and only the one who quit early is rated.

@@ -38,6 +38,7 @@ export interface View<Game extends PlainTypes = GameTypes>
       | "hash"
       | "inviteCode"
       | "hostSeat"
+      | "takesWords"
       | "options"
       | "scores"
       | "seed"

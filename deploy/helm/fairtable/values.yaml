@@ -63,8 +63,6 @@ settings:
   words: friends
   # Which new matches may be rated: any, public or arranged.
   ratedMatches: any
-  # Where players may write words: friends (private matches among them), everywhere or nowhere.
-  words: friends
   # Whether the web page is served.
   web: true
   # Origins whose pages may call the API, as in https://play.example.org.

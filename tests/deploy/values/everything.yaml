@@ -10,7 +10,6 @@ settings:
   playerMatches: quick
   words: nowhere
   ratedMatches: arranged
-  words: nowhere
   web: false
   corsOrigins: [https://play.example.org, https://other.example.org]
   trustedProxies: [127.0.0.0/8, "::1"]

@@ -8,7 +8,7 @@ export const SUMMARY = `matchId status version signed mySeat waitingFor group re
   seats { index player { id name tag isBot } }`;
 
 /** What is settled once the match has started. */
-const SETTLED = `${SUMMARY} inviteCode hostSeat options seedCommitment
+const SETTLED = `${SUMMARY} inviteCode hostSeat takesWords options seedCommitment
   seats { reserved team signs publicKey }`;
 
 /** What can change in play, beside the table and the legal moves. */

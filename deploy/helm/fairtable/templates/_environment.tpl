@@ -63,7 +63,6 @@ killed: 80 KiB each, after 256 MiB for the process. docs/performance.md has what
   "PLAYER_MATCHES" $settings.playerMatches
   "WORDS" $settings.words
   "RATED_MATCHES" $settings.ratedMatches
-  "WORDS" $settings.words
   "WEB" ($settings.web | ternary "on" "off")
   "CORS_ORIGINS" (join "," $settings.corsOrigins)
   "TRUSTED_PROXIES" (join "," $settings.trustedProxies)

@@ -6,6 +6,7 @@ from fairtable_proofs.values import Json
 
 # What is settled once the match has started, and what can change in play.
 _SETTLED = """matchId game { id } signed seedCommitment inviteCode group reference mySeat hostSeat
+  takesWords
   seats { index player { id name tag isBot } character { key name } team addedEntropy
     openingStep }"""
 _CHANGING = """status version hash seed waitingFor scores standings { seat place score }
