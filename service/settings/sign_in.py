@@ -12,6 +12,7 @@ from service.settings.proxies import proxy_mistakes
 
 Network = IPv4Network | IPv6Network
 
+_GOOGLE = "accounts.google.com"
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
@@ -118,6 +119,11 @@ class SignIn:
             yield from proxy_mistakes(self.oidc_jwks_url or self.oidc_issuer)
         if self.oidc_issuer and not self.oidc_audience:
             yield f"{PREFIX}OIDC_AUDIENCE is not set. Set it to the `aud` of tokens for Fairtable."
+        if self.oidc_client_id and urlsplit(self.oidc_issuer or "").hostname == _GOOGLE:
+            yield (
+                f"{PREFIX}OIDC_CLIENT_ID can't work with Google, which wants a client secret that "
+                "a page can't keep. Unset it, or use a provider that federates with Google."
+            )
         others = (self.oidc_audience, self.oidc_jwks_url, self.oidc_client_id, self.oidc_token_url)
         if not self.oidc_issuer and any(others):
             yield f"{PREFIX}OIDC_ISSUER is not set. The other OIDC settings need it."

@@ -19,21 +19,32 @@ class Provider(Issuer):
         self.forged = {}
         """What it sends back in place of the request's own `state` or `nonce`."""
         self.grants = []
+        self.authorizations = []
+        """The path and the parameters of each request to sign in."""
+        self.claims = dict
+        """More claims for its next token."""
+        self.refusal = None
+        """Set a status and a body for its token endpoint to give."""
+        self.knows_audiences = False
         self._codes, self._refresh_tokens = {}, set()
         provider = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 _, _, path, query, _ = urlsplit(self.path)
-                if path == "/authorize":
+                if path in ("/authorize", "/logout"):
+                    provider.authorizations.append((path, dict(parse_qsl(query))))
                     self.reply(302, {}, Location=provider._authorize(dict(parse_qsl(query))))
                 else:
                     self.reply(200, provider._documents()[path])
 
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+                if provider.refusal:
+                    provider.grants.append("refused")
+                    return self.reply(*provider.refusal)
                 tokens = provider._tokens(dict(parse_qsl(body)))
-                self.reply(200 if tokens else 400, tokens or {"error": "invalid_grant"})
+                return self.reply(200 if tokens else 400, tokens or {"error": "invalid_grant"})
 
             def reply(self, status, body, **headers):
                 self.send_response(status)
@@ -78,8 +89,10 @@ class Provider(Issuer):
             if proof != (request["code_challenge"], request["redirect_uri"]):
                 return None
         self._refresh_tokens.add(refresh_token := secrets.token_hex())
+        claims = self.user | self.claims()
+        audience = self.knows_audiences and request.get("audience")
         return {
-            "id_token": self.token(aud=CLIENT, nonce=request.get("nonce"), **self.user),
-            "access_token": "opaque",
+            "id_token": self.token(aud=CLIENT, nonce=request.get("nonce"), **claims),
+            "access_token": self.token(aud=audience, **claims) if audience else "opaque",
             "refresh_token": refresh_token,
         }

@@ -36,6 +36,7 @@ def _oidc(sign_in: SignIn) -> dict[str, str | None]:
     return {
         "issuer": sign_in.oidc_issuer,
         "clientId": sign_in.oidc_client_id,
+        "audience": sign_in.oidc_audience[0],
         "scope": sign_in.oidc_scope,
         "tokenUrl": sign_in.oidc_token_url,
         "bearer": "id_token" if takes_id_tokens else "access_token",

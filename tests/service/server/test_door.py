@@ -4,10 +4,12 @@ import json
 import socket
 import sys
 from contextlib import ExitStack, suppress
+from functools import partial
 from http.client import HTTPResponse
 from urllib.parse import urlsplit
 
 import pytest
+import uvicorn
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
@@ -249,3 +251,13 @@ def test_a_client_that_sends_without_reading_is_no_longer_read(servers, connect)
     with pytest.raises(TimeoutError):
         for _ in range(1000):  # 220 MB, if the server took it all.
             connection.sendall(pings)
+
+
+def test_a_missed_ping_closes_with_a_code_after_which_stock_clients_reconnect(
+    embedded, connect, monkeypatch
+):
+    hasty = partial(uvicorn.Config, ws_ping_interval=0.5, ws_ping_timeout=0.05)
+    monkeypatch.setattr(uvicorn, "Config", hasty)
+    client = Protocol(Side.CLIENT)
+    client.receive_data(all_until_closed(open_socket(connect, embedded.serve(worker=False))))
+    assert (client.close_rcvd.code, client.close_rcvd.reason[:12]) == (1013, "UNAVAILABLE:")

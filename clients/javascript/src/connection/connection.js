@@ -113,8 +113,9 @@ export class Connection {
     let mendings = 0;
     try {
       for (let failures = 0; !signal.aborted; failures++) {
-        const token = await credentials.token();
+        let token;
         try {
+          token = await credentials.token();
           return await send(token, signal);
         } catch (error) {
           if (signal.aborted) break;
