@@ -21,8 +21,8 @@ class Provider(Issuer):
         self.grants = []
         self.authorizations = []
         """The path and the parameters of each request to sign in."""
-        self.claims = dict
-        """More claims for its next token."""
+        self.more_claims = dict
+        """Gives more claims for its next token."""
         self.refusal = None
         """Set a status and a body for its token endpoint to give."""
         self.knows_audiences = False
@@ -89,7 +89,7 @@ class Provider(Issuer):
             if proof != (request["code_challenge"], request["redirect_uri"]):
                 return None
         self._refresh_tokens.add(refresh_token := secrets.token_hex())
-        claims = self.user | self.claims()
+        claims = self.user | self.more_claims()
         audience = self.knows_audiences and request.get("audience")
         return {
             "id_token": self.token(aud=CLIENT, nonce=request.get("nonce"), **claims),

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from domain.values.errors import Refusal
+from service.settings import read_settings
 from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.stores import free_port
 from tests.stores.node import node, npm_install
@@ -96,7 +98,7 @@ def test_a_real_provider_signs_in_refreshes_and_asks_the_next_child_who_she_is(
 def test_a_backdated_token_is_refreshed_in_time_and_a_busy_provider_signs_nobody_out(
     child, provider
 ):
-    provider.claims = lambda: {"iat": int(provider.clock().timestamp()) - 300}
+    provider.more_claims = lambda: {"iat": int(provider.clock().timestamp()) - 300}
     ada = child()
     ada.excuse("status of (429|401)")
     sign_in(ada)
@@ -136,7 +138,7 @@ def test_the_next_child_is_not_signed_in_as_the_last_by_a_provider_that_ignores_
     child, provider
 ):
     typed_at = int(provider.clock().timestamp())
-    provider.claims = lambda: {"auth_time": typed_at}
+    provider.more_claims = lambda: {"auth_time": typed_at}
     tablet = child()
     sign_in(tablet)
     sign_out(tablet)
@@ -155,3 +157,9 @@ def test_cognito_is_told_to_end_the_last_childs_session(child, provider):
     provider.user = {"sub": "bea", "name": "Bea"}
     sign_in(tablet.open("account"), "Bea")
     assert [path for path, _ in provider.authorizations] == ["/authorize", "/logout"]
+
+
+def test_google_is_refused_as_the_pages_provider_when_the_server_starts():
+    given = {"ISSUER": "https://accounts.google.com", "AUDIENCE": CLIENT, "CLIENT_ID": CLIENT}
+    with pytest.raises(Refusal, match="Google, which wants a client secret"):
+        read_settings({f"FAIRTABLE_OIDC_{name}": value for name, value in given.items()})
