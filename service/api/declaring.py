@@ -23,6 +23,7 @@ from service.api.strawberry_internals import to_camel_case
 from service.limits import costs
 from service.limits.costs import Cost
 from service.players.auth.caller import Caller, Role
+from service.players.auth.standing import player_even_if_banned
 
 Handler = Callable[..., Any]
 
@@ -57,6 +58,8 @@ class Operation:
     """A GraphQL type, for which the handler returns a view."""
     routes: tuple[Route, ...] = ()
     needs_token: bool = False
+    admits_banned: bool = False
+    """Whether a banned player's token will do."""
     roles: tuple[Role, ...] = ()
     """The caller needs one of these, if there are any."""
     cost: Cost = costs.FREE
@@ -101,6 +104,8 @@ class Operation:
         parts, caller = context
         if self.roles:
             caller.require_role(*self.roles)
+        elif self.admits_banned:
+            player_even_if_banned(caller)
         elif self.needs_token:
             caller.require_player()
         needs = {
@@ -135,6 +140,7 @@ def struct_of(name: str, arguments: Iterable[Argument], doc: str | None = None) 
 
 class _Terms(TypedDict, total=False):
     needs_token: bool
+    admits_banned: bool
     roles: tuple[Role, ...]
     cost: Cost
     surcharges: Mapping[str, Cost]

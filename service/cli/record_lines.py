@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from fairtable_proofs.record.strict_json import MOST_BYTES
 
+from domain.record import Record, Unreadable, read_record
 from service.cli.record_file import CannotRead
 
 _WHOLE_OBJECT_THEN_ANOTHER = re.compile(r'[\ufeff\s]*\{"[^\r\n]*\}[ \t]*[\r\n]\s*\{')
@@ -36,6 +37,15 @@ def record_or_lines(name: str) -> Iterator[bytes | Lines]:
         raise
     except OSError as error:
         raise CannotRead(name, (error.strerror or "it won't open").lower()) from None
+
+
+def records_in(name: str) -> Iterator[Record]:
+    with record_or_lines(name) as content:
+        for number, line in [(0, content)] if isinstance(content, bytes) else content:
+            try:
+                yield read_record(line)
+            except Unreadable as error:
+                raise CannotRead(f"Line {number} of {name}" if number else name, error) from None
 
 
 def _lines(file: IO[bytes], encoding: str) -> Lines:

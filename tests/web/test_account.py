@@ -104,6 +104,8 @@ def test_she_renames_herself_saves_her_data_and_is_told_of_a_ban_or_a_sign_out(
 
     admin.ask('mutation($id: ID!) { banPlayer(id: $id, reason: "Rude") { id } }', id=player.id)
     noor.sees("You can't play here for now.")
+    noor.sees("The reason: Rude")
+    assert "Rude" in noor.download("Download my data", tmp_path).read_text()
     admin.ask("mutation($id: ID!) { unbanPlayer(id: $id) { id } }", id=player.id)
     noor.page.reload()
     noor.sees("Your code")

@@ -8,13 +8,14 @@ from domain.values.errors import Code
 from service.api.arguments import After, First, MatchId, PlayerId
 from service.api.declaring import mutation, query, subscription
 from service.api.routes import Delete, Get, Post
-from service.api.types.bans import Ban
+from service.api.types.bans import Ban, OwnBan
 from service.api.types.paging import Page
 from service.api.types.players import Player
 from service.api.types.talk import Phrase, Said
 from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE
 from service.players.auth.caller import Caller, Role
+from service.players.auth.standing import player_even_if_banned
 from service.usecases.players.banning import Banning
 from service.usecases.players.blocking import Blocking
 from service.usecases.talking import Talking
@@ -82,7 +83,7 @@ async def ban_player(
     banning: Banning,
     caller: Caller,
     id: PlayerId,
-    reason: Annotated[str, doc("Why. It is part of her data, and is erased with her.")],
+    reason: Annotated[str, doc("Why. She can read it, and it is erased with her.")],
     until: Annotated[datetime | None, doc("When the ban runs out. Default: never.")] = None,
 ) -> object:
     """For an admin or a service: bans a player, in place of any earlier ban.
@@ -106,3 +107,13 @@ async def unban_player(banning: Banning, caller: Caller, id: PlayerId) -> object
 async def ban(banning: Banning, id: PlayerId) -> object:
     """For an admin or a service: the ban that is in force on a player."""
     return await banning.ban_of(id)
+
+
+@query(
+    OwnBan | None,
+    Get("/me/ban", "getMyBan", if_null=(Code.NOT_FOUND, "You are not banned.")),
+    admits_banned=True,
+)
+async def my_ban(banning: Banning, caller: Caller) -> object:
+    """Why the caller is banned, and until when. Like `myData`, it answers a banned player."""
+    return await banning.ban_of(player_even_if_banned(caller))

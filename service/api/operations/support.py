@@ -17,6 +17,7 @@ from service.api.types.ratings import Rating
 from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE
 from service.players.auth.caller import Caller, Role
+from service.players.auth.standing import player_even_if_banned
 from service.usecases.lists.ratings import Ratings
 from service.usecases.officials.searching import Searching
 from service.usecases.players.player_data import PlayerData
@@ -137,7 +138,7 @@ async def rating(
     return await ratings.rating(caller, root, game, group)
 
 
-@query(str, Get("/me/data", "getMyData", download=_DATA_FILE), cost=costs.AUDIT)
+@query(str, Get("/me/data", "getMyData", download=_DATA_FILE), cost=costs.AUDIT, admits_banned=True)
 async def my_data(data: PlayerData, caller: Caller) -> object:
     """One JSON document with all that is held on the caller, and no other player's words."""
-    return (await data.document(caller.require_player())).decode()
+    return (await data.document(player_even_if_banned(caller))).decode()

@@ -17,3 +17,10 @@ class Ban:
     until: datetime | None = field("When it runs out; null if it has no end.")
     by: Player = field("The admin or service that banned her.")
     reason: str | None = resolved(_reason, "Why.")
+
+
+@strawberry.type(description="A ban as the banned player sees it.")
+class OwnBan:
+    at: datetime = field("When it began.")
+    until: datetime | None = field("When it runs out; null if it has no end.")
+    reason: str | None = resolved(_reason, "Why.")

@@ -8,25 +8,37 @@ import click
 from domain.game.audience import Viewer
 from domain.game.catalogue import installed_games
 from domain.match.aggregate import DamagedLog
-from domain.record import Record, Unreadable, read_record
+from domain.record import Record, Unreadable
 from domain.record.scenes import Scene, game_of, own_viewer, scenes, table_in
 from service.cli.narration import narrate
-from service.cli.record_file import CannotRead, annex_lines, read_file, show
+from service.cli.record_file import CannotRead, annex_lines, show
+from service.cli.record_lines import records_in
 
 _WIDTH = 100
 
 
 @click.command(short_help="Tell a match from its record, entry by entry.")
 @click.argument("file")
+@click.option("--match", "match_id", metavar="ID", help="Tell only this match of an export.")
 @click.option("--to", type=int, metavar="N", help="Stop after entry N, and print the table there.")
 @click.option("--seat", type=int, metavar="N", help="Show only what seat N, from 0, knew.")
-def command(file: str, to: int | None, seat: int | None) -> None:
+def command(file: str, match_id: str | None, to: int | None, seat: int | None) -> None:
     """Tell a match from its record, entry by entry, with its times and the id of each rule.
 
-    FILE is the answer to /v1/matches/ID/record, or - for standard input. This believes the
-    record; `fairtable verify` checks it.
+    FILE is the answer to /v1/matches/ID/record, JSON Lines from `fairtable export`, or - for
+    standard input. This believes the record; `fairtable verify` checks it.
     """
-    record = read_file(file, read_record)
+    told = 0
+    for record in records_in(file):
+        if match_id is None or match_id.strip().lower() == record.match_id:
+            show([""] if told else [])
+            _tell(file, record, to, seat)
+            told += 1
+    if not told:
+        raise click.BadParameter("the file holds no such match.", param_hint="--match")
+
+
+def _tell(file: str, record: Record, to: int | None, seat: int | None) -> None:
     if to is not None and not 1 <= to <= record.version:
         raise click.BadParameter(f"choose an entry from 1 to {record.version}.", param_hint="--to")
     viewer = own_viewer(record) if seat is None else Viewer(seat)

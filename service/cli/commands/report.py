@@ -7,11 +7,11 @@ from typing import BinaryIO
 import click
 
 from domain.game.catalogue import installed_games
-from domain.record import Unreadable, read_keys, read_record
+from domain.record import Unreadable, read_keys
 from domain.report import Career, Story, match_report, player_report, story_of
 from domain.values.terminal import printable
 from service.cli.record_file import CannotRead, read_file
-from service.cli.record_lines import record_or_lines
+from service.cli.record_lines import records_in
 
 
 def _names(
@@ -78,14 +78,10 @@ def _stories(files: Sequence[str], jwks: str | None) -> Iterator[Story]:
     keys, games = None if jwks is None else read_file(jwks, read_keys), installed_games()
     seen = set()
     for file in files:
-        with record_or_lines(file) as content:
-            for number, line in [(0, content)] if isinstance(content, bytes) else content:
+        for record in records_in(file):
+            if record.view is None and record.match_id not in seen:
+                seen.add(record.match_id)
                 try:
-                    record = read_record(line)
-                    if record.view is None and record.match_id not in seen:
-                        seen.add(record.match_id)
-                        yield story_of(record, games, keys)
+                    yield story_of(record, games, keys)
                 except Unreadable as error:
-                    raise CannotRead(
-                        f"Line {number} of {file}" if number else file, error
-                    ) from None
+                    raise CannotRead(f"Match {record.match_id} in {file}", error) from None

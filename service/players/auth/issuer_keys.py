@@ -104,10 +104,13 @@ class IssuerKeys:
 
 async def _document(url: str) -> bytes:
     # Imported here, so that a server without a provider never loads aiohttp.
-    from service.outgoing import FAILURES, open_session
+    from service.outgoing import FAILURES, as_written, open_session
 
     try:
-        async with await open_session(url) as http, http.get(url, allow_redirects=False) as reply:
+        async with (
+            await open_session(url) as http,
+            http.get(as_written(url), allow_redirects=False) as reply,
+        ):
             if reply.status != 200:
                 raise _Unusable(f"it answered with status {reply.status}")
             body = b""

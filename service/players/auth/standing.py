@@ -26,8 +26,21 @@ def require_good_standing(caller: Caller, player: Player | None, now: datetime) 
         raise invalid_token("was ended by a ban, which is over now")
 
 
+class _Banned(Refusal):
+    def __init__(self, player_id: str, until: datetime | None) -> None:
+        lasting = f" until {until:%Y-%m-%d %H:%M} UTC" if until else ""
+        problem = f"This player is banned{lasting}. `myBan` says why."
+        super().__init__(Code.FORBIDDEN, problem, reason=Reason.BANNED)
+        self.player_id = player_id
+
+
 def require_not_banned(player: Player, now: datetime) -> None:
     if ban := player.ban(now):
-        until = f" until {ban.until:%Y-%m-%d %H:%M} UTC" if ban.until else ""
-        problem = f"This player is banned{until}. Ask the operator's support desk."
-        raise Refusal(Code.FORBIDDEN, problem, reason=Reason.BANNED)
+        raise _Banned(player.id, ban.until)
+
+
+def player_even_if_banned(caller: Caller) -> str:
+    """For what a ban doesn't take away: reading the ban, and the player's own data."""
+    if isinstance(caller.rejection, _Banned):
+        return caller.rejection.player_id
+    return caller.require_player()

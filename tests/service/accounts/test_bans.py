@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -24,6 +25,29 @@ def test_a_ban_ends_her_token_and_her_socket_on_another_replica(studio):
     for attempt in (lambda: me(guest), lambda: recover(studio.other, secret)):
         with refused("FORBIDDEN"):
             attempt()
+
+
+@pytest.mark.parametrize("is_guest", [True, False])
+def test_a_banned_player_reads_why_and_until_when_and_her_data(studio, is_guest):
+    player = studio.other.guest() if is_guest else studio.user("reader", studio.other)
+    query, player_id = "{ myBan { until reason } }", me(player)["id"]
+    assert player.ask(query) == {"myBan": None}
+    ban(studio.admin, player_id, until="2099-01-01T00:00:00Z")
+    told = {"until": "2099-01-01T00:00:00+00:00", "reason": "Cheating"}
+    assert player.ask(query) == {"myBan": told}
+    history = json.loads(player.ask("{ myData }")["myData"])["account"]["history"]
+    assert history[-1]["reason"] == "Cheating"
+    with refused("FORBIDDEN"):
+        me(player)
+
+
+def test_a_signed_out_token_reads_nothing_of_a_banned_player(studio):
+    guest = studio.other.guest()
+    guest.ask("mutation { signOut(everywhere: true) }")
+    ban(studio.admin, guest.id)
+    for query in ("{ myBan { reason } }", "{ myData }"):
+        with refused("UNAUTHENTICATED"):
+            guest.ask(query)
 
 
 def test_a_ban_outlasts_a_fresh_oidc_token_and_once_lifted_she_signs_in_again(studio):

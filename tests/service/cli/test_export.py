@@ -97,6 +97,16 @@ def test_verify_takes_the_export_however_it_was_saved(store, encoding, tmp_path)
     assert "2 sound, 0 not sound, 0 unreadable" in verified.stdout
 
 
+def test_replay_tells_each_match_of_an_export_or_the_chosen_one(store):
+    lines = fairtable(store, "export").stdout
+    both = fairtable(store, "replay", "-", given=lines).stdout
+    assert f"match {store.running}: " in both and f"match {store.over.id}: " in both
+    one = fairtable(store, "replay", "-", "--match", store.over.id, "--to", 5, given=lines).stdout
+    assert "The table after entry 5" in one and store.running not in one
+    missing = fairtable(store, "replay", "-", "--match", "other", given=lines)
+    assert (missing.exit_code, "holds no such match" in missing.stderr) == (2, True)
+
+
 def test_verify_names_the_line_that_is_forged_or_cut_off(store, tmp_path):
     running, over = fairtable(store, "export").stdout.splitlines()
     forged = over.replace('"place":1', '"place":2', 1)

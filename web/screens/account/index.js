@@ -10,6 +10,7 @@ import { codeField } from "../../parts/code-field.js";
 import { actionButton, form } from "../../parts/forms.js";
 import { linkField, linkTo } from "../../parts/link-field.js";
 import { confirmed, download, notify } from "../../parts/messages.js";
+import { saveDataButton } from "../../parts/own-data.js";
 import { qrCode } from "../../parts/qr-code.js";
 import { nameOf } from "../../parts/seats.js";
 import { reworded } from "../../refusals.js";
@@ -29,10 +30,6 @@ const renaming = () =>
     ),
     h("button", "Change my name"),
   );
-
-async function saveData() {
-  download("my-fairtable-data.json", (await ask("{ myData }")).myData, "application/json");
-}
 
 export async function account(page) {
   const asGuest = await isGuest();
@@ -139,7 +136,7 @@ export async function account(page) {
         ),
         h(
           "div.row",
-          actionButton("", saveData, "Download my data"),
+          saveDataButton(),
           actionButton("danger", () => eraseIfSure(page), "Delete me"),
         ),
         h("small", "If you ask for help, give this number: ", h("span.code", player.id)),
