@@ -318,6 +318,7 @@ _ROWS = [
     ("Query.players", "listPlayers", Cast.nothing, SUPPORT_DESK, {"name": "O", "first": 1}),
     ("Query.matches", "listMatches", Cast.over, only("referee", "teacher", "service"), ONE_OVER),
     ("Player.rating", "getRating", Cast.rated, SIGNED_IN, {"game": "wishes"}),
+    ("Query.myBan", "getMyBan", Cast.nothing, SIGNED_IN),
     ("Query.myData", "getMyData", Cast.nothing, SIGNED_IN),
     ("Match.audit", "auditMatch", Cast.playing, WATCHERS),
     ("Match.record", "getRecord", Cast.playing, WATCHERS),

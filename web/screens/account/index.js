@@ -3,13 +3,12 @@
 import { hasKeptCode, noteCodeKept, rename, signInAgain } from "../../api/account.js";
 import { client } from "../../api/client.js";
 import { startRedirect } from "../../api/oidc.js";
-import { ask } from "../../api/requests.js";
 import { isGuest, session } from "../../api/session.js";
 import { h } from "../../dom.js";
 import { codeField } from "../../parts/code-field.js";
 import { actionButton, form } from "../../parts/forms.js";
 import { linkField, linkTo } from "../../parts/link-field.js";
-import { confirmed, download, notify } from "../../parts/messages.js";
+import { confirmed, notify } from "../../parts/messages.js";
 import { saveDataButton } from "../../parts/own-data.js";
 import { qrCode } from "../../parts/qr-code.js";
 import { nameOf } from "../../parts/seats.js";
