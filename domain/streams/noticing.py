@@ -15,6 +15,9 @@ from domain.values.events import Event
 
 _ABOUT_A_PLAYER: dict[type[Event], NoticeKind] = {
     players.TokenIssued: NoticeKind.TOKEN_ISSUED,
+    players.RescueOffered: NoticeKind.TOKEN_ISSUED,
+    players.SecretSet: NoticeKind.SECRET_REPLACED,
+    players.AccountLinked: NoticeKind.ACCOUNT_LINKED,
     players.PlayerExported: NoticeKind.PLAYER_EXPORTED,
     players.PlayerBanned: NoticeKind.PLAYER_BANNED,
     players.PlayerUnbanned: NoticeKind.PLAYER_UNBANNED,
@@ -99,6 +102,8 @@ def player_notice(position: int, event: Event) -> Notice | None:
     kind = _ABOUT_A_PLAYER.get(type(event))
     if kind is None:
         return None
+    if isinstance(event, players.SecretSet) and event.origin is players.SecretOrigin.FIRST:
+        kind = NoticeKind.SECRET_SET
     return Source(position, event, cast(Any, event).at).notice(kind, [players.player_of(event)])
 
 

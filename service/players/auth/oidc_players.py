@@ -14,6 +14,7 @@ from service.players.blocks import Blocks
 from service.players.names import NAMELESS
 from service.players.registry import Players
 from service.settings.sign_in import SignIn
+from service.store.log import Conflict
 from service.store.streams import Streams
 from service.store.time import Now
 
@@ -61,9 +62,9 @@ class OidcPlayers:
             await self.players.follow_name(player, user.name, user.named_at)
         return player.id if player else own_id
 
-    async def link(self, user: OidcUser, guest: Player, trust: Trust) -> str:
+    async def link(self, user: OidcUser, guest: Player, trust: Trust) -> str | None:
         """Makes the user that guest, unless the user is a player already. Returns the user's
-        player. Raises `Conflict` if either has changed meanwhile.
+        player, or None if either has changed meanwhile.
         """
         own_id, player, erased = await self._look_up(user.subject, user.is_later_than)
         if player is not None:
@@ -76,7 +77,10 @@ class OidcPlayers:
             player_id=guest.id,
             link_version=linked.version,
         )
-        await self.streams.append([linked, alias])
+        try:
+            await self.streams.append([linked, alias])
+        except Conflict:
+            return None
         if erased is not None:
             await self.blocks.pass_on(erased, to=guest.id)
         return guest.id

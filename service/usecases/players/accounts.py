@@ -1,6 +1,5 @@
 """A player keeps her account beyond one token, and ends the tokens that she no longer wants."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -15,7 +14,6 @@ from service.players.auth.recovery_secrets import RecoverySecrets
 from service.players.auth.standing import require_good_standing
 from service.players.daily_limits import SECRETS_A_DAY, SIGN_OUTS_A_DAY, require_fewer_than
 from service.players.registry import Players
-from service.store.log import Conflict
 from service.store.time import Now
 from service.usecases.players.erasing import Erasing, Erasure
 from service.views.lookups import Lookups
@@ -85,8 +83,7 @@ class Accounts:
         _require_guest(caller)
         user = await self.authenticator.oidc_user(oidc_token)
         for _ in range(_TRIES):
-            with suppress(Conflict):
-                await self._link(caller, user, secret)
+            if await self._link(caller, user, secret):
                 return PlayerView(self.lookups, caller.require_player())
         problem = "Your other requests got in the way. Send one at a time."
         raise Refusal(Code.RATE_LIMITED, problem, retry_after=1)
@@ -120,21 +117,23 @@ class Accounts:
         await self.players.change(player_id, decide)
         return True
 
-    async def _link(self, caller: Caller, user: OidcUser, secret: str | None) -> None:
+    async def _link(self, caller: Caller, user: OidcUser, secret: str | None) -> bool:
+        """Makes the link. False means that another change came between, so try again."""
         guest = await self._proven_guest(caller, secret)
         if self.oidc_players.is_linked(guest):
             if await self.oidc_players.find(user.subject) != guest.id:
                 problem = "You are linked to another user already. Sign in as that user."
                 raise Refusal(Code.WRONG_STATUS, problem, reason=Reason.ALREADY_LINKED)
-        elif (
-            await self.oidc_players.link(user, guest, caller.session.trust(self.now())) != guest.id
-        ):
+            return True
+        player_id = await self.oidc_players.link(user, guest, caller.session.trust(self.now()))
+        if player_id not in (None, guest.id):
             raise Refusal(
                 Code.WRONG_STATUS,
                 "That user is a player already, so nothing was changed. Sign in as her, or link "
                 "another user.",
                 reason=Reason.ALREADY_A_PLAYER,
             )
+        return player_id is not None
 
     async def _guest(self, caller: Caller) -> Player:
         """The calling guest as the log has her, since a copy may miss her latest secret."""
