@@ -25,6 +25,7 @@ class Reason(StrEnum):
     GUESTS_OFF = auto()
     INVITE_CODE_UNKNOWN = auto()
     LATE_MOVE = auto()
+    MATCH_HELD = auto()
     MATCH_PRIVATE = auto()
     MATCH_SET_ASIDE = auto()
     NOT_HOST = auto()

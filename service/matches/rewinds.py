@@ -6,6 +6,8 @@ Lost entries have shown their players' shares, so whoever saw them knows the dra
 import asyncio
 from contextlib import suppress
 
+from domain.match.commands import Abandon, AbandonReason, Command
+from domain.match.outline import Outline
 from projections.index.times import milliseconds
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
@@ -26,6 +28,10 @@ class Rewinds:
         self._now = now
         self._seen, self._seen_at = Mark(), 0
         """The latest event that Redis told of, which shows a rewind even if Redis is lost too."""
+
+    def require_not_held(self, outline: Outline, command: Command) -> None:
+        if self._alarm.latest.stands and command != Abandon(AbandonReason.RESTORED):
+            self._alarm.latest.require_not_held(outline)
 
     async def watch(self) -> None:
         while True:

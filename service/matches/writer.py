@@ -31,6 +31,7 @@ from service.matches.hot import HotMatch, HotMatches
 from service.matches.plugins.set_aside import SetAside
 from service.matches.plugins.vetting import vetted
 from service.matches.reader import Reader
+from service.matches.rewinds import Rewinds
 from service.matches.words import STOCK_SENTENCE, Words
 from service.matches.written import Written
 from service.players.seeks import Seeks
@@ -81,6 +82,7 @@ class Writer:
         commits: Commits,
         written: Written,
         set_aside: SetAside,
+        rewinds: Rewinds,
         now: Now,
     ) -> None:
         self._hot = hot
@@ -93,6 +95,7 @@ class Writer:
         self._commits = commits
         self._written = written
         self._set_aside = set_aside
+        self._rewinds = rewinds
         self._now = now
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -133,6 +136,8 @@ class Writer:
                 metrics.CONFLICTS.inc()
         while True:
             hot = await self._hot.caught_up(order.match_id)
+            if hot is not None and hot.match.outline.signing:
+                await self._rewinds.look()  # A rewound log may be why the cache didn't serve.
             companions: Sequence[Event] = ()
             if hot is not None and digest is not None and digest in hot.versions_by_command:
                 return await self._first_outcome(hot, hot.versions_by_command[digest], order), None
@@ -154,6 +159,7 @@ class Writer:
     ) -> tuple[Step, Notification | None]:
         self._set_aside.require_playable(order.match_id)
         match = hot.match  # The cache may move on while this waits.
+        self._rewinds.require_not_held(match.outline, order.command)
         if (newer := successor(match.outline, request)) is not None:
             request = replace(request, command=newer)
         row, words = None, order.words

@@ -8,6 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from domain.match.outline import Outline
+from domain.values.errors import Code, Refusal
+from domain.values.reasons import Reason
 from projections.index.times import milliseconds
 from service.store.database import DatabaseUnavailable
 from service.store.rows.owned_rows import OwnedRows
@@ -39,6 +41,11 @@ class Alarm(NamedTuple):
 
     def concerns(self, outline: Outline) -> bool:
         return outline.signing is not None and milliseconds(outline.created_at) <= self.found
+
+    def require_not_held(self, outline: Outline) -> None:
+        if self.stands and self.concerns(outline) and not outline.is_over:
+            problem = "This match waits for the operator, since the server has lost some moves."
+            raise Refusal(Code.UNAVAILABLE, problem, reason=Reason.MATCH_HELD, retry_after=10)
 
 
 class RewindAlarm:

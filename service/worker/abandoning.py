@@ -41,7 +41,10 @@ class Abandoning(Duty):
         if match is None or self.chore not in chores(match.outline):
             return
         since = await self.waiting_since(match)
-        downtime = sum(outage.length_since(since) for outage in self._uptime.outages_since(since))
+        downtime = sum(
+            outage.length_since(since)
+            for outage in self._uptime.outages_since(since, match.outline)
+        )
         due = since + await self.patience(match) + downtime
         if due > self._uptime.known_until:
             await self.postpone(match_id, due)

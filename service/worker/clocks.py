@@ -73,7 +73,7 @@ class Clocks(Duty):
             return None
         starts = [start for start, _ in clocks]
         since = milliseconds(match.outline.created_at) if match.outline.bank else min(starts)
-        for outage in self._uptime.outages_since(since):
+        for outage in self._uptime.outages_since(since, match.outline):
             match = await self._extended(match, outage)
         return match
 

@@ -8,11 +8,13 @@ from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
+from domain.match.outline import Outline
 from projections.index.times import milliseconds
 from projections.redis.keyspace import Keyspace
 from service.players.subscriptions import Subscriptions
 from service.settings.pace import Pace
 from service.store.database import Database, DatabaseUnavailable
+from service.store.rewind_alarm import RewindAlarm
 from service.store.rows.uptime_rows import Period, UptimeRows
 from service.store.time import Now
 from service.store.writability import Writability
@@ -64,13 +66,20 @@ class Uptime:
     """Records the periods in which both this worker and an API process were up."""
 
     def __init__(
-        self, database: Database, keyspace: Keyspace, writability: Writability, pace: Pace, now: Now
+        self,
+        database: Database,
+        keyspace: Keyspace,
+        writability: Writability,
+        alarm: RewindAlarm,
+        pace: Pace,
+        now: Now,
     ) -> None:
         self.recorded_outage = asyncio.Event()
         """Set in the one worker that wrote an outage down."""
         self._rows = UptimeRows(database)
         self._keyspace = keyspace
         self._writability = writability
+        self._alarm = alarm
         self._pace = pace
         self._now = now
         self._periods: list[Period] = []
@@ -82,17 +91,22 @@ class Uptime:
         """Every outage before this time is known. Nothing later may be held against a player."""
         return self._periods[-1].until if self._periods else 0
 
-    def outages_since(self, time: int) -> list[Outage]:
+    def outages_since(self, time: int, outline: Outline) -> list[Outage]:
         """The outages that ended after `time`, oldest first.
 
-        The time before the first start is one.
+        The time before the first start is one, and so is a time for which that match was held.
+        While it is held, this refuses, since nobody yet knows how much time it is owed.
         """
         outages = []
         for number, since, _ in reversed(self._periods):
             if since <= time:
                 break
             outages.append(Outage(self._periods[number - 1].until if number else 0, since))
-        return outages[::-1]
+        alarm = self._alarm.latest
+        alarm.require_not_held(outline)
+        if alarm.cleared and alarm.cleared > time and alarm.concerns(outline):
+            outages.append(Outage(alarm.raised, alarm.cleared))
+        return sorted(outages)
 
     async def run(self) -> None:
         await _repeat(self.confirm)
