@@ -101,10 +101,11 @@ def _of_signatures(account: SeatAccount, own: Sequence[SeenEntry]) -> Iterator[s
         return
     signed = [entry for entry in own if entry.proof]
     moves = [entry.version for entry in signed if entry.move is not None]
-    parts = [f"her moves in {_entries(moves)}" if moves else "no move"]
+    parts = [f"her moves in {_entries(moves)}"] if moves else []
     parts += [f"her resignation in entry {entry.version}" for entry in signed if _resigns(entry)]
+    what = " and ".join(parts) or "no move"
     yield (
-        f"Seat {account.seat}, with the key {account.public_key}, signed {' and '.join(parts)}. "
+        f"Seat {account.seat}, with the key {account.public_key}, signed {what}. "
         f"Her signatures fix the history up to entry {account.vouches_up_to}."
     )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from domain.audit import Flaw
 from domain.match import effects as fx
+from domain.match.commands import ForfeitReason
 from domain.record import Verdict
 from domain.report.charts import score_chart
 from domain.report.luck import Tallies
@@ -93,7 +94,7 @@ def _result(story: Story, seats: Sequence[str]) -> Content:
     left = [
         f" {name} {'gave up' if seat.resigned else 'lost by forfeit'}."
         for name, seat in zip(seats, story.seats, strict=True)
-        if seat.gave_up
+        if seat.gave_up and seat.forfeited is not ForfeitReason.TIME
     ]
     return h("b", f"{listed(winners)} {verb}."), left
 
@@ -102,7 +103,7 @@ def _clock(story: Story, seats: Sequence[str]) -> Iterator[Content]:
     timeouts = Counter(story.seats_with(fx.ClockRanOut))
     for seat, name in enumerate(seats):
         late = [one.lateness for one in story.check.late_moves if one.seat == seat]
-        told = "No move from this player arrived for those turns."
+        told = "The server has no note of a move that came too late."
         if late:
             which = "The player's own move" if timeouts[seat] <= 1 else "One of the player's moves"
             told = f"{which} reached the server {late[0]}, too late to count."
@@ -110,9 +111,10 @@ def _clock(story: Story, seats: Sequence[str]) -> Iterator[Content]:
         if timeouts[seat]:
             ran_out = h("b", f"Time ran out for {name} {times(timeouts[seat])},")
             yield ran_out, f" and the computer moved instead. {told}"
-        elif late:
-            yield h("b", f"Time ran out for {name}."), f" {told}"
-    if story.clock_seconds and not timeouts and not story.seats_with(fx.PlayerForfeited):
+        elif story.seats[seat].forfeited is ForfeitReason.TIME:
+            yield h("b", f"Time ran out for {name}, who lost because of it."), f" {told}"
+    is_timed = story.clock_seconds or story.bank
+    if is_timed and not timeouts and not story.seats_with(fx.PlayerForfeited):
         yield h("b", "Nobody ran out of time.")
 
 

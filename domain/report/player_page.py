@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from domain.match import effects as fx
+from domain.match.commands import ForfeitReason
 from domain.report.luck import Tallies
 from domain.report.luck_section import LuckSection
 from domain.report.markup import Content, bullets, h, page, section, table
@@ -56,6 +57,7 @@ class Career:
             who = _HER if luck.seat == own else _BOTS if seats[luck.seat].is_bot else _OTHERS
             self.tallies.add(who, replace(luck, source=f"{luck.source} in {story.game}"))
         places = {} if check.voided else {one.seat: one.place for one in check.standings}
+        lost_on_time = seats[own].forfeited is ForfeitReason.TIME
         team = seats[own].team
         rivals = (s for i, s in enumerate(seats) if i != own and (team is None or s.team != team))
         self.played.append(
@@ -66,7 +68,7 @@ class Career:
                 has_people=any(seat.is_person for seat in rivals),
                 place=places.get(own),
                 even_chance=sum(place == 1 for place in places.values()) / len(seats),
-                timeouts=story.seats_with(fx.ClockRanOut).count(own),
+                timeouts=story.seats_with(fx.ClockRanOut).count(own) + lost_on_time,
                 late_moves=sum(late.seat == own for late in check.late_moves),
                 is_voided=check.voided,
             )

@@ -12,7 +12,7 @@ from domain.game.catalogue import Catalogue
 from domain.game.vocabulary import Effect, Luck
 from domain.match import effects as fx
 from domain.match.aggregate import Match
-from domain.match.commands import Actor
+from domain.match.commands import Actor, Bank
 from domain.match.outline import Seat
 from domain.record import Record, Verification, verify_record
 from domain.record.annexes import Ruling
@@ -56,6 +56,7 @@ class Story:
     seats: tuple[Seat, ...] = ()
     characters: tuple[str | None, ...] = ()
     clock_seconds: int | None = None
+    bank: Bank | None = None
     beats: list[Beat] = field(default_factory=list)
     luck: list[Luck] = field(default_factory=list)
 
@@ -94,6 +95,7 @@ def _tell(story: Story, scene: Scene) -> None:
     seen, match = scene
     setup, outline = match.setup, match.outline
     story.seats, story.clock_seconds = outline.seats, outline.opened.clock_seconds
+    story.bank = outline.bank
     story.characters = tuple(character and character.name for character in setup.characters)
     if outline.started_version is None and not outline.is_over:
         return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from domain.game.vocabulary import Effect
 from domain.match import effects as fx
-from domain.match.commands import Actor
+from domain.match.commands import Actor, ForfeitReason
 from domain.record.annexes import Ruling, Verdict
 from domain.report.markup import Content, h, section, table
 from domain.report.story import Beat, Story
@@ -45,6 +45,13 @@ class Timeline(NamedTuple):
         )
         if seconds := self.story.clock_seconds:
             note = f"Players had {period(seconds)} for each move. {note}"
+        if bank := self.story.bank:
+            more = (
+                f", and {period(bank.increment_seconds)} more with each turn"
+                if bank.increment_seconds
+                else ""
+            )
+            note = f"Each player had {period(bank.seconds)} for the whole match{more}. {note}"
         return section("What happened when", h("p.note", note), _table(moments))
 
     def every_move(self) -> Content:
@@ -90,6 +97,8 @@ class Timeline(NamedTuple):
                 return f"{self._name(seat)} came back."
             case fx.PlayerResigned(seat):
                 return f"{self._name(seat)} gave up."
+            case fx.PlayerForfeited(seat, ForfeitReason.TIME):
+                return f"Time ran out for {self._name(seat)}, who lost because of it."
             case fx.MatchStarted():
                 return "The match began."
             case fx.MatchFinished():

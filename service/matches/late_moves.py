@@ -61,7 +61,7 @@ class LateMoves:
         if (move := timeout.entry.body.move) is not None:
             outcome = f"the clock played for you: {move.label(match.setup)}"
         message = f"Time ran out, so {outcome}. Your move came {late.lateness}."
-        return Refusal(refusal.code, message, reason=Reason.LATE_MOVE)
+        return Refusal(Code.STALE_VERSION, message, reason=Reason.LATE_MOVE)
 
     async def _keep(self, match_id: str, late: LateMove) -> None:
         stream = late_moves_stream(match_id)

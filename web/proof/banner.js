@@ -32,7 +32,7 @@ function cause({ flaws, own, audit }, match) {
 }
 
 function explanation(inquiry, match) {
-  const claim =
+  const claim = () =>
     match.status === "FINISHED" && ` The server says: ${verdict({ ...match, mySeat: null })}`;
   switch (inquiry.standing) {
     case "SOUND":
@@ -41,10 +41,10 @@ function explanation(inquiry, match) {
       return [mark("failed"), h("span", cause(inquiry, match))];
     case "RESTORED": {
       const lost = `The server says that it went back to a backup, which lost entry ${inquiry.own.firstLost} as you saw it.`;
-      return [mark("noted"), h("span", lost, claim)];
+      return [mark("noted"), h("span", lost, claim())];
     }
     case "UNCHECKED":
-      return [mark("noted"), h("span", "One of the checks couldn't run.", claim)];
+      return [mark("noted"), h("span", "One of the checks couldn't run.", claim())];
     default:
       return null;
   }

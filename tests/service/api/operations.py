@@ -221,6 +221,7 @@ REFEREES = only("referee")
 ANY_REFEREE = only("referee", "teacher")
 ADMINS = only("admin")
 OFFICIALS = only("referee", "service")
+REPORT_READERS = only("owner", "referee", "teacher", "service")
 SERVICES = only("service")
 SUPPORT = only("admin", "service")
 GUESTS_WITHOUT_OIDC = only(stranger=BAD, rival=BAD, owner=BAD)
@@ -324,6 +325,9 @@ _ROWS = [
     ("Match.record", "getRecord", Cast.playing, WATCHERS),
     ("Match.record", "getRecord", Cast.playing, SEAT_0, AS_HOST),
     ("Match.record", "getRecord", Cast.playing, REFEREES, WHOLE_TRUTH),
+    ("Match.report", "getReport", Cast.over, WATCHERS),
+    ("Query.playerReport", "getPlayerReport", Cast.player, REPORT_READERS),
+    ("Query.caseFile", "getCaseFile", Cast.playing, WATCHERS),
     ("Match.refereeLooks", "listRefereeLooks", Cast.playing, WATCHERS),
     ("Match.lateMoves", "listLateMoves", Cast.playing, WATCHERS),
     ("Match.disputes", "listMatchDisputes", Cast.disputed, WATCHERS),

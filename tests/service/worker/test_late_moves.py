@@ -9,7 +9,8 @@ from click.testing import CliRunner
 from service.cli import main
 from service.settings.pace import Pace
 from tests.harness import ApiError, Party, eventually
-from tests.harness.sittings import NO_OUTAGES, Time, deadline, entries, serve
+from tests.harness.reports import Report
+from tests.harness.sittings import NO_OUTAGES, Time, deadline, entries, serve, status
 
 LATE = "lateMoves { seat version deadline arrivedAt }"
 
@@ -79,3 +80,15 @@ def test_a_move_that_is_stale_for_another_reason_is_not_late(server):
     eventually(lambda: entries(table, "CLOCK"))
     assert refused(table.host, matchId=table.id, move="spin", seenVersion=1).reason != "LATE_MOVE"
     assert table.host.match(table.id, LATE)["lateMoves"] == []
+
+
+def test_a_move_after_a_forfeit_on_time_is_kept_and_the_report_tells_of_both(server):
+    table = Party(server, bank={"seconds": 60}, firstSeat=0)
+    given = table.choose(table.host)
+    server.time.jump(62)
+    eventually(lambda: status(table) == "FINISHED")
+    assert "you lost on time" in refused(table.host, **given).message
+    report = Report(table.host.match(table.id, "report")["report"])
+    assert "who lost because of it. The player's own move reached the server" in report.verdict
+    assert "Each player had 1 minute for the whole match." in report.text
+    assert "Whoever runs the server can cause a forfeit." in report.text

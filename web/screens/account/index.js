@@ -11,6 +11,7 @@ import { linkField, linkTo } from "../../parts/link-field.js";
 import { confirmed, notify } from "../../parts/messages.js";
 import { saveDataButton } from "../../parts/own-data.js";
 import { qrCode } from "../../parts/qr-code.js";
+import { playerReportButton } from "../../parts/reports.js";
 import { nameOf } from "../../parts/seats.js";
 import { reworded } from "../../refusals.js";
 import settings from "../../settings.js";
@@ -127,6 +128,10 @@ export async function account(page) {
           actionButton("", () => signOutIfSure(page), "Sign out"),
           actionButton("", () => signOutIfSure(page, { everywhere: true }), "Sign out everywhere"),
         ),
+        h("hr"),
+        h("h2", "Your luck"),
+        h("p", "See your rolls and spins beside what fair dice give, and how often you win."),
+        playerReportButton(player.id, "", "Download a report on my matches"),
         h("hr"),
         h("h2", "Your data"),
         h(
