@@ -108,11 +108,17 @@ def postgres_restored(rig, crowd, rng):
     crowd.until(lambda: len(witness.got) == 2, "the witness got the entry to be lost")
     crowd.play(rng.randrange(5, 30))
     generation = rig.generation()
+    rig.expected_errors.append("The log has lost events")
     rig.postgres.restore(url, backup)
     restored_at = time.monotonic()
     crowd.until(lambda: rig.generation() != generation, "the restore was noticed")
     noticed_at = time.monotonic()
     crowd.until(lambda: "HISTORY_CHANGED" in witness.errors, "the witness heard of the restore")
+    crowd.until(
+        lambda: all(process.gauge("fairtable_log_rewound") for process in rig.processes),
+        "every process knew of the alarm",
+    )
+    assert rig.deployment.run("dismiss-alarm").returncode == 0
     return Restore(backed_up_at, restored_at, noticed_at)
 
 
