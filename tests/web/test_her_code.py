@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from service.usecases.players.rescuing import Rescuing
 from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.service.accounts.studio import new_secret
-from tests.web.test_account import shown_code
+from tests.web.test_account import OTHER_DEVICE, shown_code
 from tests.web.visitor import PHONE
 
 STORED_KEYS = """async () => {
@@ -122,3 +122,14 @@ def test_a_dead_code_is_not_shown_and_a_rescue_code_gives_her_a_new_one(site, vi
     mia.press("Show my code")
     expect(mia.page.get_by_label("I've written it down")).not_to_be_checked()
     type_code(visit(site), mia.page.locator(".secret").inner_text())
+
+
+def test_a_friends_link_leaves_no_code_of_the_player_who_was_here(site, visit):
+    mia, noor = as_new_guest(visit(site)), as_new_guest(visit(site), "Noor")
+    shown_code(noor)
+    mia.page.goto(noor.page.get_by_label(OTHER_DEVICE).input_value())
+    mia.sees("Mia is playing here now")
+    for button in ("Sign out", "Yes, sign out", "Yes, it's me"):
+        mia.press(button)
+    mia.sees("What shall we play, Noor?")
+    assert len([key for key in mia.page.evaluate(STORED_KEYS) if "secret" in key]) == 1

@@ -1,13 +1,13 @@
 // Where the link for another device leads. The player's codes are in the address after the "#",
-// which a
-// browser never sends.
+// which a browser never sends.
 
-import { hasKeptCode, importCodes, signInWithCodes } from "../../api/account.js";
-import { isGuest, session } from "../../api/session.js";
+import { importCodes, signInWithCodes } from "../../api/account.js";
+import { session } from "../../api/session.js";
 import { h } from "../../dom.js";
 import { actionButton } from "../../parts/forms.js";
 import { Mishap, reworded } from "../../refusals.js";
 import { playerName } from "../../words.js";
+import { signOutIfSure } from "./leaving.js";
 import { signIn } from "./sign-in.js";
 
 const CUT_SHORT = "This link is cut short. Copy the whole of it, and try again.";
@@ -31,21 +31,16 @@ export async function device(page, kind, playerId, ...codes) {
   }
 
   if (isHer) return bringOver();
-  const wouldBeLost = here && (await isGuest()) && !(await hasKeptCode());
   page.show(
     "Play on this device",
     h(
       "section.panel.narrow",
       h("h1", "Play on this device?"),
       h("p", "Go on only if this link is your own, from your other device."),
-      here && h("p.task", `${playerName(here)} is playing here now, and will be signed out.`),
-      wouldBeLost &&
-        h(
-          "p.task",
-          "That player can't come back without a code. ",
-          h("a", { href: "#/account" }, "Write it down first."),
-        ),
-      actionButton("gold huge", bringOver, "Yes, it's me"),
+      here && h("p.task", `${playerName(here)} is playing here now, and must sign out first.`),
+      here
+        ? actionButton("gold", () => signOutIfSure(page), "Sign out")
+        : actionButton("gold huge", bringOver, "Yes, it's me"),
       h("a.button", { href: "#/" }, "No, go back"),
     ),
   );
