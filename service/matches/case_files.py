@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -15,18 +14,14 @@ from projections.index import matches
 from service.limits.inputs import checked_id
 from service.matches.editions import Editions
 from service.matches.reader import Reader
-from service.store.changing import Decide, change_stream, salvaged
 from service.store.index import Index
-from service.store.log import Log
-from service.store.rows.text_rows import TextRow
-from service.store.streams import DamagedStream, Streams
+from service.store.streams import Streams
 
 
 @dataclass(frozen=True)
 class CaseFiles:
     reader: Reader
     streams: Streams
-    log: Log
     index: Index
     catalogue: Catalogue
     editions: Editions
@@ -51,21 +46,7 @@ class CaseFiles:
 
     async def docket(self, match_id: str) -> Docket:
         """The disputes that can be read. The audit tells of any others."""
-        stream = disputes_stream(match_id)
-        try:
-            events = await self.streams.read(stream, often_empty=True)
-        except DamagedStream:
-            events = salvaged(stream, await self.log.stored(stream))
-        return Docket.of(match_id, events)
-
-    async def change_docket(self, match_id: str, decide: Decide, words: TextRow) -> Docket:
-        append = partial(self.streams.append, words=words)
-        stream = disputes_stream(match_id)
-        events, is_new = await change_stream(self.log, stream, decide, append, salvaging=True)
-        if events and not is_new:  # An earlier attempt may have died before it reached Redis.
-            await self.streams.confirm_durable()
-            await self.streams.project_found(events[-1])
-        return Docket.of(match_id, events)
+        return Docket.of(match_id, await self.streams.salvage(disputes_stream(match_id)))
 
     async def _indexed(self, match_id: str) -> Match | None:
         with suppress(ValueError):

@@ -29,8 +29,7 @@ class LateMoves:
     streams: Streams
 
     async def of(self, match_id: str) -> list[LateMove]:
-        stream = late_moves_stream(match_id)
-        return fold_late_moves(await self.streams.read(stream, often_empty=True))
+        return fold_late_moves(await self.streams.salvage(late_moves_stream(match_id)))
 
     async def explain(
         self, refusal: Refusal, match_id: str, player: str, play: Play, arrived_at: datetime
@@ -78,4 +77,4 @@ class LateMoves:
             )
             return [] if (late.seat, late.version) in kept else [came]
 
-        await self.streams.change(stream, decide)
+        await self.streams.change(stream, decide, salvaging=True)

@@ -15,7 +15,7 @@ from projections.copies.streams import Diverged, StreamCopies
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 from projections.redis.marks import Mark
-from service.store.changing import Decide, change_stream
+from service.store.changing import Decide, change_stream, is_lost, salvaged
 from service.store.database import DatabaseUnavailable
 from service.store.heads import Head, Heads
 from service.store.log import Conflict, Log
@@ -62,6 +62,13 @@ class Streams:
             await self.fill(stream, generation, stored)
         return _decoded(stream, stored[after:])
 
+    async def salvage(self, stream: str) -> list[Event]:
+        """Reads a stream that is often empty, passing over damage. An audit tells of that."""
+        try:
+            return await self.read(stream, often_empty=True)
+        except DamagedStream:
+            return salvaged(stream, await self._log.stored(stream))
+
     async def logged(self, stream: str) -> list[Event]:
         """All of a short stream from the log itself, for an answer that must not rest on a copy."""
         return _decoded(stream, [event.state for event in await self._log.stored(stream)])
@@ -80,17 +87,18 @@ class Streams:
         return self._heads.starting_with(prefix)
 
     async def change(
-        self, stream: str, decide: Decide, words: TextRow | None = None
+        self, stream: str, decide: Decide, words: TextRow | None = None, *, salvaging: bool = False
     ) -> list[Event]:
         """Appends what `decide` makes of the stream so far, and returns the whole stream.
 
         `words` are personal text that the new events refer to. They are stored only with them.
         """
         append = partial(self.append, words=words)
-        events, is_new = await change_stream(self._log, stream, decide, append)
+        events, is_new = await change_stream(self._log, stream, decide, append, salvaging=salvaging)
         if events and not is_new:  # An earlier attempt may have died before it reached Redis.
             await self.confirm_durable()
-            await self.extend(stream, 1, [*map(encode_event, events)])
+            if not any(map(is_lost, events)):
+                await self.extend(stream, 1, [*map(encode_event, events)])
         return events
 
     async def append(self, events: Sequence[Event], words: TextRow | None = None) -> None:

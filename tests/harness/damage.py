@@ -41,6 +41,7 @@ class Case(NamedTuple):
         if finished:
             for player in table.players[1:]:
                 table.updates.append(player.command("resign", matchId=table.id))
+        server.guest()  # The index is rebuilt if the whole log loses its end, as by a restore.
         server.call(server.app[Index].wait())
         return cls(server, table, referee)
 

@@ -30,6 +30,7 @@ from service.players.keys import Keys
 from service.players.texts import Texts
 from service.settings.limits import Limits
 from service.store.rows.text_rows import TextRow
+from service.store.streams import Streams
 from service.store.time import Now
 from service.usecases.officials.reading_disputes import ReadingDisputes
 from service.usecases.proof.auditing import Auditing
@@ -48,6 +49,7 @@ def _bad_receipt(problem: str) -> Refusal:
 @dataclass(frozen=True)
 class Disputing:
     cases: CaseFiles
+    streams: Streams
     keys: Keys
     texts: Texts
     auditing: Auditing
@@ -193,5 +195,7 @@ class Disputing:
                 raise command_id_reused()
             return ()
 
-        docket = await self.cases.change_docket(match_id, unless_repeated, row)
+        stream = disputes_stream(match_id)
+        events = await self.streams.change(stream, unless_repeated, row, salvaging=True)
+        docket = Docket.of(match_id, events)
         return docket.until_command(digest) or docket

@@ -45,11 +45,11 @@ class Looking:
             )
             return [looked]
 
-        await self.streams.change(stream, decide)
+        await self.streams.change(stream, decide, salvaging=True)
 
     async def looks_at(self, view: MatchView, after: str | None, first: int) -> Page[LookView]:
         request = PageRequest.checked(after, first, self.limits)
-        looks = fold_looks(await self.streams.read(looks_stream(view.match_id), often_empty=True))
+        looks = fold_looks(await self.streams.salvage(looks_stream(view.match_id)))
         start = request.after or 0
         wanted = enumerate(looks[start : start + request.size + 1], start + 1)
         return request.page([(LookView(self.lookups, look), cursor) for cursor, look in wanted])
