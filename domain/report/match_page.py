@@ -70,7 +70,7 @@ def _verdict(story: Story, seats: Sequence[str], luck: LuckSection) -> Content:
             headline, advice = "This copy can't be trusted", "Get the record from the server again."
         warning = h("p", f"Don't rely on the result, or on anything below. {advice}")
         return h("header.verdict.flawed", h("h1", headline), troubles(story.findings), warning)
-    is_known = story.check.key_pinned
+    is_known = story.check.signer_known
     headline = "This match was played by the rules"
     basis = "We replayed every move, roll and card from its record, and found nothing wrong."
     if not is_known:

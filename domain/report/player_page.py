@@ -52,7 +52,7 @@ class Career:
             self.flawed.append(check.match_id)
         if story.findings or own is None or not any(beat.scores for beat in story.beats):
             return
-        self.is_signer_known &= check.key_pinned
+        self.is_signer_known &= check.signer_known
         for luck in story.luck:
             who = _HER if luck.seat == own else _BOTS if seats[luck.seat].is_bot else _OTHERS
             self.tallies.add(who, replace(luck, source=f"{luck.source} in {story.game}"))

@@ -9,8 +9,8 @@ from domain.report.story import Story
 from domain.report.wording import counted
 
 UNKNOWN_SIGNER = (
-    "This report was made without the server's keys, so it can't tell whether the real server "
-    "signed what it read."
+    "We couldn't match the signature to a trusted key of the server's, so anyone could have "
+    "made it up."
 )
 
 
@@ -43,7 +43,7 @@ def _proven(story: Story, names: Sequence[str]) -> Iterator[str]:
 
 def _servers_word(story: Story, names: Sequence[str]) -> Iterator[str]:
     accounts = story.check.seats
-    if not story.check.key_pinned:
+    if not story.check.signer_known:
         yield f"Whose record this is. {UNKNOWN_SIGNER}"
     yield "All the times, and who was behind each name."
     if not any(account.signed for account in accounts):

@@ -7,10 +7,11 @@ from typing import BinaryIO
 import click
 
 from domain.game.catalogue import installed_games
-from domain.record import Unreadable, read_keys
+from domain.record import Unreadable
 from domain.report import Career, Story, match_report, player_report, story_of
 from domain.values.terminal import printable
-from service.cli.record_file import CannotRead, read_file
+from service.cli.pinned_keys import pinned_keys
+from service.cli.record_file import CannotRead
 from service.cli.record_lines import records_in
 
 
@@ -27,7 +28,7 @@ def _names(
 @click.command(short_help="Write a report that a parent can read, from records.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--player", type=click.UUID, help="Report on all of this player's matches.")
-@click.option("--jwks", metavar="FILE", help="Trust only these keys (/.well-known/jwks.json).")
+@click.option("--jwks", metavar="URL|FILE", help="Trust only this server's keys, as `verify` does.")
 @click.option(
     "--name",
     "names",
@@ -75,7 +76,7 @@ def _on_a_match(stories: Sequence[Story], names: dict[str, str]) -> str:
 
 def _stories(files: Sequence[str], jwks: str | None) -> Iterator[Story]:
     """Each match that is over, once."""
-    keys, games = None if jwks is None else read_file(jwks, read_keys), installed_games()
+    keys, games = None if jwks is None else pinned_keys(jwks), installed_games()
     seen = set()
     for file in files:
         for record in records_in(file):

@@ -19,6 +19,7 @@ from standardwebhooks import Webhook
 
 from tests.clients.python.playing import GAME, first_turn, play_out
 from tests.harness.receiver import new_secret
+from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.stores import free_port
 
 pytestmark = pytest.mark.anyio
@@ -77,6 +78,24 @@ async def test_a_move_from_an_earlier_decision_is_not_played(guests):
     with pytest.raises(ApiError) as caught:
         await match.play(spin)
     assert caught.value.code == "STALE_VERSION"
+
+
+async def test_a_late_move_is_noted_with_the_time_that_it_was_sent(embedded):
+    time = Time()
+    async with Client(serve(embedded, time, **NO_OUTAGES).url) as ada:
+        await ada.sign_in_as_guest("Ada")
+        match = await ada.create_match(**GAME, clock_seconds=60)
+        await match.add_bot()
+        (spin,) = await first_turn(match)
+        seen, before = match.view["version"], datetime.now(UTC)
+        time.jump(61)
+        await match.until(lambda view: view["version"] > seen)
+        with pytest.raises(ApiError) as caught:
+            await match.play(spin)
+        assert caught.value.reason == "LATE_MOVE"
+        (note,) = await match.late_moves()
+        assert note["seenVersion"] == seen
+        assert before <= datetime.fromisoformat(note["sentAt"]) <= datetime.now(UTC)
 
 
 async def test_a_replaced_secret_is_kept_until_its_match_ends(guests, api):
