@@ -12,6 +12,7 @@ NAMES = (
     "queries",
     "spectators",
     "long_match",
+    "many_moves",
     "scale",
     "soak",
     "overload",

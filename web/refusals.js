@@ -48,6 +48,7 @@ const WORDS = {
   REQUEST_TOO_SLOW: `The connection is very slow. ${LATER}`,
   ROLE_MISSING: "Only an official can do that.",
   SEATS_FROZEN: "The match is about to start, so the seats can't change.",
+  TOO_FEW_SEATED: "This game needs more players. Wait for a friend, or add a bot.",
   SEAT_GIVEN_UP: "You are out of this match, but you can still watch.",
   SEAT_TAKEN: "Someone was quicker to that seat. Pick another.",
   SECRET_NEEDED: NEWEST_CODE,

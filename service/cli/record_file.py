@@ -62,6 +62,9 @@ def forfeit_lines(record: Record) -> Iterator[str]:
             case cmd.ForfeitIdle(seconds):
                 lost = (str(e.seat) for e in body.effects if isinstance(e, PlayerForfeited))
                 what = f"Seat {' and seat '.join(lost)} forfeited after {seconds} s without a move"
+            case cmd.ForfeitOnTime():
+                lost = (str(e.seat) for e in body.effects if isinstance(e, PlayerForfeited))
+                what = f"Seat {' and seat '.join(lost)} forfeited on time, by the server's clock"
             case cmd.Forfeit(seat, reason):
                 what = f"Seat {seat} forfeited, since its player was {reason.lower()}"
             case cmd.RefereeForfeit(seat=seat):

@@ -5,14 +5,14 @@ import { client } from "./client.js";
 import { PAGE_INFO, ask, everyNode } from "./requests.js";
 import { subscribe } from "./subscriptions.js";
 
-export const GAME = "game { id name characters { key name } }";
+export const GAME = "game { id name minSeats characters { key name } }";
 export const SEATS = `seats {
-  index reserved addedEntropy team away resigned forfeited openingStep deadline
+  index reserved addedEntropy team away resigned forfeited openingStep missedOpening deadline bankMillis
   player { id name tag isBot } invitee { id name } character { key name } }`;
 export const OUTLINE = `matchId status version hash mySeat waitingFor scores seed seedCommitment voided
-  rated options  standings { seat place score } ${SEATS}`;
-export const SEATING = `${OUTLINE} ${GAME} hostSeat firstSeat inviteCode visibility clockSeconds
-  rematchOf arranged`;
+  rated options clockSeconds standings { seat place score } ${SEATS}`;
+export const SEATING = `${OUTLINE} ${GAME} hostSeat firstSeat inviteCode visibility
+  bank { seconds incrementSeconds } onTimeout rematchOf arranged`;
 
 const NO_FIELDS = { edition: "", table: "", move: "", effect: "" };
 
@@ -38,7 +38,8 @@ export async function openMatch(id) {
   const own = match.table ? await drawing.fields(match.table.__typename) : NO_FIELDS;
   const { edition } = await readMatch(id, `edition { name ${own.edition} }`);
   const table = `table { summary ${own.table} }`;
-  const moves = `legalMoves { __typename notation label textUse ${own.move} }`;
+  const moves = `legalMoves { __typename notation label textUse ${own.move} }
+    openMovePrompt optionalMoves { notation label }`;
   const fields = {
     match: `${OUTLINE} ${table}`,
     moves,

@@ -12,6 +12,29 @@ export const moveButton = (view, move, look, ...content) =>
     content.length ? content : move.label,
   );
 
+/** The moves that every game gets controls for: an open move to type, and the optional moves. */
+export const unlistedMoves = (view) => [
+  view.moves.length > 0 &&
+    view.match.openMovePrompt &&
+    form(
+      { key: "open move", class: "stack" },
+      ({ notation }) => view.play({ notation: notation.trim(), isOpen: true }),
+      h(
+        "label",
+        view.match.openMovePrompt,
+        h("input", { name: "notation", required: true, autocomplete: "off", autocapitalize: "off" }),
+      ),
+      h("button.gold", "Play it"),
+    ),
+  view.optionalMoves.length > 0 &&
+    h(
+      "div.row",
+      view.optionalMoves.map((move) =>
+        h("button.small", { key: move.notation, onclick: () => view.play(move) }, move.label),
+      ),
+    ),
+];
+
 /** What the player has typed so far for the move with this notation. */
 export const typedFor = ({ draft }, notation) => draft.words?.[notation] ?? "";
 

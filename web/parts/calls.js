@@ -10,6 +10,7 @@ import { playerName } from "../words.js";
 import { notify } from "./messages.js";
 
 export const ROW = `matchId status mySeat hostSeat rematchOf updatedAt clockSeconds game { id name }
+  bank { seconds incrementSeconds }
   standings { seat place } ${SEATS}`;
 export const CALLS = "first: 20, invitations: true";
 

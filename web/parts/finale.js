@@ -43,7 +43,8 @@ export function verdict(match) {
   const { seats, mySeat, voided } = match;
   if (voided) return "A referee voided the result";
   const winners = winnersOf(match);
-  if (winners.length === 0) return "The match ended without a result";
+  if (winners.length === 0)
+    return match.standings.length > 0 ? "Nobody wins" : "The match ended without a result";
   const others = winners.filter((seat) => seat !== mySeat).map((seat) => seatName(seats[seat]));
   if (winners.includes(mySeat)) return `${listed(["You", ...others])} win!`;
   return `${listed(others)} ${others.length > 1 ? "win" : "wins"}!`;

@@ -8,6 +8,7 @@ const FORFEITED = {
   ERASED: "left for good",
   BANNED: "may no longer play here",
   REFEREE: "got ruled out by a referee",
+  TIME: "ran out of time",
 };
 const ABANDONED = {
   IDLE: "Nobody moved for too long.",
@@ -38,7 +39,8 @@ export function howItEnded({ status, seats, mySeat, voided, standings }, effects
   const partners = seats.filter((seat) => !gaveUp(seat) && partnersOf(seats, seat).some(gaveUp));
   if (partners.length > 0 && sidesLeft(seats).length > 0)
     sentences.push(`That put ${listed(partners.map(seatName))} out too.`);
-  if (quitters.length > 0 && !winners.some(gaveUp))
+  if (winners.length === 0) sentences.push("The game won this time. Try again!");
+  else if (quitters.length > 0 && !winners.some(gaveUp))
     sentences.push("Whoever stays finishes ahead, whatever the score.");
   if (quitters.length === 0 && winners.length > 1) {
     const isOneTeam = winners.every(({ team }) => team !== null && team === winners[0].team);

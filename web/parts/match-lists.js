@@ -12,6 +12,7 @@ import { keepFresh } from "./freshness.js";
 import { hasLostSeatIn } from "./news.js";
 import { growingList } from "./paging.js";
 import { company, nameOf } from "./seats.js";
+import { bankInWords } from "./terms.js";
 
 const TABLES = `(first: $first) { nodes { ${ROW} } pageInfo { hasNextPage } }`;
 const MINE = `query($after: String) { myMatches(first: 6, after: $after) { nodes { ${ROW} voided } ${PAGE_INFO} } }`;
@@ -55,7 +56,8 @@ function myRow(match, isAwaited) {
 
 function lobbyRow(match) {
   const host = match.seats[match.hostSeat].player;
-  const clock = match.clockSeconds ? `${period(match.clockSeconds)} a move` : "no clock";
+  const eachMove = match.clockSeconds ? `${period(match.clockSeconds)} a move` : "no clock";
+  const clock = match.bank ? bankInWords(match.bank) : eachMove;
   return row(
     match,
     [host && [nameOf(host), `'s table ${playerTag(host)} · `], clock],

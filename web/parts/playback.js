@@ -54,6 +54,10 @@ export class Playback {
     return this.#queue.every(stand) ? this.match.legalMoves : [];
   }
 
+  get optionalMoves() {
+    return this.isActing ? [] : this.match.optionalMoves;
+  }
+
   async add(update) {
     if (update.entry.version !== this.latest.version + 1) return; // It came by both routes.
     if (this.#queue.push(update) > 1) return;

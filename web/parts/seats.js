@@ -18,6 +18,12 @@ export function clock({ deadline }) {
   );
 }
 
+/** A seat's bank, unless its running clock shows the same. */
+function bank({ bankMillis, deadline }, { clockSeconds }, isLive) {
+  if (typeof bankMillis !== "number" || (isLive && deadline && !clockSeconds)) return null;
+  return h("span.tag.bank", `${duration(Math.max(0, Math.ceil(bankMillis / 1000)))} in the bank`);
+}
+
 export const absenceOf = ({ resigned, forfeited, away }) =>
   resigned ? "Resigned" : forfeited ? "Forfeited" : away && "Away";
 
@@ -34,6 +40,7 @@ function seatCard(drawing, view, seat) {
       "div.who",
       h("b", seatName(seat)),
       isAwaited && ((view.isLive && clock(seat)) || h("span.tag.turn", "To play")),
+      bank(seat, match, view.isLive),
       absenceOf(seat) && h("span.tag", absenceOf(seat)),
       h("small", seat.character && nameOf(seat.player), seat.index === match.mySeat && " (you)"),
       partners.length > 0 && h("span.tag", `With ${listed(partners.map(seatName))}`),

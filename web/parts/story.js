@@ -9,7 +9,8 @@ const MOST_ENTRIES = 40;
 // Setting the table, and whose turn it is. The replay shows these too.
 const PLUMBING = new Set(
   `MatchOpened MatchArranged RatingWaived OptionsChosen HostNamed FirstSeatNamed FirstSeatCleared
-  SeatOffered SeatReserved SeatTaken SeatFreed SeatDeclined SeatsAwaited`.split(/\s+/),
+  SeatOffered SeatReserved SeatTaken SeatFreed SeatDeclined SeatsAwaited SeatsRemoved
+  TimeoutsForfeit`.split(/\s+/),
 );
 
 export const isWorthTelling = (effect) => !effect.isTechnical && !PLUMBING.has(effect.__typename);

@@ -4,17 +4,22 @@ import { h } from "../dom.js";
 import { period, spelledOut } from "../words.js";
 import { select } from "./forms.js";
 
-export const TERMS = "clockSeconds options rated";
+export const TERMS = "clockSeconds bank { seconds incrementSeconds } onTimeout options rated";
+
+export const bankInWords = ({ seconds, incrementSeconds: more }) =>
+  `${period(seconds)} each${more ? `, plus ${period(more)} a turn` : ""}`;
 
 const valueInWords = (value) =>
   typeof value === "boolean" ? (value ? "yes" : "no") : spelledOut(String(value));
 
-export const terms = ({ clockSeconds, options, rated }, ...more) =>
+export const terms = ({ clockSeconds, bank, onTimeout, options, rated }, ...more) =>
   h(
     "ul.terms",
     { "aria-label": "How it is played" },
     [
-      clockSeconds ? `${period(clockSeconds)} for each move` : "No clock",
+      clockSeconds ? `${period(clockSeconds)} for each move` : !bank && "No clock",
+      bank && bankInWords(bank),
+      onTimeout === "FORFEIT" && "Run out of time, and you lose",
       ...Object.entries(options ?? {})
         .filter(([, value]) => value !== null)
         .map(([name, value]) => `${spelledOut(name)}: ${valueInWords(value)}`),

@@ -9,7 +9,10 @@ const contentOf = (entry) => entry?.body ?? entry?.seen ?? {};
 
 function seatNamed(record, seat) {
   const effects = record.entries.flatMap((entry) => contentOf(entry).effects ?? []);
-  const taken = effects.findLast((effect) => effect?.type === "SeatTaken" && effect.seat === seat);
+  // An early start numbers the seats anew, so those who sat down before it had other numbers.
+  const early = effects.findIndex((effect) => effect?.type === "SeatsRemoved");
+  const numberAt = (index) => (index < early ? effects[early].seatsStaying?.[seat] : seat);
+  const taken = effects.findLast((one, at) => one?.type === "SeatTaken" && one.seat === numberAt(at));
   const name = taken?.characterKey ? titled(taken.characterKey) : `Player ${Number(seat) + 1}`;
   return taken?.isBot ? `${name} (a bot)` : name;
 }
@@ -19,7 +22,7 @@ function outcome(record) {
   if (record.status !== "FINISHED") return "it wasn't over yet";
   const winners = record.standings.filter(({ place }) => place === 1);
   const names = listed(winners.map(({ seat }) => seatNamed(record, seat)));
-  return winners.length === 1 ? `${names} won` : `${names || "nobody"} shared first place`;
+  return winners.length > 1 ? `${names} shared first place` : `${names || "nobody"} won`;
 }
 
 export function recordSummary(record) {

@@ -6,7 +6,7 @@ import { rematch } from "../api/seating.js";
 import { isGuest } from "../api/session.js";
 import { h } from "../dom.js";
 import { calls } from "../parts/calls.js";
-import { podium } from "../parts/finale.js";
+import { podium, winnersOf } from "../parts/finale.js";
 import { actionButton } from "../parts/forms.js";
 import { howItEnded } from "../parts/how-it-ended.js";
 import { gaveUp } from "../parts/sides.js";
@@ -39,7 +39,7 @@ export function ending(page, drawing, match, effects, redraw) {
 
   const result = () => [
     h("p.how-it-ended", howItEnded(match, effects)),
-    hasResult && podium(drawing, match),
+    hasResult && winnersOf(match).length > 0 && podium(drawing, match),
     isByTheRules && match.seats.length > 2 && drawing.placesNote && h("small", drawing.placesNote),
     hasResult && !match.rated && h("small", "This match doesn't count for the leaderboard."),
   ];

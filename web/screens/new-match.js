@@ -7,7 +7,7 @@ import { drawingOf } from "../games/index.js";
 import { banner } from "../parts/covers.js";
 import { form, select } from "../parts/forms.js";
 import { characterChoice } from "../parts/seats.js";
-import { chosenOptions, optionFields } from "../parts/terms.js";
+import { bankInWords, chosenOptions, optionFields } from "../parts/terms.js";
 import settings from "../settings.js";
 import { period } from "../words.js";
 
@@ -17,6 +17,12 @@ const CLOCKS = [
   ["", "No clock"],
   ...[30, 120, 600, 86400].map((seconds) => [String(seconds), period(seconds)]),
 ];
+const BANKS = [
+  null,
+  { seconds: 300, incrementSeconds: 3 },
+  { seconds: 900, incrementSeconds: 10 },
+  { seconds: 3600, incrementSeconds: 30 },
+].map((bank) => [JSON.stringify(bank), bank ? bankInWords(bank) : "No limit"]);
 const VISIBILITIES = [
   ["PRIVATE", "Only people I invite"],
   ["PUBLIC", "Anyone, from the lobby"],
@@ -51,6 +57,7 @@ export async function newMatch(page, gameId) {
       edition,
       visibility,
       clockSeconds: clock ? Number(clock) : null,
+      bank: JSON.parse(fields.bank),
       options: chosenOptions(game, fields),
       rated: Boolean(rated),
     });
@@ -75,6 +82,7 @@ export async function newMatch(page, gameId) {
           ),
           select("Who may join", { name: "visibility", onchange }, VISIBILITIES, visibility),
           select("Time for each move", { name: "clock", onchange }, CLOCKS, clock),
+          select("Time for the whole match", { name: "bank", onchange }, BANKS, chosen.bank),
           game.editions.length > 1 &&
             select(
               "Edition",

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { hasOwnDrawing } from "../games/index.js";
 import { banner, coverOf } from "../parts/covers.js";
 import { notify } from "../parts/messages.js";
-import { period } from "../words.js";
+import { listed, period, playerName } from "../words.js";
 
 const CLOCK_SECONDS = 120;
 const BOTS_AFTER_SECONDS = 30;
@@ -51,6 +51,9 @@ export async function quickMatch(page, gameId) {
   page.signal.removeEventListener("abort", stop);
   if (page.signal.aborted)
     return matchId && notify("Someone was found just as you left. You'll find it in My matches.");
+  const absent = listed(seek.noShows.map(playerName));
+  const tell = () => notify(`${absent} didn't come, so we looked again.`);
+  if (seek.noShows.length > 0) addEventListener("hashchange", tell, { once: true });
   // Back must not lead here, where it would start another search.
   location.replace(matchId ? `#/match/${matchId}` : "#/quick");
 }

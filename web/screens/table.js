@@ -3,6 +3,7 @@
 import { client } from "../api/client.js";
 import { entriesSoFar, updatesAfter } from "../api/matches.js";
 import { h } from "../dom.js";
+import { unlistedMoves } from "../games/moves.js";
 import { draftOf } from "../parts/drafts.js";
 import { CONFETTI, winnersOf } from "../parts/finale.js";
 import { keepingFocus } from "../parts/focus.js";
@@ -57,7 +58,7 @@ function prompt(drawing, view, playback) {
         actionButton("gold", comeBack, "I'm back"),
       ],
     // Each decision gets new buttons, so that a double tap on "Roll" never rolls twice.
-    h("div.controls", { key: movesMade }, drawing.controls(view)),
+    h("div.controls", { key: movesMade }, drawing.controls(view), unlistedMoves(view)),
   ];
 }
 
@@ -112,7 +113,9 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
    * Resolves to true once the move is on show, or to false if the player can't make it just now.
    */
   async function play(move, text) {
-    const isOnOffer = playback.moves.some(({ notation }) => notation === move.notation);
+    const isOnOffer = move.isOpen
+      ? playback.moves.length > 0
+      : [...playback.moves, ...playback.optionalMoves].some((one) => one.notation === move.notation);
     if (playback.match.version < playedUpTo || !isOnOffer) return false;
     if (playback.latest.version < live.view.version) return false; // She has not seen it all yet.
     playedUpTo = Infinity;
@@ -137,7 +140,8 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     const isSending = playedUpTo === Infinity;
     const moves = isSending || match.version >= playedUpTo ? playback.moves : [];
     const shown = { match, edition, table, scene, effects, news };
-    const view = { ...shown, moves, play, draft, redraw, isLive: true };
+    const { optionalMoves } = playback;
+    const view = { ...shown, moves, optionalMoves, play, draft, redraw, isLive: true };
     const isOver = match.status !== "PLAYING";
     if (isOver) end ??= ending(page, drawing, match, effects, redraw);
     const call = isOver ? end.headline() : headline(view, playback.isActing);
@@ -171,7 +175,8 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
       ),
     );
     const title = moves.length > 0 ? `Your turn in ${game.name}` : game.name;
-    const isParty = winnersOf(match).includes(match.mySeat) || !match.seats.some(gaveUp);
+    const winners = winnersOf(match);
+    const isParty = winners.includes(match.mySeat) || (winners.length > 0 && !match.seats.some(gaveUp));
     const hasConfetti = match.status === "FINISHED" && !match.voided && isParty && end.inquiry.isSound;
     keepingFocus(() => page.show(title, content, hasConfetti && CONFETTI));
     const chapter = isOver || drawing.chapter?.(view);

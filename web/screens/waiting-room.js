@@ -17,7 +17,7 @@ import { characterChoice, freeCharacters } from "../parts/seats.js";
 import { isWorthTelling, withSeatNames } from "../parts/story.js";
 import { terms } from "../parts/terms.js";
 import { explained } from "../refusals.js";
-import { counted, playerName } from "../words.js";
+import { counted, listed, playerName } from "../words.js";
 
 const MOST_OFFERED = 8;
 const SEATING_EFFECTS = ["SeatTaken", "SeatReserved", "SeatOffered"];
@@ -34,6 +34,7 @@ function herPart(entries) {
       part = { seat, isKept: kind !== "SeatTaken" };
     else if (["SeatFreed", "SeatDeclined"].includes(kind) && seat === part.seat)
       part = { seat: null, isRemoved: byHost };
+    else if (kind === "SeatsRemoved") part = { seat: null };
   }
   return part;
 }
@@ -91,10 +92,21 @@ function inviting(match, met) {
   );
 }
 
+function whyItNeverBegan({ status, seats, mySeat }) {
+  const absent = seats.filter((seat) => seat.missedOpening || seat.forfeited);
+  if (absent.length === 0) return "This match was called off before it began.";
+  const names = absent.map(({ index, player }) => (index === mySeat ? "You" : playerName(player)));
+  const outcome = status === "FINISHED" ? "whoever came wins" : "this match was called off";
+  return `${listed(names)} didn't come in time, so ${outcome}.`;
+}
+
+const mayStartEarly = ({ game, seats }) =>
+  seats.some(({ player }) => !player) && seats.filter(({ player }) => player).length >= game.minSeats;
+
 function headline(match, { isKept, isRemoved }) {
   const host = match.seats[match.hostSeat].player;
   const missing = match.seats.filter(({ player }) => !player).length;
-  if (match.status !== "WAITING") return "This match was called off before it began.";
+  if (match.status !== "WAITING") return whyItNeverBegan(match);
   if (isRemoved) return explained({ reason: "REMOVED_BY_HOST" });
   if (isKept)
     return `${playerName(host)} ${isInvitedTo(match) ? "invites you" : "wants a rematch"}!`;
@@ -165,6 +177,9 @@ export async function waitingRoom(page, { live, drawing, edition }) {
 
   const seated = (match) => [
     chairs(drawing, match, (seat) => seatControls(match, seat)),
+    isHosting(match) &&
+      mayStartEarly(match) &&
+      actionButton("gold", () => live.startEarly(), "Start with whoever is here"),
     freeSeats(match).length > 0 && inviting(match, met),
     h(
       "div.row",
@@ -172,6 +187,8 @@ export async function waitingRoom(page, { live, drawing, edition }) {
       isHosting(match) && !match.arranged && actionButton("small", cancel, "Cancel the match"),
     ),
   ];
+
+  const setAgain = async () => page.go(`#/match/${await rematch(matchId)}`);
 
   function draw() {
     const match = live.view;
@@ -186,6 +203,9 @@ export async function waitingRoom(page, { live, drawing, edition }) {
         "section.panel.narrow",
         banner(match.game, match.game.name, h("p.task", { role: "status" }, headline(match, part))),
         isWaiting && !part.isRemoved && terms(match, audience, edition.name),
+        match.mySeat !== null &&
+          match.seats.some((seat) => seat.missedOpening) &&
+          actionButton("gold", setAgain, "Set the table again"),
         isWaiting && match.mySeat !== null ? seated(match) : mayJoin ? joining(match, part) : BACK,
       ),
     );

@@ -183,6 +183,7 @@ export class Client {
     return new Seek(
       this,
       id,
+      { ...input, signed },
       (matchId) => this.#openSeated(matchId, signed, options),
       options.signal,
     );

@@ -40,6 +40,7 @@ export interface View<Game extends PlainTypes = GameTypes>
       | "hostSeat"
       | "takesWords"
       | "options"
+      | "openMovePrompt"
       | "scores"
       | "seed"
       | "seedCommitment"
@@ -54,11 +55,14 @@ export interface View<Game extends PlainTypes = GameTypes>
     | "resigned"
     | "forfeited"
     | "deadline"
+    | "bankMillis"
+    | "missedOpening"
     | "team"
     | "signs"
     | "publicKey"
   >[];
   table: Game["table"] | null;
+  optionalMoves: PlainTypes["move"][];
   legalMoves: Game["move"][];
 }
 
@@ -92,6 +96,8 @@ export interface LiveMatch<
   /** The latest, which never goes back. */
   readonly view: View<Game> & More;
   readonly legalMoves: Game["move"][];
+  /** What she may play although she isn't awaited. */
+  readonly optionalMoves: PlainTypes["move"][];
   readonly isOver: boolean;
   readonly alarm: Alarm | null;
 
@@ -102,12 +108,12 @@ export interface LiveMatch<
     { entry: LiveEntry<Game> & MoreInEntry; match: (View<Game> & More) | null },
     void
   >;
-  /** The legal moves, once for each decision that she faces. It ends with the match. */
+  /** The legal moves, for each decision and whenever a rival adds to them. It ends with the match. */
   turns(): AsyncGenerator<Game["move"][], void>;
   until(test: (view: View<Game> & More) => unknown): Promise<View<Game> & More>;
   finished(): Promise<View<Game> & More>;
 
-  /** When it returns, `view` includes the move. */
+  /** Takes a legal, optional or open move. When it returns, `view` includes the move. */
   play(
     move: string | { notation: string },
     options?: { text?: string | null },
@@ -116,6 +122,8 @@ export interface LiveMatch<
   /** When this device sent each move that was refused as `LATE_MOVE`, by the server's clock. */
   lateMoves(): Promise<{ seenVersion: number; sentAt: string }[]>;
   addBot(input?: { seat?: number }): Promise<LiveEntry<Game> & MoreInEntry>;
+  /** For the host: starts with those who are seated. */
+  startEarly(): Promise<LiveEntry<Game> & MoreInEntry>;
   invite(playerId: string, input?: { seat?: number }): Promise<LiveEntry<Game> & MoreInEntry>;
   /** Before the start. It closes the match too. */
   leave(): Promise<Pick<schema.Entry, "version" | "hash" | "receipt">>;
@@ -128,7 +136,9 @@ export interface LiveMatch<
 
 export interface Seek<Match = LiveMatch> {
   readonly id: string;
-  /** Null if the seek was cancelled or expired. */
+  /** The players who were paired with her and didn't come. Each time, `id` changed. */
+  readonly noShows: schema.Player[];
+  /** Null if the seek was cancelled or expired. A fast seek waits for its match's start. */
   met(): Promise<Match | null>;
   /** Gives the match if she was seated first. */
   cancel(): Promise<Match | null>;

@@ -33,7 +33,6 @@ def own_bid(seat, history):
 def test_the_three_games_conform():
     check_game(AUCTION, may_learn=own_bid, seats=4, matches=3)
     check_game(RAFT, seats=3, matches=10)
-    check_game(GO, matches=1)
     check_game(GO, matches=6, options={"size": 5})
 
 

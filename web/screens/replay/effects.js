@@ -35,6 +35,7 @@ const WORDS = {
   ShareAdded: (_, seat) => `${seatName(seat)} adds a piece of luck.`,
   EntropyAdded: (_, seat) => `${seatName(seat)} adds a piece of luck.`,
   ShareSkipped: (_, seat) => `A piece of ${seatName(seat)}'s luck goes unused.`,
+  BanksCounted: () => null, // Each seat's card shows its bank.
   ProofAccepted: () => null, // The entry's heading says that it was signed.
 };
 

@@ -9,11 +9,12 @@ export const SUMMARY = `matchId status version signed mySeat waitingFor group re
 
 /** What is settled once the match has started. */
 const SETTLED = `${SUMMARY} inviteCode hostSeat takesWords options seedCommitment
-  seats { reserved team signs publicKey }`;
+  seats { reserved team signs publicKey missedOpening }`;
 
 /** What can change in play, beside the table and the legal moves. */
 const CHANGING = `status version hash waitingFor scores seed standings { seat place score }
-  seats { away resigned forfeited deadline }`;
+  seats { away resigned forfeited deadline bankMillis }
+  openMovePrompt optionalMoves { __typename notation label textUse }`;
 
 /**
  * `editionType` names the game's types. Of a plug-in game, only the interfaces' fields are known.

@@ -154,7 +154,8 @@ export class Feed {
   async #show(view) {
     const { playerId, witness } = this.#parts;
     await witness.takeView(view, witness.outline.seatOf(playerId));
-    for (const move of view.legalMoves) this.offeredAt.set(move, view.version);
+    for (const move of [...view.legalMoves, ...view.optionalMoves])
+      this.offeredAt.set(move, view.version);
     this.view = this.updates.at(-1).match = view;
     this.bell.ring();
   }

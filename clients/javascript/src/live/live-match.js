@@ -53,6 +53,10 @@ export class LiveMatch {
     return this.view.legalMoves;
   }
 
+  get optionalMoves() {
+    return this.view.optionalMoves;
+  }
+
   get isOver() {
     return this.#feed.isOver;
   }
@@ -82,12 +86,14 @@ export class LiveMatch {
 
   async *turns() {
     const feed = this.#feed;
-    for (let offered = 0; ;) {
+    for (let offered = 0, count = 0; ;) {
       const since = this.#witness.outline.waitOf(this.#signer.seat)?.since ?? 0;
       if (feed.failure) throw feed.failure;
       if (feed.isStopped) return;
-      if (offered < since && since <= feed.view.version && this.legalMoves.length > 0) {
-        offered = since;
+      // A rival's optional move may add to the moves of a decision, which then comes again.
+      const isNew = offered < since || this.legalMoves.length > count;
+      if (isNew && since > 0 && since <= feed.view.version && this.legalMoves.length > 0) {
+        [offered, count] = [since, this.legalMoves.length];
         yield this.legalMoves;
       } else await feed.bell.wait();
     }
@@ -103,27 +109,37 @@ export class LiveMatch {
 
   async play(chosen, { text = null } = {}) {
     const move = typeof chosen === "string" ? chosen : chosen.notation;
-    const { version, legalMoves } = this.view;
+    const { version, legalMoves, optionalMoves, openMovePrompt } = this.view;
+    const { outline } = this.#witness;
+    const isOptional = optionalMoves.some(({ notation }) => notation === move);
+    const since = () =>
+      isOptional ? outline.awaitedVersion : (outline.waitOf(this.#signer.seat)?.since ?? null);
     // A move that was offered for an earlier decision is sent as such, and the server refuses it.
     const offeredAt = this.#feed.offeredAt.get(chosen) ?? version;
-    const isStale = this.#witness.outline.waitOf(this.#signer.seat)?.since > offeredAt;
-    const seenVersion = isStale ? offeredAt : version;
+    const seenVersion = since() > offeredAt ? offeredAt : version;
     const offered = legalMoves.find(({ notation }) => notation === move);
     const isLegal = Boolean(offered) && offered.textUse !== (text === null ? "REQUIRED" : "NONE");
-    const proof = await this.#feed.queue.run(() => {
-      if (this.#feed.failure instanceof Alarm) throw this.#feed.failure;
-      const wait = this.#witness.outline.waitOf(this.#signer.seat);
-      // A move that will be refused goes without a proof, which would give the player's share away.
-      const isDue = isLegal && wait !== null && wait.since <= seenVersion;
-      return isDue && this.#signer.logged ? this.#signer.prove("play", move) : null;
-    });
+    const send = async (isKnown) => {
+      const proof = await this.#feed.queue.run(() => {
+        if (this.#feed.failure instanceof Alarm) throw this.#feed.failure;
+        // A move that may be refused goes without a proof, which would give the player's share away.
+        const isDue = isKnown && since() !== null && since() <= seenVersion;
+        const action = isOptional ? "optionalMove" : "play";
+        return isDue && this.#signer.logged ? this.#signer.prove(action, move) : null;
+      });
+      return this.#sendSigned(PLAY, { move, text, seenVersion }, proof);
+    };
     const sentAt = new Date(this.#client.now()).toISOString();
-    const sending = this.#sendSigned(PLAY, { move, text, seenVersion }, proof);
+    const sending = send(isLegal || isOptional).catch((error) => {
+      // The server asks for a proof only once it has found an open move legal.
+      if (error.reason !== "PROOF_MISSING" || !openMovePrompt || offered) throw error;
+      return send(true);
+    });
     const entry = await sending.catch(async (error) => {
       if (error.reason === "LATE_MOVE") await this.#keepsakes.keepLateMove({ seenVersion, sentAt });
       throw error;
     });
-    if (offered && entry.move?.notation !== move) {
+    if ((offered || isOptional || openMovePrompt) && entry.move?.notation !== move) {
       await this.#witness
         .raise("SEAT_CHANGED", entry.version, "The server logged another move than you sent.")
         .finally(() => this.#feed.stop(this.alarm));
@@ -151,6 +167,10 @@ export class LiveMatch {
 
   addBot(input = {}) {
     return this.#send("addBot", input);
+  }
+
+  startEarly() {
+    return this.#send("startMatch", {});
   }
 
   invite(playerId, input = {}) {

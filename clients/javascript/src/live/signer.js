@@ -43,7 +43,7 @@ export class Signer {
       );
     }
     const keys = this.#keys;
-    const number = action === "resign" ? null : this.logged.nextShare;
+    const number = action === "play" || action === "addShare" ? this.logged.nextShare : null;
     const share = number && keys.share(number);
     const statement = { matchId, seat: this.seat, action, move, share, ...witness.latestSight };
     const signature = keys.sign(statement);

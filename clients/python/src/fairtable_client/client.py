@@ -201,7 +201,7 @@ class Client:
     ) -> Seek:
         given = schema_names(more) | {"game": game, "seats": seats, "signed": signed}
         seek = await self._api.command("seekMatch", given, "id")
-        return Seek(self._api, await self._matches(), seek["id"], select, signs=signed)
+        return Seek(self._api, await self._matches(), seek["id"], select, given)
 
     async def invitations(self) -> list[Json]:
         """The matches that keep a seat for the player. Accept one with `rematchOf` by `rematch`."""

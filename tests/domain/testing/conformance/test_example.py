@@ -18,7 +18,11 @@ import fairtable.conformance
 from tests import ROOT
 
 EXAMPLE = ROOT / "examples" / "plugin"
-EXAMPLES = {"fairtable_cups": EXAMPLE, "fairtable_tandem": ROOT / "examples" / "tandem"}
+EXAMPLES = {
+    "fairtable_cups": EXAMPLE,
+    "fairtable_tandem": ROOT / "examples" / "tandem",
+    "fairtable_go": ROOT / "examples" / "go",
+}
 PAGE = (ROOT / "docs" / "add-a-game.md").read_text(encoding="utf-8")
 
 

@@ -137,10 +137,11 @@ class Following:
 
 
 def _offering(view: Json) -> Json:
-    moves = [LegalMove(move) for move in view["legalMoves"]]
-    for move in moves:
-        move.seen_version = view["version"]
-    return view | {"legalMoves": moves}
+    offers = {name: [*map(LegalMove, view[name])] for name in ("legalMoves", "optionalMoves")}
+    for moves in offers.values():
+        for move in moves:
+            move.seen_version = view["version"]
+    return view | offers
 
 
 def _after(entry: Json) -> Json:

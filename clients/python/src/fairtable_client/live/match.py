@@ -53,6 +53,11 @@ class LiveMatch:
         return list(self.view["legalMoves"])
 
     @property
+    def optional_moves(self) -> list[Json]:
+        """What the player may play although she isn't awaited."""
+        return list(self.view["optionalMoves"])
+
+    @property
     def is_over(self) -> bool:
         return self.view["status"] in ("FINISHED", "ABANDONED")
 
@@ -87,7 +92,10 @@ class LiveMatch:
             yield self.legal_moves
 
     async def play(self, move: Json | str, *, text: str | None = None) -> Json:
-        """Plays a legal move or its notation, and gives the entry. `view` then includes it."""
+        """Plays a legal or optional move, or a notation, which may be that of an open move.
+
+        It gives the entry, and `view` then includes it.
+        """
         seen = move.seen_version if isinstance(move, LegalMove) else self.view["version"]
         notation = move if isinstance(move, str) else move["notation"]
         note = {"seenVersion": seen, "sentAt": datetime.now(UTC).isoformat()}
@@ -117,6 +125,10 @@ class LiveMatch:
 
     async def add_bot(self, *, seat: int | None = None) -> Json:
         return await self._command("addBot", {"seat": seat})
+
+    async def start_early(self) -> Json:
+        """For the host: starts with those who are seated."""
+        return await self._command("startMatch", {})
 
     async def invite(self, player_id: str, *, seat: int | None = None) -> Json:
         return await self._command("invitePlayer", {"playerId": player_id, "seat": seat})

@@ -17,6 +17,10 @@ from fairtable_client.live.witness import Witness
 _OVERTAKEN = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_STATUS")
 
 
+def _is_among(notation: str, moves: list[Json]) -> bool:
+    return any(move["notation"] == notation for move in moves)
+
+
 class Seat:
     def __init__(self, api: Api, witness: Witness, signing: Signing, following: Following) -> None:
         self._api = api
@@ -49,7 +53,15 @@ class Seat:
                 await self._send_again(earlier)
                 message = "She had signed another move for this decision, which was sent instead."
                 raise ApiError(message, "STALE_VERSION")
-            return await self._play(move, text, earlier["seenVersion"] if earlier else seen_version)
+            if earlier:
+                return await self._play(move, text, earlier["seenVersion"], is_legal=True)
+            try:
+                return await self._play(move, text, seen_version)
+            except ApiError as error:
+                if error.reason != "PROOF_MISSING" or not self._following.view["openMovePrompt"]:
+                    raise
+            # The server asks for a proof only once it has found an open move legal.
+            return await self._play(move, text, seen_version, is_legal=True)
 
     async def resign(self, fields: str) -> Json:
         proof = None
@@ -102,15 +114,20 @@ class Seat:
                 return None
         return await self.send(name, given)
 
-    async def _play(self, move: str, text: str | None, seen_version: int) -> Json:
+    async def _play(
+        self, move: str, text: str | None, seen_version: int, *, is_legal: bool = False
+    ) -> Json:
         proof = None
         async with self._following.lock:
             view = self._following.view
             if self._following.waits.get(view["mySeat"], 0) > seen_version:
                 raise ApiError("The match has gone on since she chose that move.", "STALE_VERSION")
             # Any other move goes unsigned, so that its refusal gives no share away.
-            if self._signing.signs and any(move == each["notation"] for each in view["legalMoves"]):
+            is_legal = (is_legal and view["legalMoves"] != []) or _is_among(move, view["legalMoves"])
+            if self._signing.signs and is_legal:
                 proof = await self._signing.move(move, text, seen_version)
+            elif self._signing.signs and _is_among(move, view["optionalMoves"]):
+                proof = await self._signing.optional_move(move, seen_version)
         given = {"move": move, "text": text, "seenVersion": seen_version}
         try:
             entry = await self.send("play", given, proof)
@@ -128,7 +145,7 @@ class Seat:
 
     async def _send_again(self, earlier: Json) -> None:
         try:
-            await self._play(earlier["move"], earlier["text"], earlier["seenVersion"])
+            await self._play(earlier["move"], earlier["text"], earlier["seenVersion"], is_legal=True)
         except ApiError as error:
             if error.is_passing:
                 raise

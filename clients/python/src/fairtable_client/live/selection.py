@@ -8,9 +8,10 @@ from fairtable_proofs.values import Json
 _SETTLED = """matchId game { id } signed seedCommitment inviteCode group reference mySeat hostSeat
   takesWords
   seats { index player { id name tag isBot } character { key name } team addedEntropy
-    openingStep }"""
+    openingStep missedOpening }"""
 _CHANGING = """status version hash seed waitingFor scores standings { seat place score }
-  seats { deadline } table { __typename summary }
+  seats { deadline bankMillis } table { __typename summary } openMovePrompt
+  optionalMoves { __typename notation label textUse }
   legalMoves { __typename notation label textUse }"""
 MATCH = f"{_SETTLED} {_CHANGING}"
 ENTRY = """version hash at by seat text receipt publicEffects move { __typename notation label }

@@ -80,6 +80,9 @@ class Signing:
         await self._shelf.set("unanswered", kept)
         return proof
 
+    async def optional_move(self, notation: str, seen_version: int) -> Json:
+        return await self._prove(Action.OPTIONAL_MOVE, notation, seen_version)
+
     async def unanswered_move(self) -> Json | None:
         """The move signed for this decision. Given a second one, the server could pick either."""
         since = self._signer.seating.waits.get(self._signer.seat)
