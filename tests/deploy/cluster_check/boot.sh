@@ -83,8 +83,8 @@ start kube-proxy --kubeconfig kubeconfig --cluster-cidr 10.244.0.0/16 --oom-scor
     --conntrack-max-per-core 0 --conntrack-tcp-timeout-established 0 \
     --conntrack-tcp-timeout-close-wait 0
 start coredns -conf Corefile
-start traefik --entrypoints.secure.address=127.0.0.1:443 --providers.kubernetesingress \
-    --global.checknewversion=false --global.sendanonymoususage=false
+start traefik --entrypoints.secure.address=127.0.0.1:443 --entrypoints.secure.http.tls=true \
+    --providers.kubernetesingress --global.checknewversion=false --global.sendanonymoususage=false
 
 # Waiting, unlike sleeping, also collects the processes that containers leave behind.
 sleep $((lifetime - SECONDS)) &

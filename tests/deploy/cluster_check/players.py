@@ -6,6 +6,7 @@ input closes, it ends its matches and exits. Any error, or alarm of the library'
 
 import asyncio
 import json
+import logging
 import os
 import random
 import sys
@@ -72,6 +73,7 @@ async def main(url, journal):
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)  # The library logs each retry.
     # Not `asyncio.run`, which after an error would wait for the thread that reads the input.
     try:
         asyncio.new_event_loop().run_until_complete(main(sys.argv[1], Path(sys.argv[2])))

@@ -179,7 +179,7 @@ def restore(site):
     turn_on, in_tools = documented("backup.md", "--set tools.enabled=true").splitlines()
 
     def follow(words):
-        print(site.run(f"{in_tools}\n{documented('backup.md', words)}"), end="")
+        site.run(f"{in_tools}\n{documented('backup.md', words)}")
 
     install_a_trial(site)
     with site.playing():
@@ -198,7 +198,7 @@ def restore(site):
     assert lost and all(backup_began < move["answered"] < stopped for move in lost), lost
 
 
-STEPS = (trial, production, upgrade_production, upgrade_a_trial, faults, restore)
+STEPS = (production, upgrade_production, trial, upgrade_a_trial, faults, restore)
 
 
 def main(names):
