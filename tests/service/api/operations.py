@@ -125,6 +125,11 @@ class Cast:
         )
         return scene
 
+    def owner_banned(self):
+        query = 'mutation($id: ID!) { banPlayer(id: $id, reason: "Rude") { id } }'
+        self.admin.ask(query, id=self.owner.id)
+        return {}
+
     def secret(self):
         return {"secret": token_urlsafe(24)}
 
@@ -319,7 +324,12 @@ _ROWS = [
     ("Query.players", "listPlayers", Cast.nothing, SUPPORT_DESK, {"name": "O", "first": 1}),
     ("Query.matches", "listMatches", Cast.over, only("referee", "teacher", "service"), ONE_OVER),
     ("Player.rating", "getRating", Cast.rated, SIGNED_IN, {"game": "wishes"}),
-    ("Query.myBan", "getMyBan", Cast.nothing, SIGNED_IN),
+    (
+        "Query.myBan",
+        "getMyBan",
+        Cast.owner_banned,
+        only("owner", **dict.fromkeys({*ROLES[1:]} - {"owner"}, "NOT_FOUND")),
+    ),
     ("Query.myData", "getMyData", Cast.nothing, SIGNED_IN),
     ("Match.audit", "auditMatch", Cast.playing, WATCHERS),
     ("Match.record", "getRecord", Cast.playing, WATCHERS),
