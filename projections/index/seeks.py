@@ -15,21 +15,26 @@ _read = msgspec.json.Decoder(SeekOpened).decode
 
 
 def project(changes: Sequence[Change], execute: Execute) -> None:
-    opened: list[Row] = []
+    rows: list[Row] = []
     closed: list[str] = []
     erased: list[str] = []
     for change in changes:
         match change.event:
             case SeekOpened() as seek:
-                opened.append((seek.stream, seek.player, msgspec.json.encode(seek).decode()))
+                rows.append((seek.stream, seek.player, msgspec.json.encode(seek).decode()))
             case SeekClosed(stream=stream):
                 closed.append(stream)
             case PlayerErased() as erasure:
                 erased.append(erasure.player_id)
-    upsert(execute, "index_seeks", "stream", "player, opened", opened)
+    upsert(execute, "index_seeks", "stream", "player, opened", rows)
     among(execute, "DELETE FROM main.index_seeks WHERE stream IN", closed)
     among(execute, "DELETE FROM main.index_seeks WHERE player IN", erased)
 
 
-def everything(execute: Execute) -> list[SeekOpened]:
-    return [_read(opened) for (opened,) in execute("SELECT opened FROM main.index_seeks")]
+def streams(execute: Execute) -> set[str]:
+    return {stream for (stream,) in execute("SELECT stream FROM main.index_seeks")}
+
+
+def opened(execute: Execute, streams: Sequence[str]) -> list[SeekOpened]:
+    select = "SELECT opened FROM main.index_seeks WHERE stream IN"
+    return [_read(text) for (text,) in among(execute, select, streams)]

@@ -177,7 +177,7 @@ class Selected:
         """Makes and encodes a few items at a time, so that the work can pause between them."""
         if isinstance(items, ListedMatches) and self._needs_states():
             items = await items.folded()
-        items, made = list(items), []
+        items, made = list(items), list[Any]()
         for start in range(0, len(items), _AT_ONCE):
             part, some = Rendering(whole.context, whole.arguments, whole.shared), []
             for item in items[start : start + _AT_ONCE]:

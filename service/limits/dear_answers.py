@@ -29,19 +29,20 @@ class DearAnswers:
         self._places = asyncio.Semaphore(_AT_ONCE)
         self._answers: dict[Hashable, _Answer] = {}
 
-    async def alone(self, work: Callable[[], Awaitable[T]]) -> T:
-        """For an answer that must be worked out after it was asked for."""
-        async with self._places:
-            return await work()
-
-    async def shared(self, key: Hashable, work: Callable[[], Awaitable[T]]) -> T:
-        """Works with an equal key must give the same answer."""
+    async def shared(self, key: Hashable | None, work: Callable[[], Awaitable[T]]) -> T:
+        """Works with an equal key must give the same answer. With no key, nothing is shared."""
+        if key is None:
+            return await self._in_turn(work)
         if (answer := self._answers.get(key)) is None:
-            answer = self._answers[key] = _Answer(asyncio.create_task(self.alone(work)))
+            answer = self._answers[key] = _Answer(asyncio.create_task(self._in_turn(work)))
             answer.task.add_done_callback(lambda _: self._finish(key))
         answer.askers += 1
         result: T = await asyncio.shield(answer.task)
         return result
+
+    async def _in_turn(self, work: Callable[[], Awaitable[T]]) -> T:
+        async with self._places:
+            return await work()
 
     def _finish(self, key: Hashable) -> None:
         task, askers = self._answers[key].task, self._answers[key].askers

@@ -137,4 +137,4 @@ class EntryView:
         return self._lookups.keys.signing.sign(RECEIPT_TYPE, claims)
 
     def text(self) -> Later[str | None] | None:
-        return self._text and Later(self._lookups.texts.words, self._text)
+        return None if self._text is None else Later(self._lookups.texts.words, self._text)

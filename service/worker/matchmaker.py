@@ -15,14 +15,13 @@ from cachetools import TTLCache
 from domain.match.pairing import Seeker, companies
 from domain.streams.seeks import SeekOpened, SeekStatus, Terms
 from domain.values.errors import Code, Refusal
-from projections.index import seeks as open_seeks
 from projections.redis.connection import RedisAway
 from projections.redis.presence import Presence
 from service.players.seeks import Seeks
 from service.settings.seating import Seating
-from service.store.index import Index
 from service.store.time import Now
 from service.usecases.quick_match.meeting_seeks import MeetingSeeks
+from service.worker.seek_pools import SeekPools
 
 LONGEST_ABSENCE = timedelta(minutes=1)
 """How long a seek for a fast game waits for its player to reconnect."""
@@ -38,14 +37,14 @@ logger = logging.getLogger(__name__)
 class Matchmaker:
     def __init__(
         self,
-        index: Index,
+        pools: SeekPools,
         seeks: Seeks,
         meeting: MeetingSeeks,
         presence: Presence,
         seating: Seating,
         now: Now,
     ) -> None:
-        self._index = index
+        self._pools = pools
         self._seeks = seeks
         self._meeting = meeting
         self._presence = presence
@@ -72,7 +71,7 @@ class Matchmaker:
             await asyncio.sleep(max(began + _ROUND_SECONDS - time.monotonic(), _ROUND_SECONDS / 2))
 
     async def step(self) -> None:
-        listed = await self._index.glance(open_seeks.everything)
+        listed = await self._pools.due()
         seeks = [seek for seek in listed if not self._set_aside.get(seek.seek_id)]
         now = self._now()
         present = await self._note_absences(seeks, now)

@@ -61,7 +61,7 @@ async def audit(auditing: Auditing, root: MatchView) -> object:
 
     In GraphQL it is null, with an error, if it couldn't run.
     """
-    return await auditing.audit(root.match_id, reaches=root.version)
+    return await auditing.audit_for(root)
 
 
 @field_of(

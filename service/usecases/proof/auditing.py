@@ -7,10 +7,12 @@ from functools import partial
 
 from domain.audit import Audit, audit_match
 from domain.game.catalogue import Catalogue
+from service.limits.dear_answers import DearAnswers
 from service.matches.archive import Archive, Evidence
 from service.matches.corroboration import Corroboration
 from service.matches.forfeit_grounds import ForfeitGrounds
 from service.telemetry import metrics
+from service.views.matches import MatchView
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +23,13 @@ class Auditing:
     grounds: ForfeitGrounds
     corroboration: Corroboration
     catalogue: Catalogue
+    dear: DearAnswers
+
+    async def audit_for(self, view: MatchView) -> Audit:
+        """The audit for a viewer. All who ask at the same time share one, except referees."""
+        work = partial(self.audit, view.match_id, reaches=view.version)
+        key = ("audit", view.match_id, view.hash)
+        return await self.dear.shared(None if view.access.referee else key, work)
 
     async def audit(self, match_id: str, *, reaches: int = 0, receipt: str | None = None) -> Audit:
         """Audits a match from the log, and holds that against the index, receipts and words.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from domain.game.audience import SPECTATOR, Viewer
@@ -17,6 +18,7 @@ from domain.streams.looks import fold_looks, looks_stream
 from domain.streams.restores import RESTORES_STREAM, restores_of
 from domain.values.events import Event
 from domain.values.signing import PublicKey
+from service.limits.dear_answers import DearAnswers
 from service.limits.inputs import not_found
 from service.matches.access import borrowed_access, own_access, present_access
 from service.matches.archive import Archive, Evidence
@@ -51,6 +53,7 @@ class Exporting:
     catalogue: Catalogue
     keys: Keys
     now: Now
+    dear: DearAnswers
 
     async def record_of(self, view: MatchView, caller: Caller) -> bytes:
         """The JSON document up to the latest version, whichever version `view` shows.
@@ -59,17 +62,15 @@ class Exporting:
         """
         match_id, borrowed = view.match_id, view.access.borrowed_viewer or SPECTATOR
         copy = await self.reader.latest(match_id)
-        own_access(copy.outline, caller)
-        at = self.now()
-        evidence = await self.archive.evidence(match_id)
-        if not evidence.links:
-            raise not_found("match")
-        # Redis may be behind the log or, after a restore, ahead of it. The log says who sees what.
-        logged = await asyncio.to_thread(_as_far_as_it_reads, copy, evidence)
+        is_shared = own_access(copy.outline, caller).referee is None
+        key = ("evidence", match_id, copy.outline.hash) if is_shared else None
+        at, evidence, logged = await self.dear.shared(key, partial(self._read, copy))
         own = present_access(logged.outline, caller, view.access)
         access = borrowed_access(logged, own, borrowed.seat, borrowed.sees_all)
         await self.looking.log(logged.outline, access)
-        return await self._write(match_id, evidence, access.viewer(logged.outline), at)
+        viewer = access.viewer(logged.outline)
+        written = ("record", match_id, logged.outline.hash, viewer) if is_shared else None
+        return await self.dear.shared(written, partial(self._write, match_id, evidence, viewer, at))
 
     async def public_record(self, match_id: str) -> bytes:
         """A spectator's record. The caller must already be known to have access to the match."""
@@ -97,6 +98,13 @@ class Exporting:
             restores=restores_of(evidence.links, annexes.restores),
         )
         return record.to_json()
+
+    async def _read(self, copy: Match) -> tuple[datetime, Evidence, Match]:
+        at, evidence = self.now(), await self.archive.evidence(copy.id)
+        if not evidence.links:
+            raise not_found("match")
+        # Redis may be behind the log or, after a restore, ahead of it. The log says who sees what.
+        return at, evidence, await asyncio.to_thread(_as_far_as_it_reads, copy, evidence)
 
     async def _write(
         self, match_id: str, evidence: Evidence, viewer: Viewer, at: datetime

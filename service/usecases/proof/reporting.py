@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 
@@ -12,6 +13,7 @@ from domain.report import Career, Story, match_report, player_report, story_of
 from domain.values.errors import Code, Refusal
 from projections.index import search
 from service.limits import costs
+from service.limits.dear_answers import DearAnswers
 from service.limits.inputs import checked_key, not_found
 from service.limits.pacing import current_work
 from service.matches.access import present_access
@@ -48,6 +50,7 @@ class Reporting:
     catalogue: Catalogue
     lookups: Lookups
     turn: _OneAtATime
+    dear: DearAnswers
 
     async def on_match(self, view: MatchView, caller: Caller) -> str | None:
         """None until the match is over, whichever version `view` shows."""
@@ -55,10 +58,10 @@ class Reporting:
         access = present_access(latest.outline, caller, view.access)
         if not (latest.outline.is_over or latest.is_damaged):
             return None
-        if (story := await self._story(view.match_id)) is None:
+        key = None if access.referee else ("story", latest.id, latest.outline.hash)
+        story = await self.dear.shared(key, partial(self._audited_story, latest.id, latest.version))
+        if story is None:
             return None
-        audit = await self.auditing.audit(view.match_id, reaches=latest.version)
-        story.findings = story.findings or audit.findings
         names, reasons = {}, {}
         for player in latest.outline.people:
             if name := await self.lookups.players.name(player):
@@ -97,6 +100,12 @@ class Reporting:
             career.flawed.append(match_id)
         else:
             career.add(story)
+
+    async def _audited_story(self, match_id: str, version: int) -> Story | None:
+        if (story := await self._story(match_id)) is not None:
+            audit = await self.auditing.audit(match_id, reaches=version)
+            story.findings = story.findings or audit.findings
+        return story
 
     async def _story(self, match_id: str) -> Story | None:
         """None unless the log says that the match is over."""

@@ -1,10 +1,13 @@
 import asyncio
+import json
 from itertools import count
 
 import pytest
 
 from service.limits import dear_answers
 from service.limits.dear_answers import DearAnswers
+from service.matches.archive import Archive
+from tests.harness import Party
 
 
 def numbered():
@@ -66,3 +69,25 @@ def test_a_failure_is_not_kept_and_one_who_leaves_spoils_nothing():
         assert await stayer == 1
 
     asyncio.run(ask())
+
+
+def test_a_crowd_shares_an_audit_and_a_record_but_no_seats_secrets(embedded, monkeypatch):
+    monkeypatch.setattr(dear_answers, "_CROWD", 1)
+    monkeypatch.setattr(dear_answers, "_KEPT_SECONDS", 3600)
+    server = embedded.serve(worker=False)
+    table = Party(server, "wishes", 3, visibility="PUBLIC").play(4)
+    reads, evidence = [], Archive.evidence
+    monkeypatch.setattr(Archive, "evidence", lambda *a: reads.append(a) or evidence(*a))
+
+    def ask(viewer):
+        return viewer.match(table.id, "record audit { ok entriesChecked }")
+
+    watched = [ask(server.guest()) for _ in range(3)]
+    assert watched == [watched[0]] * 3
+    own = [json.loads(ask(player)["record"])["view"] for player in table.players]
+    assert len({*map(json.dumps, [*own, json.loads(watched[0]["record"])["view"]])}) == 4
+    assert len(reads) == 2
+    ask(server.with_role("referee"))
+    assert len(reads) == 4
+    table.play()
+    assert ask(server.guest())["audit"]["entriesChecked"] > watched[0]["audit"]["entriesChecked"]

@@ -14,6 +14,7 @@ from service.settings.seating import Seating
 from service.store.index import Index
 from service.usecases.quick_match.meeting_seeks import MeetingSeeks
 from service.usecases.quick_match.seeking import PRESENCE_SECONDS
+from service.worker import seek_pools
 from service.worker.matchmaker import LONGEST_ABSENCE, Matchmaker
 from tests.harness import Party, eventually, refused
 from tests.harness.company import (
@@ -65,6 +66,25 @@ def logged(replicas, sought):
 
 def matches_of(player):
     return player.ask("{ myMatches { nodes { matchId } } }")["myMatches"]["nodes"]
+
+
+def test_a_round_looks_at_changed_pools_at_once_and_at_the_others_in_turn(embedded, monkeypatch):
+    monkeypatch.setattr(seek_pools, "_UNCHANGED_PER_ROUND", 1)
+    server = embedded.serve()
+    her, pools = server.guest(), seek_pools.SeekPools(server.app[Index])
+
+    def due():
+        server.call(server.app[Index].wait())
+        return {one.seek_id for one in server.call(pools.due())}
+
+    terms = [{"game": "glamour", "seats": 2, "clockSeconds": 86_400 + extra} for extra in range(4)]
+    ids = {seek(her, one)["id"] for one in terms[:3]}
+    assert due() == ids
+    assert sorted([*due(), *due(), *due()]) == sorted(ids)
+    newest = seek(her, terms[3])["id"]
+    assert len(due() - {newest}) == 1
+    delete_me(her)
+    assert due() == set()
 
 
 def test_two_seekers_get_an_arranged_match_and_hear_of_it(replicas, ada, bea):
