@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 from uuid import UUID
 
 from fairtable_proofs.values import canonical_json, sha256_hex
@@ -13,8 +13,9 @@ from domain.match.chain import Link
 from domain.match.effects import Standing
 from domain.match.outline import Outline
 from domain.streams.topics import encode_event
-from domain.values import Value
+from domain.values import Value, doc
 from domain.values.events import Event
+from domain.values.shown import Id
 
 _CURSOR = re.compile(r"([0-9]{1,15})\.([0-9]{1,3})\.([0-9a-f]{16})")
 
@@ -82,17 +83,27 @@ class Cursor(NamedTuple):
 
 
 class Notice(Value, frozen=True, kw_only=True):
-    id: str
-    cursor: str
-    kind: NoticeKind
-    at: datetime
-    match_id: str | None
-    group: str | None
-    reference: str | None
-    version: int | None
-    dispute_id: str | None
-    player_ids: tuple[str, ...]
-    standings: tuple[Standing, ...]
+    """Something that happened. It holds no secret and no personal text."""
+
+    id: Annotated[Id, doc("The same at every reading, and a webhook's `webhook-id`.")]
+    cursor: Annotated[str, doc("Pass it as `after` to go on from this notice, on any replica.")]
+    kind: Annotated[NoticeKind, doc("What happened.")]
+    at: Annotated[datetime, doc("When it happened.")]
+    match_id: Annotated[Id | None, doc("The match; null for a notice about a player.")]
+    group: Annotated[str | None, doc("The group of an arranged match.")]
+    reference: Annotated[str | None, doc("The studio's own id for an arranged match.")]
+    version: Annotated[int | None, doc("The match's entry that gave the notice, if one did.")]
+    dispute_id: Annotated[Id | None, doc("The dispute that it is about, if any.")]
+    player_ids: Annotated[
+        tuple[Id, ...],
+        doc(
+            "Those whom it concerns. For a match's start and end they are in seat order, with the "
+            "bots."
+        ),
+    ]
+    standings: Annotated[
+        tuple[Standing, ...], doc("The result, for MATCH_FINISHED. Otherwise empty.")
+    ]
 
     @property
     def place(self) -> Place:

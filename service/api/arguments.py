@@ -1,16 +1,12 @@
 """The types of what clients send, and the arguments that many operations share."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 
 from domain.values import Value, doc
+from domain.values.shown import Id, Json
 
-IS_ID = "ID"
-Id = Annotated[str, IS_ID]
-IS_JSON = "JSON"
-Json = Annotated[Any, IS_JSON]
-"""Any JSON value, null too. The use case checks its shape."""
 # GraphQL's range, so that a use case gets the same numbers from both APIs.
 Int = Annotated[int, msgspec.Meta(ge=-(2**31), le=2**31 - 1)]
 

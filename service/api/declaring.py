@@ -55,7 +55,7 @@ class Operation:
     owner: str = ""
     """The GraphQL type that has it as a field."""
     result: Any = None
-    """A GraphQL type, for which the handler returns a view."""
+    """The type of what the handler returns, such as a view."""
     routes: tuple[Route, ...] = ()
     needs_token: bool = False
     admits_banned: bool = False

@@ -9,7 +9,7 @@ from typing import Any, cast
 import strawberry
 from graphql import GraphQLField
 
-from service.api.declaring import SUBSCRIPTION, Context, Handler, Operation
+from service.api.declaring import SUBSCRIPTION, Context, Operation
 from service.api.strawberry_internals import metadata_of
 
 
@@ -18,15 +18,10 @@ def field(description: str, default: object = MISSING) -> Any:
     return strawberry.field(description=description, default=default)
 
 
-def resolved(handler: Handler, description: str) -> Any:
-    """A field without arguments that waits on a store. The handler's `root` is the view."""
-    return operation_field(Operation(handler), description)
-
-
 def operation_field(
-    operation: Operation, description: str, arguments: Sequence[inspect.Parameter] = ()
+    operation: Operation, result: object, arguments: Sequence[inspect.Parameter] = ()
 ) -> Any:
-    """`arguments` have Strawberry's types. Our own executor calls the operation directly."""
+    """`result` and `arguments` have Strawberry's types. A plan calls the operation directly."""
 
     def resolve(root: object, info: strawberry.Info[Context, None], **given: object) -> Any:
         return operation.run(info.context, root, operation.checked(SimpleNamespace(**given)))
@@ -36,8 +31,8 @@ def operation_field(
     declare: Any = strawberry.subscription if operation.owner == SUBSCRIPTION else strawberry.field
     return declare(
         resolver=resolve,
-        description=description,
-        graphql_type=operation.result,
+        description=" ".join(operation.paragraphs),
+        graphql_type=result,
         metadata={Operation: operation},
     )
 

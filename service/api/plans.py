@@ -31,10 +31,10 @@ from service.api.declaring import Context
 from service.api.fields import operation_of
 from service.api.mirrors import mirrored_name
 from service.api.strawberry_internals import attribute_of, is_awaitable
-from service.api.types.matches import FROM_THE_STATE
 from service.limits import costs
 from service.limits.pacing import current_work, each_of, pause_if_due
 from service.views.lists import ListedMatches
+from service.views.matches import FROM_THE_STATE
 
 Data = dict[str, Any]
 Complete = Callable[[Any, "Rendering"], Any]

@@ -16,8 +16,8 @@ from service.api.declaring import Argument, Operation
 from service.api.fields import operation_field
 from service.api.mirrors import description_of, graphql_type, mirror
 from service.api.operations import OPERATIONS
+from service.api.shared_types import Edition, Effect, Move, Table
 from service.api.strawberry_internals import core_schema
-from service.api.types.shared import Edition, Effect, Move, Table
 
 
 @strawberry.type(description="Reads. A failure is an error with a stable `extensions.code`.")
@@ -61,7 +61,7 @@ def _operations_of(owner: str) -> list[StrawberryField]:
 
 def _field_for(operation: Operation) -> StrawberryField:
     arguments = [*map(_parameter, operation.arguments)]
-    made: StrawberryField = operation_field(operation, " ".join(operation.paragraphs), arguments)
+    made: StrawberryField = operation_field(operation, graphql_type(operation.result), arguments)
     made.python_name = operation.handler.__name__
     return made
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Annotated
 
 from domain.editions.content import STANDARD, edition_hash, standard_edition
 from domain.editions.file import LARGEST_FILE, read_edition_file
@@ -12,6 +13,7 @@ from domain.editions.text import WHOLE_FILE
 from domain.game.catalogue import Catalogue
 from domain.game.interface import AnyGame, Fault, FaultyEdition
 from domain.game.vocabulary import Edition
+from domain.values import doc
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 from domain.values.terminal import printable
@@ -22,9 +24,11 @@ _LITTER = (".*", "~$*", "*~", "thumbs.db", "desktop.ini", "__macosx", "lost+foun
 
 @dataclass(frozen=True)
 class OfferedEdition:
-    key: str
-    hash: str
-    content: Edition
+    """An edition that new matches can be played with."""
+
+    key: Annotated[str, doc("What to pass as `edition` to `createMatch`.")]
+    hash: Annotated[str, doc("The SHA-256 of the edition's canonical JSON.")]
+    content: Annotated[Edition, doc("The board and the cards.")]
 
     @classmethod
     def of(cls, key: str, content: Edition) -> "OfferedEdition":

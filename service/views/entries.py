@@ -1,5 +1,6 @@
+from datetime import datetime
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar, cast
 
 from fairtable_proofs.jws import RECEIPT_TYPE
 from msgspec import UNSET
@@ -7,12 +8,14 @@ from msgspec.structs import replace
 
 from domain.game.vocabulary import Effect, Move, TextUse
 from domain.match.aggregate import Match
-from domain.match.commands import RefereeCommand
+from domain.match.commands import Actor, RefereeCommand
 from domain.match.entry import Entry
 from domain.match.receipt import receipt_claims
 from domain.match.signed.sights import public_effects
 from domain.match.visible import SeenEntry, is_public, see_entry
+from domain.values import doc
 from domain.values.personal_text import WITHHELD, PersonalText, replace_texts
+from domain.values.shown import shown
 from service.matches.access import Access
 from service.matches.feeds import SharedParts
 from service.matches.words import has_words
@@ -73,6 +76,15 @@ class EffectView:
 
 
 class EntryView:
+    """One accepted command and all that it caused."""
+
+    version: Annotated[int, doc("The entry's place in the match's log, from 1.")]
+    at: Annotated[datetime, doc("When the server accepted the command.")]
+    by: Annotated[Actor, doc("Who caused the entry.")]
+    seat: Annotated[int | None, doc("The seat that acted, or that a bot or the clock acted for.")]
+    referee: Annotated[PlayerView | None, doc("Who ruled, in an entry by REFEREE.")]
+    hash: Annotated[str, doc("The entry's link in the match's hash chain.")]
+
     def __init__(
         self,
         lookups: Lookups,
@@ -118,23 +130,41 @@ class EntryView:
         return known.get(key) or known.setdefault(key, cls(lookups, signed, match, access))
 
     @property
+    @shown
     def move(self) -> MoveView | None:
+        """Null if the entry is no move, or the caller may not see it."""
         move = self._seen.move
         return None if move is None else MoveView(move, self._match)
 
     @property
+    @shown
     def effects(self) -> list[EffectView]:
+        """What followed, in order, as far as the caller may see it."""
         return [EffectView(effect, self._match) for effect in self._seen.effects]
 
     @cached_property
+    @shown
     def public_effects(self) -> str | None:
+        """In a signed match, the effects that a spectator may see, as canonical JSON. A client
+        works out `publicDigest` from these very bytes. Null in other matches.
+        """
         is_signed = self._match.outline.signing is not None
         return public_effects(self._signed.effects).decode() if is_signed else None
 
     @cached_property
+    @shown
     def receipt(self) -> str:
+        """A compact JWS on the match id, the seed commitment, the entry's version, hash and time,
+        and what the caller may see of it: its seat, its move, its entropy's digest and digests of
+        its effects and of the public ones. Keep it: it proves what you were told.
+        """
         claims = receipt_claims(self._match.outline, self._signed)
         return self._lookups.keys.signing.sign(RECEIPT_TYPE, claims)
 
+    @shown
     def text(self) -> Later[str | None] | None:
+        """The player's own words, sent with the move, unless they are erased or hidden from the
+        caller. In an entry by REFEREE it is the reason. Spectators get neither. Show it as text
+        only.
+        """
         return None if self._text is None else Later(self._lookups.texts.words, self._text)

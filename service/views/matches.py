@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from operator import attrgetter
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec import to_builtins
 
@@ -11,6 +11,8 @@ from domain.match.commands import Bank, OnTimeout, Visibility
 from domain.match.effects import Standing
 from domain.match.outline import MatchStatus
 from domain.match.visible import see_table
+from domain.values import doc
+from domain.values.shown import Id, Json, shown
 from service.matches.access import Access
 from service.matches.feeds import Moment, SharedParts
 from service.matches.words import without_writing
@@ -20,39 +22,83 @@ from service.views.lookups import Lookups
 from service.views.players import SeatView, seat_views
 from service.views.sharing import SharedView
 
+FROM_THE_STATE = frozenset({"legalMoves", "optionalMoves", "openMovePrompt", "table", "scores"})
+"""The plain fields of `Match` that a summary can't give."""
 
-def _read(path: str) -> Any:
-    """An attribute of the match. A view is made for each viewer of each move, so it copies none."""
-    return property(attrgetter(f"aggregate.{path}"))
+
+def _read(path: str, description: str) -> Any:
+    """A field that is read off the match. Each viewer of each move has a view, so none copies."""
+    return property(attrgetter(f"aggregate.{path}"), doc=description)
 
 
 class MatchView:
-    """One version of a match, as a caller with that access sees it."""
+    """One version of a match, as one viewer sees it. It has no `id`, so that a normalizing cache
+    such as Apollo's never merges an old version into the live table.
+    """
 
-    match_id: str = _read("outline.id")
-    version: int = _read("outline.version")
-    hash: str = _read("outline.hash")
-    status: MatchStatus = _read("outline.status")
-    damaged: bool = _read("is_damaged")
-    created_at: datetime = _read("outline.created_at")
-    updated_at: datetime = _read("outline.at")
-    host_seat: int = _read("outline.host")
-    first_seat: int | None = _read("outline.first_seat")
-    standings: Sequence[Standing] = _read("outline.standings")
-    rated: bool = _read("outline.is_for_rating")
-    arranged: bool = _read("outline.is_arranged")
-    group: str | None = _read("outline.group")
-    reference: str | None = _read("outline.reference")
-    visibility: Visibility = _read("outline.opened.visibility")
-    await_entropy: bool = _read("outline.opened.await_entropy")
-    clock_seconds: int | None = _read("outline.opened.clock_seconds")
-    bank: Bank | None = _read("outline.bank")
-    on_timeout: OnTimeout = _read("outline.on_timeout")
-    seed_commitment: str = _read("outline.opened.seed_commitment")
-    rules_version: int = _read("outline.opened.rules_version")
-    edition_hash: str = _read("outline.opened.edition_hash")
-    rematch_of: str | None = _read("outline.opened.rematch_of")
-    edition: Edition = _read("setup.edition")
+    match_id: Id = _read("outline.id", "The match's id.")
+    version: int = _read("outline.version", "The number of entries in the match's log.")
+    hash: str = _read(
+        "outline.hash", "The hash of the entry at this version: `afterHash` for `matchUpdates`."
+    )
+    status: MatchStatus = _read("outline.status", "Where the match is in its life.")
+    damaged: bool = _read(
+        "is_damaged",
+        "Whether the log goes on with an entry that can't be read. The match is then shown as it "
+        "was before that entry, and is set aside until the operator has mended it.",
+    )
+    created_at: datetime = _read("outline.created_at", "The time of entry 1.")
+    updated_at: datetime = _read("outline.at", "The time of the entry at this version.")
+    host_seat: int = _read(
+        "outline.host", "The host's seat. An arranged match has no host, and this is 0."
+    )
+    first_seat: int | None = _read(
+        "outline.first_seat", "The seat that the host named to start; null if it is drawn."
+    )
+    standings: Sequence[Standing] = _read(
+        "outline.standings", "The result, best place first. Empty until it is finished."
+    )
+    rated: bool = _read(
+        "outline.is_for_rating",
+        "Whether its result counts for ratings. Never with a bot from `addBot`.",
+    )
+    arranged: bool = _read(
+        "outline.is_arranged", "Whether a service or the server chose the players."
+    )
+    group: str | None = _read(
+        "outline.group", "The club, season or tournament that it was arranged for, if any."
+    )
+    reference: str | None = _read(
+        "outline.reference", "The id that the service which arranged it gave it, if any."
+    )
+    visibility: Visibility = _read(
+        "outline.opened.visibility", "Who may find, join and watch the match."
+    )
+    await_entropy: bool = _read(
+        "outline.opened.await_entropy", "Whether the start waits for every person's entropy."
+    )
+    clock_seconds: int | None = _read(
+        "outline.opened.clock_seconds", "The time for each decision; null without a clock."
+    )
+    bank: Bank | None = _read(
+        "outline.bank", "Each seat's time for the whole match; null without a bank."
+    )
+    on_timeout: OnTimeout = _read(
+        "outline.on_timeout", "What happens when a player's time runs out."
+    )
+    seed_commitment: str = _read(
+        "outline.opened.seed_commitment",
+        "The hash of the secret seed, fixed when the match is created.",
+    )
+    rules_version: int = _read(
+        "outline.opened.rules_version", "The version of the game's rules that decides this match."
+    )
+    edition_hash: str = _read(
+        "outline.opened.edition_hash", "The SHA-256 of the edition's canonical JSON."
+    )
+    rematch_of: Id | None = _read(
+        "outline.opened.rematch_of", "The match that this one repeats, if any."
+    )
 
     def __init__(
         self, lookups: Lookups, match: Match, access: Access, parts: SharedParts | None = None
@@ -65,38 +111,65 @@ class MatchView:
         self.viewer = access.viewer(match.outline)
 
     @property
+    def edition(self) -> Edition:
+        edition: Edition = self.aggregate.setup.edition
+        return edition
+
+    @property
+    @shown
     def game(self) -> GameView:
+        """The game that is played."""
         return GameView(self._lookups, self.aggregate.game)
 
     @property
+    @shown
     def my_seat(self) -> int | None:
+        """The caller's seat; null if she has none."""
         return self.aggregate.outline.seat_of(self.access.player)
 
     @property
+    @shown
     def signed(self) -> bool:
+        """Whether its players may sign, and its draws follow from their shares."""
         return self.aggregate.outline.signing is not None
 
     @property
+    @shown
     def public_digest(self) -> str | None:
+        """In a signed match, the running digest of all public effects up to this version. A
+        signature covers it, with `version` and `hash`. Check it against the entries.
+        """
         signing = self.aggregate.outline.signing
         return signing.public_digest if signing else None
 
     @property
-    def options(self) -> object:
+    @shown
+    def options(self) -> Json:
+        """Every option's value; null if the game has none."""
         return to_builtins(self.aggregate.setup.options)
 
     @property
+    @shown
     def invite_code(self) -> str | None:
+        """Lets others join. Shown to the match's players only. In a private match, it changes when
+        the host removes a person.
+        """
         if self.access.player is None:
             return None
         return self._lookups.secret.invite_code(self.match_id, self.aggregate.outline.code_changes)
 
     @property
+    @shown
     def takes_words(self) -> bool:
+        """Whether its players may write words with a move. By default they may only in a private
+        match that an invite code or a service filled. Elsewhere, `legalMoves` asks for none.
+        """
         return self._lookups.words.are_taken(self.aggregate.outline)
 
     @property
+    @shown
     def seats(self) -> list[SeatView]:
+        """Every seat, in order."""
         match, parts = self.aggregate, self._parts
         seats = parts.seats or seat_views(self._lookups, match, self.access)
         if not any(seat.invited for seat in match.outline.seats):
@@ -104,16 +177,22 @@ class MatchView:
         return seats
 
     @property
+    @shown
     def waiting_for(self) -> list[int]:
+        """The seats that may move now: several in a simultaneous phase."""
         return [wait.seat for wait in self.aggregate.outline.waits]
 
     @property
+    @shown
     def scores(self) -> Sequence[int]:
+        """Each seat's score so far; empty before the start."""
         match = self.aggregate
         return () if match.state is None else match.game.scores(match.setup, match.state)
 
     @property
+    @shown
     def legal_moves(self) -> list[MoveView]:
+        """The caller's moves, or with `asSeat` that seat's; empty when she is not awaited."""
         match, seat = self.aggregate, self.viewer.seat
         if seat is None or not match.outline.wait_of(seat) or match.outline.seats[seat].gave_up:
             return []
@@ -123,19 +202,25 @@ class MatchView:
         return [MoveView(move, match, takes_words=takes_words) for move in shown]
 
     @property
+    @shown
     def optional_moves(self) -> list[MoveView]:
+        """What the caller may play although she isn't awaited."""
         match = self.aggregate
         moves = without_withheld(tuple(match.optional_moves(self.viewer.seat)), self.access, match)
         return [MoveView(move, match) for move in moves]
 
     @property
+    @shown
     def open_move_prompt(self) -> str | None:
+        """If the rules take moves beyond `legalMoves` from her now, what to type, in words."""
         match, seat = self.aggregate, self.viewer.seat
         is_hers = seat is not None and not match.outline.seats[seat].gave_up
         return match.open_move_prompt(seat) if is_hers else None
 
     @property
+    @shown
     def table(self) -> Table | None:
+        """What the caller may see of the game; null before the start."""
         match, parts = self.aggregate, self._parts
         if parts.table is None or not match.game.table_is_public:
             table = see_table(match, self.viewer)
@@ -145,7 +230,11 @@ class MatchView:
 
 
 class UpdateView(SharedView):
-    """An entry and the match just after it."""
+    """A new entry, and the match as it then stood."""
+
+    api_name = "MatchUpdate"
+    entry: Annotated[EntryView, doc("The entry, as the caller may see it.")]
+    match: Annotated[MatchView, doc("The match just after that entry.")]
 
     def __init__(self, lookups: Lookups, moment: Moment, access: Access) -> None:
         self.entry = EntryView.of(lookups, moment.entry, moment.match, access, moment.parts)
@@ -161,6 +250,26 @@ class UpdateView(SharedView):
 
 
 class InvitationView:
+    """What someone holding an invite code may know before she joins."""
+
+    match_id: Annotated[Id, doc("The match's id.")]
+    game: Annotated[GameView, doc("The game that is played.")]
+    status: Annotated[MatchStatus, doc("Only a WAITING match can be joined.")]
+    options: Annotated[Json, doc("Every option's value; null if the game has none.")]
+    seats: Annotated[
+        Sequence[SeatView],
+        doc(
+            "Every seat, in order. Once the match has stopped WAITING, `player` is null unless "
+            "the caller may see the match."
+        ),
+    ]
+    clock_seconds: Annotated[int | None, doc("The time for each decision; null without a clock.")]
+    bank: Annotated[Bank | None, doc("Each seat's time for the whole match; null without a bank.")]
+    on_timeout: Annotated[OnTimeout, doc("What happens when a player's time runs out.")]
+    rated: Annotated[bool, doc("Whether its result counts for ratings.")]
+    signed: Annotated[bool, doc("Whether she can join it with `signs`.")]
+    seed_commitment: Annotated[str, doc("Note it before you choose your entropy.")]
+
     def __init__(self, lookups: Lookups, match: Match, *, shows_players: bool) -> None:
         self.match_id = match.id
         self.status = match.outline.status

@@ -1,18 +1,26 @@
 """All that players can say to each other. A released key keeps its meaning."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from domain.values import doc
 
 
 class Phrase(NamedTuple):
-    key: str
-    text: str
+    """Something friendly that a player can say."""
+
+    key: Annotated[
+        str, doc("What to send to `say`. It never changes, so a client can translate by it.")
+    ]
+    text: Annotated[str, doc("The phrase in English.")]
 
 
 class Said(NamedTuple):
-    seat: int
-    phrase: Phrase
-    at: datetime
+    """A phrase that a player said in a match."""
+
+    seat: Annotated[int, doc("The speaker's seat.")]
+    phrase: Annotated[Phrase, doc("What she said.")]
+    at: Annotated[datetime, doc("When she said it.")]
 
 
 PHRASES = {

@@ -1,9 +1,13 @@
 from datetime import datetime
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
+from domain.match.commands import ForfeitReason
+from domain.match.signed.state import OpeningStep
 from domain.streams.player_tag import tag_of
+from domain.values import doc
+from domain.values.shown import Id, shown
 from service.matches.access import Access
 from service.players.auth.caller import Caller
 from service.views.later import Later
@@ -11,21 +15,32 @@ from service.views.lookups import Lookups
 
 
 class PlayerView:
-    """A player. With an `asker`, the name shows only if the asker may learn it from the id."""
+    """A person or a bot."""
+
+    id: Annotated[Id, doc("Our own id for the player.")]
+    is_bot: Annotated[bool, doc("Whether the server plays for this player.")]
 
     def __init__(
         self, lookups: Lookups, player_id: str, *, is_bot: bool = False, asker: Caller | None = None
     ) -> None:
+        """With an `asker`, the name shows only if the asker may learn it from the id."""
         self._lookups = lookups
         self._asker = asker
         self.id = player_id
         self.is_bot = is_bot
 
     @property
+    @shown
     def tag(self) -> str:
+        """Six symbols that tell namesakes apart. It never changes, and is safe to show."""
         return tag_of(self.id)
 
+    @shown
     def name(self) -> str | Later[str | None] | None:
+        """The name that she gave. Null once she is erased. Where only her id led to her (`player`,
+        blocks and `invitee`), it is for herself, officials, and those who have sat in a match with
+        her and whom she has not blocked.
+        """
         if self._asker is None:
             if self.is_bot:
                 return "Bot"
@@ -40,18 +55,69 @@ class PlayerView:
 
 
 class Credentials(NamedTuple):
-    token: str
-    expires_at: datetime
-    player: PlayerView
+    """Send `token` as `Authorization: Bearer <token>`. On a WebSocket, send that value as
+    `authorization` in the connection_init payload.
+    """
+
+    token: Annotated[str, doc("The bearer token.")]
+    expires_at: Annotated[datetime, doc("When the token stops working. Renew it before then.")]
+    player: Annotated[PlayerView, doc("Whom the token signs in.")]
 
 
 class SeatView:
+    """One player's place in a match."""
+
+    index: Annotated[int, doc("The seat's number, counted from 0.")]
+    player: Annotated[PlayerView | None, doc("Who sits here; null while the seat is free.")]
+    character: Annotated[
+        Character | None, doc("The figure that this seat plays, if the game has them.")
+    ]
+    team: Annotated[
+        int | None, doc("The number of the seat's team, from 0; null if it plays alone.")
+    ]
+    reserved: Annotated[
+        bool, doc("Whether a rematch or an invitation keeps this free seat for a player.")
+    ]
+    invitee: Annotated[
+        PlayerView | None, doc("Whom the host has invited to this seat, until she answers.")
+    ]
+    added_entropy: Annotated[bool, doc("Whether the player has stirred the match's randomness.")]
+    away: Annotated[bool, doc("Whether a bot keeps the seat until its player returns.")]
+    resigned: Annotated[
+        bool, doc("Whether the player resigned. If the match goes on, a bot plays for her.")
+    ]
+    forfeited: Annotated[ForfeitReason | None, doc("Why the player lost her seat, if she did.")]
+    deadline: Annotated[
+        datetime | None,
+        doc("When the time for this seat's move or `openingStep` runs out; null if no clock runs."),
+    ]
+    bank_millis: Annotated[int | None, doc("What is left of her bank, as of this version.")]
+    missed_opening: Annotated[bool, doc("Whether the match was abandoned because she didn't come.")]
+    signs: Annotated[bool, doc("Whether the player signs her moves and gives shares.")]
+    opening_step: Annotated[
+        OpeningStep | None, doc("What the start needs from this signer now, if anything.")
+    ]
+    seated_version: Annotated[int | None, doc("The version at which a signer sat down.")]
+    public_key: Annotated[
+        str | None, doc("A signer's Ed25519 key in hexadecimal, once she has committed.")
+    ]
+    anchor: Annotated[str | None, doc("The SHA-256 of her first share, once she has committed.")]
+    nonce: Annotated[str | None, doc("The random value that she committed with, if any.")]
+    shares_used: Annotated[int, doc("How many of her shares were given or skipped.")]
+    next_share: Annotated[
+        int | None,
+        doc(
+            "The number of her next share; null if she doesn't sign or her chain is used up. A "
+            "share gives away all before it, so check this against the entries."
+        ),
+    ]
+
     def __init__(self, lookups: Lookups, match: Match, index: int, access: Access) -> None:
         seat = match.outline.seats[index]
         wait = match.outline.wait_of(index)
         self.index = index
         self.player = PlayerView(lookups, seat.player, is_bot=seat.is_bot) if seat.player else None
-        self.character: Character | None = match.setup.characters[index]
+        self.character = match.setup.characters[index]
         self.team = seat.team
         self.reserved = seat.reserved_for is not None
         self.invitee = _invitee(lookups, seat.reserved_for or "", access) if seat.invited else None
@@ -67,12 +133,12 @@ class SeatView:
             self.deadline = match.outline.opening_deadline
         self.missed_opening = seat.missed_opening
         self.bank_millis = match.outline.bank_millis(index, match.outline.at)
-        self.seated_version = signer and signer.seated_version
-        self.public_key = signer and signer.public_key
-        self.anchor = signer and signer.anchor
-        self.nonce = signer and signer.nonce
+        self.seated_version = signer.seated_version if signer else None
+        self.public_key = signer.public_key if signer else None
+        self.anchor = signer.anchor if signer else None
+        self.nonce = signer.nonce if signer else None
         self.shares_used = signer.shares_used if signer else 0
-        self.next_share = signer and signer.next_share
+        self.next_share = signer.next_share if signer else None
 
 
 def seat_views(lookups: Lookups, match: Match, access: Access) -> list[SeatView]:

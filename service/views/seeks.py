@@ -1,10 +1,37 @@
+from datetime import datetime
+from typing import Annotated
+
 import msgspec
 
-from domain.match.commands import OnTimeout
-from domain.streams.seeks import Seek
+from domain.match.commands import Bank, OnTimeout
+from domain.streams.seeks import Seek, SeekStatus
+from domain.values import doc
+from domain.values.shown import Id, Json
 
 
 class SeekView:
+    """A player's wish for a match, until the server has seated her."""
+
+    id: Annotated[Id, doc("The seek's id.")]
+    status: Annotated[SeekStatus, doc("Where the seek is in its life.")]
+    match_id: Annotated[Id | None, doc("Her match. Null until the seek is met.")]
+    game_id: Annotated[Id, doc("The id of the game.")]
+    seats: Annotated[int, doc("The number of seats.")]
+    clock_seconds: Annotated[int | None, doc("The time for each decision; null without a clock.")]
+    bank: Annotated[Bank | None, doc("Each seat's time for the whole match; null without a bank.")]
+    on_timeout: Annotated[OnTimeout, doc("What happens when a player's time runs out.")]
+    options: Annotated[Json, doc("The options that differ from their defaults, if any.")]
+    signed: Annotated[bool, doc("Whether it is for a signed match.")]
+    bots_after_seconds: Annotated[
+        int | None, doc("When bots take the empty seats; null for never.")
+    ]
+    needs_presence: Annotated[
+        bool,
+        doc("Whether the game is fast, so that she is paired only while she follows the seek."),
+    ]
+    created_at: Annotated[datetime, doc("When it was opened.")]
+    expires_at: Annotated[datetime, doc("When it ends at the latest.")]
+
     def __init__(self, seek: Seek) -> None:
         opened, terms = seek.opened, seek.opened.terms
         self.id = seek.id

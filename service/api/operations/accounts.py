@@ -7,7 +7,6 @@ from service.api.arguments import PlayerId
 from service.api.declaring import mutation, query
 from service.api.mirrors import mirror
 from service.api.routes import Get, Post
-from service.api.types.players import Credentials, Player
 from service.limits import costs
 from service.players.auth.caller import Caller, Role
 from service.settings.sign_in import SignIn
@@ -15,6 +14,7 @@ from service.usecases.players.accounts import Accounts, SecretStatus
 from service.usecases.players.naming import Naming
 from service.usecases.players.rescuing import Rescuing
 from service.usecases.players.signing_in import SigningIn
+from service.views.players import Credentials, PlayerView
 
 mirror(SecretStatus)
 
@@ -44,7 +44,7 @@ async def sign_in_player(
     return await signing_in.sign_in_player(external_id, name)
 
 
-@mutation(Player, Post("/me/recovery-secret"), cost=costs.SECRET_TRY)
+@mutation(PlayerView, Post("/me/recovery-secret"), cost=costs.SECRET_TRY)
 async def set_recovery_secret(
     accounts: Accounts, caller: Caller, secret: NewSecret, current: PresentSecret = None
 ) -> object:
@@ -92,7 +92,7 @@ async def rescue(
     return await rescuing.rescue(code, secret)
 
 
-@mutation(Player, Post("/me/link"), cost=costs.SECRET_TRY)
+@mutation(PlayerView, Post("/me/link"), cost=costs.SECRET_TRY)
 async def link_account(
     accounts: Accounts,
     caller: Caller,
@@ -119,7 +119,7 @@ async def sign_out(
     return await accounts.sign_out(caller, everywhere)
 
 
-@mutation(Player, Post("/me/name"))
+@mutation(PlayerView, Post("/me/name"))
 async def rename_me(
     naming: Naming, caller: Caller, name: Annotated[str, doc("What other players will see.")]
 ) -> object:
@@ -127,7 +127,7 @@ async def rename_me(
     return await naming.rename_me(caller, name)
 
 
-@mutation(Player, Post("/players/{playerId=id}/name"), roles=(Role.ADMIN,))
+@mutation(PlayerView, Post("/players/{playerId=id}/name"), roles=(Role.ADMIN,))
 async def reset_name(
     naming: Naming,
     caller: Caller,

@@ -8,15 +8,16 @@ from msgspec.structs import asdict
 from domain.match import commands as cmd
 from domain.match.commands import Visibility
 from domain.values import doc
-from service.api.arguments import CommandId, GameId, Id, Int, MatchInput, Options, PlayerId
+from domain.values.shown import Id
+from service.api.arguments import CommandId, GameId, Int, MatchInput, Options, PlayerId
 from service.api.declaring import mutation
 from service.api.operations.seating import path_of_match
 from service.api.operations.timing import TimedInput
 from service.api.routes import Post
-from service.api.types.matches import MatchUpdate
 from service.players.auth.caller import Caller, Role
 from service.usecases.seating.arranging import Arranging
 from service.usecases.seating.inviting import Inviting
+from service.views.matches import UpdateView
 
 
 class ArrangeMatchInput(TimedInput, frozen=True, kw_only=True):
@@ -60,7 +61,7 @@ class InvitePlayerInput(MatchInput, frozen=True, kw_only=True):
 
 
 @mutation(
-    MatchUpdate,
+    UpdateView,
     Post("/arranged-matches", status=201, location=path_of_match),
     roles=(Role.SERVICE,),
 )
@@ -76,7 +77,7 @@ async def arrange_match(arranging: Arranging, caller: Caller, input: ArrangeMatc
     return await arranging.arrange_match(caller, command, **apart)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/invite-player"))
+@mutation(UpdateView, Post("/matches/{matchId}/invite-player"))
 async def invite_player(inviting: Inviting, caller: Caller, input: InvitePlayerInput) -> object:
     """For the host: keeps a seat for a player, until she joins or declines.
 

@@ -8,17 +8,16 @@ from domain.values.errors import Code
 from service.api.arguments import After, First, MatchId, PlayerId
 from service.api.declaring import mutation, query, subscription
 from service.api.routes import Delete, Get, Post
-from service.api.types.bans import Ban, OwnBan
-from service.api.types.paging import Page
-from service.api.types.players import Player
-from service.api.types.talk import Phrase, Said
 from service.limits import costs
-from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.players.auth.caller import Caller, Role
 from service.players.auth.standing import player_even_if_banned
 from service.usecases.players.banning import Banning
 from service.usecases.players.blocking import Blocking
 from service.usecases.talking import Talking
+from service.views.bans import BanView, OwnBanView
+from service.views.phrases import Phrase, Said
+from service.views.players import PlayerView
 
 _SUPPORT = (Role.ADMIN, Role.SERVICE)
 _BAN = "/players/{playerId=id}/ban"
@@ -54,7 +53,7 @@ async def table_talk(talking: Talking, caller: Caller, match_id: MatchId) -> obj
     return await talking.table_talk(caller, match_id)
 
 
-@mutation(Player, Post(_BLOCK))
+@mutation(PlayerView, Post(_BLOCK))
 async def block_player(blocking: Blocking, caller: Caller, id: PlayerId) -> object:
     """Keeps a player away from the caller.
 
@@ -64,13 +63,13 @@ async def block_player(blocking: Blocking, caller: Caller, id: PlayerId) -> obje
     return await blocking.block(caller, id)
 
 
-@mutation(Player, Delete(_BLOCK))
+@mutation(PlayerView, Delete(_BLOCK))
 async def unblock_player(blocking: Blocking, caller: Caller, id: PlayerId) -> object:
     """Lifts the caller's block, if there is one."""
     return await blocking.unblock(caller, id)
 
 
-@query(Page[Player], Get("/me/blocks", "listMyBlocks"))
+@query(Page[PlayerView], Get("/me/blocks", "listMyBlocks"))
 async def my_blocks(
     blocking: Blocking, caller: Caller, after: After = None, first: First = DEFAULT_PAGE_SIZE
 ) -> object:
@@ -78,7 +77,7 @@ async def my_blocks(
     return await blocking.my_blocks(caller, after, first)
 
 
-@mutation(Player, Post(_BAN), roles=_SUPPORT)
+@mutation(PlayerView, Post(_BAN), roles=_SUPPORT)
 async def ban_player(
     banning: Banning,
     caller: Caller,
@@ -93,14 +92,14 @@ async def ban_player(
     return await banning.ban(caller, id, reason, until)
 
 
-@mutation(Player, Delete(_BAN), roles=_SUPPORT)
+@mutation(PlayerView, Delete(_BAN), roles=_SUPPORT)
 async def unban_player(banning: Banning, caller: Caller, id: PlayerId) -> object:
     """For an admin or a service: lifts a player's ban, if there is one."""
     return await banning.unban(caller, id)
 
 
 @query(
-    Ban | None,
+    BanView | None,
     Get(_BAN, "getBan", if_null=(Code.NOT_FOUND, "That player is not banned.")),
     roles=_SUPPORT,
 )
@@ -110,7 +109,7 @@ async def ban(banning: Banning, id: PlayerId) -> object:
 
 
 @query(
-    OwnBan | None,
+    OwnBanView | None,
     Get("/me/ban", "getMyBan", if_null=(Code.NOT_FOUND, "You are not banned.")),
     admits_banned=True,
 )

@@ -4,20 +4,19 @@ from typing import Annotated
 
 from msgspec.structs import asdict
 
+from domain.audit import Audit
 from domain.record import Verdict
+from domain.record.annexes import LateMove
 from domain.record.schema import record_schema
 from domain.values import doc
 from domain.values.errors import Code
-from service.api.arguments import After, CommandId, First, Id, Input, Int, MatchId, MatchInput
+from domain.values.shown import Id
+from service.api.arguments import After, CommandId, First, Input, Int, MatchId, MatchInput
 from service.api.declaring import field_of, mutation, query
 from service.api.operations.matches import below_match
 from service.api.routes import Download, Get, Post
-from service.api.types.disputes import Dispute, LateMove, RefereeLook
-from service.api.types.matches import Match
-from service.api.types.paging import Page
-from service.api.types.shared import Audit
 from service.limits import costs
-from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.matches.late_moves import LateMoves
 from service.players.auth.caller import Caller, Role
 from service.usecases.officials.disputing import Disputing
@@ -26,6 +25,7 @@ from service.usecases.officials.reading_disputes import ReadingDisputes
 from service.usecases.proof.auditing import Auditing
 from service.usecases.proof.exporting import Exporting
 from service.usecases.proof.reporting import Reporting
+from service.views.disputes import DisputeView, LookView
 from service.views.matches import MatchView
 
 _DisputeId = Annotated[Id, doc("The dispute's id.")]
@@ -109,7 +109,7 @@ async def player_report(
     return await reporting.on_player(caller, id)
 
 
-@field_of("Match", Page[RefereeLook], below_match("/referee-looks", "listRefereeLooks"))
+@field_of("Match", Page[LookView], below_match("/referee-looks", "listRefereeLooks"))
 async def referee_looks(
     looking: Looking, root: MatchView, after: After = None, first: First = DEFAULT_PAGE_SIZE
 ) -> object:
@@ -123,7 +123,7 @@ async def late_moves(kept: LateMoves, root: MatchView) -> object:
     return await kept.of(root.match_id)
 
 
-@field_of("Match", list[Dispute], below_match("/disputes", "listMatchDisputes"))
+@field_of("Match", list[DisputeView], below_match("/disputes", "listMatchDisputes"))
 async def disputes(reading: ReadingDisputes, caller: Caller, root: MatchView) -> object:
     """Every dispute about the match so far, oldest first."""
     return await reading.disputes_of(root, caller)
@@ -136,7 +136,7 @@ async def voided(reading: ReadingDisputes, root: MatchView) -> object:
 
 
 @mutation(
-    Dispute,
+    DisputeView,
     Post("/matches/{matchId}/disputes", status=201, location=lambda one: f"/disputes/{one.id}"),
     cost=costs.AUDIT,
 )
@@ -148,7 +148,7 @@ async def open_dispute(disputing: Disputing, caller: Caller, input: OpenDisputeI
     return await disputing.open(caller, **asdict(input))
 
 
-@query(Page[Dispute], Get("/open-disputes", "listOpenDisputes"), roles=(Role.REFEREE,))
+@query(Page[DisputeView], Get("/open-disputes", "listOpenDisputes"), roles=(Role.REFEREE,))
 async def open_disputes(
     reading: ReadingDisputes, caller: Caller, after: After = None, first: First = DEFAULT_PAGE_SIZE
 ) -> object:
@@ -156,7 +156,7 @@ async def open_disputes(
     return await reading.open_disputes(caller, after, first)
 
 
-@query(Match, Get("/matches/{matchId}/case-file", "getCaseFile"), cost=costs.LOOK_UP)
+@query(MatchView, Get("/matches/{matchId}/case-file", "getCaseFile"), cost=costs.LOOK_UP)
 async def case_file(reading: ReadingDisputes, caller: Caller, match_id: MatchId) -> object:
     """A match as it is now, for a dispute, even if `match` can't read its opening.
 
@@ -166,13 +166,13 @@ async def case_file(reading: ReadingDisputes, caller: Caller, match_id: MatchId)
     return await reading.case_file(caller, match_id)
 
 
-@query(Dispute | None, Get("/disputes/{disputeId=id}", "getDispute"))
+@query(DisputeView | None, Get("/disputes/{disputeId=id}", "getDispute"))
 async def dispute(reading: ReadingDisputes, caller: Caller, id: _DisputeId) -> object:
     """A dispute, for whoever may see its match."""
     return await reading.dispute(caller, id)
 
 
-@mutation(Dispute, Post("/disputes/{disputeId}/ruling"), roles=(Role.REFEREE,))
+@mutation(DisputeView, Post("/disputes/{disputeId}/ruling"), roles=(Role.REFEREE,))
 async def resolve_dispute(
     disputing: Disputing, caller: Caller, input: ResolveDisputeInput
 ) -> object:

@@ -3,12 +3,12 @@
 from service.api.arguments import GameId
 from service.api.declaring import Operation, field_of, query
 from service.api.routes import Get
-from service.api.types.games import Game, OfferedEdition
+from service.matches.editions import OfferedEdition
 from service.usecases.reading import Reading
 from service.views.games import GameView
 
 
-@query(list[Game], Get("/games", "listGames"), needs_token=False)
+@query(list[GameView], Get("/games", "listGames"), needs_token=False)
 def games(reading: Reading) -> object:
     """The games that this server hosts."""
     return reading.games()

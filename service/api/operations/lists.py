@@ -4,16 +4,16 @@ from typing import Annotated
 
 from domain.match.outline import MatchStatus
 from domain.values import doc
-from service.api.arguments import After, First, GameId, Id, PlayerId
+from domain.values.shown import Id
+from service.api.arguments import After, First, GameId, PlayerId
 from service.api.declaring import query, subscription
 from service.api.routes import Get
-from service.api.types.matches import Match
-from service.api.types.paging import Page
-from service.api.types.ratings import Rating, Result
-from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.players.auth.caller import Caller
 from service.usecases.lists.listing import Listing
 from service.usecases.lists.ratings import Ratings
+from service.views.matches import MatchView
+from service.views.ratings import RatingView, ResultView
 
 _AnyGame = Annotated[Id | None, doc("The id of one of `games`. Default: all.")]
 AnyGroup = Annotated[
@@ -25,7 +25,7 @@ _Invitations = Annotated[
 ]
 
 
-@query(Page[Match], Get("/lobby", "listLobby"))
+@query(Page[MatchView], Get("/lobby", "listLobby"))
 async def lobby(
     listing: Listing,
     caller: Caller,
@@ -40,7 +40,7 @@ async def lobby(
     return await listing.lobby(caller, game, after, first)
 
 
-@subscription(Page[Match], Get("/lobby/events", "followLobby"))
+@subscription(Page[MatchView], Get("/lobby/events", "followLobby"))
 async def lobby_updates(
     listing: Listing, caller: Caller, game: _AnyGame = None, first: First = DEFAULT_PAGE_SIZE
 ) -> object:
@@ -51,7 +51,7 @@ async def lobby_updates(
     return await listing.lobby_updates(caller, game, first)
 
 
-@query(Page[Match], Get("/me/matches", "listMyMatches"))
+@query(Page[MatchView], Get("/me/matches", "listMyMatches"))
 async def my_matches(
     listing: Listing,
     caller: Caller,
@@ -73,7 +73,7 @@ async def my_matches(
     )
 
 
-@subscription(Page[Match], Get("/me/turns/events", "followMyTurns"))
+@subscription(Page[MatchView], Get("/me/turns/events", "followMyTurns"))
 async def my_turns(
     listing: Listing,
     caller: Caller,
@@ -88,7 +88,7 @@ async def my_turns(
     return await listing.my_turns(caller, first, invitations=invitations)
 
 
-@query(Page[Result], Get("/me/results", "listMyResults"))
+@query(Page[ResultView], Get("/me/results", "listMyResults"))
 async def my_results(
     ratings: Ratings, caller: Caller, after: After = None, first: First = DEFAULT_PAGE_SIZE
 ) -> object:
@@ -96,7 +96,7 @@ async def my_results(
     return await ratings.results(caller, caller.require_player(), after, first)
 
 
-@query(Page[Result], Get("/players/{playerId}/results", "listResults"))
+@query(Page[ResultView], Get("/players/{playerId}/results", "listResults"))
 async def results(
     ratings: Ratings,
     caller: Caller,
@@ -111,7 +111,7 @@ async def results(
     return await ratings.results(caller, player_id, after, first)
 
 
-@query(Page[Rating], Get("/games/{gameId=game}/leaderboard", "listLeaders"))
+@query(Page[RatingView], Get("/games/{gameId=game}/leaderboard", "listLeaders"))
 async def leaderboard(
     ratings: Ratings,
     caller: Caller,

@@ -2,21 +2,19 @@
 
 from typing import Annotated, Any
 
+from domain.game.vocabulary import Edition
 from domain.values import doc
 from domain.values.errors import Code
 from service.api.arguments import After, First, Int, MatchId
 from service.api.declaring import field_of, query
 from service.api.routes import Get, Route
-from service.api.types.entries import Entry
-from service.api.types.matches import Match
-from service.api.types.paging import Page
-from service.api.types.shared import Edition
 from service.limits import costs
 from service.limits.costs import Cost
-from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.players.auth.caller import Caller
 from service.usecases.reading import Reading
 from service.usecases.seating.rematching import Rematching
+from service.views.entries import EntryView
 from service.views.matches import MatchView
 
 _BY_ID = "/matches/{matchId=id}"
@@ -24,7 +22,7 @@ _WHO_MAY_BORROW = "For a match that is over, or a referee."
 
 
 @query(
-    Match | None,
+    MatchView | None,
     Get(_BY_ID, "getMatch"),
     cost=Cost(points=100),
     surcharges={"version": costs.EARLIER_VERSION},
@@ -51,7 +49,7 @@ def below_match(
     return Get(_BY_ID + subpath, name, via=match, without=without, **options)
 
 
-@field_of("Match", Page[Entry], below_match("/entries", "listEntries", without=()))
+@field_of("Match", Page[EntryView], below_match("/entries", "listEntries", without=()))
 async def entries(
     reading: Reading, root: MatchView, after: After = None, first: First = DEFAULT_PAGE_SIZE
 ) -> object:
@@ -86,7 +84,7 @@ def seed(reading: Reading, root: MatchView) -> object:
 _NO_REMATCH = (Code.NOT_FOUND, "There is no rematch for you to see. A player can ask for one.")
 
 
-@field_of("Match", Match | None, below_match("/rematch", "getRematch", if_null=_NO_REMATCH))
+@field_of("Match", MatchView | None, below_match("/rematch", "getRematch", if_null=_NO_REMATCH))
 async def rematch(rematching: Rematching, root: MatchView) -> object:
     """The match that repeats this one.
 

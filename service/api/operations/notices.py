@@ -2,15 +2,13 @@
 
 from typing import Annotated
 
-from domain.streams.notices import NoticeKind
+from domain.streams.notices import Notice, NoticeKind
 from domain.values import doc
 from service.api.arguments import First
 from service.api.declaring import query, subscription
 from service.api.routes import Get, Resuming
-from service.api.types.notices import Notice
-from service.api.types.paging import Page
 from service.limits.costs import Cost
-from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.players.auth.caller import Caller, Role
 from service.usecases.lists.noticing import Noticing
 

@@ -7,12 +7,12 @@ from service.api.arguments import PlayerId
 from service.api.declaring import mutation, query
 from service.api.operations.accounts import PresentSecret
 from service.api.routes import Delete, Get, Post
-from service.api.types.players import Credentials, Erasure, Player
 from service.limits import costs
 from service.players.auth.caller import Caller, Role
 from service.usecases.players.accounts import Accounts
-from service.usecases.players.erasing import Erasing
+from service.usecases.players.erasing import Erasing, Erasure
 from service.usecases.players.signing_in import SigningIn
+from service.views.players import Credentials, PlayerView
 
 _ONE_TRY = costs.Cost(secret_tries=1)
 
@@ -38,7 +38,7 @@ async def create_guest(
     return await signing_in.create_guest(name, recovery_secret)
 
 
-@query(Player | None, Get("/me", "getMe", needs_token=True), needs_token=False)
+@query(PlayerView | None, Get("/me", "getMe", needs_token=True), needs_token=False)
 def me(signing_in: SigningIn, caller: Caller) -> object:
     """The caller.
 

@@ -13,7 +13,6 @@ from service.api.arguments import Int, MatchId, MatchInput
 from service.api.declaring import mutation, subscription
 from service.api.operations.signing import SeatProof
 from service.api.routes import Get, Post, Resuming
-from service.api.types.matches import MatchUpdate
 from service.players.auth.caller import Caller
 from service.usecases.following import Following
 from service.usecases.playing import Playing
@@ -39,7 +38,7 @@ class PlayInput(MatchInput, frozen=True, kw_only=True):
     ] = None
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/moves"))
+@mutation(UpdateView, Post("/matches/{matchId}/moves"))
 async def play(
     playing: Playing,
     caller: Caller,
@@ -50,7 +49,7 @@ async def play(
     return await playing.play(caller, **asdict(input), proof=proof.to_log() if proof else None)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/resign"))
+@mutation(UpdateView, Post("/matches/{matchId}/resign"))
 async def resign(
     playing: Playing,
     caller: Caller,
@@ -68,7 +67,7 @@ async def resign(
     return await playing.submit(caller, input.match_id, command, input.command_id)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/return"))
+@mutation(UpdateView, Post("/matches/{matchId}/return"))
 async def return_to_seat(playing: Playing, caller: Caller, input: MatchInput) -> object:
     """Takes back a seat that a bot has kept since three missed deadlines."""
     return await playing.submit(caller, input.match_id, cmd.ReturnToSeat(), input.command_id)
@@ -86,7 +85,7 @@ def _after_event(event_id: str) -> dict[str, object]:
 
 
 @subscription(
-    MatchUpdate,
+    UpdateView,
     Get("/matches/{matchId}/events", "followMatch", resuming=Resuming(_event_id, _after_event)),
 )
 async def match_updates(

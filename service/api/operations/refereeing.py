@@ -11,12 +11,11 @@ from service.api.arguments import Int, MatchInput
 from service.api.declaring import field_of, mutation
 from service.api.operations.matches import below_match
 from service.api.routes import Post
-from service.api.types.disputes import Ruling
-from service.api.types.matches import Match, MatchUpdate
 from service.players.auth.caller import Caller, Role
 from service.usecases.officials.reading_disputes import ReadingDisputes
 from service.usecases.officials.refereeing import Refereeing
-from service.views.matches import MatchView
+from service.views.disputes import RulingView
+from service.views.matches import MatchView, UpdateView
 
 _OFFICIALS = (Role.REFEREE, Role.SERVICE)
 
@@ -33,7 +32,7 @@ class ForfeitSeatInput(RefereeInput, frozen=True, kw_only=True):
     seat: Annotated[Int, doc("The index of the seat that loses.")]
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/forfeit"), roles=_OFFICIALS)
+@mutation(UpdateView, Post("/matches/{matchId}/forfeit"), roles=_OFFICIALS)
 async def forfeit_seat(refereeing: Refereeing, caller: Caller, input: ForfeitSeatInput) -> object:
     """For a referee or a service: the seat's player loses, as if she had resigned.
 
@@ -43,13 +42,13 @@ async def forfeit_seat(refereeing: Refereeing, caller: Caller, input: ForfeitSea
     return await refereeing.rule(caller, cmd.RefereeForfeit(seat=given.pop("seat")), **given)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/abandon"), roles=_OFFICIALS)
+@mutation(UpdateView, Post("/matches/{matchId}/abandon"), roles=_OFFICIALS)
 async def abandon_match(refereeing: Refereeing, caller: Caller, input: RefereeInput) -> object:
     """For a referee or a service: ends a waiting or running match without a result."""
     return await refereeing.rule(caller, cmd.RefereeAbandon(), **asdict(input))
 
 
-@mutation(Match, Post("/matches/{matchId}/void"), roles=_OFFICIALS)
+@mutation(MatchView, Post("/matches/{matchId}/void"), roles=_OFFICIALS)
 async def void_result(refereeing: Refereeing, caller: Caller, input: RefereeInput) -> object:
     """For a referee or a service: strikes out a match's result, for good.
 
@@ -61,7 +60,7 @@ async def void_result(refereeing: Refereeing, caller: Caller, input: RefereeInpu
 _NOT_VOIDED = (Code.NOT_FOUND, "That match's result has not been voided.")
 
 
-@field_of("Match", Ruling | None, below_match("/voiding", "getVoiding", if_null=_NOT_VOIDED))
+@field_of("Match", RulingView | None, below_match("/voiding", "getVoiding", if_null=_NOT_VOIDED))
 async def voiding(reading: ReadingDisputes, caller: Caller, root: MatchView) -> object:
     """The ruling that struck out the result, with or without a dispute.
 

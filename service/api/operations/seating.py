@@ -8,18 +8,18 @@ from msgspec.structs import asdict
 from domain.match import commands as cmd
 from domain.match.commands import Visibility
 from domain.values import doc
-from service.api.arguments import CommandId, GameId, Id, Input, Int, MatchInput, Options
+from domain.values.shown import Id
+from service.api.arguments import CommandId, GameId, Input, Int, MatchInput, Options
 from service.api.declaring import mutation, query
 from service.api.operations.timing import TimedInput
 from service.api.routes import Get, Post
-from service.api.types.matches import Invitation, MatchUpdate
 from service.limits import costs
 from service.players.auth.caller import Caller
 from service.usecases.playing import Playing
 from service.usecases.seating.opening import Opening
 from service.usecases.seating.rematching import Rematching
 from service.usecases.seating.unseating import Unseating
-from service.views.matches import UpdateView
+from service.views.matches import InvitationView, UpdateView
 
 _CharacterKey = Annotated[
     str | None,
@@ -100,7 +100,7 @@ def path_of_match(update: UpdateView) -> str:
     return f"/matches/{update.match.match_id}"
 
 
-@mutation(MatchUpdate, Post("/matches", status=201, location=path_of_match))
+@mutation(UpdateView, Post("/matches", status=201, location=path_of_match))
 async def create_match(opening: Opening, caller: Caller, input: CreateMatchInput) -> object:
     """Opens a match.
 
@@ -113,7 +113,7 @@ async def create_match(opening: Opening, caller: Caller, input: CreateMatchInput
 
 
 @query(
-    Invitation | None,
+    InvitationView | None,
     Get("/invitations/{code}", "getInvitation"),
     needs_token=False,
     cost=costs.INVITE_TRY,
@@ -129,7 +129,7 @@ async def invitation(
 
 
 @mutation(
-    MatchUpdate,
+    UpdateView,
     Post(
         "/invitations/{code=invite_code}/join",
         "acceptInvitation",
@@ -144,7 +144,7 @@ async def join_match(opening: Opening, caller: Caller, input: JoinMatchInput) ->
     return await opening.join_match(caller, **asdict(input))
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/entropy"))
+@mutation(UpdateView, Post("/matches/{matchId}/entropy"))
 async def add_entropy(opening: Opening, caller: Caller, input: AddEntropyInput) -> object:
     """Stirs the match's randomness.
 
@@ -154,14 +154,14 @@ async def add_entropy(opening: Opening, caller: Caller, input: AddEntropyInput) 
     return await opening.add_entropy(caller, **asdict(input))
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/bots"))
+@mutation(UpdateView, Post("/matches/{matchId}/bots"))
 async def add_bot(playing: Playing, caller: Caller, input: AddBotInput) -> object:
     """For the host: seats a bot in a free seat."""
     command = cmd.AddBot(UNSET if input.seat is None else input.seat)
     return await playing.submit(caller, input.match_id, command, input.command_id)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/start"))
+@mutation(UpdateView, Post("/matches/{matchId}/start"))
 async def start_match(playing: Playing, caller: Caller, input: MatchInput) -> object:
     """For the host: starts with those who are seated, if the game takes that many.
 
@@ -171,7 +171,7 @@ async def start_match(playing: Playing, caller: Caller, input: MatchInput) -> ob
     return await playing.submit(caller, input.match_id, cmd.StartMatch(), input.command_id)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/leave"))
+@mutation(UpdateView, Post("/matches/{matchId}/leave"))
 async def leave_match(playing: Playing, caller: Caller, input: MatchInput) -> object:
     """Frees the caller's seat before the start.
 
@@ -180,13 +180,13 @@ async def leave_match(playing: Playing, caller: Caller, input: MatchInput) -> ob
     return await playing.submit(caller, input.match_id, cmd.LeaveMatch(), input.command_id)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/cancel"))
+@mutation(UpdateView, Post("/matches/{matchId}/cancel"))
 async def cancel_match(playing: Playing, caller: Caller, input: MatchInput) -> object:
     """For the host: abandons the match before the start."""
     return await playing.submit(caller, input.match_id, cmd.CancelMatch(), input.command_id)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/remove-player"))
+@mutation(UpdateView, Post("/matches/{matchId}/remove-player"))
 async def remove_player(
     unseating: Unseating, playing: Playing, caller: Caller, input: SeatInput
 ) -> object:
@@ -199,26 +199,26 @@ async def remove_player(
     return playing.update_for(host, moment)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/first-seat"))
+@mutation(UpdateView, Post("/matches/{matchId}/first-seat"))
 async def name_first_seat(playing: Playing, caller: Caller, input: SeatInput) -> object:
     """For the host: names the seat that starts."""
     command = cmd.NameFirstSeat(input.seat)
     return await playing.submit(caller, input.match_id, command, input.command_id)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/clear-first-seat"))
+@mutation(UpdateView, Post("/matches/{matchId}/clear-first-seat"))
 async def clear_first_seat(playing: Playing, caller: Caller, input: MatchInput) -> object:
     """For the host: goes back to drawing the seat that starts."""
     return await playing.submit(caller, input.match_id, cmd.ClearFirstSeat(), input.command_id)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/decline"))
+@mutation(UpdateView, Post("/matches/{matchId}/decline"))
 async def decline_seat(playing: Playing, caller: Caller, input: MatchInput) -> object:
     """Gives up a seat that is kept for the caller, by a rematch or an invitation."""
     return await playing.submit(caller, input.match_id, cmd.DeclineSeat(), input.command_id)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/rematch"))
+@mutation(UpdateView, Post("/matches/{matchId}/rematch"))
 async def rematch(
     rematching: Rematching, caller: Caller, input: MatchInput, signs: _Signs = False
 ) -> object:

@@ -3,14 +3,15 @@
 from typing import Annotated
 
 from domain.values import doc
-from service.api.arguments import CommandId, GameId, Id, Int, Options
+from domain.values.shown import Id
+from service.api.arguments import CommandId, GameId, Int, Options
 from service.api.declaring import mutation, query, subscription
 from service.api.operations.timing import TimedInput
 from service.api.routes import Delete, Get, Post
-from service.api.types.seeks import Seek
 from service.limits.costs import Cost
 from service.players.auth.caller import Caller
 from service.usecases.quick_match.seeking import Seeking
+from service.views.seeks import SeekView
 
 _SeekId = Annotated[Id, doc("The seek's id.")]
 _READS_HER_SEEKS = Cost(points=2000)
@@ -32,7 +33,7 @@ class SeekMatchInput(TimedInput, frozen=True, kw_only=True):
     command_id: CommandId = None
 
 
-@mutation(Seek, Post("/me/seeks", status=201), cost=_READS_HER_SEEKS)
+@mutation(SeekView, Post("/me/seeks", status=201), cost=_READS_HER_SEEKS)
 async def seek_match(seeking: Seeking, caller: Caller, input: SeekMatchInput) -> object:
     """Asks to be seated with others who seek the same game, seats, timing and options.
 
@@ -43,7 +44,7 @@ async def seek_match(seeking: Seeking, caller: Caller, input: SeekMatchInput) ->
     return await seeking.seek_match(caller, **input.to_terms())
 
 
-@mutation(Seek, Delete("/me/seeks/{seekId=id}"))
+@mutation(SeekView, Delete("/me/seeks/{seekId=id}"))
 async def cancel_seek(seeking: Seeking, caller: Caller, id: _SeekId) -> object:
     """Ends one of the caller's seeks.
 
@@ -52,13 +53,13 @@ async def cancel_seek(seeking: Seeking, caller: Caller, id: _SeekId) -> object:
     return await seeking.cancel_seek(caller, id)
 
 
-@query(list[Seek], Get("/me/seeks", "listMySeeks"), cost=_READS_HER_SEEKS)
+@query(list[SeekView], Get("/me/seeks", "listMySeeks"), cost=_READS_HER_SEEKS)
 async def my_seeks(seeking: Seeking, caller: Caller) -> object:
     """The caller's open seeks, and the last few that were met within a day, the newest first."""
     return await seeking.my_seeks(caller)
 
 
-@subscription(Seek, Get("/me/seeks/{seekId=id}/events", "followSeek"))
+@subscription(SeekView, Get("/me/seeks/{seekId=id}/events", "followSeek"))
 async def seek_updates(seeking: Seeking, caller: Caller, id: _SeekId) -> object:
     """Follows one of the caller's seeks.
 

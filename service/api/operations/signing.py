@@ -9,10 +9,10 @@ from domain.values import doc
 from service.api.arguments import Input, Int, MatchInput
 from service.api.declaring import field_of, mutation
 from service.api.routes import Post
-from service.api.types.matches import MatchUpdate
 from service.limits.inputs import checked_key
 from service.players.auth.caller import Caller
 from service.usecases.playing import Playing
+from service.views.matches import UpdateView
 
 
 class SeatProof(Input, frozen=True, kw_only=True):
@@ -51,7 +51,7 @@ class AddShareInput(MatchInput, frozen=True, kw_only=True):
     proof: Annotated[SeatProof, doc("Share 1, signed on a version at or after the freeze.")]
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/commitment"))
+@mutation(UpdateView, Post("/matches/{matchId}/commitment"))
 async def commit_seat(playing: Playing, caller: Caller, input: CommitSeatInput) -> object:
     """For a seat whose `openingStep` is COMMIT: logs its key and the anchor of its shares.
 
@@ -65,7 +65,7 @@ async def commit_seat(playing: Playing, caller: Caller, input: CommitSeatInput) 
     return await playing.submit(caller, input.match_id, command, input.command_id)
 
 
-@mutation(MatchUpdate, Post("/matches/{matchId}/shares"))
+@mutation(UpdateView, Post("/matches/{matchId}/shares"))
 async def add_share(playing: Playing, caller: Caller, input: AddShareInput) -> object:
     """For a seat whose `openingStep` is REVEAL: gives its first share.
 

@@ -6,22 +6,21 @@ from typing import Annotated
 from domain.match.outline import MatchStatus
 from domain.values import doc
 from domain.values.errors import Code
-from service.api.arguments import After, Filter, First, GameId, Id
+from domain.values.shown import Id
+from service.api.arguments import After, Filter, First, GameId
 from service.api.declaring import field_of, query
 from service.api.operations.lists import AnyGroup
 from service.api.routes import Download, Get
-from service.api.types.matches import Match
-from service.api.types.paging import Page
-from service.api.types.players import Player
-from service.api.types.ratings import Rating
 from service.limits import costs
-from service.limits.pages import DEFAULT_PAGE_SIZE
+from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.players.auth.caller import Caller, Role
 from service.players.auth.standing import player_even_if_banned
 from service.usecases.lists.ratings import Ratings
 from service.usecases.officials.searching import Searching
 from service.usecases.players.player_data import PlayerData
+from service.views.matches import MatchView
 from service.views.players import PlayerView
+from service.views.ratings import RatingView
 
 _BY_ID = "/players/{playerId=id}"
 _OTHER_KEYS = ("external_id", "oidc_subject")
@@ -48,7 +47,7 @@ class MatchFilter(Filter, frozen=True, kw_only=True):
 
 
 @query(
-    Player | None,
+    PlayerView | None,
     Get(_BY_ID, "getPlayer", without=_OTHER_KEYS, if_null=_NO_PLAYER),
     Get(
         "/player",
@@ -75,7 +74,7 @@ async def player(
 
 
 @query(
-    Page[Player],
+    Page[PlayerView],
     Get("/players", "listPlayers"),
     roles=(Role.REFEREE, Role.ADMIN, Role.SERVICE),
     cost=costs.SEARCH,
@@ -101,7 +100,7 @@ async def players(
 
 
 @query(
-    Page[Match],
+    Page[MatchView],
     Get("/matches", "listMatches"),
     roles=(Role.REFEREE, Role.SERVICE),
     cost=costs.SEARCH,
@@ -123,7 +122,7 @@ async def matches(
 
 @field_of(
     "Player",
-    Rating | None,
+    RatingView | None,
     Get(f"{_BY_ID}/rating", "getRating", via=player, without=_OTHER_KEYS, if_null=_NO_RATING),
     cost=costs.LOOK_UP,
 )

@@ -4,8 +4,10 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from domain.values import doc
+from domain.values.shown import Id
 from projections.redis.connection import RedisAway
 from service.limits.inputs import checked_id
 from service.players.blocks import Blocks
@@ -17,8 +19,10 @@ logger = logging.getLogger(__name__)
 
 
 class Erasure(NamedTuple):
-    player_id: str
-    erased_at: datetime
+    """A player's words are gone, and her tokens have ended."""
+
+    player_id: Annotated[Id, doc("The id under which her matches still know her.")]
+    erased_at: Annotated[datetime, doc("When she was first erased.")]
 
 
 @dataclass(frozen=True)

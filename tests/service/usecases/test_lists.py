@@ -6,10 +6,10 @@ from projections.copies.streams import StreamCopies
 from projections.redis.keyspace import Keyspace
 from service.api.schema import build_schema
 from service.api.strawberry_internals import attribute_of
-from service.api.types.matches import FROM_THE_STATE
 from service.limits import costs, pacing
 from service.matches import reader
 from service.matches.summaries import Summaries
+from service.views.matches import FROM_THE_STATE
 from tests.harness import Party, eventually, refused
 from tests.harness.sittings import WITH_BIDS, bid, flush, serve
 from tests.service.worker.test_ratings import seated

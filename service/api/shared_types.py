@@ -1,6 +1,6 @@
 """The interfaces that games implement, and the types that all games share."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Generic, TypeVar
 
 import strawberry
 
@@ -8,22 +8,21 @@ from domain import audit
 from domain.game import vocabulary
 from domain.game.vocabulary import TextUse
 from domain.match import effects
-from domain.match.commands import Actor, ForfeitReason, Visibility
+from domain.match.commands import Actor, Bank, ForfeitReason, OnTimeout, Visibility
 from domain.match.outline import MatchStatus
 from service.api.fields import field
-from service.api.mirrors import mirror, mirrored_name
+from service.api.mirrors import mirror, mirrored_name, stand_for
+from service.limits import pages
 from service.players.auth.caller import Role
+from service.views.entries import EffectView, MoveView
 
-# An enum is its own GraphQL type. A Struct's mirror is made at run time, beyond a type checker.
-for _enum in (Actor, ForfeitReason, MatchStatus, Role, TextUse, Visibility):
-    mirror(_enum)
+NodeT = TypeVar("NodeT")
 
-if TYPE_CHECKING:
-    Audit: TypeAlias = Any
-    Character: TypeAlias = Any
-    Standing: TypeAlias = Any
-else:
-    Audit, Character, Standing = map(mirror, (audit.Audit, vocabulary.Character, effects.Standing))
+# These are mirrored first, so that no game which uses one gives it its own prefix.
+for _kind in (Actor, ForfeitReason, MatchStatus, OnTimeout, Role, TextUse, Visibility):
+    mirror(_kind)
+for _struct in (audit.Audit, Bank, vocabulary.Character, effects.Standing):
+    mirror(_struct)
 
 
 @strawberry.interface(description="What one viewer may see of a game. Each game has its own type.")
@@ -64,3 +63,17 @@ class Edition:
 class PageInfo:
     has_next_page: bool = field("Whether more items follow.")
     end_cursor: str | None = field("Pass it as `after` for the next page. Null on an empty page.")
+
+
+# Strawberry names each use after its node: a page of entries is `EntryPage`.
+@strawberry.type(description="One page of a list.")
+class Page(Generic[NodeT]):
+    nodes: list[NodeT] = field("The items on this page.")
+    page_info: PageInfo = field("How to get the next page.")
+
+
+stand_for(vocabulary.Table, Table)
+stand_for(vocabulary.Edition, Edition)
+stand_for(MoveView, Move)
+stand_for(EffectView, Effect)
+stand_for(pages.Page, Page)
