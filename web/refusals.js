@@ -31,6 +31,7 @@ const WORDS = {
   GAME_FAULTY: "This game is broken just now. Please pick another.",
   GUESTS_OFF: "This server takes no guests. Choose “Sign in”.",
   INVITE_CODE_UNKNOWN: "No table has that code. Check it with your friend.",
+  MATCH_HELD: "This match is paused, and waits for whoever runs the server.",
   MATCH_PRIVATE: "This table is only for its players.",
   MATCH_SET_ASIDE: "This match is stuck, and waits for whoever runs the server to mend it.",
   NOT_HOST: "Only the host can do that.",
