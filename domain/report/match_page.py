@@ -86,6 +86,8 @@ def _verdict(story: Story, seats: Sequence[str], luck: LuckSection) -> Content:
 
 def _result(story: Story, seats: Sequence[str]) -> Content:
     winners = [seats[one.seat] for one in story.check.standings if one.place == 1]
+    if story.check.standings and not winners:
+        return h("b", "The match was played to its end, and nobody won.")
     if not winners:
         return h("b", "The match was stopped early, and nobody won.")
     verb = "won" if len(winners) == 1 else "shared first place"

@@ -36,7 +36,8 @@ class ForfeitSeatInput(RefereeInput, frozen=True, kw_only=True):
 async def forfeit_seat(refereeing: Refereeing, caller: Caller, input: ForfeitSeatInput) -> object:
     """For a referee or a service: the seat's player loses, as if she had resigned.
 
-    If only one side is left, it wins at once.
+    If only one side is left, it wins at once. Before an arranged match has started, name a seat
+    with an `openingStep`: all such seats lose, and the other sides win.
     """
     given = asdict(input)
     return await refereeing.rule(caller, cmd.RefereeForfeit(seat=given.pop("seat")), **given)
