@@ -23,6 +23,7 @@ def trust_section(story: Story, names: Sequence[str]) -> Content:
         h("h3", "Proven by the record"),
         bullets(_proven(story, names)),
         h("h3", "Only the server's word"),
+        h("p.note", "The record can't prove these, so you have to trust whoever runs the game."),
         bullets(_servers_word(story, names)),
     )
 
