@@ -95,7 +95,7 @@ def story_of(record: Record, catalogue: Catalogue, keys: Sequence[PublicKey] | N
 def _tell(story: Story, scene: Scene) -> None:
     seen, match = scene
     setup, outline = match.setup, match.outline
-    story.seats, story.clock_seconds = outline.seats, outline.decision_seconds
+    story.seats, story.clock_seconds = outline.seats, outline.opened.clock_seconds
     story.bank = outline.bank
     story.characters = tuple(character and character.name for character in setup.characters)
     if outline.started_version is None and not outline.is_over:

@@ -11,8 +11,12 @@ from fairtable_proofs.values import canonical_json
 from domain.audit.attribution import proven_by
 from domain.game.audience import SPECTATOR, Viewer
 from domain.match import commands as cmd
+from domain.record import read_record
+from domain.report.match_page import match_report
+from domain.report.story import story_of
 from domain.testing.local_match import player_in
 from domain.testing.signed_match import SignedMatch
+from service.cli.record_file import forfeit_lines
 from tests import forgery
 from tests.domain.match.shapes import RAFT, WITH_SHAPES
 from tests.domain.match.sittings import REASON, REFEREE
@@ -159,7 +163,20 @@ def test_a_forgery_is_found_in_its_entry(scene, kind, edit, code):
     assert found(verify(record))[0] == (version, code)
 
 
+@pytest.mark.parametrize(("scene", "kind", "edit", "code"), FORGERIES)
+def test_the_python_library_finds_it_without_the_rules(scene, kind, edit, code):
+    record, version = forged(scene, kind, edit)
+    assert found(verify_without_rules(json.dumps(record))) == [(version, code)]
+
+
+def test_the_report_says_that_nobody_won_a_match_that_was_played_out():
+    story = story_of(read_record(canonical_json(record_of(sunken_raft()))), WITH_SHAPES, None)
+    assert "played to its end, and nobody won" in match_report(story, {}, {})
+
+
 def test_a_forfeit_on_time_is_listed_as_the_servers_word():
     version = lost_on_time().match.version
     sentence = f"Only the server's word: seat 0's forfeit on time in entry {version}."
     assert sentence in proven_by(audit(lost_on_time()))
+    (line,) = forfeit_lines(read_record(canonical_json(record_of(lost_on_time()))))
+    assert line == f"Seat 0 forfeited on time, by the server's clock, in entry {version}."

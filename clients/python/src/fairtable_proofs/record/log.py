@@ -1,4 +1,4 @@
-"""Checks a record's entries: their chain, the seed and the draws, and the players' proofs."""
+"""Checks a record's entries: their chain, seed, draws and times, and the players' proofs."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -9,6 +9,7 @@ from fairtable_proofs.chance import draw, salt
 from fairtable_proofs.findings import Finding, Flaw, Flawed
 from fairtable_proofs.record.players_proofs import PlayersProofs
 from fairtable_proofs.record.summary import false_summaries
+from fairtable_proofs.record.timing import TimingCheck
 from fairtable_proofs.seating import Seating, WrongShare
 from fairtable_proofs.values import MALFORMED, Json, canonical_json, is_hex, sha256_hex
 
@@ -43,6 +44,7 @@ class LogCheck:
         self._part = "body" if record["view"] is None else "seen"
         self._draws_made: Counter[str] = Counter()
         self.seating = Seating()
+        self._timing = TimingCheck(self.seating)
         self.proofs = PlayersProofs(record, self.seating, notations, public_effects or {})
 
     def findings(self) -> list[Finding]:
@@ -60,7 +62,7 @@ class LogCheck:
             return [flawed.finding]
         except WrongShare as error:
             return [Flaw.WRONG_SHARE.at(version, str(error))]
-        except MALFORMED:
+        except (*MALFORMED, OverflowError):
             message = f"Entry {version} lacks a field, or has the wrong kind of value in one."
             return [Flaw.ENTRY_UNREADABLE.at(version, message)]
 
@@ -85,8 +87,12 @@ class LogCheck:
         if seed and entry["digest"] != body_digest(seed, version, canonical_json(content)):
             raise Flawed(Flaw.ENTRY_CHANGED, version, f"Entry {version} doesn't give its digest.")
         self.proofs.check(version, content)
+        if seed:
+            self._timing.check_timeout(version, content)
+            self._timing.check_blame(version, content)
         self.seating.follow(content["effects"])
         if seed:
+            self._timing.check_banks(version, content)
             for logged in content["draws"]:
                 self._check_draw(version, logged, seed)
 
