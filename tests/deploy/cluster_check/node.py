@@ -7,6 +7,7 @@ import secrets
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -157,9 +158,24 @@ def running():
         yield process
 
 
+def _process():
+    """The node's first process. A run that was killed may have left the id of one that is gone."""
+    with suppress(OSError):
+        process = Path("/proc", (FOLDER / "pid").read_text())
+        if NAME in (process / "cgroup").read_text():
+            return process
+    sys.exit(f"No node is running. Remove {FOLDER} and any cgroups called {NAME}, if they exist.")
+
+
+def require_its_network():
+    """Anywhere else, the node's addresses could be somebody else's."""
+    if not Path("/proc/self/ns/net").samefile(_process() / "ns" / "net"):
+        sys.exit("Run the steps with `make cluster-check`.")
+
+
 def entering(*namespaces):
     """The start of a command that runs in those namespaces of the running node."""
-    return ["nsenter", f"--target={(FOLDER / 'pid').read_text()}", *namespaces]
+    return ["nsenter", f"--target={_process().name}", *namespaces]
 
 
 def load_image(archive):

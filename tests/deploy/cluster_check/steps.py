@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.deploy.cluster import STAND_IN_DEFINITIONS
-from tests.deploy.cluster_check import proxy
+from tests.deploy.cluster_check import node, proxy
 from tests.deploy.cluster_check.site import CHANGE, Site, documented, until
 from tests.stores.release import last_release
 
@@ -205,6 +205,7 @@ def main(names):
     steps = {step.__name__: step for step in STEPS}
     if unknown := set(names) - steps.keys():
         sys.exit(f"There is no step {min(unknown)}. Choose from: {', '.join(steps)}.")
+    node.require_its_network()
     sys.stdout.reconfigure(line_buffering=True)
     for name in names or steps:
         print(f"== {name}")
