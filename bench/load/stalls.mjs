@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { openTable } from "./fairtable.mjs";
 import { mark, options, report } from "./figures.mjs";
 import { get, post, postForText } from "./http.mjs";
+import { newProbe } from "./probe.mjs";
 import { connect, dataOf, signIn } from "./socket.mjs";
 import { APOLLO } from "./traffic.mjs";
 
@@ -27,20 +28,6 @@ async function many(count, make) {
   return made;
 }
 
-// Repeats `probe` until `work` is done, and gives the longest that one took.
-async function longestWait(probe, work) {
-  let longest = 0;
-  let isDone = false;
-  const done = work.then(() => (isDone = true));
-  while (!isDone) {
-    const sent = performance.now();
-    await probe();
-    longest = Math.max(longest, performance.now() - sent);
-    await Promise.race([done, sleep(50)]);
-  }
-  return longest;
-}
-
 async function home() {
   const create = 'mutation { createMatch(input: {game: "glamour", seats: 4, visibility: PUBLIC}) { __typename } }';
   await many(20, async () => ask(await guest(), create));
@@ -54,7 +41,7 @@ async function home() {
     await refresh(socket);
     return socket;
   });
-  const host = await guest();
+  const [host, probe] = [await guest(), await newProbe(url, "health")];
   await sleep(SETTLING_MS);
 
   mark();
@@ -65,7 +52,7 @@ async function home() {
   mark();
   let missing = crowd;
   const heard = new Promise((resolve) => (onLobby = () => --missing || resolve()));
-  return { wait: await longestWait(() => get({ url }, "/healthz"), Promise.all([heard, ask(host, create)])) };
+  return { wait: await probe(Promise.all([heard, ask(host, create)])) };
 }
 
 const refresh = (player) =>
@@ -76,7 +63,7 @@ const refresh = (player) =>
 
 async function ending() {
   const table = await openTable(url, { traffic: "apollo" });
-  const [watched, ...spares] = await many(6, table.prepare);
+  const watched = await table.prepare();
   const match = await table.sit(watched);
   for (let moves = 0; moves < 40 && !match.isOver(); moves++) await match.move();
   const id = watched.matchId;
@@ -98,18 +85,14 @@ async function ending() {
     );
     return { checked: ended.then(() => check(socket)) };
   });
-  let other = await table.sit(spares.pop());
-  const unrelatedMove = async () => {
-    if (other.isOver()) other = await table.sit(spares.pop());
-    await other.move();
-  };
+  const probe = await newProbe(url, "move");
   const resign = (seat) => ask(seat, "mutation($id: ID!) { resign(input: {matchId: $id}) { __typename } }", { id });
   for (const seat of table.seats.slice(0, 2)) await resign(seat);
   await sleep(SETTLING_MS);
 
   mark();
   const all = Promise.all([resign(table.seats[2]), ...viewers.map(({ checked }) => checked)]);
-  return { wait: await longestWait(unrelatedMove, all) };
+  return { wait: await probe(all) };
 }
 
 // No two seeks have the same clock, so none is met.

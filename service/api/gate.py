@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from domain.game.catalogue import Catalogue
 from service.api.declaring import Context
 from service.api.parts import Parts
-from service.limits.pacing import begin_work
+from service.limits.pacing import Turnstile, begin_work
 from service.limits.rates import Rates
 from service.limits.shedding import CommandsInFlight
 from service.players.auth.authenticator import Authenticator
@@ -24,6 +24,7 @@ class Gate:
     authenticator: Authenticator
     rates: Rates
     in_flight: CommandsInFlight
+    turnstile: Turnstile
     subscriptions: Subscriptions
     now: Now
     parts: Parts

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from service.limits.pacing import Turnstile
+
 T = TypeVar("T")
 
 _AT_ONCE = 4
@@ -25,7 +27,8 @@ class DearAnswers:
     must hold no names or words.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, turnstile: Turnstile) -> None:
+        self._turnstile = turnstile
         self._places = asyncio.Semaphore(_AT_ONCE)
         self._answers: dict[Hashable, _Answer] = {}
 
@@ -38,6 +41,7 @@ class DearAnswers:
             answer.task.add_done_callback(lambda _: self._finish(key))
         answer.askers += 1
         result: T = await asyncio.shield(answer.task)
+        await self._turnstile.wait()  # Each asker still has to encode and send it.
         return result
 
     async def _in_turn(self, work: Callable[[], Awaitable[T]]) -> T:

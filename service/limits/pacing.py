@@ -18,6 +18,7 @@ R = TypeVar("R")
 _SLICE_SECONDS = 0.004
 _WOKEN_AT_ONCE = 32
 _AT_ONCE = 8
+_THROUGH_AT_ONCE = 16
 
 
 class Work:
@@ -75,6 +76,19 @@ class Work:
                 turn.set_result(None)
         if self._waiting:
             self._watch_for_next_round()
+
+
+class Turnstile:
+    """Lets only a few readers through in each round of the event loop, so that a crowd of them
+    can't hold up a command, which takes many rounds.
+    """
+
+    def __init__(self) -> None:
+        self._places = asyncio.Semaphore(_THROUGH_AT_ONCE)
+
+    async def wait(self) -> None:
+        await self._places.acquire()
+        asyncio.get_running_loop().call_soon(self._places.release)
 
 
 _work: ContextVar[Work | None] = ContextVar("work", default=None)

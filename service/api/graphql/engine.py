@@ -53,6 +53,8 @@ class Engine:
     async def answer(self, operation: PreparedOperation, request: Request, caller: Caller) -> bytes:
         context = self.gate.context_for(caller)
         is_command = operation.kind is OperationType.MUTATION
+        if not is_command:
+            await self.gate.turnstile.wait()
         with self.gate.in_flight if is_command else nullcontext(), self.gate.metering(caller):
             return await execution.answer(operation, request.variables, context)
 

@@ -29,6 +29,8 @@ from service.players.auth.caller import Caller
 async def answer(gate: Gate, endpoint: Endpoint, request: Request) -> Response:
     caller = await caller_of(gate, request)
     given = await _admitted(gate, caller, endpoint, request)
+    if endpoint.method == "GET":
+        await gate.turnstile.wait()
     with gate.metering(caller):
         return await _reply(gate, gate.context_for(caller), endpoint, request, given)
 

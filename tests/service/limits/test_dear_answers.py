@@ -6,6 +6,7 @@ import pytest
 
 from service.limits import dear_answers
 from service.limits.dear_answers import DearAnswers
+from service.limits.pacing import Turnstile
 from service.matches.archive import Archive
 from tests.harness import Party
 
@@ -27,7 +28,7 @@ def test_an_answer_is_shared_while_it_is_made_and_kept_only_for_a_crowd(
     monkeypatch.setattr(dear_answers, "_KEPT_SECONDS", 0.05)
 
     async def ask():
-        answers, work = DearAnswers(), numbered()
+        answers, work = DearAnswers(Turnstile()), numbered()
         together = await asyncio.gather(*(answers.shared("a", work) for _ in range(askers)))
         assert together == [1] * askers
         assert await answers.shared("a", work) == next_answer
@@ -47,11 +48,31 @@ def test_only_a_few_answers_are_worked_out_at_once():
         running.remove(task)
 
     async def ask():
-        answers = DearAnswers()
+        answers = DearAnswers(Turnstile())
         await asyncio.gather(*(answers.shared(key, work) for key in range(20)))
 
     asyncio.run(ask())
     assert (len(most), max(most)) == (20, dear_answers._AT_ONCE)
+
+
+def test_a_crowd_passes_the_turnstile_in_order_and_lets_other_work_run_meanwhile():
+    passed = []
+
+    async def ask():
+        turnstile = Turnstile()
+
+        async def reader(number):
+            await turnstile.wait()
+            passed.append(number)
+
+        crowd = asyncio.gather(*map(reader, range(200)))
+        for _ in range(5):
+            await asyncio.sleep(0)
+        assert 0 < len(passed) < 100
+        await crowd
+
+    asyncio.run(ask())
+    assert passed == [*range(200)]
 
 
 def test_a_failure_is_not_kept_and_one_who_leaves_spoils_nothing():
@@ -59,7 +80,7 @@ def test_a_failure_is_not_kept_and_one_who_leaves_spoils_nothing():
         raise ValueError
 
     async def ask():
-        answers, work = DearAnswers(), numbered()
+        answers, work = DearAnswers(Turnstile()), numbered()
         await asyncio.gather(
             *(answers.shared("a", fail) for _ in range(20)), return_exceptions=True
         )

@@ -15,6 +15,7 @@ from tests.harness.sittings import WITH_BIDS, bid, flush, serve
 from tests.service.worker.test_ratings import seated
 
 OBJECTS = {
+    "bank": "{ seconds }",
     "game": "{ id }",
     "seats": "{ player { id } character { key } away resigned deadline signs publicKey }",
     "standings": "{ seat place score }",
