@@ -38,7 +38,7 @@ async function home() {
     socket.subscribe("subscription { myNoticeUpdates { id cursor kind matchId } }", {}, dataOf);
     const lobby = `subscription { lobbyUpdates(first: 20) { nodes { ${ROW} } pageInfo { hasNextPage } } }`;
     socket.subscribe(lobby, {}, (result) => dataOf(result) && onLobby?.());
-    await refresh(socket);
+    await refresh(socket, 0);
     return socket;
   });
   const [host, probe] = [await guest(), await newProbe(url, "health")];
@@ -48,17 +48,18 @@ async function home() {
   await sleep(seconds * 1000);
   mark();
   const due = players.slice(0, (crowd * seconds * 1000) / REFRESH_MS);
-  await Promise.all(due.map((player, at) => sleep((at * REFRESH_MS) / crowd).then(() => refresh(player))));
+  await Promise.all(due.map((player, at) => sleep((at * REFRESH_MS) / crowd).then(() => refresh(player, at))));
   mark();
   let missing = crowd;
   const heard = new Promise((resolve) => (onLobby = () => --missing || resolve()));
   return { wait: await probe(Promise.all([heard, ask(host, create)])) };
 }
 
-const refresh = (player) =>
+// The page reads a player's matches twice a minute, and her account at every fourth time.
+const refresh = (player, number) =>
   Promise.all([
-    ask(player, "{ me { id name tag } myRoles }"),
     ask(player, `{ myMatches(first: 6) { nodes { ${ROW} voided } pageInfo { hasNextPage endCursor } } }`),
+    number % 4 === 0 && ask(player, "{ me { id name tag } myRoles }"),
   ]);
 
 async function ending() {

@@ -33,7 +33,7 @@ class Summaries:
         """
         outlines: dict[str, Outline] = {}
         damaged: set[str] = set()
-        if self.lists.keyspace.is_up:
+        if match_ids and self.lists.keyspace.is_up:
             outlines = await unfinished.read(self.lists, match_ids)
         if others := [match_id for match_id in match_ids if match_id not in outlines]:
             indexed, damaged = await self.index.glance(_settled, others)

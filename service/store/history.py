@@ -116,7 +116,8 @@ class History:
             with suppress(RedisAway):
                 miss = await first_pages.note_miss(self.lists, key, name)
         kept = await fetch(miss.position if miss else None)
-        if miss and kept.items:  # Anyone can name a group, so empty pages would pile up.
+        # Anyone can name a group, so its empty leaderboards would pile up.
+        if miss and (kept.items or key != first_pages.LEADERBOARDS_KEY):
             with suppress(RedisAway):
                 await first_pages.store(self.lists, miss, msgspec.json.encode(kept))
         return kept.items

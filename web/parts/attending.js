@@ -5,7 +5,7 @@ import { FairtableError } from "../api/client.js";
 import { pause } from "../api/connection.js";
 import { loadSession, session } from "../api/session.js";
 import { followCalls } from "./calls.js";
-import { keepFresh } from "./freshness.js";
+import { SELDOM_MS, keepFresh } from "./freshness.js";
 import { drawNews, followNews } from "./news.js";
 
 const RETRY_MS = 10_000;
@@ -39,5 +39,5 @@ export function attend(onShutOut) {
 
   persist(followNews);
   persist(followCalls);
-  keepFresh(() => loadSession().catch(heed), signal);
+  keepFresh(() => loadSession().catch(heed), signal, SELDOM_MS);
 }

@@ -6,6 +6,8 @@ import { FairtableError } from "../api/client.js";
 const EVERY_MS = 30_000;
 /** How often to refresh a screen that somebody sits and waits at. */
 export const OFTEN_MS = 5000;
+/** How often to refresh what hardly ever changes. */
+export const SELDOM_MS = 120_000;
 
 /**
  * Calls `refresh` after the player's news, when she comes back to the tab, and twice a minute or as

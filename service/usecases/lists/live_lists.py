@@ -4,11 +4,12 @@ import asyncio
 import math
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from domain.values.errors import Code, Refusal
 from projections.lists.store import Command, ListStore
+from projections.redis.connection import RedisAway
 from projections.redis.signals import Signals
 from service.limits.pages import Page
 from service.matches.renderings import Renderings
@@ -163,23 +164,25 @@ class LiveLists:
 
     async def _watch(self) -> None:
         """Compares all live lists with Redis at intervals, since a signal may be lost."""
+        compared = None
         while True:
             await asyncio.sleep(_LOOK_AGAIN_SECONDS)
-            lists = [live for live, _ in self._live.values()]
-            for start in range(0, len(lists), _LISTS_PER_LOOK):
-                await self._look_at(lists[start : start + _LISTS_PER_LOOK])
+            lists, now = [live for live, _ in self._live.values()], time.monotonic()
+            for live in lists:
+                if live.glanced is None or now - live.read_at > live.source.longest_seconds:
+                    live.outdate()
+            with suppress(RedisAway, Refusal):
+                progress, _ = await self._lists.run()
+                if progress != compared:  # No list changes unless the follower moves on.
+                    for start in range(0, len(lists), _LISTS_PER_LOOK):
+                        await self._compare(lists[start : start + _LISTS_PER_LOOK])
+                    compared = progress
 
-    async def _look_at(self, lists: Sequence[_LiveList]) -> None:
-        commands = [command for live in lists for command in live.source.glance]
-        try:
-            replies, now = iter(await self._lists.read(*commands)), time.monotonic()
-        except Refusal:
-            return
+    async def _compare(self, lists: Sequence[_LiveList]) -> None:
+        replies = iter(await self._lists.read(*(c for live in lists for c in live.source.glance)))
         for live in lists:
             if [next(replies) for _ in live.source.glance] != live.glanced:
                 live.hurry.set()
-            elif now - live.read_at > live.source.longest_seconds:
-                live.outdate()
 
     def _player_changed(self, player_id: str | None) -> None:
         for live, _ in self._live.values():

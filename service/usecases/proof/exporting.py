@@ -61,7 +61,9 @@ class Exporting:
         Until the match is over, it holds only what the viewer of `view` may see.
         """
         match_id, borrowed = view.match_id, view.access.borrowed_viewer or SPECTATOR
-        copy = await self.reader.latest(match_id)
+        copy = view.aggregate
+        if not copy.outline.is_over:
+            copy = await self.reader.latest(match_id)
         is_shared = own_access(copy.outline, caller).referee is None
         key = ("evidence", match_id, copy.outline.hash) if is_shared else None
         at, evidence, logged = await self.dear.shared(key, partial(self._read, copy))
