@@ -10,7 +10,7 @@ export const SEATS = `seats {
   index reserved addedEntropy team away resigned forfeited openingStep missedOpening deadline bankMillis
   player { id name tag isBot } invitee { id name } character { key name } }`;
 export const OUTLINE = `matchId status version hash mySeat waitingFor scores seed seedCommitment voided
-  rated options clockSeconds standings { seat place score } ${SEATS}`;
+  rated takesWords options clockSeconds standings { seat place score } ${SEATS}`;
 export const SEATING = `${OUTLINE} ${GAME} hostSeat firstSeat inviteCode visibility
   bank { seconds incrementSeconds } onTimeout rematchOf arranged`;
 

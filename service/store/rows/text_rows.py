@@ -102,12 +102,12 @@ class TextRows:
 
     async def settle(self) -> None:
         """Where an event has taken the place, keeps the words only if that event refers to them."""
-        while decided := dict(await self._owned.run((_DECIDED, []))):
-            for digest, state in decided.items():
+        while decided := await self._owned.run((_DECIDED, [])):
+            for digest, state in decided:
                 if digest.encode() not in bytes(state):
                     await self.delete(digest)
             forget = f"DELETE FROM main.unsettled_texts WHERE digest IN ({_marks(len(decided))})"
-            await self._owned.run((forget, [*decided]))
+            await self._owned.run((forget, [digest for digest, _ in decided]))
 
     async def unsettled(self) -> list[str]:
         found = await self._owned.run(("SELECT digest FROM main.unsettled_texts", []))

@@ -109,6 +109,7 @@ const ofView: Record<keyof LiveMatch["view"], 1> = {
   hash: 1,
   inviteCode: 1,
   hostSeat: 1,
+  takesWords: 1,
   options: 1,
   scores: 1,
   seed: 1,

@@ -109,7 +109,9 @@ def test_work_that_is_given_up_leaves_no_backend_waiting(replicated, how, pooled
         with blocked(replicated, how):
             for number in range(3):
                 event = InviteIssued(stream=f"invite:{number}", version=1, match_id="any")
-                words = server.begin(texts.insert(TextRow.salted(f"player-{number}", "Words")))
+                words = server.begin(
+                    texts.insert(TextRow.salted(f"player-{number}", "Words"), "match:1", 1)
+                )
                 with pytest.raises(DatabaseUnavailable):
                     server.call(log.append([event]))
                 assert bool(words.exception()) == (how == "standby_lost")

@@ -151,7 +151,7 @@ export function board(view) {
     "div.night",
     hilltop(view),
     progress(table, match.options),
-    table.stage === "WRITING" && blanks(table.blanksLeft),
+    table.stage === "WRITING" && match.takesWords && blanks(table.blanksLeft),
     open.map((diary) => secretCards(view, diary)),
     shared.length > 0 && sharedIn(view, shared.at(-1).round),
   );
