@@ -67,7 +67,7 @@ class Proxy:
         answering = asyncio.create_task(_pipe(answers, client))
         try:
             while True:
-                frame, message = await _read_frame(reader)
+                frame, message = await read_frame(reader)
                 trouble = self._trouble_for(message.get("payload") or {})
                 if trouble == "cut":
                     answering.cancel()
@@ -133,7 +133,7 @@ def _closing(head):
     return re.sub(rb"(?i)connection: .*\r\n", b"", head)[:-2] + b"Connection: close\r\n\r\n"
 
 
-async def _read_frame(reader):
+async def read_frame(reader):
     """A client's next WebSocket frame, as it came and as the message in it."""
     head = await reader.readexactly(2)
     longer = await reader.readexactly({126: 2, 127: 8}.get(head[1] & 127, 0))
