@@ -80,6 +80,7 @@ export class Client {
 
   async signOut({ everywhere = false, forgetSecrets = false } = {}) {
     const player = forgetSecrets && (await this.me());
+    this.#connection.partFromPlayer();
     try {
       await this.request("mutation($everywhere: Boolean!) { signOut(everywhere: $everywhere) }", {
         everywhere,
@@ -95,6 +96,7 @@ export class Client {
   async deleteMe() {
     const own = await this.#ownShelf();
     const secret = await (await this.#secrets()).proof();
+    this.#connection.partFromPlayer();
     await this.request("mutation($secret: String) { deleteMe(secret: $secret) { erasedAt } }", {
       secret,
     });
@@ -169,7 +171,8 @@ export class Client {
       keepsakes: new Keepsakes(own.under("matches", matchId)),
       keyring: new Keyring(own, this.#secretsQueue),
       serverKeys: this.#serverKeys,
-      life: this.#connection.running.begin(signal),
+      life: this.#connection.own.begin(signal),
+      own: this.#connection.own,
     };
     return LiveMatch.open(parts, options);
   }
@@ -189,8 +192,12 @@ export class Client {
     );
   }
 
+  myMatches({ select = "", ...filter } = {}) {
+    return myMatches(this, filter, `${SUMMARY} ${select}`);
+  }
+
   async invitations() {
-    const awaiting = await myMatches(this, "awaitingMe: true, invitations: true", SUMMARY);
+    const awaiting = await myMatches(this, { awaitingMe: true, invitations: true }, SUMMARY);
     return awaiting.filter(({ status, mySeat }) => status === "WAITING" && mySeat === null);
   }
 
@@ -272,13 +279,15 @@ export class Client {
 
   close() {
     this.#stored.close();
-    this.#connection.running.stop();
+    this.#connection.close();
   }
 
   async #signIn(signingIn) {
-    const player = await signingIn;
+    const wasStored = this.#session === this.#stored;
+    const [before, result] = await Promise.all([this.#stored.player(), signingIn]);
     this.#session = this.#stored;
-    return player;
+    if (!wasStored || before?.id !== (await this.me())?.id) this.#connection.partFromPlayer();
+    return result;
   }
 
   async #openSeated(matchId, signs, options) {

@@ -107,6 +107,12 @@ export class Client {
     input: Terms<schema.SeekMatchInput, Id>,
     options?: MatchOptions,
   ): Promise<Seek<LiveMatch<TypesOf<Id>, More, MoreInEntry>>>;
+  /** Every page of the player's matches. `select` adds fields, whose type is `More`. */
+  myMatches<More = unknown>(options?: {
+    status?: schema.MatchStatus;
+    awaitingMe?: boolean;
+    select?: string;
+  }): Promise<(Summary & More)[]>;
   invitations(): Promise<Summary[]>;
   declineSeat(matchId: string): Promise<KeptReceipt>;
   myTurns<More = unknown>(

@@ -108,7 +108,7 @@ export interface LiveMatch<
     { entry: LiveEntry<Game> & MoreInEntry; match: (View<Game> & More) | null },
     void
   >;
-  /** The legal moves, for each decision and whenever a rival adds to them. It ends with the match. */
+  /** The legal moves of each decision, and again after a refusal or a change. It ends with the match. */
   turns(): AsyncGenerator<Game["move"][], void>;
   until(test: (view: View<Game> & More) => unknown): Promise<View<Game> & More>;
   finished(): Promise<View<Game> & More>;

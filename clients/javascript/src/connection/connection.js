@@ -18,7 +18,9 @@ const isPassing = (error, failures) =>
 export const fixedToken = (token) => ({ token: async () => token, mend: async () => false });
 
 export class Connection {
-  running = new Running();
+  /** The streams, matches and commands of the player who is signed in. */
+  own = new Running();
+  #running = new Running();
   #url;
   #options;
   /** The socket of each token. There are two only while streams outlast a token's renewal. */
@@ -33,6 +35,17 @@ export class Connection {
     this.#options = { retrySeconds, heartbeatSeconds, onConnectionChange };
   }
 
+  /** Ends what belongs to the player, so that none of it goes on for the next one. */
+  partFromPlayer() {
+    this.own.stop();
+    if (!this.#running.isStopped) this.own = new Running();
+  }
+
+  close() {
+    this.#running.stop();
+    this.own.stop();
+  }
+
   now() {
     return Date.now() - this.#clockError;
   }
@@ -40,24 +53,25 @@ export class Connection {
   /** `credentials` has `token()`, and `mend(token, error)`, which says whether to try again. */
   async request(credentials, query, variables = {}, { signal } = {}) {
     const body = JSON.stringify({ query, variables });
-    const isCommand = Boolean(variables?.input?.commandId) && body.length < LONGEST_ON_A_SOCKET;
+    const isCommand = Boolean(variables?.input?.commandId);
     const send = async (token, signal) => {
-      const socket = isCommand && this.#sockets.get(token);
+      const socket = isCommand && body.length < LONGEST_ON_A_SOCKET && this.#sockets.get(token);
       // The command's id makes it safe to repeat over HTTP if the socket gives no answer.
       const answer = socket?.isOpen && (await socket.ask(JSON.parse(body), signal));
       return answer || this.#fetch("/graphql", { token, body, signal });
     };
-    return (await this.#persist(credentials, send, signal)).data;
+    const life = (isCommand ? this.own : this.#running).begin(signal);
+    return (await this.#persist(credentials, send, life)).data;
   }
 
   async publicKeys() {
     const send = (_, signal) => this.#fetch("/.well-known/jwks.json", { signal });
-    return (await this.#persist(fixedToken(null), send)).keys;
+    return (await this.#persist(fixedToken(null), send, this.#running.begin())).keys;
   }
 
   /** `variables` may be a function, which is asked again at each reconnection. */
   async *subscribe(credentials, query, variables = {}, { signal: outer } = {}) {
-    const { signal, end } = this.running.begin(outer);
+    const { signal, end } = this.own.begin(outer);
     const onOpen = () => this.#report(signal, false);
     try {
       for (let failures = 0; !signal.aborted; failures++) {
@@ -87,7 +101,7 @@ export class Connection {
 
   #socketOf(token) {
     if (!this.#sockets.has(token)) {
-      const { signal, end } = this.running.begin();
+      const { signal, end } = this.own.begin();
       const onClose = () => {
         this.#sockets.delete(token);
         end();
@@ -107,8 +121,7 @@ export class Connection {
     return json;
   }
 
-  async #persist(credentials, send, outer) {
-    const { signal, end } = this.running.begin(outer);
+  async #persist(credentials, send, { signal, end }) {
     const deadline = Date.now() + this.#options.retrySeconds * 1000;
     let mendings = 0;
     try {
@@ -127,7 +140,7 @@ export class Connection {
           } else if (mendings++ > 1 || !(await isMended(credentials, token, error))) throw error;
         }
       }
-      throw new FairtableError("The request was aborted, or its client was closed.");
+      throw new FairtableError("The request was aborted, or its client was closed or changed player.");
     } finally {
       this.#report(signal, false);
       end();

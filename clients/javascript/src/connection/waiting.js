@@ -44,7 +44,7 @@ export class Queue {
 /** Whatever is under way, to be ended together. One shared signal would gather a listener for each. */
 export class Running {
   #controllers = new Set();
-  #isStopped = false;
+  isStopped = false;
 
   /** Its `signal` aborts with `stop`, with `outer`, or at its own `end`. */
   begin(outer) {
@@ -56,12 +56,12 @@ export class Running {
     };
     this.#controllers.add(controller);
     outer?.addEventListener("abort", end);
-    if (this.#isStopped || outer?.aborted) end();
+    if (this.isStopped || outer?.aborted) end();
     return { signal: controller.signal, end };
   }
 
   stop() {
-    this.#isStopped = true;
+    this.isStopped = true;
     for (const controller of this.#controllers) controller.abort();
   }
 }

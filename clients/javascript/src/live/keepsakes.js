@@ -58,6 +58,19 @@ export class Keepsakes {
     return this.#shelf.set(`signed/${signature}`, { action, move, seenVersion, seenHash });
   }
 
+  /** The signed move that the server has not answered yet, if any. */
+  unanswered() {
+    return this.#shelf.get("unanswered");
+  }
+
+  keepUnanswered({ move, text, seenVersion }) {
+    return this.#shelf.set("unanswered", { move, text, seenVersion });
+  }
+
+  noteAnswer() {
+    return this.#shelf.delete("unanswered");
+  }
+
   keepLateMove({ seenVersion, sentAt }) {
     return this.#shelf.keep(`late/${seenVersion}`, { seenVersion, sentAt });
   }

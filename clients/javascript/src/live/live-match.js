@@ -1,4 +1,5 @@
-import { Alarm, SecretError, hasCode } from "../errors.js";
+import { Queue } from "../connection/waiting.js";
+import { Alarm, ApiError, FairtableError, SecretError, hasCode } from "../errors.js";
 import { randomHex } from "../hashes.js";
 import { PLAY, RESIGN } from "./documents.js";
 import { Feed } from "./feed.js";
@@ -6,12 +7,19 @@ import { Opening } from "./opening.js";
 import { Signer } from "./signer.js";
 import { Witness } from "./witness.js";
 
+/** The refusals after which a command may have counted all the same. */
+const isUnanswered = (error) =>
+  !(error instanceof ApiError) || hasCode(error, "UNAVAILABLE", "INTERNAL", "RATE_LIMITED");
+
 export class LiveMatch {
   #client;
   #witness;
   #feed;
   #signer;
   #keepsakes;
+  #own;
+  #playing = new Queue();
+  #refusals = 0;
 
   /** Only the client calls it. `parts.life` ends when the client closes or `signal` aborts. */
   static async open(parts, { select, despiteAlarm }) {
@@ -20,6 +28,7 @@ export class LiveMatch {
     match.id = matchId;
     match.#client = parts.client;
     match.#keepsakes = keepsakes;
+    match.#own = parts.own;
     const witness = (match.#witness = new Witness(matchId, keepsakes, serverKeys));
     const feed = (match.#feed = new Feed({ ...parts, witness }));
     const signer = (match.#signer = new Signer({ ...parts, witness }));
@@ -33,6 +42,7 @@ export class LiveMatch {
         keepsakes,
         send: match.#send.bind(match),
       }).begin();
+      if (!witness.alarm) await match.#sendAgain(await match.#unanswered());
     } catch (error) {
       feed.stop(error);
       throw error;
@@ -86,14 +96,15 @@ export class LiveMatch {
 
   async *turns() {
     const feed = this.#feed;
-    for (let offered = 0, count = 0; ;) {
+    for (let offered = null; ;) {
       const since = this.#witness.outline.waitOf(this.#signer.seat)?.since ?? 0;
       if (feed.failure) throw feed.failure;
       if (feed.isStopped) return;
-      // A rival's optional move may add to the moves of a decision, which then comes again.
-      const isNew = offered < since || this.legalMoves.length > count;
-      if (isNew && since > 0 && since <= feed.view.version && this.legalMoves.length > 0) {
-        [offered, count] = [since, this.legalMoves.length];
+      // A decision comes again if a rival has changed its choices, or the move was refused.
+      const decision = JSON.stringify([since, this.#refusals, this.legalMoves]);
+      const isDue = 0 < since && since <= feed.view.version && this.legalMoves.length > 0;
+      if (isDue && decision !== offered) {
+        offered = decision;
         yield this.legalMoves;
       } else await feed.bell.wait();
     }
@@ -107,15 +118,46 @@ export class LiveMatch {
     return this.until(() => this.isOver);
   }
 
-  async play(chosen, { text = null } = {}) {
-    const move = typeof chosen === "string" ? chosen : chosen.notation;
+  play(chosen, { text = null } = {}) {
+    const offeredAt = this.#feed.offeredAt.get(chosen) ?? this.view.version;
+    const playing = this.#playing.run(async () => {
+      const move = typeof chosen === "string" ? chosen : chosen.notation;
+      const isOptional = this.view.optionalMoves.some(({ notation }) => notation === move);
+      const earlier = !isOptional && (await this.#unanswered());
+      if (!earlier || earlier.move === move) return this.#play(move, text, offeredAt);
+      await this.#sendAgain(earlier);
+      const message = "Another move was signed for this decision, and was sent instead.";
+      throw new ApiError({ message, extensions: { code: "STALE_VERSION" } });
+    });
+    return playing.catch((error) => {
+      this.#refusals++;
+      this.#feed.bell.ring();
+      throw error;
+    });
+  }
+
+  /** The move that is signed for this decision. Given a second one, the server could pick either. */
+  async #unanswered() {
+    const wait = this.#witness.outline.waitOf(this.#signer.seat);
+    const kept = wait && (await this.#keepsakes.unanswered());
+    return kept && kept.seenVersion >= wait.since ? kept : null;
+  }
+
+  async #sendAgain(earlier) {
+    if (!earlier) return;
+    await this.#play(earlier.move, earlier.text, earlier.seenVersion).catch((error) => {
+      if (isUnanswered(error) && !(error instanceof SecretError)) throw error;
+    });
+  }
+
+  async #play(move, text, offeredAt) {
+    this.#requireSamePlayer();
     const { version, legalMoves, optionalMoves, openMovePrompt } = this.view;
     const { outline } = this.#witness;
     const isOptional = optionalMoves.some(({ notation }) => notation === move);
     const since = () =>
       isOptional ? outline.awaitedVersion : (outline.waitOf(this.#signer.seat)?.since ?? null);
     // A move that was offered for an earlier decision is sent as such, and the server refuses it.
-    const offeredAt = this.#feed.offeredAt.get(chosen) ?? version;
     const seenVersion = since() > offeredAt ? offeredAt : version;
     const offered = legalMoves.find(({ notation }) => notation === move);
     const isLegal = Boolean(offered) && offered.textUse !== (text === null ? "REQUIRED" : "NONE");
@@ -127,7 +169,15 @@ export class LiveMatch {
         const action = isOptional ? "optionalMove" : "play";
         return isDue && this.#signer.logged ? this.#signer.prove(action, move) : null;
       });
-      return this.#sendSigned(PLAY, { move, text, seenVersion }, proof);
+      const given = { move, text, seenVersion };
+      if (!proof || isOptional) return this.#sendSigned(PLAY, given, proof);
+      await this.#keepsakes.keepUnanswered(given);
+      const entry = await this.#sendSigned(PLAY, given, proof).catch(async (error) => {
+        if (!isUnanswered(error)) await this.#keepsakes.noteAnswer();
+        throw error;
+      });
+      await this.#keepsakes.noteAnswer();
+      return entry;
     };
     const sentAt = new Date(this.#client.now()).toISOString();
     const sending = send(isLegal || isOptional).catch((error) => {
@@ -179,6 +229,7 @@ export class LiveMatch {
 
   /** Leaves before the start, and stops following, since the player may no longer watch. */
   async leave() {
+    this.#requireSamePlayer();
     const { entry } = await this.#client.command("leaveMatch", { matchId: this.id });
     this.close();
     return entry;
@@ -196,12 +247,19 @@ export class LiveMatch {
     this.#feed.stop();
   }
 
+  #requireSamePlayer() {
+    if (this.#own.isStopped)
+      throw new FairtableError("This match's client was closed, or has changed player.");
+  }
+
   async #send(name, input) {
+    this.#requireSamePlayer();
     const { entry } = await this.#client.command(name, { ...input, matchId: this.id });
     return this.#feed.reach(entry);
   }
 
   async #sendSigned(document, given, proof) {
+    this.#requireSamePlayer();
     const input = { ...given, matchId: this.id, commandId: randomHex(16) };
     try {
       const { entry } = (await this.#client.request(document, { input, proof })).update;

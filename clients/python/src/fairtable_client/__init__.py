@@ -13,6 +13,7 @@ from fairtable_client.errors import (
     UnreadableRecord,
     WebhookError,
 )
+from fairtable_client.listing import Summary
 from fairtable_client.live.match import LiveMatch
 from fairtable_client.live.selection import Select
 from fairtable_client.seek import Seek
@@ -35,6 +36,7 @@ __all__ = [
     "Seek",
     "Select",
     "Store",
+    "Summary",
     "UnreadableRecord",
     "Verification",
     "WebhookError",

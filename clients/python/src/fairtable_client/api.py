@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from fairtable_proofs.values import Json
 
-from fairtable_client.errors import ApiError
+from fairtable_client.errors import ApiError, FairtableError
 from fairtable_client.transport import Transport
 
 T = TypeVar("T")
@@ -41,6 +41,8 @@ class Api:
     def __init__(self, url: str, retry_seconds: float) -> None:
         self._transport = Transport(url)
         self._retry_seconds = retry_seconds
+        self.sitting = 0
+        """Counts the changes of player, so that no command of one is sent for the next."""
         self._closed = asyncio.Event()
         self._readers: set[asyncio.Task[None]] = set()
 
@@ -49,7 +51,16 @@ class Api:
         await self.end_streams()
         await self._transport.close()
 
+    def now(self) -> float:
+        """The server's time, in seconds since 1970."""
+        return time.time() - self._transport.clock_error
+
+    def require_sitting(self, sitting: int) -> None:
+        if sitting != self.sitting:
+            raise FairtableError("This client was closed, or has changed player.")
+
     async def end_streams(self) -> None:
+        self.sitting += 1
         for reader in self._readers:
             reader.cancel()
         await asyncio.gather(*self._readers, return_exceptions=True)
@@ -58,8 +69,12 @@ class Api:
         return await self._persist(self._transport.keys)
 
     async def request(self, query: str, variables: Json | None = None) -> Json:
+        sitting = self.sitting
+
         async def ask() -> Json:
             token = await self.token()
+            if "input" in (variables or {}):
+                self.require_sitting(sitting)
             try:
                 return await self._transport.ask(query, variables or {}, token)
             except ApiError as error:

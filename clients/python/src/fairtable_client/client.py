@@ -9,6 +9,7 @@ from fairtable_proofs.values import Json
 from fairtable_client.api import Api
 from fairtable_client.errors import SecretError
 from fairtable_client.keyring import Keyring, read_secret
+from fairtable_client.listing import MatchStatus, Summary, my_matches
 from fairtable_client.live.match import LiveMatch
 from fairtable_client.live.opening import Matches
 from fairtable_client.live.selection import MATCH, Select
@@ -75,11 +76,9 @@ class Client:
 
     async def sign_in_as_guest(self, name: str) -> Json:
         """Makes a new player. To go on as the one in the store, ask `me` first."""
-        await self._api.end_streams()
         return await self._session.create_guest(name)
 
     async def sign_in_with_token(self, token: str) -> Json:
-        await self._api.end_streams()
         return await self._session.adopt(token.strip())
 
     async def recover(self, secret: str) -> Json:
@@ -89,7 +88,6 @@ class Client:
         """
         symbols = "".join(filter(str.isalnum, secret)).upper()
         own = None if len(symbols) == _RESCUE_CODE_LENGTH else read_secret(secret)
-        await self._api.end_streams()
         if own is None:
             player, own = await self._session.rescue(symbols)
         else:
@@ -202,6 +200,12 @@ class Client:
         given = schema_names(more) | {"game": game, "seats": seats, "signed": signed}
         seek = await self._api.command("seekMatch", given, "id")
         return Seek(self._api, await self._matches(), seek["id"], select, given)
+
+    async def my_matches(
+        self, *, status: MatchStatus | None = None, awaiting_me: bool = False, select: str = ""
+    ) -> list[Summary]:
+        """Every page of the player's matches. `select` adds fields to each."""
+        return await my_matches(self._api, status, awaiting_me, select)
 
     async def invitations(self) -> list[Json]:
         """The matches that keep a seat for the player. Accept one with `rematchOf` by `rematch`."""

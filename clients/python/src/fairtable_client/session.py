@@ -29,7 +29,7 @@ _RESCUE = f"""mutation ($given: String!, $secret: String!) {{
 SET_SECRET = """mutation ($secret: String!, $current: String) {
   setRecoverySecret(secret: $secret, current: $current) { id }
 }"""
-_HOUR_SECONDS = 3600
+_DAY_SECONDS = 86_400
 # A timer stands still while its machine sleeps, so the time is looked at this often.
 _LONGEST_SLEEP_SECONDS = 60
 
@@ -95,7 +95,7 @@ class Session:
     async def adopt(self, token: str) -> Json:
         """Signs in with a given token, and finds out by trying whether it can be renewed."""
         try:
-            session = _renewable((await self._api.request_as(token, _RENEW, {}))["renewToken"])
+            session = self._renewable((await self._api.request_as(token, _RENEW, {}))["renewToken"])
         except ApiError as error:
             if error.code != "FORBIDDEN":
                 raise
@@ -115,6 +115,9 @@ class Session:
             self._renewal = None
 
     async def _switch_to(self, session: Json) -> Json:
+        before = None if self._source else self._kept or await self._shelf.get("session")
+        if before is None or before["player"]["id"] != session["player"]["id"]:
+            await self._api.end_streams()
         self.close()
         async with self._changing:
             await self._shelf.set("session", session)
@@ -133,7 +136,7 @@ class Session:
                     await self._secure(kept)
                 if kept["renewAt"] <= time.time() * 1000:
                     answer = await self._api.request_as(kept["token"], _RENEW, {})
-                    await self._keep(_renewable(answer["renewToken"]))
+                    await self._keep(self._renewable(answer["renewToken"]))
             except ApiError as error:
                 if error.code != "UNAUTHENTICATED" or not await self._sign_in_again(kept, error):
                     raise
@@ -174,7 +177,7 @@ class Session:
 
     async def _recovered(self, secret: Secret) -> Json:
         answer = await self._api.request_as(None, _RECOVER, {"secret": secret.recovery})
-        return _renewable(answer["recover"])
+        return self._renewable(answer["recover"])
 
     async def _begin(self, query: str, given: str, keep_as: str) -> tuple[Json, Secret]:
         """Signs in by a mutation that sets a new secret, which is stored first, for a retry too."""
@@ -187,7 +190,7 @@ class Session:
         answer = await self._api.request_as(
             None, query, {"given": given, "secret": secret.recovery}
         )
-        session = _renewable(answer["signedIn"])
+        session = self._renewable(answer["signedIn"])
         await self._shelf_of(session).set(keep_as, {"secret": str(secret)})
         player = await self._switch_to(session)
         await self._shelf.delete("newcomer")
@@ -207,11 +210,9 @@ class Session:
                 if not error.is_passing:
                     return  # The next request gets the same refusal, and reports it.
 
-
-def _renewable(credentials: Json) -> Json:
-    now = time.time()
-    left = datetime.fromisoformat(credentials["expiresAt"]).timestamp() - now
-    # A token that seems to have run out already only shows that this machine's clock is ahead.
-    renew_at = round((now + (max(left / 2, 1) if left > 0 else _HOUR_SECONDS)) * 1000)
-    token, player = credentials["token"], credentials["player"]
-    return {"token": token, "player": player, "renewAt": renew_at, "secured": True}
+    def _renewable(self, credentials: Json) -> Json:
+        """The life that a token has left is by the server's clock, and `renewAt` by this one."""
+        left = datetime.fromisoformat(credentials["expiresAt"]).timestamp() - self._api.now()
+        renew_at = round((time.time() + max(min(left / 3, _DAY_SECONDS), 1)) * 1000)
+        token, player = credentials["token"], credentials["player"]
+        return {"token": token, "player": player, "renewAt": renew_at, "secured": True}

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
+from email.utils import parsedate_to_datetime
 
 import httpx
 from fairtable_proofs.values import MALFORMED, Json
@@ -30,6 +32,8 @@ class Transport:
         if not url.startswith(("http://", "https://")):
             raise ValueError(f"Give the server's address with http:// or https://, not {url!r}.")
         self._url = url.rstrip("/").removesuffix("/graphql")
+        self.clock_error = 0.0
+        """How many seconds this machine's clock is ahead of the server's."""
         self._proxy = proxy_for(url)
         self._trust = trusted_certificates()
         self._http = httpx.AsyncClient(
@@ -117,6 +121,8 @@ class Transport:
             raise ApiError(message, "UNAUTHENTICATED", "TOKEN_INVALID") from None
         except httpx.RequestError as error:
             raise self._unreachable(error) from error
+        with suppress(ValueError):
+            self.clock_error = _clock_error(answer.headers.get("date", ""))
         document: Json = {}
         with suppress(*MALFORMED):
             document = dict(answer.json())
@@ -134,6 +140,11 @@ class Transport:
 
     def _unreachable(self, cause: Exception) -> ApiError:
         return ApiError(f"{self._url} can't be reached: {cause!r}", "UNAVAILABLE")
+
+
+def _clock_error(date: str) -> float:
+    error = time.time() - parsedate_to_datetime(date).timestamp()
+    return error if abs(error) > 3 else 0  # The header is only good to a second or two.
 
 
 def _is_small_command(body: Json) -> bool:

@@ -27,12 +27,14 @@ class Seat:
         self._witness = witness
         self._signing = signing
         self._following = following
+        self._sitting = api.sitting
         self._playing = asyncio.Lock()
 
     async def send(
         self, name: str, given: Json, proof: Json | None = None, fields: str = RECEIPT
     ) -> Json:
         """Sends a command, and gives those fields of its entry. The view may not include it yet."""
+        self._api.require_sitting(self._sitting)
         given = {"matchId": self._witness.match_id, **given}
         answer = await self._api.command(name, given, f"entry {{ {fields} }}", proof=proof)
         if self._witness.alarm is None:
@@ -46,6 +48,7 @@ class Seat:
         return entries[version - 1] if has_come else entry
 
     async def play(self, move: str, text: str | None, seen_version: int) -> Json:
+        self._api.require_sitting(self._sitting)
         async with self._playing:
             await self._following.wait(lambda: True)
             earlier = await self._signing.unanswered_move()
@@ -123,7 +126,9 @@ class Seat:
             if self._following.waits.get(view["mySeat"], 0) > seen_version:
                 raise ApiError("The match has gone on since she chose that move.", "STALE_VERSION")
             # Any other move goes unsigned, so that its refusal gives no share away.
-            is_legal = (is_legal and view["legalMoves"] != []) or _is_among(move, view["legalMoves"])
+            is_legal = (is_legal and view["legalMoves"] != []) or _is_among(
+                move, view["legalMoves"]
+            )
             if self._signing.signs and is_legal:
                 proof = await self._signing.move(move, text, seen_version)
             elif self._signing.signs and _is_among(move, view["optionalMoves"]):
@@ -145,7 +150,9 @@ class Seat:
 
     async def _send_again(self, earlier: Json) -> None:
         try:
-            await self._play(earlier["move"], earlier["text"], earlier["seenVersion"], is_legal=True)
+            await self._play(
+                earlier["move"], earlier["text"], earlier["seenVersion"], is_legal=True
+            )
         except ApiError as error:
             if error.is_passing:
                 raise
