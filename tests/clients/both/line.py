@@ -18,6 +18,7 @@ class Line:
         self.heard = b""
         """What the server said over the sockets."""
         self.is_down = False
+        self.has_refused = asyncio.Event()
         self.drops_messages = False
         self._port = urlsplit(server.url).port
         self._clients = set()
@@ -32,6 +33,7 @@ class Line:
 
     async def relay(self, reader, client):
         if self.is_down:
+            self.has_refused.set()
             return client.transport.abort()
         self._clients.add(client)
         answers, server = await asyncio.open_connection("127.0.0.1", self._port)

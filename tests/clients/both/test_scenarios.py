@@ -232,3 +232,16 @@ async def test_a_store_has_a_private_folder_for_each_match_until_she_is_erased(
     assert await store.keys("ses") == ["session"]
     await ada.delete_me()
     assert [path.name for path in folder.iterdir()] == ["keys%2F"]
+
+
+async def test_a_client_closes_while_it_waits_to_reconnect(device, line):
+    ada = await device("Ada", line.url)
+    match = await with_a_bot(ada)
+    line.is_down = True
+    line.cut()
+    await line.has_refused.wait()
+    await asyncio.sleep(0.02)
+    line.is_down = False
+    async with asyncio.timeout(30):
+        await ada.close()
+        assert [moves async for moves in match.turns()] == []

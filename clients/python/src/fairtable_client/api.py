@@ -180,4 +180,6 @@ class Api:
             raise error
         logger.warning("Trying again after: %s", error)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._closed.wait(), seconds)
+            # Before Python 3.12, `wait_for` could swallow the cancellation that ends a stream.
+            async with asyncio.timeout(seconds):
+                await self._closed.wait()

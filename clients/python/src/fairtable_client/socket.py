@@ -70,7 +70,8 @@ class Socket:
         try:
             async with await connect() as connection:
                 await connection.send(json.dumps({"type": "connection_init", "payload": greeting}))
-                await asyncio.wait_for(connection.recv(), _GREETING_SECONDS)
+                async with asyncio.timeout(_GREETING_SECONDS):
+                    await connection.recv()
                 self._opened.set_result(connection)
                 while True:
                     message = json.loads(await connection.recv())
