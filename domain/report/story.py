@@ -97,7 +97,7 @@ def _tell(story: Story, scene: Scene) -> None:
     setup, outline = match.setup, match.outline
     story.seats, story.clock_seconds = outline.seats, outline.opened.clock_seconds
     story.bank = outline.bank
-    story.characters = tuple(character and character.name for character in setup.characters)
+    story.characters = tuple(one.name if one else None for one in setup.characters)
     if outline.started_version is None and not outline.is_over:
         return
     effects = seen.effects

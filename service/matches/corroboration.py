@@ -67,7 +67,7 @@ class Corroboration:
     ) -> list[Finding]:
         """`receipt` is one that no dispute carries yet. `is_sound` is of the log by itself."""
         opened = (event for event in witnesses.docket.events if isinstance(event, DisputeOpened))
-        receipts = filter(None, (receipt, *(event.receipt for event in opened)))
+        receipts = filter(None, (receipt, *(event.receipt or None for event in opened)))
         restores = restores_of(links, witnesses.restores)
         findings = [*witnesses.damage, *_contradicted(receipts, links, restores)]
         if is_sound and witnesses.indexed:
