@@ -1,12 +1,12 @@
 """The server's CPU for what a crowd sets off at once, or keeps up while it is idle."""
 
 import argparse
-import shlex
 import sys
 from collections.abc import Sequence
 
 from bench.stage import costed, stores
 from tests.harness.deployment import FAIRTABLE
+from tests.stores.release import last_release_command
 
 SCENES = ("home", "ending", "seeks")
 
@@ -17,14 +17,13 @@ def main(arguments: Sequence[str] = ()) -> None:
     parser.add_argument("--players", type=int, default=1000)
     parser.add_argument("--seeks", type=int, default=5000)
     parser.add_argument("--seconds", type=float, default=10, help="for each idle measurement")
-    parser.add_argument(
-        "--program", type=shlex.split, default=FAIRTABLE, help="another release's `fairtable`"
-    )
+    parser.add_argument("--last-release", action="store_true", help="measure that instead")
     options = parser.parse_args(arguments)
+    program = last_release_command() if options.last_release else FAIRTABLE
     for scene in options.scenes:
         crowd = options.seeks if scene == "seeks" else options.players
         with stores() as deployment:
-            server = deployment.spawn(program=options.program, max_address_connections=20_000)
+            server = deployment.spawn(program=program, max_address_connections=20_000)
             given = {"scene": scene, "url": server.url, "crowd": crowd, "seconds": options.seconds}
             figures, cpu = costed("stalls", [server], **given)
         shares = [f"{seconds / options.seconds:.1%} of a core" for seconds in cpu]

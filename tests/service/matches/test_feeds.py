@@ -20,12 +20,33 @@ def look_often(monkeypatch):
 
 
 def test_a_subscriber_gets_an_entry_whose_signal_was_lost(cluster, monkeypatch):
-    monkeypatch.setattr(feeds.Feed, "signal", lambda *_: None)
+    monkeypatch.setattr(feeds.Feeds, "_hear", lambda *_: None)
     table, elsewhere = Party(cluster.serve(worker=False)), cluster.serve(worker=False)
     with table.host.on(elsewhere).follow(table.id, "entry { version }", afterVersion=1) as updates:
         assert next(updates) == {"entry": {"version": 2}}
         table.play()
         assert next(updates) == {"entry": {"version": 3}}
+
+
+def test_another_process_takes_a_move_from_its_signal_and_applies_it_once(cluster, monkeypatch):
+    monkeypatch.setattr(feeds, "_LOOK_AGAIN_SECONDS", 3600)
+    table, elsewhere = Party(cluster.serve(worker=False)), cluster.serve(worker=False)
+    hot, reader, reads = elsewhere.app[HotMatches], elsewhere.app[Reader], []
+    steps_after = reader.steps_after
+
+    async def noted(*arguments):
+        reads.append(await steps_after(*arguments))
+        return reads[-1]
+
+    monkeypatch.setattr(reader, "steps_after", noted)
+    with table.host.on(elsewhere).follow(table.id, "entry { version }") as updates:
+        eventually(lambda: reads)  # It looks once, as it starts to listen.
+        elsewhere.call(hot.caught_up(table.id))
+        table.play(3)
+        assert [next(updates)["entry"]["version"] for _ in range(3)] == [3, 4, 5]
+        feed, _ = elsewhere.app[feeds.Feeds]._feeds[table.id]
+        assert hot.cache[table.id].match is feed.latest
+    assert reads == [[]]
 
 
 def test_a_feed_that_is_level_with_redis_reads_no_entries(deployment, monkeypatch):

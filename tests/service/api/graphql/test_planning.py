@@ -228,10 +228,10 @@ def test_those_who_first_send_a_document_at_the_same_time_get_one_operation():
 @pytest.mark.parametrize("game", [game.id for game in installed_games().games])
 def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, game):
     """Updates from before a subscription began are rendered for that subscription alone."""
-    server = embedded.serve(worker=False)
-    table = Party(server, game, 3)
+    server = embedded.serve(worker=False, words="everywhere")
+    table = Party(server, game, 3, visibility="PUBLIC")
     selection = everything("MatchUpdate", {*UNVERSIONED, *OF_THE_PRESENT})
-    viewers = [*table.players, server.with_role("service"), server.with_role("referee")]
+    viewers = [*table.players, server.guest(), server.with_role("referee")]
     with ExitStack() as sockets:
         streams = [
             sockets.enter_context(v.follow(table.id, selection, afterVersion=2)) for v in viewers

@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from itertools import islice
 
 import pytest
@@ -23,6 +24,26 @@ def test_a_stream_that_breaks_off_resumes_on_another_replica_with_each_entry_onc
     assert [event.id for event in got] == [f"{e['version']}:{e['hash']}" for e in entries]
     assert [event.data["entry"]["hash"] for event in got] == [entry["hash"] for entry in entries]
     assert (last.name, got[-1].data["match"]["status"]) == ("complete", "FINISHED")
+
+
+def test_those_who_follow_together_get_what_each_would_get_alone(embedded):
+    server = embedded.serve(worker=False, words="everywhere")
+    table = Party(server, "wishes", 3, visibility="PUBLIC")
+    viewers = [*table.players, server.guest(), server.guest(), server.with_role("referee")]
+
+    def events(viewer):
+        return Rest(viewer).events(f"/matches/{table.id}/events", afterVersion=2)
+
+    with ExitStack() as held:
+        streams = [held.enter_context(events(viewer)) for viewer in viewers]
+        together = [[next(stream).data] for stream in streams]
+        for _ in range(12):
+            table.play()
+            for seen, stream in zip(together, streams, strict=True):
+                seen.append(next(stream).data)
+    for viewer, seen in zip(viewers, together, strict=True):
+        with events(viewer) as alone:
+            assert [event.data for event in islice(alone, len(seen))] == seen
 
 
 def test_each_follower_gets_her_own_view_from_now_on(api):
