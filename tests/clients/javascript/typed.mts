@@ -79,6 +79,9 @@ const ofMatch: Record<keyof LiveMatch, 1> = {
   id: 1,
   view: 1,
   legalMoves: 1,
+  optionalMoves: 1,
+  lateMoves: 1,
+  startEarly: 1,
   isOver: 1,
   alarm: 1,
   entries: 1,
@@ -116,6 +119,9 @@ const ofView: Record<keyof LiveMatch["view"], 1> = {
   seedCommitment: 1,
   standings: 1,
   table: 1,
+  takesWords: 1,
+  optionalMoves: 1,
+  openMovePrompt: 1,
   legalMoves: 1,
 };
 

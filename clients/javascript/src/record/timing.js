@@ -27,7 +27,7 @@ export class TimingChecker {
     const fail = failing(version);
     const { waits, banks, status } = outline;
     this.#before = { waits, banks, status };
-    let deadline = null;
+    let deadline;
     if (command.type === "ForfeitOnTime") {
       deadline = outline.forfeitsOnTime ? deadlineOf(firstToRunOut(outline)[0]) : null;
     } else if (command.type === "CallOff") {
