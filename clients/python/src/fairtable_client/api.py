@@ -21,7 +21,7 @@ _LONGEST_PAUSE_SECONDS = 5
 _INPUT_TYPES = {
     "MatchInput": (
         *("leaveMatch", "cancelMatch", "clearFirstSeat", "declineSeat"),
-        *("rematch", "resign", "returnToSeat"),
+        *("rematch", "resign", "returnToSeat", "startMatch"),
     ),
     "SeatInput": ("removePlayer", "nameFirstSeat"),
     "RefereeInput": ("abandonMatch", "voidResult"),
