@@ -34,6 +34,9 @@ def test_three_taps_start_a_signed_match_that_her_link_carries_to_another_device
         visitor.page.on(
             "request", lambda request: sent.append(f"{request.url} {request.post_data}")
         )
+        visitor.page.on(
+            "websocket", lambda socket: socket.on("framesent", lambda f: sent.append(f))
+        )
     phone.page.get_by_label("What's your name?").tap()
     phone.page.keyboard.type("Mia")
     phone.page.get_by_role("button", name="Play now: Cups").tap()

@@ -24,7 +24,10 @@ export async function use(client: Client) {
   await client.createMatch({ game: "wishes" });
   // @ts-expect-error: that command needs a seat.
   await client.command("removePlayer", { matchId: glamour.id });
-  return [store, points, summary];
+  const [listed] = await client.myMatches<{ rated: boolean }>({ status: "PLAYING", select: "rated" });
+  // @ts-expect-error: that is no status.
+  await client.myMatches({ status: "OVER" });
+  return [store, points, summary, listed.rated, listed.game.name];
 }
 
 // The types are written by hand, so the lists below must name just what they declare and the code has.
@@ -61,6 +64,7 @@ const ofClient: Record<keyof Client, 1> = {
   acceptOtherDevice: 1,
   seekMatch: 1,
   invitations: 1,
+  myMatches: 1,
   declineSeat: 1,
   myTurns: 1,
   myNotices: 1,

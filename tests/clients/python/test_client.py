@@ -127,7 +127,8 @@ async def test_a_session_outlasts_a_restart_and_only_deleting_forgets_her(api, t
     async with Client(api.url, store=store) as client:
         assert await client.me() is None
         player, secret = await client.sign_in_as_guest("Ada"), await client.secret()
-    assert {stat.S_IMODE(file.stat().st_mode) for file in (tmp_path / "ada").iterdir()} == {0o600}
+    files = [path for path in (tmp_path / "ada").rglob("*") if path.is_file()]
+    assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
     async with Client(api.url, store=store) as client:
         assert (await client.me(), await client.secret()) == (player, secret)
         await client.sign_out()
