@@ -67,8 +67,8 @@ class Case(NamedTuple):
         return version
 
 
-def impossible_effect(case):
-    """Sets each number but the seats to 99, in the last effects that the game itself wrote."""
+def impossible_effect(case, only=""):
+    """Sets numbers but the seats to 99, in the game's last effects that have such a field."""
     stream = match_stream(case.table.id)
     for version, state in reversed([*enumerate(case.states(stream), 1)]):
         link = json.loads(state)
@@ -76,7 +76,7 @@ def impossible_effect(case):
             (effect, name)
             for effect in link["body"]["effects"]
             for name, value in effect.items()
-            if effect["rule"] and type(value) is int and name != "seat"
+            if effect["rule"] and type(value) is int and name != "seat" and only in name
         ]
         for effect, name in numbers:
             effect[name] = 99

@@ -1,9 +1,13 @@
 """Whatever is damaged, the page names the trouble, and takes a dispute and a ruling."""
 
+import json
+import re
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.damage import DAMAGES, FORGED_WORDS, Case
+from tests.harness.damage import DAMAGES, FORGED_WORDS, Case, impossible_effect
 from tests.web.visitor import PHONE, Visitor
 
 TROUBLES = {
@@ -65,10 +69,23 @@ def test_the_page_names_the_trouble_and_takes_a_dispute_and_a_ruling(
     assert noor.complaints() + referee.complaints() == []
 
 
-def test_the_table_of_a_match_that_cannot_be_drawn_leads_to_the_trouble(site, visit):
-    case = Case.of(site, "glamour", finished=False)
-    version = case.suffer(DAMAGES["an effect"][0])
+def test_the_table_of_a_match_with_an_impossible_space_leads_to_the_trouble(site, visit):
+    case = Case.of(site, "friends-forever", finished=False)
+    version = case.suffer(partial(impossible_effect, only="space"))
     mia = visit(site, viewport=PHONE).sign_in(case.table.host, f"match/{case.table.id}")
     mia.sees(f"Entry {version} was changed", within=".judgement")
+    mia.check_access()
+
+
+def test_a_replay_whose_table_cannot_be_drawn_still_gives_its_verdict(site, visit):
+    def off_the_board(route):
+        route.fulfill(json=json.loads(re.sub(r'"space":\d+', '"space":99', route.fetch().text())))
+
+    case = Case.of(site, "glamour", finished=True)
+    case.suffer(DAMAGES["the index"][0])
+    mia = visit(site, viewport=PHONE).sign_in(case.table.host)
+    mia.page.route("**/graphql", off_the_board)
+    mia.open(f"replay/{case.table.id}").sees(TROUBLES["the index"], within=".judgement")
     mia.sees("The table can't be drawn", within=".board")
     mia.check_access()
+    mia.page.unroute_all(behavior="ignoreErrors")
