@@ -123,7 +123,6 @@ const ofView: Record<keyof LiveMatch["view"], 1> = {
   seedCommitment: 1,
   standings: 1,
   table: 1,
-  takesWords: 1,
   optionalMoves: 1,
   openMovePrompt: 1,
   legalMoves: 1,
