@@ -177,7 +177,9 @@ def test_a_resignation_that_was_held_back_lapses_once_she_plays_on(seats, kind):
     resignation = kind(local.signer(player).resign())
     accepted = local.forked()
     accepted.ask(resignation, player)
-    assert f"her resignation in entry {accepted.match.version}" in audit(accepted).proves[seat]
+    assert (
+        f"signed her resignation in entry {accepted.match.version}." in audit(accepted).proves[seat]
+    )
     local.play(seat, move)
     with refused("STALE_VERSION"):
         local.ask(resignation, player)
