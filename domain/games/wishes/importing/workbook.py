@@ -54,7 +54,7 @@ def _sheets(content: bytes) -> Iterator[tuple[str, list[Row]]]:
         sheet.reset_dimensions()  # Some programs declare a sheet smaller than it is.
         prefix = f"sheet “{sheet.title}”, " if len(sheets) > 1 else ""
         values = _filled(sheet.iter_rows(max_col=_COLUMNS_READ, values_only=True))
-        with sheet._get_source() as source:
+        with sheet._get_source() as source:  # type: ignore[attr-defined]
             hidden_rows, hidden_columns = _hidden(source)
         hidden_in_order = sorted(hidden_rows)  # They leave no gap, which would set a title apart.
         shown = [column not in hidden_columns for column in range(1, _COLUMNS_READ + 1)]
