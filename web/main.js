@@ -11,6 +11,7 @@ import { attend } from "./parts/attending.js";
 import { drawHeader } from "./parts/header.js";
 import { clearNotice, notify, withdrawQuestion } from "./parts/messages.js";
 import { drawNews } from "./parts/news.js";
+import { drawSummons } from "./parts/summons.js";
 import { Mishap, explained } from "./refusals.js";
 import { device } from "./screens/account/device.js";
 import { account } from "./screens/account/index.js";
@@ -68,7 +69,7 @@ function nextPage() {
     },
     show(title, ...content) {
       if (signal.aborted) return;
-      document.title = `${title} · Fairtable`;
+      drawSummons(title);
       render(main, h("div", { key }, content));
       if (!isNew) return;
       isNew = main.inert = false;
@@ -123,8 +124,10 @@ async function start() {
 
 addEventListener("hashchange", () => {
   clearNotice();
+  drawNews();
   open();
 });
+addEventListener("calls", () => drawSummons());
 addEventListener("connectionchange", drawHeader);
 addEventListener("sessionchange", () => {
   drawHeader();

@@ -85,7 +85,7 @@ const WORDS = {
   TOO_LARGE: "That's too long.",
   UNAUTHENTICATED: "Your sign-in has run out. Please sign in again.",
   UNAVAILABLE: `The server can't be reached. ${LATER}`,
-  WRONG_STATUS: "It's too early or too late for that.",
+  WRONG_STATUS: "That can't be done any more: the match has ended, or someone has done it already.",
 };
 
 /** By the `reason` of the client's `Alarm`. */

@@ -14,8 +14,11 @@ def arrange(draft: Draft, command: cmd.ArrangeMatch) -> None:
     draft.emit(fx.MatchArranged(command.group, command.reference))
     for seat, player in enumerate(command.players):
         character = seating.free_character(draft, None)
-        draft.emit(fx.SeatTaken(seat, player or seating.bot_id(seat), character, player is None))
-        if command.signed and player is not None:
+        if player is None:
+            seating.seat_bot(draft, seat, character, command.bot_level)
+            continue
+        draft.emit(fx.SeatTaken(seat, player, character, is_bot=False))
+        if command.signed:
             expect_signer(draft, seat)
     if command.first_seat is not None:
         draft.emit(fx.FirstSeatNamed(draft.existing_seat(command.first_seat)))

@@ -74,6 +74,23 @@ class OnTimeout(StrEnum):
     FORFEIT = "FORFEIT"
 
 
+class BotLevel(StrEnum):
+    """How well a bot plays.
+
+    STRONG always takes the game's own bot's choice. MEDIUM and EASY more and more often move at
+    random instead.
+    """
+
+    EASY = "EASY"
+    MEDIUM = "MEDIUM"
+    STRONG = "STRONG"
+
+    @property
+    def logged(self) -> "BotLevel | UnsetType":
+        """The log leaves STRONG out, since every bot was that before there were levels."""
+        return UNSET if self is BotLevel.STRONG else self
+
+
 class Bank(Value, frozen=True):
     """Each seat's time for the whole match."""
 
@@ -91,6 +108,7 @@ class Companion(Value, frozen=True):
     player: str | None
     character: str | None
     is_gone: bool | UnsetType = UNSET
+    bot_level: BotLevel | UnsetType = UNSET
 
 
 class Rematch(Value, frozen=True):
@@ -127,6 +145,7 @@ class ArrangeMatch(CreateMatch, frozen=True, kw_only=True):
     reference: str | None = None
     sought: bool | UnsetType = UNSET
     """Whether quick match paired the players, so that no service answers for the match."""
+    bot_level: BotLevel | UnsetType = UNSET
 
     def as_created(self) -> CreateMatch:
         """The same terms, as a player would ask for them."""
@@ -151,6 +170,7 @@ class AddEntropy(BaseCommand, frozen=True):
 
 class AddBot(BaseCommand, frozen=True):
     seat: int | UnsetType = UNSET
+    level: BotLevel | UnsetType = UNSET
 
 
 class LeaveMatch(BaseCommand, frozen=True):
@@ -173,6 +193,7 @@ class RemovePlayer(BaseCommand, frozen=True):
     seat: int
     clears_first_seat: bool | UnsetType = UNSET
     changes_code: bool | UnsetType = UNSET
+    withdraws: bool | UnsetType = UNSET
 
 
 class NameFirstSeat(BaseCommand, frozen=True):

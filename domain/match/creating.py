@@ -7,7 +7,7 @@ from domain.game.options import OptionsText, require_playable, teams_in
 from domain.match import commands as cmd
 from domain.match import effects as fx
 from domain.match.draft import Draft
-from domain.match.seating import bot_id, sit_down, start_if_ready
+from domain.match.seating import seat_bot, sit_down, start_if_ready
 from domain.match.signed.opening import declare_signed, expect_signer
 from domain.match.timing import forfeits_on_time, require_sound_timing
 from domain.values.errors import Code, Refusal
@@ -72,7 +72,7 @@ def create(draft: Draft, command: cmd.CreateMatch) -> None:
         if companion.is_gone:
             continue
         if companion.player is None:
-            draft.emit(fx.SeatTaken(seat, bot_id(seat), companion.character, is_bot=True))
+            seat_bot(draft, seat, companion.character, companion.bot_level)
         else:
             draft.emit(fx.SeatReserved(seat, companion.player, companion.character))
     host = sit_down(draft, command.character)

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from domain.game.audience import EVERYONE, Audience
 from domain.game.vocabulary import Effect, Setup, Teams
-from domain.match.commands import AbandonReason, Bank, ForfeitReason, Visibility
+from domain.match.commands import AbandonReason, Bank, BotLevel, ForfeitReason, Visibility
 from domain.values import Value, doc
 
 SeatIndex = Annotated[int, doc("The seat concerned, counted from 0.")]
@@ -182,6 +182,7 @@ class SeatTaken(MatchEffect, frozen=True):
     player_id: PlayerId
     character_key: CharacterKey
     is_bot: Annotated[bool, doc("Whether a bot took the seat.")]
+    bot_level: BotLevel | UnsetType = UNSET
 
     def describe(self, setup: Setup[Any]) -> str:
         role = f" as {setup.name(self.seat)}" if self.character_key else ""
@@ -192,8 +193,10 @@ class SeatFreed(MatchEffect, frozen=True):
     """A seat became free before the start."""
 
     seat: SeatIndex
-    by_host: Annotated[bool, doc("Whether the host freed it. That player can't come back.")]
+    by_host: Annotated[bool, doc("Whether the host freed it, which bars anyone but an invitee.")]
     changes_code: bool | UnsetType = UNSET
+    withdraws: bool | UnsetType = UNSET
+    """Whether the host only took an invitation back, so that its player may still come."""
 
     def describe(self, setup: Setup[Any]) -> str:
         if self.by_host:

@@ -6,11 +6,11 @@ from domain.match import effects as fx
 from domain.match.draft import Draft
 from domain.match.outline import MatchStatus
 from domain.match.seating import (
-    bot_id,
     clear_first_seat_if,
     free_character,
     free_seat,
     require_short_log,
+    seat_bot,
     start_if_ready,
 )
 from domain.values.errors import Code, Refusal
@@ -23,7 +23,7 @@ def add_bot(draft: Draft, command: cmd.AddBot) -> None:
         free_seat(draft)  # A full match has started too, but being full is the cause.
     require_host(draft, "add a bot")
     seat = free_seat(draft, command.seat)
-    draft.emit(fx.SeatTaken(seat, bot_id(seat), free_character(draft, None), is_bot=True))
+    seat_bot(draft, seat, free_character(draft, None), command.level)
     start_if_ready(draft)
 
 
@@ -67,7 +67,7 @@ def remove_player(draft: Draft, command: cmd.RemovePlayer) -> None:
         raise Refusal(
             Code.BAD_INPUT, f"Seat {command.seat} is free already. Name a taken seat.", field="seat"
         )
-    draft.emit(fx.SeatFreed(command.seat, by_host=True, changes_code=command.changes_code))
+    draft.emit(fx.SeatFreed(command.seat, True, command.changes_code, command.withdraws))
     if command.clears_first_seat:
         clear_first_seat_if(draft, command.seat)
 

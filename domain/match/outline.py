@@ -13,7 +13,7 @@ from domain.game.options import OptionsText
 from domain.game.vocabulary import Teams, team_of
 from domain.match import effects as fx
 from domain.match import timing
-from domain.match.commands import Bank, ForfeitReason, OnTimeout
+from domain.match.commands import Bank, BotLevel, ForfeitReason, OnTimeout
 from domain.match.entry import Entry
 from domain.match.signed.effects import SIGNING_EFFECTS, MatchSigned
 from domain.match.signed.state import OpeningStep, Signing, SigningSeat
@@ -49,6 +49,8 @@ class Seat(Value, frozen=True, omit_defaults=True):
     invited: bool = False
     """Whether an invitation, and not a rematch, is why the seat is reserved."""
     missed_opening: bool = False
+    bot_level: BotLevel = BotLevel.STRONG
+    """A bot that stands in for a person is always STRONG."""
 
     @property
     def is_person(self) -> bool:
@@ -297,11 +299,13 @@ class Outline(Value, frozen=True, omit_defaults=True):
             case fx.SeatReserved(seat, player, character):
                 return self._with_seat(seat, reserved_for=player, character=character)
             case fx.SeatTaken(seat, player, character, is_bot):
-                seated = self._seated(seat, Seat(player, character, is_bot))
+                level = effect.bot_level or BotLevel.STRONG
+                seated = self._seated(seat, Seat(player, character, is_bot, bot_level=level))
                 return replace(seated, invitee_sat=self.invitee_sat or self.seats[seat].invited)
             case fx.SeatFreed(seat, by_host):
                 leaver = self.seats[seat].player or self.seats[seat].reserved_for
-                removed = (*self.removed, leaver) if by_host and leaver else self.removed
+                bars = by_host and not effect.withdraws
+                removed = (*self.removed, leaver) if bars and leaver else self.removed
                 changes = self.code_changes + bool(effect.changes_code)
                 return replace(self._seated(seat, Seat()), removed=removed, code_changes=changes)
             case fx.SeatDeclined(seat):

@@ -108,10 +108,16 @@ class Result(Value, frozen=True):
     def ratings_after(self) -> dict[str, Rating]:
         return {finish.player: finish.after for finish in self.finishes if finish.after}
 
+    @property
+    def contenders(self) -> list[str]:
+        """The players who were rated against a rival, as nobody is if a lone side stayed."""
+        sides = self._sides_that_stayed()
+        return [finish.player for side in sides for finish in side] if len(sides) > 1 else []
+
     def rated_from(self, ratings: Mapping[str, Rating]) -> "Result":
         """A side that gave up early takes its loss, and the others are rated as if without it."""
         sides = self._sides()
-        contenders = [side for side in sides if not any(f.gave_up_early for f in side)]
+        contenders = self._sides_that_stayed()
         after = _rated(sides, ratings)
         if len(contenders) < len(sides):
             after = {player: _no_higher(new, ratings[player]) for player, new in after.items()}
@@ -120,6 +126,9 @@ class Result(Value, frozen=True):
             replace(f, before=ratings[f.player], after=after[f.player]) for f in self.finishes
         )
         return replace(self, finishes=tuple(finishes))
+
+    def _sides_that_stayed(self) -> list[_Side]:
+        return [side for side in self._sides() if not any(f.gave_up_early for f in side)]
 
     def _sides(self) -> list[_Side]:
         sides: dict[tuple[str, int], list[Finish]] = {}

@@ -167,8 +167,10 @@ def free_character(draft: Draft, wanted: str | None) -> str | None:
     return wanted
 
 
-def bot_id(seat: int) -> str:
-    return f"bot-{seat}"
+def seat_bot(
+    draft: Draft, seat: int, character: str | None, level: cmd.BotLevel | UnsetType
+) -> None:
+    draft.emit(fx.SeatTaken(seat, f"bot-{seat}", character, is_bot=True, bot_level=level))
 
 
 def start_if_ready(draft: Draft) -> None:

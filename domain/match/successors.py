@@ -28,6 +28,9 @@ def successor(outline: Outline, request: Request) -> cmd.Command | None:
             command = replace(command, clears_first_seat=True)
         if isinstance(command, cmd.RemovePlayer) and changes_code(outline, command.seat):
             command = replace(command, changes_code=True)
+        invited = [index for index, kept in enumerate(outline.seats) if kept.invited]
+        if isinstance(command, cmd.RemovePlayer) and freed in invited:
+            command = replace(command, withdraws=True)
     return None if command is request.command else command
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, cast
 
 from domain.match.chain import Link
-from domain.match.effects import PlayerForfeited, SeatDeclined, SeatsAwaited
+from domain.match.effects import PlayerForfeited, SeatDeclined, SeatFreed, SeatsAwaited
 from domain.match.entry import Entry, read_outline_entry
 from domain.match.outline import MatchStatus, Outline
 from domain.streams import player as players
@@ -44,6 +44,8 @@ def entry_notices(position: int, link: Link, before: Outline, after: Outline) ->
         if isinstance(effect, PlayerForfeited)
     ]
     removed = [one for one in after.removed[len(before.removed) :] if one in expected]
+    if any(isinstance(effect, SeatFreed) and effect.withdraws for effect in body.effects):
+        removed = [one for one in expected if one not in after.people_expected]
     if len(after.seats) < len(before.seats):
         removed = [one for one in expected if one not in after.people]
     if removed or forfeited:

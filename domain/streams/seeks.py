@@ -13,7 +13,7 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from domain.match import timing
-from domain.match.commands import Bank, OnTimeout
+from domain.match.commands import Bank, BotLevel, OnTimeout
 from domain.values import Value
 from domain.values.events import Event
 
@@ -77,6 +77,7 @@ class SeekOpened(Event, frozen=True, kw_only=True, tag="seek.opened"):
     skill_thousandths: int
     """The `mu` of the seeker's rating at the time, in thousandths."""
     resumed_from: datetime | UnsetType = UNSET
+    bot_level: BotLevel | UnsetType = UNSET
 
     @property
     def waiting_since(self) -> datetime:

@@ -13,6 +13,8 @@ from domain.game.audience import SPECTATOR, Viewer
 from domain.game.interface import AnyGame, Turn, random_move
 from domain.game.options import checked_options, read_options, teams_in
 from domain.game.vocabulary import Edition, Effect, Setup, Teams, TextUse
+from domain.match.bots import moves_at_random
+from domain.match.commands import BotLevel
 from domain.match.endings import places_fault
 from domain.values.errors import Code, Refusal
 from domain.values.personal_text import PersonalText
@@ -51,15 +53,16 @@ def simulate(
     seed: int,
     sensible: Collection[int] = (),
     options: object = None,
+    level: BotLevel = BotLevel.STRONG,
 ) -> Iterator[Outcome]:
-    """Matches without end. The game's bot plays the `sensible` seats; the rest move at random."""
+    """Matches without end. A bot of `level` plays the `sensible` seats; the rest are random."""
     setup = simulated_setup(game, edition, seats, options)
     for seat in sensible:
         if not 0 <= seat < seats:
             raise Refusal(Code.BAD_INPUT, f"There is no seat {seat}. Choose from 0 to {seats - 1}.")
     # Seeded by text, because `Random` gives an integer and its negative the same draws.
     rng = Random(str(seed))
-    return iter(lambda: _play_match(game, setup, sensible, rng), None)
+    return iter(lambda: _play_match(game, setup, sensible, level, rng), None)
 
 
 def simulated_setup(game: AnyGame, edition: Edition, seats: int, options: object) -> Setup[Any]:
@@ -73,7 +76,7 @@ def simulated_setup(game: AnyGame, edition: Edition, seats: int, options: object
 
 
 def _play_match(
-    game: AnyGame, setup: Setup[Any], sensible: Collection[int], rng: Random
+    game: AnyGame, setup: Setup[Any], sensible: Collection[int], level: BotLevel, rng: Random
 ) -> Outcome:
     chance = _QuickChance(rng)
     turn = Turn(game, setup, game.initial_state(setup), chance)
@@ -87,7 +90,7 @@ def _play_match(
         moves += 1
         seat = rng.choice(awaited)
         legal = game.legal_moves(setup, state, seat)
-        if seat in sensible:
+        if seat in sensible and not moves_at_random(level, rng):
             move = game.bot_move(setup, seat, game.table(setup, state, Viewer(seat)), legal, rng)
         else:
             move = random_move(legal, rng)

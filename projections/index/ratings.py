@@ -58,9 +58,9 @@ def save(execute: Execute, board: Board, ratings: Mapping[str, Rating]) -> None:
 
 
 def count_public(execute: Execute, game: str, results: Iterable[Result], each: int) -> None:
-    """Adds `each` to the count of its players' rated public matches, for each such result."""
+    """Adds `each` to the count of its contenders' rated public matches, for each such result."""
     shown = (result for result in results if result.is_rated and result.is_public)
-    counts = Counter(finish.player for result in shown for finish in result.finishes)
+    counts = Counter(player for result in shown for player in result.contenders)
     update = """UPDATE main.index_ratings SET public_matches = public_matches + ?
         WHERE game = ? AND group_name = ? AND player IN"""
     for count in set(counts.values()):

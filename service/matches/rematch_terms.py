@@ -51,7 +51,7 @@ class RematchTerms:
 
     async def _companion(self, seat: Seat) -> cmd.Companion:
         if seat.is_bot or seat.player is None:
-            return cmd.Companion(None, seat.character)
+            return cmd.Companion(None, seat.character, bot_level=seat.bot_level.logged)
         player = await self.players.find(seat.player)
         if player and not player.may_play(self.now()):
             return _GONE

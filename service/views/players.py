@@ -3,7 +3,7 @@ from typing import Annotated, NamedTuple
 
 from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
-from domain.match.commands import ForfeitReason
+from domain.match.commands import BotLevel, ForfeitReason
 from domain.match.signed.state import OpeningStep
 from domain.streams.player_tag import tag_of
 from domain.values import doc
@@ -81,6 +81,7 @@ class SeatView:
     invitee: Annotated[
         PlayerView | None, doc("Whom the host has invited to this seat, until she answers.")
     ]
+    bot_level: Annotated[BotLevel | None, doc("How well its bot plays; null if it is no bot's.")]
     added_entropy: Annotated[bool, doc("Whether the player has stirred the match's randomness.")]
     away: Annotated[bool, doc("Whether a bot keeps the seat until its player returns.")]
     resigned: Annotated[
@@ -119,6 +120,7 @@ class SeatView:
         self.player = PlayerView(lookups, seat.player, is_bot=seat.is_bot) if seat.player else None
         self.character = match.setup.characters[index]
         self.team = seat.team
+        self.bot_level = seat.bot_level if seat.is_bot else None
         self.reserved = seat.reserved_for is not None
         self.invitee = _invitee(lookups, seat.reserved_for or "", access) if seat.invited else None
         self.added_entropy = seat.added_entropy

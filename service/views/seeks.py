@@ -3,7 +3,7 @@ from typing import Annotated
 
 import msgspec
 
-from domain.match.commands import Bank, OnTimeout
+from domain.match.commands import Bank, BotLevel, OnTimeout
 from domain.streams.seeks import Seek, SeekStatus
 from domain.values import doc
 from domain.values.shown import Id, Json
@@ -25,6 +25,7 @@ class SeekView:
     bots_after_seconds: Annotated[
         int | None, doc("When bots take the empty seats; null for never.")
     ]
+    bot_level: Annotated[BotLevel, doc("How well those bots play, at most.")]
     needs_presence: Annotated[
         bool,
         doc("Whether the game is fast, so that she is paired only while she follows the seek."),
@@ -40,6 +41,7 @@ class SeekView:
         self.created_at = opened.at
         self.expires_at = opened.expires_at
         self.bots_after_seconds = opened.bots_after_seconds
+        self.bot_level = opened.bot_level or BotLevel.STRONG
         self.game_id = terms.game
         self.seats = terms.seats
         self.clock_seconds = terms.clock_seconds

@@ -63,5 +63,10 @@ def test_it_opens_with_its_ratings_and_rates_new_results_by_the_current_rules(cl
     # By the current rules, resigning ends it at once, and only the one who quit early is rated.
     new = Party(server, visibility="PUBLIC")
     assert new.players[1].command("resign", matchId=new.id)["match"]["status"] == "FINISHED"
-    eventually(lambda: is_rated(new.players[1]))
-    assert not is_rated(new.host)
+
+    def rating_of(player):
+        return player.ask(RATING, id=player.id, game=GAMES[0])["player"]["rating"]
+
+    eventually(lambda: rating_of(new.players[1]))
+    assert rating_of(new.host) is None
+    assert not any(map(is_rated, new.players))

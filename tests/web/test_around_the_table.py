@@ -146,19 +146,19 @@ def test_the_lobby_leads_to_a_table_whose_host_decides_who_sits_and_who_starts(s
 
 
 def test_a_player_resigns_is_ranked_and_deletes_herself(site, visit):
-    table = Party(site, "cups", visibility="PUBLIC")
+    table = Party(site, "glamour", visibility="PUBLIC").play(20)
     mia = visit(site).sign_in(table.players[1])
-    mia.follow("Your turn")
+    mia.follow("With Player 0")
     mia.press("Resign")
     mia.press("Yes, resign")
-    mia.sees("Player 0 wins!")
+    mia.sees("Cinderella wins!")
 
-    ratings = '{ leaderboard(game: "cups") { nodes { rank } } }'
+    ratings = '{ leaderboard(game: "glamour") { nodes { rank } } }'
     eventually(lambda: table.host.ask(ratings)["leaderboard"]["nodes"])
     mia.follow("Leaderboard")
-    mia.follow("Cups")
+    mia.follow("Glamour")
     expect(mia.page.locator("tbody tr")).to_contain_text(
-        [re.compile(r"Player 1 #\w+ \(you\)0 of 1\d{3}$")]
+        ["Player 0", re.compile(r"Player 1 #\w+ \(you\)0 of 1\d{3}$")]
     )
     mia.check_access()
 

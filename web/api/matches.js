@@ -8,7 +8,7 @@ import { subscribe } from "./subscriptions.js";
 export const GAME = "game { id name minSeats characters { key name } }";
 export const SEATS = `seats {
   index reserved addedEntropy team away resigned forfeited openingStep missedOpening deadline bankMillis
-  player { id name tag isBot } invitee { id name } character { key name } }`;
+  botLevel player { id name tag isBot } invitee { id name } character { key name } }`;
 export const OUTLINE = `matchId status version hash mySeat waitingFor scores seed seedCommitment voided
   rated takesWords options clockSeconds standings { seat place score } ${SEATS}`;
 export const SEATING = `${OUTLINE} ${GAME} hostSeat firstSeat inviteCode visibility

@@ -24,11 +24,13 @@ const create = async (input) => client.createMatch({ ...input, signed: await isS
 
 export const createMatch = (input) => takingASeat(() => create(input));
 
-export const startAgainstBots = (game, seats) =>
+/** Asked again with the same `commandId`, it finishes the table that it began. */
+export const startAgainstBots = ({ game, seats, level, commandId }) =>
   takingASeat(async () => {
-    const live = await create({ game, seats });
+    const live = await create({ game, seats, commandId });
     try {
-      for (let seated = 1; seated < seats; seated++) await live.addBot();
+      for (let left = live.view.seats.filter(({ player }) => !player).length; left > 0; left--)
+        await live.addBot({ level });
       await live.until(({ status }) => status !== "WAITING");
     } catch (error) {
       // The table is set, so its waiting room can show what is missing.

@@ -3,6 +3,8 @@
 //   tagline, cover()      what the start screen shows of it
 //   scoreUnit, looks      what it counts, and how each character looks
 //   placesNote            optional: why places may not follow scores
+//   placeDetail(table, seat) optional: what else decided a seat's place, for the podium
+//   whyItEnded(effects)   optional: why the rules ended the match
 //   rules                 each rule's id, with the rule in a few words
 //   fields(tableType)     what to ask for: { edition, table, move, effect }
 //   board(view)           the board

@@ -60,7 +60,9 @@ async function helpToOpen(matchId) {
 
 function onData({ myTurns: { nodes } }) {
   const isNew = ({ matchId }) => latest?.every((known) => known.matchId !== matchId);
-  const invitation = nodes.filter(isInvitedTo).find(isNew);
+  // The end of a match shows its own rematch.
+  const isOffer = ({ mySeat, rematchOf }) => mySeat === null && location.hash !== `#/match/${rematchOf}`;
+  const invitation = nodes.filter(isOffer).find(isNew);
   if (invitation && location.hash.length > "#/".length)
     notify(`${callOf(invitation).text} You'll find it in My matches.`);
   latest = nodes;

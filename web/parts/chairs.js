@@ -5,7 +5,8 @@ import { session } from "../api/session.js";
 import { fullLength, lookOf } from "../art/figures.js";
 import { h } from "../dom.js";
 import { playerName, playerTag } from "../words.js";
-import { nameOf } from "./seats.js";
+import { checkedAtFirst } from "./forms.js";
+import { levelTag, nameOf } from "./seats.js";
 
 function emptyWords({ invitee, reserved }) {
   if (invitee && invitee.id === session()?.player.id) return "Kept for you";
@@ -32,6 +33,7 @@ export const chairs = (drawing, match, extras = () => null) =>
             ]
           : [h("span.vacant", { "aria-hidden": true }, "?"), h("b", emptyWords(seat))],
         seat.team !== null && h("span.tag", `Team ${seat.team + 1}`),
+        levelTag(seat),
         extras(seat),
       ),
     ),
@@ -40,7 +42,8 @@ export const chairs = (drawing, match, extras = () => null) =>
 /** A chair's part of the form with which the player joins, if there is a choice. */
 export function seatChoice(match, seat) {
   const free = freeSeats(match);
-  const radio = { type: "radio", name: "seat", value: seat.index, checked: seat === free[0] };
+  const after = seat === free[0] ? checkedAtFirst : undefined;
+  const radio = { type: "radio", name: "seat", value: seat.index, required: true, after };
   return free.length > 1 && free.includes(seat) && h("label.tick", h("input", radio), "Sit here");
 }
 

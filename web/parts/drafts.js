@@ -1,8 +1,13 @@
-// A move that is being put together: picked cards and typed words. It outlives a reload, in this
-// tab alone. A browser that refuses to store it still plays.
+// Something that the player has begun, such as a move's picked cards and typed words. It outlives a
+// reload, in this tab alone. A browser that refuses to store it still plays.
 
-export function draftOf({ matchId, mySeat }) {
-  const key = `fairtable.draft.${matchId}.${mySeat}`;
+import { session } from "../api/session.js";
+
+export const draftOf = ({ matchId, mySeat }) => draftAt(`fairtable.draft.${matchId}.${mySeat}`);
+
+export const ownDraft = (name) => draftAt(`fairtable.draft.${session()?.player.id}.${name}`);
+
+function draftAt(key) {
   const attempt = (action) => {
     try {
       return action();

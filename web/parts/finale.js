@@ -50,7 +50,7 @@ export function verdict(match) {
   return `${listed(others)} ${others.length > 1 ? "win" : "wins"}!`;
 }
 
-export const podium = (drawing, { standings, seats }) =>
+export const podium = (drawing, { standings, seats, table }) =>
   h(
     "ol.podium",
     { "aria-label": "Standings" },
@@ -62,7 +62,7 @@ export const podium = (drawing, { standings, seats }) =>
         h("div.step", h("b", ordinal(place)), h("span", counted(score, drawing.scoreUnit))),
         h("b", seatName(seats[seat])),
         h("small", seats[seat].character && nameOf(seats[seat].player)),
-        h("small", gaveUp(seats[seat]) && absenceOf(seats[seat])),
+        h("small", gaveUp(seats[seat]) ? absenceOf(seats[seat]) : drawing.placeDetail?.(table, seats[seat])),
       ),
     ),
   );

@@ -32,6 +32,21 @@ export const actionButton = (look, action, ...content) =>
     content,
   );
 
+const changedIn = new WeakMap();
+
+/**
+ * A radio button's `after`, which checks it while none of its group is. Redrawing so never moves a
+ * choice, and one that has been taken away is not replaced behind the player's back.
+ */
+export function checkedAtFirst(radio) {
+  const { form, name } = radio;
+  if (!changedIn.has(form)) {
+    changedIn.set(form, new Set());
+    form.addEventListener("change", ({ target }) => changedIn.get(form).add(target.name));
+  }
+  if (!changedIn.get(form).has(name) && !new FormData(form).has(name)) radio.checked = true;
+}
+
 /** `options` are [value, label] pairs. */
 export const select = (label, props, options, chosen) =>
   h(

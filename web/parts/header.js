@@ -7,6 +7,12 @@ import { nameOf } from "./seats.js";
 const link = (href, ...content) =>
   h("a", { href, "aria-current": location.hash.startsWith(href) && "page" }, content);
 
+/** Signing in from an invite link comes back to that link. */
+export function signInAddress() {
+  const [invitation] = location.hash.match(/^#\/join\/[^/]+/) ?? [];
+  return invitation ? `${invitation}/sign-in` : "#/account";
+}
+
 export function drawHeader() {
   const { player, roles = [] } = session() ?? {};
   render(
@@ -17,7 +23,7 @@ export function drawHeader() {
       "nav",
       roles.length > 0 && link("#/desk", isReferee() ? "Referee's desk" : "Desk"),
       link("#/leaderboard", "Leaderboard"),
-      link("#/account", player ? nameOf(player) : "Sign in"),
+      player ? link("#/account", nameOf(player)) : link(signInAddress(), "Sign in"),
     ),
   );
 }

@@ -6,7 +6,7 @@ import { gaveUp, partnersOf, sidesLeft } from "./sides.js";
 const FORFEITED = {
   IDLE: "didn't move for too long",
   ERASED: "left for good",
-  BANNED: "may no longer play here",
+  BANNED: "got banned during this match",
   REFEREE: "got ruled out by a referee",
   TIME: "ran out of time",
 };

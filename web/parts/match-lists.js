@@ -11,7 +11,8 @@ import { ROW, callOf, calls } from "./calls.js";
 import { keepFresh } from "./freshness.js";
 import { hasLostSeatIn } from "./news.js";
 import { growingList } from "./paging.js";
-import { company, nameOf } from "./seats.js";
+import { absenceOf, company, nameOf } from "./seats.js";
+import { gaveUp } from "./sides.js";
 import { bankInWords } from "./terms.js";
 
 const TABLES = `(first: $first) { nodes { ${ROW} } pageInfo { hasNextPage } }`;
@@ -37,8 +38,7 @@ function state({ status, standings, seats, mySeat, voided }) {
   if (voided) return "Voided";
   const place = standings.find(({ seat }) => seat === mySeat)?.place;
   if (place) return `Came ${ordinal(place)}`;
-  if (status === "PLAYING" && (seats[mySeat].resigned || seats[mySeat].forfeited))
-    return "You're out";
+  if (gaveUp(seats[mySeat])) return status === "PLAYING" ? "You're out" : absenceOf(seats[mySeat]);
   return { WAITING: "Not started", PLAYING: "In play" }[status] ?? "Called off";
 }
 

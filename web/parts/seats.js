@@ -3,10 +3,13 @@
 import { now } from "../api/requests.js";
 import { lookOf, portrait } from "../art/figures.js";
 import { h } from "../dom.js";
-import { duration, listed, playerName, seatName } from "../words.js";
+import { duration, listed, playerName, seatName, spelledOut } from "../words.js";
+import { checkedAtFirst } from "./forms.js";
 import { partnersOf } from "./sides.js";
 
 export const nameOf = (player) => h("bdi", playerName(player));
+
+export const levelTag = ({ botLevel }) => botLevel && h("span.tag", spelledOut(botLevel));
 
 export function clock({ deadline }) {
   if (!deadline) return null;
@@ -41,6 +44,7 @@ function seatCard(drawing, view, seat) {
       h("b", seatName(seat)),
       isAwaited && ((view.isLive && clock(seat)) || h("span.tag.turn", "To play")),
       bank(seat, match, view.isLive),
+      levelTag(seat),
       absenceOf(seat) && h("span.tag", absenceOf(seat)),
       h("small", seat.character && nameOf(seat.player), seat.index === match.mySeat && " (you)"),
       partners.length > 0 && h("span.tag", `With ${listed(partners.map(seatName))}`),
@@ -78,7 +82,7 @@ export function characterChoice(drawing, characters) {
         name: "character",
         value: character.key,
         required: true,
-        checked: index === 0,
+        after: index === 0 ? checkedAtFirst : undefined,
       }),
       portrait(lookOf(drawing, { character, index })),
       character.name,

@@ -2,16 +2,23 @@
 
 import { hasKeptCode } from "../api/account.js";
 import { client } from "../api/client.js";
+import { ask } from "../api/requests.js";
 import { rematch } from "../api/seating.js";
-import { isGuest } from "../api/session.js";
+import { isGuest, session } from "../api/session.js";
 import { h } from "../dom.js";
 import { calls } from "../parts/calls.js";
 import { podium, winnersOf } from "../parts/finale.js";
 import { actionButton } from "../parts/forms.js";
+import { keepFresh } from "../parts/freshness.js";
 import { howItEnded } from "../parts/how-it-ended.js";
+import { hushEndOf } from "../parts/news.js";
 import { gaveUp } from "../parts/sides.js";
 import { finding, flawedEntry, headline } from "../proof/banner.js";
 import { Inquiry } from "../proof/inquiry.js";
+
+const RESULTS = `query($id: ID!) {
+  results(playerId: $id, first: 20) { nodes { matchId rated pointsBefore pointsAfter } } }`;
+const TOO_EARLY = "It ended before everyone had moved twice, so this win doesn't count for the leaderboard.";
 
 /** Its `panel()` and `headline()` tell as much as is known by then: no result before it is checked. */
 export function ending(page, drawing, match, effects, redraw) {
@@ -33,15 +40,28 @@ export function ending(page, drawing, match, effects, redraw) {
     if (offersCode) redraw();
   }
 
+  let rated;
+  async function readRating() {
+    if (rated) return;
+    const { results } = await ask(RESULTS, { id: session()?.player.id });
+    rated = results.nodes.find((result) => result.matchId === matchId);
+    if (rated) redraw();
+  }
+
+  const hasWon = hasResult && winnersOf(match).includes(match.mySeat);
+  if (hasWon && match.rated && !isByTheRules) keepFresh(readRating, page.signal)();
   if (match.mySeat !== null) offerCode();
+  hushEndOf(matchId);
   inquiry.run(match);
   addEventListener("calls", redraw, { signal: page.signal });
 
   const result = () => [
+    isByTheRules && drawing.whyItEnded && h("p.how-it-ended", drawing.whyItEnded(effects)),
     h("p.how-it-ended", howItEnded(match, effects)),
     hasResult && winnersOf(match).length > 0 && podium(drawing, match),
     isByTheRules && match.seats.length > 2 && drawing.placesNote && h("small", drawing.placesNote),
     hasResult && !match.rated && h("small", "This match doesn't count for the leaderboard."),
+    rated?.rated && rated.pointsBefore === rated.pointsAfter && h("small", TOO_EARLY),
   ];
 
   function replayLink() {

@@ -1,13 +1,15 @@
 // The start: the games, my matches and the lobby.
 
 import { ask } from "../api/requests.js";
-import { startAgainstBots } from "../api/seating.js";
+import { isTakingASeat, startAgainstBots } from "../api/seating.js";
 import { session } from "../api/session.js";
 import { h } from "../dom.js";
 import { drawingOf, hasOwnDrawing } from "../games/index.js";
+import { botLevel, levelChoice } from "../parts/bot-level.js";
 import { callOf } from "../parts/calls.js";
 import { codeField } from "../parts/code-field.js";
 import { coverOf } from "../parts/covers.js";
+import { ownDraft } from "../parts/drafts.js";
 import { form } from "../parts/forms.js";
 import { matchLists } from "../parts/match-lists.js";
 import { nameOf } from "../parts/seats.js";
@@ -58,10 +60,25 @@ function welcome(awaited) {
     // The first button is the one that Enter presses, and Enter shouldn't pick a game.
     !player && settings.guests && h("div.row", nameField(), h("button", "That's me")),
     !player && !settings.guests && h("a.button.gold", { href: "#/account" }, "Sign in to play"),
+    (player || settings.guests) && settings.playerMatches !== "none" && levelChoice(),
   );
 }
 
+/** The table is noted until its bots are seated, so that a reload goes on with it. */
+async function playNow(page, table) {
+  const { draft, saveDraft, dropDraft } = ownDraft("bots");
+  Object.assign(draft, table);
+  saveDraft();
+  try {
+    page.go(`#/match/${await startAgainstBots(table)}`);
+  } finally {
+    dropDraft();
+  }
+}
+
 export async function home(page) {
+  const begun = ownDraft("bots").draft;
+  if (begun.commandId && !isTakingASeat()) return playNow(page, begun);
   const { games } = await ask("{ games { id name minSeats maxSeats } }");
   const cards = h(
     "ul.games",
@@ -75,7 +92,8 @@ export async function home(page) {
     const game = games.find(({ id }) => id === fields.bots);
     if (!game) return page.reopen();
     const seats = Math.max(game.minSeats, Math.min(game.maxSeats, SEATS_AGAINST_BOTS));
-    page.go(`#/match/${await startAgainstBots(game.id, seats)}`);
+    const commandId = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    await playNow(page, { game: game.id, seats, level: botLevel(), commandId });
   }
 
   const invited = form(
@@ -90,8 +108,7 @@ export async function home(page) {
   const draw = () =>
     page.show(
       "Pick a game",
-      form({}, start, welcome(awaited), cards),
-      h("div.lists", lists, invited),
+      h("div.home", form({}, start, welcome(awaited), cards), h("div.lists", lists, invited)),
     );
 
   function showLists(...latest) {
@@ -100,6 +117,7 @@ export async function home(page) {
   }
 
   addEventListener("sessionchange", draw, { signal: page.signal });
-  draw();
+  // On a phone her matches come first, so the games wait for them and never move under a finger.
   if (session()) await matchLists(showLists, page.signal);
+  else draw();
 }

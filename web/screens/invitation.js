@@ -10,6 +10,7 @@ import { chairs, chosenSeat, seatChoice } from "../parts/chairs.js";
 import { banner } from "../parts/covers.js";
 import { form } from "../parts/forms.js";
 import { keepFresh } from "../parts/freshness.js";
+import { signInAddress } from "../parts/header.js";
 import { characterChoice, freeCharacters } from "../parts/seats.js";
 import { nameField, signInIfNew } from "../parts/sign-in.js";
 import { TERMS, terms } from "../parts/terms.js";
@@ -42,8 +43,8 @@ const isOfficialOutside = ({ seats }) =>
   session().roles.length > 0 &&
   !seats.some(({ player, invitee }) => (player ?? invitee)?.id === session().player.id);
 
-export async function invitation(page, written = "") {
-  if (!session() && !settings.guests) return signIn(page);
+export async function invitation(page, written = "", step = "") {
+  if (!session() && (!settings.guests || step === "sign-in")) return signIn(page);
   const code = new URLSearchParams(`code=${written}`).get("code"); // Unlike others, it never throws.
 
   async function join(seen, fields) {
@@ -72,6 +73,7 @@ export async function invitation(page, written = "") {
           ? [
               terms(seen),
               chairs(drawing, seen, (seat) => seatChoice(seen, seat)),
+              !session() && h("a.button", { href: signInAddress() }, "I've played here before"),
               nameField(),
               characterChoice(drawing, freeCharacters(seen)),
               h("button.gold.huge", "Take a seat"),

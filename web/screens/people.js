@@ -1,6 +1,6 @@
 // The people whom the player has played with, and blocking them.
 
-import { block, people as readPeople, unblock } from "../api/people.js";
+import { block, people as readPeople, removedPeople, unblock } from "../api/people.js";
 import { h } from "../dom.js";
 import { actionButton } from "../parts/forms.js";
 import { keepFresh } from "../parts/freshness.js";
@@ -13,7 +13,8 @@ export async function people(page) {
     actionButton("small", () => action(player).then(refresh), label);
 
   async function refresh() {
-    const { met, blocked } = await readPeople();
+    const [{ met, blocked }, everyRemoved] = await Promise.all([readPeople(), removedPeople()]);
+    const removed = everyRemoved.filter(({ id }) => ![...met, ...blocked].some((one) => one.id === id));
     page.show(
       "People",
       h(
@@ -25,6 +26,10 @@ export async function people(page) {
               peopleList(met, button("Block", blockIfSure)),
             ]
           : h("p.quiet", "Nobody here yet."),
+        removed.length > 0 && [
+          h("h2", "Taken off your table"),
+          peopleList(removed, button("Block", blockIfSure)),
+        ],
         blocked.length > 0 && [h("h2", "Blocked"), peopleList(blocked, button("Unblock", unblock))],
       ),
     );

@@ -4,6 +4,7 @@ import { ask } from "../api/requests.js";
 import { seekMatch, takingASeat } from "../api/seating.js";
 import { h } from "../dom.js";
 import { hasOwnDrawing } from "../games/index.js";
+import { botLevel } from "../parts/bot-level.js";
 import { banner, coverOf } from "../parts/covers.js";
 import { notify } from "../parts/messages.js";
 import { listed, period, playerName } from "../words.js";
@@ -42,6 +43,7 @@ export async function quickMatch(page, gameId) {
     seats: game.minSeats,
     clockSeconds: CLOCK_SECONDS,
     botsAfterSeconds: BOTS_AFTER_SECONDS,
+    botLevel: botLevel(),
   });
   const stop = () => seek.cancel();
   if (page.signal.aborted) stop();

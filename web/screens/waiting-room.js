@@ -1,19 +1,22 @@
 // A match before its start.
 
 import { client } from "../api/client.js";
-import { block, people } from "../api/people.js";
+import { block, noteRemoved, people } from "../api/people.js";
 import { freeSeats, joinMatch, rematch } from "../api/seating.js";
 import { session } from "../api/session.js";
 import { h } from "../dom.js";
+import { botLevel, levelChoice } from "../parts/bot-level.js";
 import { isInvitedTo } from "../parts/calls.js";
 import { chairs, chosenSeat, seatChoice } from "../parts/chairs.js";
 import { banner } from "../parts/covers.js";
 import { actionButton, form } from "../parts/forms.js";
 import { linkField, linkTo } from "../parts/link-field.js";
 import { confirmed, narrate, notify } from "../parts/messages.js";
+import { hushEndOf } from "../parts/news.js";
 import { openingWords } from "../parts/opening.js";
 import { isSureToBlock, peopleList } from "../parts/people.js";
 import { characterChoice, freeCharacters } from "../parts/seats.js";
+import { isPerson } from "../parts/sides.js";
 import { isWorthTelling, withSeatNames } from "../parts/story.js";
 import { terms } from "../parts/terms.js";
 import { explained } from "../refusals.js";
@@ -31,9 +34,9 @@ function herPart(entries) {
   let part = { seat: null };
   for (const { __typename: kind, seat, playerId, byHost } of entries.flatMap((e) => e.effects)) {
     if (SEATING_EFFECTS.includes(kind) && playerId === session()?.player.id)
-      part = { seat, isKept: kind !== "SeatTaken" };
+      part = { seat, isKept: kind !== "SeatTaken", isInvited: kind === "SeatOffered" };
     else if (["SeatFreed", "SeatDeclined"].includes(kind) && seat === part.seat)
-      part = { seat: null, isRemoved: byHost };
+      part = { seat: null, isRemoved: byHost && !part.isInvited };
     else if (kind === "SeatsRemoved") part = { seat: null };
   }
   return part;
@@ -50,18 +53,22 @@ function seatControls(match, seat) {
   const button = (label, name, input) =>
     actionButton("small", () => client.command(name, { matchId, ...input }), label);
   const { index } = seat;
+  const addBot = () => client.command("addBot", { matchId, seat: chosenSeat(match, index), level: botLevel() });
+  async function remove() {
+    await client.command("removePlayer", { matchId, seat: index });
+    if (isPerson(seat)) noteRemoved(seat.player);
+  }
   return [
     index === hostSeat && seat.player && !match.arranged && h("span.tag", "Host"),
     index === firstSeat && h("span.tag.turn", "Goes first"),
     isHosting(match) &&
       !match.arranged && [
-        freeSeats(match).includes(seat) &&
-          button("Add a bot", "addBot", { seat: chosenSeat(match, index) }),
+        freeSeats(match).includes(seat) && actionButton("small", addBot, "Add a bot"),
         seat.player && index !== firstSeat && button("Go first", "nameFirstSeat", { seat: index }),
         index === firstSeat && button("Let luck choose", "clearFirstSeat"),
         (seat.player || seat.reserved) &&
           index !== mySeat &&
-          button("Remove", "removePlayer", { seat: index }),
+          actionButton("small", remove, seat.invitee ? "Take it back" : "Remove"),
       ],
   ];
 }
@@ -122,6 +129,7 @@ export async function waitingRoom(page, { live, drawing, edition }) {
 
   async function depart(leave) {
     live.close(); // Once she has left, a private match would refuse her subscription.
+    hushEndOf(matchId);
     try {
       await leave();
     } catch (error) {
@@ -136,6 +144,15 @@ export async function waitingRoom(page, { live, drawing, edition }) {
   async function cancel() {
     if (await confirmed("Cancel this match?", "Everyone loses their seat.", "Yes, cancel it"))
       await departBy("cancelMatch");
+  }
+
+  async function leave() {
+    const { arranged, seats } = live.view;
+    const consequence = arranged
+      ? "The match is called off for everyone."
+      : seats.every(({ player }) => player) && "Everyone is here, and they can't start without you.";
+    if (!consequence || (await confirmed("Leave this table?", consequence, "Yes, leave")))
+      await departBy("leaveMatch");
   }
 
   async function join({ character, seat }) {
@@ -177,13 +194,14 @@ export async function waitingRoom(page, { live, drawing, edition }) {
 
   const seated = (match) => [
     chairs(drawing, match, (seat) => seatControls(match, seat)),
+    isHosting(match) && freeSeats(match).length > 0 && levelChoice(),
     isHosting(match) &&
       mayStartEarly(match) &&
       actionButton("gold", () => live.startEarly(), "Start with whoever is here"),
     freeSeats(match).length > 0 && inviting(match, met),
     h(
       "div.row",
-      actionButton("small", () => departBy("leaveMatch"), "Leave"),
+      actionButton("small", leave, "Leave"),
       isHosting(match) && !match.arranged && actionButton("small", cancel, "Cancel the match"),
     ),
   ];

@@ -121,10 +121,10 @@ export interface LiveMatch<
   resign(): Promise<Pick<schema.Entry, "version" | "hash" | "receipt">>;
   /** When this device sent each move that was refused as `LATE_MOVE`, by the server's clock. */
   lateMoves(): Promise<{ seenVersion: number; sentAt: string }[]>;
-  addBot(input?: { seat?: number }): Promise<LiveEntry<Game> & MoreInEntry>;
+  addBot(input?: { seat?: number; level?: schema.BotLevel }): Promise<LiveEntry<Game> & MoreInEntry>;
   /** For the host: starts with those who are seated. */
   startEarly(): Promise<LiveEntry<Game> & MoreInEntry>;
-  invite(playerId: string, input?: { seat?: number }): Promise<LiveEntry<Game> & MoreInEntry>;
+  invite(playerId: string, input?: { seat?: number; level?: schema.BotLevel }): Promise<LiveEntry<Game> & MoreInEntry>;
   /** Before the start. It closes the match too. */
   leave(): Promise<Pick<schema.Entry, "version" | "hash" | "receipt">>;
 

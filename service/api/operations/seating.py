@@ -6,7 +6,7 @@ from msgspec import UNSET
 from msgspec.structs import asdict
 
 from domain.match import commands as cmd
-from domain.match.commands import Visibility
+from domain.match.commands import BotLevel, Visibility
 from domain.values import doc
 from domain.values.shown import Id
 from service.api.arguments import CommandId, GameId, Input, Int, MatchInput, Options
@@ -88,6 +88,7 @@ class AddBotInput(MatchInput, frozen=True, kw_only=True):
     """The match that gets a bot."""
 
     seat: _WantedSeat = None
+    level: Annotated[BotLevel, doc("How well it plays.")] = BotLevel.STRONG
 
 
 class SeatInput(MatchInput, frozen=True, kw_only=True):
@@ -157,7 +158,7 @@ async def add_entropy(opening: Opening, caller: Caller, input: AddEntropyInput) 
 @mutation(UpdateView, Post("/matches/{matchId}/bots"))
 async def add_bot(playing: Playing, caller: Caller, input: AddBotInput) -> object:
     """For the host: seats a bot in a free seat."""
-    command = cmd.AddBot(UNSET if input.seat is None else input.seat)
+    command = cmd.AddBot(UNSET if input.seat is None else input.seat, input.level.logged)
     return await playing.submit(caller, input.match_id, command, input.command_id)
 
 

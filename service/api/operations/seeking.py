@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from domain.match.commands import BotLevel
 from domain.values import doc
 from domain.values.shown import Id
 from service.api.arguments import CommandId, GameId, Int, Options
@@ -27,6 +28,9 @@ class SeekMatchInput(TimedInput, frozen=True, kw_only=True):
     bots_after_seconds: Annotated[
         Int | None, doc("After this long, bots take the empty seats. Default: never.")
     ] = None
+    bot_level: Annotated[
+        BotLevel, doc("How well those bots play. Seekers who sit together get the easiest.")
+    ] = BotLevel.STRONG
     resumes: Annotated[
         Id | None, doc("Her seek whose match a rival never opened. She keeps its place.")
     ] = None

@@ -13,6 +13,7 @@ from domain.editions.content import standard_edition
 from domain.game.catalogue import installed_games
 from domain.game.interface import AnyGame, FaultyEdition
 from domain.game.vocabulary import Edition
+from domain.match.commands import BotLevel
 from domain.testing.simulation import Sample, Tally, simulate, simulated_setup
 from domain.values.terminal import printable
 from service.matches.editions import fault_lines, read_offer
@@ -38,6 +39,13 @@ from service.matches.editions import fault_lines, read_offer
     help="A seat, from 0, for the game's sensible bot. Repeat it for more.",
 )
 @click.option(
+    "--level",
+    type=click.Choice(BotLevel, case_sensitive=False),
+    default="strong",
+    show_default=True,
+    help="How well those bots play.",
+)
+@click.option(
     "--edition",
     "edition_file",
     metavar="FILE",
@@ -57,6 +65,7 @@ def command(
     seats: int | None,
     seed: int,
     sensible: tuple[int, ...],
+    level: BotLevel,
     edition_file: Path | None,
     settings: tuple[str, ...],
 ) -> None:
@@ -73,12 +82,14 @@ def command(
     seats = game.max_seats if seats is None else seats
     options = dict(map(_option, settings))
     setup = simulated_setup(game, edition, seats, options)
-    outcomes = islice(simulate(game, edition, seats, seed, sensible, options), matches)
+    outcomes = islice(simulate(game, edition, seats, seed, sensible, options, level), matches)
     tally = Tally(seats, setup.teams)
     for outcome in tqdm(outcomes, total=matches, unit=" matches", leave=False, mininterval=0.5):
         tally.add(outcome)
     click.echo(f"{printable(game.name)}, edition {printable(edition.name)}")
     click.echo(f"Matches: {matches:,}. Seats: {seats}. Seed: {seed}.")
+    if level is not BotLevel.STRONG:
+        click.echo(f"Level: {level}.")
     if options:
         click.echo(f"Options: {printable(canonical_json(setup.options).decode())}")
     for section in (_lengths(tally), _wins(tally, sensible), _rules(game, tally), _endings(tally)):

@@ -10,7 +10,7 @@ from msgspec import UNSET
 
 from domain.game.catalogue import Catalogue
 from domain.game.options import teams_in
-from domain.match.commands import ArrangeMatch, Visibility
+from domain.match.commands import ArrangeMatch, BotLevel, Visibility
 from domain.match.outline import Outline
 from domain.match.pairing import even_seating
 from domain.streams.seeks import NO_SHOW_KEPT_APART, Meeting, SeekOpened, SeekStatus
@@ -136,6 +136,8 @@ class MeetingSeeks:
         players = [*(seek.player for seek in company), *[None] * bots]
         skills = [*(seek.skill_thousandths for seek in company), *[0] * bots]
         teams = teams_in(self.catalogue.latest(terms.game), terms.seats, options)
+        levels = (seek.bot_level or BotLevel.STRONG for seek in company)
+        easiest = min(levels, key=list(BotLevel).index)
         return ArrangeMatch(
             terms.game,
             terms.seats,
@@ -147,4 +149,5 @@ class MeetingSeeks:
             signed=terms.signed or UNSET,
             players=tuple(players[index] for index in even_seating(skills, teams)),
             sought=True,
+            bot_level=easiest.logged if bots else UNSET,
         )

@@ -10,7 +10,7 @@ from msgspec import UNSET, UnsetType
 
 from domain.game.catalogue import Catalogue
 from domain.game.options import checked_options
-from domain.match.commands import Bank, CreateMatch, OnTimeout
+from domain.match.commands import Bank, BotLevel, CreateMatch, OnTimeout
 from domain.match.creating import require_seats_and_clock
 from domain.match.rating import Rating
 from domain.match.timing import forfeits_on_time
@@ -65,6 +65,7 @@ class Seeking:
         options: object,
         signed: bool,
         bots_after_seconds: int | None,
+        bot_level: BotLevel,
         resumes: str | None,
         command_id: str | None,
     ) -> SeekView:
@@ -97,11 +98,13 @@ class Seeking:
             player=player,
             terms=terms,
             bots_after_seconds=bots_after_seconds,
+            bot_level=bot_level.logged,
             resumed_from=resumed_from,
             skill_thousandths=round(rated.get(player, Rating()).mu * 1000),
         )
         seek = await self.seeks.open(opened)
-        if (seek.opened.terms, seek.opened.bots_after_seconds) != (terms, bots_after_seconds):
+        kept = (seek.opened.terms, seek.opened.bots_after_seconds, seek.opened.bot_level)
+        if kept != (terms, bots_after_seconds, bot_level.logged):
             raise command_id_reused()
         return await self._seen_by_her(seek)
 

@@ -66,6 +66,16 @@ def test_an_invitation_ends_when_it_is_declined_or_withdrawn(ada, bea, end):
         bea.command("joinMatch", matchId=match_id)
 
 
+def test_a_withdrawn_invitation_is_told_and_bars_nobody(ada, bea):
+    match_id = invited_by(ada, bea)
+    ada.command("removePlayer", matchId=match_id, seat=1)
+    notices = "{ myNotices { nodes { kind } } }"
+    eventually(lambda: {"kind": "SEAT_LOST"} in bea.ask(notices)["myNotices"]["nodes"])
+    invite(ada, match_id, bea)
+    assert bea.command("joinMatch", matchId=match_id)["match"]["status"] == "PLAYING"
+    assert ada.match(match_id, "audit { ok }")["audit"]["ok"]
+
+
 def test_invitations_are_among_her_turns_only_on_request(replicas, ada, bea):
     turns = "subscription { myTurns(invitations: true) { nodes { matchId } } }"
     with bea.subscribe(turns) as pages:

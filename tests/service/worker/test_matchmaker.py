@@ -143,12 +143,14 @@ def test_ratings_choose_the_rival_and_the_range_widens(replicas):
 
 
 def test_bots_take_the_empty_seats_after_her_time(replicas, ada):
-    sought = seek(ada, own_terms(seats=3), botsAfterSeconds=600)
+    sought = seek(ada, own_terms(seats=3), botsAfterSeconds=600, botLevel="EASY")
     pair(replicas)
     assert logged(replicas, sought).status == "OPEN"
     replicas.time.jump(600)
     pair(replicas)
     assert seated_in(match_found_by(ada)) == [ada.id, None, None]
+    seats = ada.match(logged(replicas, sought).match_id, "seats { botLevel }")["seats"]
+    assert [seat["botLevel"] for seat in seats] == [None, "EASY", "EASY"]
 
 
 @pytest.mark.parametrize("transport", ["websocket", "event stream"])

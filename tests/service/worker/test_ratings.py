@@ -91,10 +91,11 @@ def test_a_match_with_a_bot_is_a_result_but_is_not_rated(server):
     assert [(r["rated"], r["pointsAfter"]) for r in results(table.host)] == [(False, None)]
 
 
-def test_resigning_is_a_rated_loss(server):
+def test_resigning_at_once_is_a_rated_loss_that_puts_nobody_on_the_board(server):
     table = in_public(server, "bids")
     table.players[1].command("resign", matchId=table.id)
-    assert rows(table.players)[1]["mu"] < 25
+    assert rows(table.players) == [None, None]
+    assert results(table.players[1])[0]["pointsAfter"] < 0
     assert [(r["place"], r["resigned"]) for r in results(table.players[1])] == [(2, True)]
 
 

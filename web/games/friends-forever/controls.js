@@ -24,12 +24,19 @@ function gifts(view) {
   );
 }
 
-function task({ turnStage, gemsOwed, gemAdvice }) {
+/** The spinner may name the giver herself, or a princess who isn't playing. */
+function advice(princess, { seats, mySeat }) {
+  const named = seats.find(({ character }) => character.key === princess.toLowerCase());
+  if (!named) return `The spinner shows ${spelledOut(princess)}, who isn't playing, so you choose.`;
+  if (named.index === mySeat) return "The spinner shows you, so you choose.";
+  return `The spinner says ${seatName(named)}.`;
+}
+
+function task({ turnStage, gemsOwed, gemAdvice }, match) {
   if (turnStage === "SPIN") return null;
   if (turnStage === "CHOOSE_PARTNER") return "Who will you trade with?";
   if (turnStage !== "GIVE") return "Which gem will you trade?";
-  const advice = gemAdvice ? ` The spinner says ${spelledOut(gemAdvice)}.` : "";
-  return `Give away ${counted(gemsOwed, "gem")}.${advice}`;
+  return `Give away ${counted(gemsOwed, "gem")}.${gemAdvice ? ` ${advice(gemAdvice, match)}` : ""}`;
 }
 
 export function controls(view) {
@@ -42,7 +49,7 @@ export function controls(view) {
       spinner(edition.spinner, scene.spin),
       h(
         "div.stack",
-        h("p.task", view.moves.length > 0 ? task(table) : view.news),
+        h("p.task", view.moves.length > 0 ? task(table, match) : view.news),
         each("Spin", (move) => moveButton(view, move, "gold huge")),
         each("ChoosePartner", (move) =>
           moveButton(view, move, "", faceOf(move.toSeat), move.label),

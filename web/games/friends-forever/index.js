@@ -88,6 +88,10 @@ export default {
   tagline: "Spin, skip along the path and fill your box with gems.",
   scoreUnit: "gem",
   placesNote: "Second place goes to the most gems of her own colour.",
+  placeDetail({ boxes }, { index, character }) {
+    const colour = LOOKS[character.key].colour.toLowerCase();
+    return `${boxes[index][colour]} ${colour}`;
+  },
   looks: LOOKS,
   rules: RULES,
   fields: () => FIELDS,

@@ -1,4 +1,4 @@
-import { figure } from "../../art/figures.js";
+import { figure, portrait } from "../../art/figures.js";
 import { movers } from "../../art/movers.js";
 import {
   PALACE_GARDEN,
@@ -127,6 +127,16 @@ function popUp({ item, ball }, seats) {
   );
 }
 
+/** For a phone, where the players' own cards are out of sight. */
+const scores = ({ seats, scores, mySeat }) =>
+  h(
+    "ul.score-line",
+    { "aria-hidden": true },
+    seats.map(({ index, character }) =>
+      h("li.with-portrait", { class: index === mySeat && "own" }, portrait(LOOKS[character.key]), h("b", scores[index])),
+    ),
+  );
+
 export function board(view) {
   const { match, edition, table, scene } = view;
   if (!landscapes.has(edition)) landscapes.set(edition, landscape(edition.board));
@@ -145,6 +155,7 @@ export function board(view) {
       `${seatName(match.seats[seat])} is on space ${at.number}: ${spelledOut(at.kind)}.`,
   );
   return [
+    view.isLive && scores(match),
     h(
       "svg.map",
       { viewBox, role: "img", "aria-label": `The roads. ${whereabouts.join(" ")}` },

@@ -5,12 +5,23 @@ import { moveButton, movesOf } from "../moves.js";
 import { ballsIn } from "./balls.js";
 import { TYPE_NAMES, arrow, die, garment, itemIcon, itemWords, scoredCards } from "./pieces.js";
 
+const CAUSES = {
+  POINTS: "Someone reached the goal",
+  EMPTY_PILE: "A pile of cards ran out",
+  ROUND_LIMIT: "The rounds were used up",
+};
+
+export function whyItEnded(effects) {
+  const cause = effects.findLast(({ lastRoundCause }) => lastRoundCause)?.lastRoundCause;
+  return cause && `${CAUSES[cause]}, so the game ended.`;
+}
+
 function task({ match, table, edition, moves, news }) {
   if (moves.length === 0) return news;
   if (table.glamourStage === "AT_FORK") return `Which way? ${counted(table.steps, "step")} to go.`;
   if (table.glamourStage === "CHOOSING_CASTLE") return "Fly to a castle!";
   return table.lastRoundCause
-    ? "This is the last round!"
+    ? `${CAUSES[table.lastRoundCause]}. Last round!`
     : `Race to ${counted(match.options.pointsToWin ?? edition.goalPoints, "point")}.`;
 }
 

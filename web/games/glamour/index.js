@@ -1,7 +1,7 @@
 import { HOP_MS } from "../../art/movers.js";
 import { ballsIn, retell } from "./balls.js";
 import { board, cover } from "./board.js";
-import { controls, holdings } from "./controls.js";
+import { controls, holdings, whyItEnded } from "./controls.js";
 import { LOOKS } from "./pieces.js";
 import { RULES } from "./rules.js";
 
@@ -22,7 +22,8 @@ const FIELDS = {
     ... on GlamourItemWorn { seat item ${ITEM} }
     ... on GlamourItemTaken { seat item ${ITEM} }
     ... on GlamourTrendSet { item ${ITEM} }
-    ... on GlamourBallAttended { seat points fabulous }`,
+    ... on GlamourBallAttended { seat points fabulous }
+    ... on GlamourGameEnded { lastRoundCause }`,
 };
 
 function* animate(effect, { table, scene, effects }) {
@@ -75,4 +76,5 @@ export default {
   animate,
   sceneAfter,
   retell,
+  whyItEnded,
 };

@@ -2,7 +2,7 @@ import { figure } from "../../art/figures.js";
 import * as art from "../../art/shapes.js";
 import { h } from "../../dom.js";
 import { counted, seatName } from "../../words.js";
-import { LOOKS, emblem, faceOf, stars, wishCard, wordsOf } from "./pieces.js";
+import { LOOKS, emblem, faceOf, friendName, personAt, stars, wishCard, wordsOf } from "./pieces.js";
 import { placing } from "./placing.js";
 import { roundResult, unseenRound } from "./results.js";
 
@@ -63,9 +63,9 @@ function slotButtons(view, wish, choices) {
       {
         onclick,
         "aria-pressed": choices.slotOf(wish.number) === slot,
-        "aria-label": isGiving ? `Give to ${seatName(seat)}` : counted(slot, "star"),
+        "aria-label": isGiving ? `Give to ${friendName(seat)}` : counted(slot, "star"),
       },
-      isGiving ? [faceOf(seat), seatName(seat)] : [art.icon(21, art.star()), slot],
+      isGiving ? [faceOf(seat), h("span", personAt(seat) || seatName(seat))] : [art.icon(21, art.star()), slot],
     );
   };
   return h(
@@ -85,7 +85,7 @@ function secretCards(view, { seat, secrets }) {
     const [gift, placed] = [secrets.gifts.find(isThis), secrets.ranking.find(isThis)];
     if (placed) return stars(placed.stars);
     const receiver = gift && match.seats[gift.toSeat];
-    return receiver && h("span.with-portrait", faceOf(receiver), `For ${seatName(receiver)}`);
+    return receiver && h("span.with-portrait", faceOf(receiver), `For ${friendName(receiver)}`);
   };
   const owner = seat === match.mySeat ? "Your" : `${seatName(match.seats[seat])}'s`;
   const what = { WRITING: "own wishes", GIVING: "hand" }[table.stage] ?? "gifts";
@@ -105,12 +105,12 @@ function secretCards(view, { seat, secrets }) {
 
 function sharedRanking({ seats }, { round, seat, wishes, remark }) {
   const rows = wishes.map(({ wish, stars: count, giver }) =>
-    h("li", stars(count), h("bdi", wordsOf(wish)), h("small", `from ${seatName(seats[giver])}`)),
+    h("li", stars(count), h("bdi", wordsOf(wish)), h("small", `from ${friendName(seats[giver])}`)),
   );
   return h(
     "article.diary.popping",
     { key: `${round} ${seat}` },
-    h("h3.with-portrait", faceOf(seats[seat]), `${seatName(seats[seat])}'s diary`),
+    h("h3.with-portrait", faceOf(seats[seat]), `The diary of ${friendName(seats[seat])}`),
     h("ol", rows),
     remark?.text && h("blockquote", h("bdi", remark.text)),
   );

@@ -2,6 +2,7 @@ import { icon, star } from "../../art/shapes.js";
 import { h } from "../../dom.js";
 import { isolated } from "../../words.js";
 import { moveForm, movesOf, typedFor } from "../moves.js";
+import { wordsOf } from "./pieces.js";
 import { placing } from "./placing.js";
 import { unseenRound } from "./results.js";
 
@@ -31,15 +32,21 @@ function onward(view, round) {
 }
 
 function confirmation(view) {
-  const { slots, move } = placing(view);
+  const { slots, move, displaced } = placing(view);
   if (slots.length === 0) return null;
   const each = view.match.seats.length === 3 ? "two wishes" : "one wish";
   const [task, label] =
     view.table.stage === "GIVING"
       ? [`Pick ${each} for each friend. One is left over.`, "Give my wishes"]
       : ["Give 4 stars to the wish you love most, and 1 to your last.", "Keep this ranking"];
+  const { hand, received } = view.table.diaries[view.match.mySeat].secrets;
+  const unpicked = [...hand, ...received].find(({ number }) => displaced.includes(number));
   return [
-    h("p.task", task),
+    h(
+      "p.task",
+      { role: "status", class: unpicked && "unpicked" },
+      unpicked ? `To make room, “${isolated(wordsOf(unpicked))}” is no longer picked.` : task,
+    ),
     h("button.move.gold", { disabled: !move, onclick: () => view.play(move) }, label),
   ];
 }

@@ -25,13 +25,17 @@ export function placing({ moves, draft, table }) {
   return {
     slots: [...slots].sort((a, b) => a - b),
     slotOf: (card) => placed.get(card),
+    /** The cards that gave way to the last one placed. */
+    displaced: (draft.placed?.step === step && draft.placed.displaced) || [],
     /** The legal move that the player's choices add up to, once they are complete. */
     move: options.find((move) => placesOf(move).length === placed.size && agrees(move)),
     toggle(card, slot) {
       const wasThere = placed.get(card) === slot;
       placed.delete(card);
+      const others = [...placed.keys()];
       if (!wasThere) place(card, slot);
-      draft.placed = { step, cards: [...placed] };
+      const displaced = others.filter((other) => !placed.has(other));
+      draft.placed = { step, cards: [...placed], displaced };
     },
   };
 }

@@ -2,8 +2,8 @@
 // this.
 
 import { h } from "../../dom.js";
-import { counted, seatName } from "../../words.js";
-import { faceOf } from "./pieces.js";
+import { counted } from "../../words.js";
+import { faceOf, friendName } from "./pieces.js";
 
 /** The number of the round whose result the player has yet to put away, or null. */
 export function unseenRound({ match, table, draft, isLive }) {
@@ -20,7 +20,7 @@ export function roundResult({ match, table }, round) {
     .map(({ seat, stars, points }) =>
       h(
         "li",
-        h("span.with-portrait", faceOf(match.seats[seat]), seatName(match.seats[seat])),
+        h("span.with-portrait", faceOf(match.seats[seat]), friendName(match.seats[seat])),
         h("span", counted(stars, "star")),
         h("b", `+${counted(points, "point")}`),
       ),

@@ -6,7 +6,7 @@ import { select } from "../../parts/forms.js";
 import { keepFresh } from "../../parts/freshness.js";
 import { listed, moment, playerName } from "../../words.js";
 import { freshList } from "./list.js";
-import { idIn, searchForm } from "./search.js";
+import { idIn, keepSearch, lastSearch, searchForm } from "./search.js";
 
 const MATCHES = `query($filter: MatchFilter, $after: String) {
   matches(filter: $filter, first: 20, after: $after) { ${PAGE_INFO} nodes {
@@ -45,16 +45,20 @@ export const matchRows = (list) => [
   list.moreButton(),
 ];
 
+const filterOf = ({ text, ...fields }) =>
+  Object.fromEntries(Object.entries({ ...fields, reference: text }).filter(([, value]) => value));
+
 export async function findMatch(page) {
   const { games } = await ask("{ games { id name } }");
-  let found = await matchesBy({}, draw);
+  let found = await matchesBy(filterOf(lastSearch("matches")), draw);
 
-  async function search({ text, ...fields }) {
+  async function search(fields) {
+    const { text } = fields;
     if (idIn(text) && text.includes("/")) return page.go(`#/replay/${idIn(text)}`);
-    const given = Object.entries({ ...fields, reference: text }).filter(([, value]) => value);
-    found = await matchesBy(Object.fromEntries(given), draw);
+    found = await matchesBy(filterOf(fields), draw);
     // A studio's reference may look just like an id of ours.
     if (idIn(text) && found.nodes().length === 0) return page.go(`#/replay/${idIn(text)}`);
+    keepSearch("matches", fields);
     draw();
   }
 
@@ -62,6 +66,7 @@ export async function findMatch(page) {
     const any = (options) => [["", "Any"], ...options];
     page.show(
       searchForm(
+        "matches",
         search,
         h("label.whole", "A match's link, id or reference", h("input", { name: "text" })),
         select("Game", { name: "game" }, any(games.map(({ id, name }) => [id, name]))),

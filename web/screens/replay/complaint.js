@@ -3,6 +3,7 @@
 import { client } from "../../api/client.js";
 import { keptReceipts } from "../../api/keepsakes.js";
 import { h } from "../../dom.js";
+import { ownDraft } from "../../parts/drafts.js";
 import { form } from "../../parts/forms.js";
 import { notify } from "../../parts/messages.js";
 import { reasonField } from "../../parts/reasons.js";
@@ -33,19 +34,24 @@ export function showComplaint() {
  */
 export function complaint(matchId, { redraw, refresh, goTo }) {
   const offer = goTo ? "Dispute this entry" : "Dispute this match";
-  let begunOn = null;
+  const { draft, saveDraft, dropDraft } = ownDraft(`dispute.${matchId}`);
 
-  function beginOn(version) {
-    begunOn = version;
+  function beginOn(version, reason = draft.reason) {
+    Object.assign(draft, { begunOn: version, reason });
+    (version ? saveDraft : dropDraft)();
     redraw();
   }
 
+  const unfold = (details, earlier) => earlier || (details.open = Boolean(draft.begunOn));
+  const refill = (field, earlier) => earlier || (field.value = draft.reason ?? "");
+
   return (shown) => {
+    const { begunOn } = draft;
     const version = begunOn ?? shown;
-    const oninput = ({ target }) => beginOn(target.value.trim() ? version : null);
+    const oninput = ({ target }) => beginOn(target.value.trim() ? version : null, target.value);
     async function send({ reason }) {
       await open({ matchId, version, reason }).catch(reworded(REFUSALS));
-      begunOn = null;
+      beginOn(null, "");
       document.querySelector(".complaint")?.removeAttribute("open");
       notify(`Your dispute about entry ${version} is with the referees.`);
       await refresh();
@@ -53,12 +59,12 @@ export function complaint(matchId, { redraw, refresh, goTo }) {
     }
     return h(
       "details.panel.complaint",
-      { key: "complaint" },
+      { key: "complaint", after: unfold },
       h("summary", begunOn ? `Your dispute about entry ${version}` : offer),
       form(
         { class: "stack" },
         send,
-        reasonField(`What is wrong with entry ${version}?`, { oninput }),
+        reasonField(`What is wrong with entry ${version}?`, { oninput, after: refill }),
         h("small", "Only you and the referees can read this."),
         version !== shown &&
           h(

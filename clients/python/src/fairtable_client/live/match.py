@@ -123,8 +123,9 @@ class LiveMatch:
         """The last view, of a match that was finished or abandoned."""
         return await self.until(lambda _: self.is_over)
 
-    async def add_bot(self, *, seat: int | None = None) -> Json:
-        return await self._command("addBot", {"seat": seat})
+    async def add_bot(self, *, seat: int | None = None, level: str = "STRONG") -> Json:
+        """For the host: seats a bot whose `level` is EASY, MEDIUM or STRONG."""
+        return await self._command("addBot", {"seat": seat, "level": level})
 
     async def start_early(self) -> Json:
         """For the host: starts with those who are seated."""
