@@ -29,16 +29,19 @@ def test_the_first_example_plays_a_whole_match_in_twenty_lines(api, tmp_path):
 
 
 def test_a_file_store_keeps_her_between_runs_for_her_eyes_only(api, tmp_path):
+    def files():
+        return [path for path in (tmp_path / "ada").rglob("*") if path.is_file()]
+
     def kept():
         assert run_example(examples("js")[1], api, tmp_path) == "Ada\n"
-        return {file.name: file.read_text() for file in (tmp_path / "ada").iterdir()}
+        return {file.name: file.read_text() for file in files()}
 
     (tmp_path / "ada").mkdir(mode=0o755)
     first = kept()
     assert (tmp_path / "ada").stat().st_mode & 0o777 == 0o700
     assert kept() == first
     assert "session" in first
-    assert {file.stat().st_mode & 0o777 for file in (tmp_path / "ada").iterdir()} == {0o600}
+    assert {file.stat().st_mode & 0o777 for file in files()} == {0o600}
 
 
 def test_the_types_hold_under_strict_and_declare_what_the_code_has(api, tmp_path):
