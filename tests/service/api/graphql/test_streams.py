@@ -117,16 +117,16 @@ def test_a_subscription_that_cannot_start_says_why(api, subscribe, query, code):
 @either_transport
 @pytest.mark.parametrize("where", ["a field", "the stream"])
 def test_a_fault_of_ours_is_masked(api, subscribe, where, monkeypatch):
-    async def fail(*_):
+    def fail(*_):
         raise RuntimeError("a password in /srv/secret.py")
 
     table = Party(api)
     broken = {
-        "a field": (EntryView, "text"),
-        "the stream": (api.app[Reader], "steps_after"),
+        "a field": (EntryView, "receipt", property(fail)),
+        "the stream": (api.app[Reader], "steps_after", fail),
     }
-    monkeypatch.setattr(*broken[where], fail)
-    query = FOLLOW.replace("{ version }", "{ text }")
+    monkeypatch.setattr(*broken[where])
+    query = FOLLOW.replace("{ version }", "{ receipt }")
     with (
         refused("INTERNAL") as caught,
         subscribe(table.host, query, id=table.id, after=0) as results,
