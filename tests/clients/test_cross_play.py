@@ -83,6 +83,9 @@ def test_python_plays_javascript_through_cuts_restarts_and_a_change_of_device(
                 ada, bea = json.loads(host.communicate(timeout=120)[0]), json.loads(guest.stdout)
             finally:
                 host.kill()
+        (keys := tmp_path / "jwks.json").write_text(
+            proxy.server.http.get("/.well-known/jwks.json").text
+        )
 
     record = json.loads(ada["record"])
     assert ada["hashes"] == bea["hashes"] == [entry["hash"] for entry in record["entries"]]
@@ -90,6 +93,6 @@ def test_python_plays_javascript_through_cuts_restarts_and_a_change_of_device(
     moves = [entry for entry in record["entries"] if entry["body"]["move"]]
     assert len(proxy.plays) > max(TROUBLES)
     assert len({play["commandId"] for play in proxy.plays}) == len(moves) < len(proxy.plays)
-    checked = CliRunner().invoke(verify, ["-", "--json"], input=ada["record"])
+    checked = CliRunner().invoke(verify, ["-", "--jwks", str(keys), "--json"], input=ada["record"])
     assert checked.exit_code == 0, checked.output
     assert sum(len(seat["signed"]) for seat in json.loads(checked.stdout)["seats"]) == len(moves)

@@ -52,8 +52,8 @@ def test_an_example_gets_each_entry_once_through_a_cut_an_outage_and_a_restart(
     printed = re.findall(r"^(\d+)\. ", ran.stdout, re.MULTILINE)
     assert list(map(int, printed)) == list(range(1, len(hashes) + 1))
 
-    first, *again = resumed_from
-    assert first == (0, None)
+    opening, playing, *again = resumed_from
+    assert (opening, playing[1]) == ((1, hashes[0]), hashes[playing[0] - 1])
     assert len(again) >= 2
     assert all(after_hash == hashes[after - 1] for after, after_hash in again)
 
