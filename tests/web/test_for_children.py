@@ -182,6 +182,7 @@ def test_wishes_are_typed_one_after_another_and_given_to_people_by_name(site, vi
     first = mia.page.locator(".wish p").first.inner_text()
     mia.sees(f"“{first}” is no longer picked.", within=".prompt")
     fits(mia, ".unpicked")
+    mia.check_access()
 
 
 def test_glamour_shows_the_scores_and_every_swap_and_says_why_it_ended(site, visit):

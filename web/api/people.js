@@ -18,6 +18,8 @@ const removedIds = () => remembered(shelf()) ?? [];
 export const noteRemoved = ({ id }) =>
   remember(shelf(), [...new Set([id, ...removedIds()])].slice(0, MOST_REMOVED));
 
+export const forgetRemoved = (playerId) => remember(`removed.${playerId}`, null);
+
 export async function removedPeople() {
   const found = await Promise.all(removedIds().map((id) => ask(ONE, { id })));
   return found.flatMap(({ player }) => (player ? { ...player, name: player.name ?? "A player" } : []));

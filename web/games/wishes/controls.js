@@ -13,7 +13,9 @@ function writing(view) {
   const typed = typedFor(view, "write").trim();
   const isWriting = Boolean(write && typed);
   const finish = async () => {
-    if (!isWriting || (await view.play(write, typed))) await view.play(ready);
+    if (!isWriting) await view.play(ready);
+    // The wish leads to a new decision, for which the client would not take the move offered now.
+    else if (await view.play(write, typed)) await view.play({ notation: ready.notation });
   };
   return [
     write && moveForm(view, write, "What do you wish for?", ""),

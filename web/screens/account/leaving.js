@@ -2,6 +2,7 @@
 
 import { countSignedMatches, deleteMe, hasKeptCode, signOut } from "../../api/account.js";
 import { client } from "../../api/client.js";
+import { forgetRemoved } from "../../api/people.js";
 import { isGuest, session } from "../../api/session.js";
 import { confirmed, notify } from "../../parts/messages.js";
 import { forgetNews } from "../../parts/news.js";
@@ -38,6 +39,7 @@ export async function eraseIfSure(page) {
   const { id } = session().player;
   await deleteMe();
   forgetNews(id);
+  forgetRemoved(id);
   page.reopen();
   notify("Your name and your words are erased.");
 }
