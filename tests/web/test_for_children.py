@@ -176,7 +176,7 @@ def test_wishes_are_typed_one_after_another_and_given_to_people_by_name(site, vi
 
     for player in table.players:
         play_as(table, player, "ready")
-    for_her_sister = mia.page.get_by_role("button", name="Give to Firefly (Player 1)")
+    for_her_sister = mia.page.get_by_role("button", name="Give to Player 1")
     for card in range(3):
         for_her_sister.nth(card).tap()
     first = mia.page.locator(".wish p").first.inner_text()

@@ -54,6 +54,7 @@ function slotButtons(view, wish, choices) {
   const isGiving = view.table.stage === "GIVING";
   const button = (slot) => {
     const seat = view.match.seats[slot];
+    const name = isGiving && (personAt(seat) || seatName(seat));
     const onclick = () => {
       choices.toggle(wish.number, slot);
       view.redraw();
@@ -63,9 +64,9 @@ function slotButtons(view, wish, choices) {
       {
         onclick,
         "aria-pressed": choices.slotOf(wish.number) === slot,
-        "aria-label": isGiving ? `Give to ${friendName(seat)}` : counted(slot, "star"),
+        "aria-label": isGiving ? `Give to ${name}` : counted(slot, "star"),
       },
-      isGiving ? [faceOf(seat), h("span", personAt(seat) || seatName(seat))] : [art.icon(21, art.star()), slot],
+      isGiving ? [faceOf(seat), h("span", name)] : [art.icon(21, art.star()), slot],
     );
   };
   return h(
