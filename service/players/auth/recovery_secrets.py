@@ -56,8 +56,9 @@ class RecoverySecrets:
         return None
 
     def require_known(self, registered: Registered | None, typed: str | None, field: str) -> None:
-        """Refuses a caller who does not know the secret, if there is one."""
-        if registered and (not typed or self.fingerprint(typed, field) != registered.fingerprint):
+        """Refuses what is not text, and a caller who does not know the secret if there is one."""
+        given = self.fingerprint(typed, field) if typed else None
+        if registered and given != registered.fingerprint:
             problem = f"This needs your present recovery secret. Give it as `{field}`."
             raise Refusal(Code.FORBIDDEN, problem, reason=Reason.SECRET_NEEDED, field=field)
 

@@ -91,6 +91,8 @@ class Accounts:
     async def delete_me(self, caller: Caller, secret: str | None) -> Erasure:
         if caller.is_guest:
             await self._proven_guest(caller, secret)
+        else:
+            self.secrets.require_known(None, secret, "secret")
         return await self.erasing.erase(caller.require_player())
 
     async def sign_out(self, caller: Caller, everywhere: bool) -> bool:
