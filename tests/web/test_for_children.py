@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from domain.game.chance import Seed
 from domain.streams.notices import NoticeKind
 from tests.harness import Deployment, Party, eventually
-from tests.harness.company import invite
+from tests.harness.company import ban, invite
 from tests.web.plugin import catalogue_with_cups
 from tests.web.tables import hosted_by, on_a_phone, play_as, play_until
 from tests.web.visitor import PHONE
@@ -77,6 +77,19 @@ def test_news_and_turns_reach_her_on_any_screen(site, visit):
 
     mia.open("people").sees("Noor")
     expect(mia.page.locator("main")).not_to_contain_text("Player 0")  # The cancelled table's host.
+
+
+def test_she_is_told_that_her_ban_was_lifted(site, visit):
+    table = Party(site, "cups")
+    mia = on_a_phone(visit, site, table, table.host)
+    mia.page.goto("about:blank")
+    ban(site, table.host)
+    eventually(lambda: table.players[1].match(table.id)["status"] == "FINISHED")
+    site.with_role("admin").ask(
+        "mutation($id: ID!) { unbanPlayer(id: $id) { id } }", id=table.host.id
+    )
+    mia.open(f"match/{table.id}").sees("You got banned during this match.", within=".prompt")
+    mia.sees("You may play here again.", within="#news")
 
 
 def test_play_now_outlives_a_reload_and_seats_bots_of_the_chosen_level(site, visit):
