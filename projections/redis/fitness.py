@@ -27,7 +27,7 @@ async def refuse_a_wrong_password(keyspace: Keyspace) -> None:
     """Raises a `Refusal`. A Redis that is away may come back, but a password stays wrong."""
     if keyspace.is_up:
         return
-    with suppress(RedisError, OSError):
+    with suppress(RedisError, OSError, TypeError):  # A wrong option in the URL is a `TypeError`.
         try:
             await keyspace.redis.ping()
         except AuthenticationError:

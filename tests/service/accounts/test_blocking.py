@@ -12,7 +12,7 @@ SAID = "{ seat phrase { key text } }"
 
 
 def block(blocker, blocked):
-    mutate(blocker, "blockPlayer", id=blocked.id)
+    mutate(blocker, "blockPlayer", "{ id }", id=blocked.id)
 
 
 def say(player, party, phrase):

@@ -120,7 +120,8 @@ def test_a_linked_user_who_was_erased_comes_back_as_a_new_player(studio):
     assert me(studio.user("forgotten"))["id"] != guest.id
 
 
-def test_the_operators_plain_token_is_short_and_final_and_logged(studio):
+def test_the_operators_plain_token_is_short_and_final_and_logged(punctual_studio):
+    studio = punctual_studio
     guest = studio.one.guest()
     printed = studio.deployment.run("token", "--player", guest.id)
     back = Client(studio.other, printed.stdout.strip())

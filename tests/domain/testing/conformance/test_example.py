@@ -99,9 +99,9 @@ def test_the_page_names_all_else_that_a_game_can_use():
     [
         (
             fairtable,
-            "EVERYONE Audience Character Edition Effect Fault FaultyEdition Game Move Objection "
-            "Options PersonalText Setup Table TextUse Turn Value Viewer between doc only prefixed "
-            "replace",
+            "EVERYONE Audience Character Edition Effect Fault FaultyEdition Game Luck Move "
+            "Objection Options PersonalText Setup Table TextUse Turn Value Viewer between doc only "
+            "prefixed replace",
         ),
         (
             fairtable.conformance,
