@@ -70,7 +70,7 @@ class Rescuing:
     async def rescue(self, typed: str, secret: str) -> Credentials:
         """Sets a new secret and signs the guest in. With the same secret, it is safe to repeat."""
         self.signing_in.require_guests_allowed()
-        code = "".join(filter(str.isalnum, checked_key("code", typed.strip()))).upper()
+        code = "".join(filter(str.isalnum, checked_key("code", typed.strip(" \t\r\n")))).upper()
         offered = self.sign_in_keys.fingerprint(KeyKind.RESCUE_CODE, code)
         fingerprint = self.secrets.fingerprint(secret)
 

@@ -86,7 +86,10 @@ def _named(names, arguments):
 def graphql_arguments(declared, arguments):
     given = {}
     for name, argument in declared.items():
-        if is_input_object_type(kind := get_named_type(argument.type)) and name != "proof":
+        if is_input_object_type(kind := get_named_type(argument.type)) and name not in (
+            "proof",
+            "bank",
+        ):
             given[name] = graphql_arguments(kind.fields, arguments)
         for value in _named((name, *_REST_NAMES.get(name, ())), arguments).values():
             given[name] = value

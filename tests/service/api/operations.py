@@ -45,8 +45,9 @@ class Cast:
         return {"matchId": self._open(self.rival)["matchId"]}
 
     def enough(self):
-        match = self.owner.command("createMatch", game="glamour", seats=3)["match"]
-        self.rival.command("joinMatch", inviteCode=match["inviteCode"])
+        match = self.owner.command("createMatch", game="wishes", seats=4)["match"]
+        for guest in (self.rival, self.third):
+            guest.command("joinMatch", inviteCode=match["inviteCode"])
         return {"matchId": match["matchId"]}
 
     def public(self):

@@ -93,7 +93,8 @@ def test_every_text_input_refuses_what_is_not_text(api, sound, operation, name, 
         if where[-1] == "afterVersion"
         or (
             is_non_null_type(argument.type)
-            and str(argument.type) not in ("Boolean!", "Visibility!")
+            and str(argument.type) not in ("Boolean!", "Visibility!", "BotLevel!")
+            and "bank" not in where
         )
     }
     used = {where[0] for where in (*given, path)}
