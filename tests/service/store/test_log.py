@@ -149,8 +149,8 @@ def test_a_tailing_reader_misses_nothing_while_replicas_append(cluster):
     seen, start, finished = set(), 0, False
     while not finished:
         finished = all(future.done() for future in writing)
-        page = writers[0].call(writers[0].app[Log].tail(start, 1000, ["invite.issued"]))
-        seen |= {event.originator_id for event in page}
+        page = writers[0].call(writers[0].app[Log].tail(start, 1000))
+        seen |= {event.originator_id for event in page if event.topic == "invite.issued"}
         start = page[-1].id + 1 if page else start
     assert len(seen) == 450
 

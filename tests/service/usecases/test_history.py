@@ -4,7 +4,8 @@ from tests.harness import Party, refused
 from tests.harness.everything import UNVERSIONED, everything
 
 # The edition never changes and is large. An entry is compared once, as part of its update.
-VERSIONED = UNVERSIONED | {"edition", "entries", "game"}
+# A report, like a record, is of the whole match.
+VERSIONED = UNVERSIONED | {"edition", "entries", "game", "report"}
 
 
 @pytest.mark.parametrize(
