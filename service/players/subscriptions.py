@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from domain.streams.player import player_stream
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
+from projections.redis.signals import Signals
 from service.players.auth.authenticator import Authenticator
 from service.players.auth.caller import Caller
 from service.players.auth.tokens import invalid_token
@@ -99,11 +101,13 @@ class Subscriptions:
         self,
         limits: Limits,
         known: KnownPlayers,
+        signals: Signals,
         authenticator: Authenticator,
         now: Now,
     ) -> None:
         self.draining = False
         self._limits = limits
+        self._signals = signals
         self._authenticator = authenticator
         self._now = now
         self._by_player: dict[str, set[Subscription]] = {}
@@ -134,7 +138,9 @@ class Subscriptions:
         metrics.SUBSCRIPTIONS.inc()
         subscription.doubt()  # The player may have changed since the token was checked.
         try:
-            yield subscription
+            # A listener on the player's channel shows the workers that the player is there.
+            with self._signals.listening(player_stream(player_id), lambda _: None):
+                yield subscription
         finally:
             self._forget(player_id, subscription)
             if expiry is not None:

@@ -43,7 +43,7 @@ def test_a_move_in_the_grace_counts_and_a_later_one_has_lost_on_time(replicas):
     replicas.time.jump(19)
     eventually(lambda: status(table) == "FINISHED")
     assert seats(table, "forfeited") == ["TIME", None]
-    with refused("WRONG_STATUS") as late:
+    with refused("STALE_VERSION") as late:
         play(table, 0, "C3", seenVersion=seen)
     assert (late.value.reason, "you lost on time" in late.value.message) == ("LATE_MOVE", True)
     assert table.audit()["ok"]
@@ -55,7 +55,9 @@ def test_an_outage_is_refunded_once_to_her_who_moved_before_it_was_known(replica
     replicas.time.jump(500)
     play(table, 0, "D4")
     outage = Outage(began, began + 500_000)
-    monkeypatch.setattr(Uptime, "outages_since", lambda _, time: [outage] * (time < outage.ended))
+    monkeypatch.setattr(
+        Uptime, "outages_since", lambda _, time, _outline: [outage] * (time < outage.ended)
+    )
     for server in replicas[:2]:
         server.call(announce(server.app[Uptime]))
     eventually(lambda: entries(table, by="SYSTEM"))
