@@ -22,7 +22,8 @@ from domain.values.errors import Code, Refusal
 from service.telemetry import metrics
 
 # The first health check waits for a new process's imports, which are slow on a busy machine.
-_HEALTH_CHECK_SECONDS = 120
+# A process that dies during a check is replaced only when that check's time is up.
+_HEALTH_CHECK_SECONDS = 30
 
 logger = logging.getLogger(__name__)
 

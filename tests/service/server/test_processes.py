@@ -68,10 +68,11 @@ def test_workers_share_a_port_add_up_their_metrics_and_are_replaced(cluster):
     play_on_new_connections()
     victim, survivor = servers_under(process)
     victim.kill()
-    eventually(lambda: not _is_running(victim))
+    # A killed process holds its listener until its last thread has ended, and it is reaped.
+    eventually(lambda: not victim.is_running(), seconds=120)
     play_on_new_connections()
     assert {moves_counted(process) for _ in range(6)} == {20}
-    eventually(lambda: len(servers_under(process)) == 2)
+    eventually(lambda: len(servers_under(process)) == 2, seconds=120)
     servers = servers_under(process)
     assert survivor in servers
     eventually(lambda: f"Process {victim.pid} ended" in process.output(), seconds=120)
