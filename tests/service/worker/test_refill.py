@@ -8,6 +8,7 @@ from projections.lists.store import ListStore
 from projections.redis.keyspace import Keyspace
 from projections.redis.marks import Mark
 from service.players.registry import Players
+from service.store.index import Index
 from service.store.log import Log
 from service.worker import expiring
 from service.worker.follower import Follower
@@ -108,6 +109,7 @@ def test_an_unreadable_entry_sets_its_match_aside_and_all_else_goes_on(deploymen
     sound, spoiled = (Party(server, "wishes", 3, visibility="PUBLIC").finish() for _ in range(2))
     dispute(sound)
     dispute(spoiled)
+    server.call(server.app[Index].wait())
     deployment.tamper(DAMAGE, garbage, f"match:{spoiled.id}", 5)
     flush(server)
     assert len(answer(sound.host, LISTS)["leaderboard"]["nodes"]) == 6
