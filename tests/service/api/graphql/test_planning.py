@@ -151,7 +151,7 @@ def test_random_selections(table):
 
 @pytest.mark.parametrize("leaving_out", [(), ("name", "text", "seed")], ids=["mixed", "plain"])
 def test_a_subscription_for_everything(table, leaving_out):
-    dear = {"edition", "entries", "disputes", "refereeLooks", "voided", "rematch"}
+    dear = {"edition", "entries", "disputes", "refereeLooks", "voided", "rematch", "report"}
     selection = everything("MatchUpdate", {*UNVERSIONED, *dear, *leaving_out})
     assert len(Both(table, updates(selection)).stream(id=table.id)) == len(table.updates)
 
