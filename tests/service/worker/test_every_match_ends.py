@@ -51,6 +51,9 @@ def test_every_started_match_ends_with_the_same_ratings_after_a_rebuild(embedded
     rng, time = Random(14), Time()
     server = serve(embedded, time, hosting(TANDEM), idle_seconds=IDLE_SECONDS, **NO_OUTAGES)
     players, referee = [server.guest() for _ in range(8)], server.with_role("referee")
+    # Chance may end all of a game's other matches at their start, which puts nobody on its board.
+    for game, seats in SEATS.items():
+        Party(server, game, seats[0], visibility="PUBLIC").finish()
     tables = [seat_some(rng, players, [*SEATS][number % 4]) for number in range(MATCHES)]
     for _ in range(MATCHES * 8):
         do_something(rng, rng.choice(tables), referee)
