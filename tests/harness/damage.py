@@ -1,6 +1,7 @@
 """Each kind of thing that is stored about a match, and a way to damage it."""
 
 import json
+from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from domain.streams.looks import looks_stream
 from domain.streams.match_companions import edition_stream, seed_stream
 from service.store.index import Index
 from service.store.log import Log
-from tests.harness import Party
+from tests.harness import Deployment, Party
 from tests.harness.sittings import flush
 
 WHERE = "WHERE originator_id = ? AND originator_version = ?"
@@ -19,6 +20,15 @@ GARBLED = b'{"topic": "nonsense"}'
 FORGED_WORDS = "Forged words"
 RULE = """mutation($id: ID!, $reason: String!) {
     resolveDispute(input: {disputeId: $id, verdict: UPHELD, reason: $reason}) { id } }"""
+
+
+@contextmanager
+def server_for_damage(folder):
+    """Its bots never move. One would write entries between two resignations, or after a cut end."""
+    with Deployment(folder, bot_delay=3600) as deployment:
+        server = deployment.serve()
+        server.deployment = deployment
+        yield server
 
 
 class Case(NamedTuple):

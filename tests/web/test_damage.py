@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.damage import DAMAGES, FORGED_WORDS, Case, impossible_effect
+from tests.harness.damage import DAMAGES, FORGED_WORDS, Case, impossible_effect, server_for_damage
 from tests.web.visitor import PHONE, Visitor
 
 TROUBLES = {
@@ -18,6 +18,12 @@ TROUBLES = {
     "a ruling's words": "was changed afterwards",
     "the index": "list of results doesn't agree",
 }
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with server_for_damage(tmp_path_factory.mktemp("site")) as server:
+        yield server
 
 
 @pytest.fixture(scope="module")

@@ -25,14 +25,15 @@ def numbered():
 def test_an_answer_is_shared_while_it_is_made_and_kept_only_for_a_crowd(
     monkeypatch, askers, next_answer
 ):
-    monkeypatch.setattr(dear_answers, "_KEPT_SECONDS", 0.05)
-
     async def ask():
-        answers, work = DearAnswers(Turnstile()), numbered()
+        answers, work, loop = DearAnswers(Turnstile()), numbered(), asyncio.get_running_loop()
+        monkeypatch.setattr(loop, "time", lambda: 0)
         together = await asyncio.gather(*(answers.shared("a", work) for _ in range(askers)))
         assert together == [1] * askers
         assert await answers.shared("a", work) == next_answer
-        await asyncio.sleep(0.1)
+        monkeypatch.setattr(loop, "time", lambda: 5)
+        for _ in range(2):
+            await asyncio.sleep(0)
         assert await answers.shared("a", work) == next_answer + 1
 
     asyncio.run(ask())

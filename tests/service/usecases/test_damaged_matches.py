@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.harness import Deployment, Party, refused
-from tests.harness.damage import DAMAGES, FORGED_WORDS, RULE, Case
+from tests.harness import Party, refused
+from tests.harness.damage import DAMAGES, FORGED_WORDS, RULE, Case, server_for_damage
 
 FILE = """query($id: ID!) { caseFile(matchId: $id) {
     mySeat voided audit { ok findings { version code } }
@@ -12,9 +12,7 @@ FILE = """query($id: ID!) { caseFile(matchId: $id) {
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Deployment(tmp_path_factory.mktemp("damaged")) as deployment:
-        server = deployment.serve()
-        server.deployment = deployment
+    with server_for_damage(tmp_path_factory.mktemp("damaged")) as server:
         yield server
 
 

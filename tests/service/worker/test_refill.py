@@ -74,7 +74,13 @@ def test_a_refill_gives_the_same_lists_without_reading_a_finished_match(deployme
 
     log, read = server.app[Log], []
     tail = log.tail
-    monkeypatch.setattr(log, "tail", lambda start, *more: read.append(start) or tail(start, *more))
+
+    def noting(start, limit):
+        if limit > 1:  # The watch for a restore looks at single events whenever it likes.
+            read.append(start)
+        return tail(start, limit)
+
+    monkeypatch.setattr(log, "tail", noting)
     flush(server)
     follow(server)
     assert lists_in_redis(server) == live
