@@ -40,7 +40,7 @@ def main() -> None:
         eventually(lambda: len(cluster.sql("SELECT 1 FROM index_results")) == len(tables))
         _add_later_results(cluster, options.results)
         if not options.last_release:
-            cluster.sql("UPDATE index_ratings SET public_matches = 1")
+            cluster.sql("UPDATE index_ratings SET public_matches = 1, wins = 1")
         cluster.sql("VACUUM ANALYZE")
         for fields in ("points", "points rank"):
             ask = partial(referee.ask, _PAGE % (_OWN_RATING % fields))

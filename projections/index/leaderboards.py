@@ -1,6 +1,7 @@
 """The ratings in order. Erased players are left out, and banned ones while the ban lasts.
 
-A game's open board lists only those who have finished a rated public match of it.
+A board lists nobody who has only lost. A game's open board also lists, and shows to strangers, only
+those who have finished a rated public match of it.
 """
 
 from datetime import datetime
@@ -44,7 +45,7 @@ def leaders(execute: Execute, board: Board, now: datetime, skip: int, count: int
 def rating_of(
     execute: Execute, board: Board, now: datetime, player: str, even_unlisted: bool
 ) -> Rating | None:
-    select = f"SELECT rating FROM {_RATED if even_unlisted else _listed(board)} AND player = ?"
+    select = f"SELECT rating FROM {_RATED if even_unlisted else _shown(board)} AND player = ?"
     found = execute(select, [*board, microseconds(now), player])
     return read_rating(found[0][0]) if found else None
 
@@ -65,4 +66,8 @@ def rank_of(execute: Execute, board: Board, now: datetime, rating: Rating) -> in
 
 
 def _listed(board: Board) -> str:
+    return f"{_shown(board)} AND wins > 0"
+
+
+def _shown(board: Board) -> str:
     return f"{_RATED} AND public_matches > 0" if board.group == OVERALL else _RATED

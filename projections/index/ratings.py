@@ -50,11 +50,11 @@ def save(execute: Execute, board: Board, ratings: Mapping[str, Rating]) -> None:
         *board,
     )
     rows = (
-        (*board, player, rating.points, msgspec.json.encode(rating).decode())
+        (*board, player, rating.points, rating.wins, msgspec.json.encode(rating).decode())
         for player, rating in ratings.items()
         if rating.matches
     )
-    upsert(execute, "index_ratings", "game, group_name, player", "points, rating", rows)
+    upsert(execute, "index_ratings", "game, group_name, player", "points, wins, rating", rows)
 
 
 def count_public(execute: Execute, game: str, results: Iterable[Result], each: int) -> None:

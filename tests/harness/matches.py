@@ -27,6 +27,10 @@ class Party:
             self.updates.append(player.command("joinMatch", inviteCode=self.code))
 
     @property
+    def winners(self):
+        return [self.players[one["seat"]] for one in self.latest["standings"] if one["place"] == 1]
+
+    @property
     def host(self):
         return self.players[0]
 

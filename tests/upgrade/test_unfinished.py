@@ -53,7 +53,7 @@ def test_it_opens_with_its_ratings_and_rates_new_results_by_the_current_rules(cl
     require_same_points(server, before)
     migrated = boards(finished.host)
     listed = [row["player"]["id"] for board in migrated for row in board["leaderboard"]["nodes"]]
-    assert sorted(listed) == sorted(player.id for player in finished.players)
+    assert sorted(listed) == sorted(player.id for player in finished.winners)
     server.call(server.app[Indexer].start_afresh())
     server.call(server.app[Indexer].catch_up())
     require_same_points(server, before)

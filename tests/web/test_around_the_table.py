@@ -145,7 +145,7 @@ def test_the_lobby_leads_to_a_table_whose_host_decides_who_sits_and_who_starts(s
     guest.sees("called off")
 
 
-def test_a_player_resigns_is_ranked_and_deletes_herself(site, visit):
+def test_a_player_resigns_is_not_listed_for_it_and_deletes_herself(site, visit):
     table = Party(site, "glamour", visibility="PUBLIC").play(20)
     mia = visit(site).sign_in(table.players[1])
     mia.follow("With Player 0")
@@ -157,9 +157,9 @@ def test_a_player_resigns_is_ranked_and_deletes_herself(site, visit):
     eventually(lambda: table.host.ask(ratings)["leaderboard"]["nodes"])
     mia.follow("Leaderboard")
     mia.follow("Glamour")
-    expect(mia.page.locator("tbody tr")).to_contain_text(
-        ["Player 0", re.compile(r"Player 1 #\w+ \(you\)0 of 1\d{3}$")]
-    )
+    expect(mia.page.locator("tbody tr")).to_have_text([re.compile(r"Player 0 #\w+1 of 1\d+$")])
+    winner = visit(site).sign_in(table.host, "leaderboard/glamour")
+    winner.sees(re.compile(r"Player 0 #\w+ \(you\)1 of 1"), within="tbody")
     mia.check_access()
 
     mia.follow("Player 1")

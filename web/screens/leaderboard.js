@@ -57,7 +57,7 @@ export async function leaderboard(page, gameId) {
         ratings.moreButton(),
         h(
           "small",
-          `Everyone starts at ${rating(0)}. Only rated matches without bots count, and you show here once you have played one that was open to anyone, and not given up at its start.`,
+          `Everyone starts at ${rating(0)}. Only rated matches without bots count, and none that was given up at its start. You show here once you have won one, and played one that was open to anyone.`,
         ),
       ),
     );

@@ -120,8 +120,9 @@ async def leaderboard(
     after: After = None,
     first: First = DEFAULT_PAGE_SIZE,
 ) -> object:
-    """Everyone who has finished a rated public match of a game, the most points first.
+    """Those who have finished a rated public match of a game, the most points first.
 
-    Erased players are left out, and so are banned ones while the ban lasts.
+    Nobody is listed before winning a rated match. Erased players are left out, and so are banned
+    ones while the ban lasts.
     """
     return await ratings.leaderboard(caller, game, group, after, first)

@@ -131,8 +131,8 @@ async def rating(
 ) -> object:
     """The player's row on a leaderboard.
 
-    If she is not on it, GraphQL gives null and REST gives NOT_FOUND. A rating from private matches
-    alone shows to her, referees and services, with the rank that it would have.
+    Without one, GraphQL gives null and REST gives NOT_FOUND. A rating from private matches alone
+    shows only to her, referees and services. One that isn't listed has the rank that it would have.
     """
     return await ratings.rating(caller, root, game, group)
 

@@ -28,10 +28,12 @@ pytestmark = pytest.mark.anyio
 async def test_two_players_finish_a_match_of_secret_and_simultaneous_moves(guests):
     ada, bea = await guests(2)
     mine = {"entry": "effects { ... on WishesHandDealt { wishes { number } } }"}
+    mine["match"] = "seats { botLevel }"
     hers = await ada.create_match(game="wishes", seats=3, select=mine)
     other = await bea.join_match(invite_code=hers.view["inviteCode"])
-    await hers.add_bot()
+    await hers.add_bot(level="EASY")
     await asyncio.gather(play_out(hers), play_out(other))
+    assert [seat["botLevel"] for seat in hers.view["seats"]] == [None, None, "EASY"]
     entries = [entry async for entry in hers.entries()]
     assert [entry["version"] for entry in entries] == [*range(1, hers.view["version"] + 1)]
     assert any(effect.get("wishes") for entry in entries for effect in entry["effects"])

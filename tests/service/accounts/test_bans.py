@@ -112,7 +112,7 @@ def test_a_ban_forfeits_her_running_seats_and_frees_her_waiting_ones(studio):
 
 def test_a_banned_player_is_off_the_leaderboard_until_the_ban_is_lifted(studio):
     party = Party(studio.one, "wishes", 3, visibility="PUBLIC").finish()
-    cheat, rival = party.host, party.players[1].on(studio.other)
+    cheat, rival = party.winners[0], studio.other.guest()
 
     def is_listed():
         board = rival.ask('{ leaderboard(game: "wishes") { nodes { player { id } } } }')

@@ -19,7 +19,7 @@ def test_only_a_public_match_is_rated_unless_its_host_says_otherwise(embedded):
     ):
         table = bid(Party(server, "bids", **terms), 1, 0)
         assert is_rated(table) == results(table.host)[0]["rated"] == rated
-        assert [*map(bool, rows(table.players))] == [listed] * 2
+        assert [*map(bool, rows(table.players))] == [listed, False]
         assert table.audit()["ok"]
         table.id = table.host.command("rematch", matchId=table.id)["match"]["matchId"]
         assert is_rated(table) == rated
@@ -32,7 +32,7 @@ def test_a_rated_public_match_puts_her_on_the_board_with_all_her_numbers(deploym
     query = 'query($id: ID) { player(id: $id) { rating(game: "bids") { rank matchCount } } }'
     own, others = (asker.ask(query, id=players[0].id)["player"]["rating"] for asker in players)
     assert (own, others, rows(players)) == ({"rank": 1, "matchCount": 1}, None, [None, None])
-    public = bid(seated(server, players), 1, 0)
+    public = bid(seated(server, players), 0, 1)
     assert [row["matchCount"] for row in rows(players)] == [2, 2]
     rule(server, public)
     assert rows(players) == [None, None]
@@ -45,8 +45,8 @@ def test_an_operator_can_keep_private_play_unrated(embedded):
     server = serve(embedded, rated_matches="public")
     with refused("FORBIDDEN"):
         Party(server, "bids", rated=True)
-    assert rows(bid(Party(server, "bids"), 1, 0).players) == [None, None]
-    assert all(rows(bid(Party(server, "bids", visibility="PUBLIC"), 1, 0).players))
+    assert rows(bid(Party(server, "bids"), 1, 1).players) == [None, None]
+    assert all(rows(bid(Party(server, "bids", visibility="PUBLIC"), 1, 1).players))
     earlier.move_to(server)
     assert is_rated(earlier)
     earlier.id = earlier.host.command("rematch", matchId=earlier.id)["match"]["matchId"]

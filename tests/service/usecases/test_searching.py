@@ -163,7 +163,8 @@ def test_a_groups_match_counts_on_its_own_board_and_on_the_games(desk):
     played(desk, [winner, loser], group="league")
     played(desk, [loser, winner], visibility="PUBLIC")
     cup = played(desk, [winner, loser], group="cup")
-    assert board(winner, "league") == board(winner, "cup") == {winner.id: (1, 1), loser.id: (2, 1)}
+    assert board(winner, "league") == board(winner, "cup") == {winner.id: (1, 1)}
+    assert winner.ask(RATING, id=loser.id, group="cup")["player"]["rating"]["rank"] == 2
     assert board(winner)[winner.id][1] == 3
     cup.host = winner
     rule(desk.server, cup)
@@ -172,8 +173,9 @@ def test_a_groups_match_counts_on_its_own_board_and_on_the_games(desk):
 
 def test_a_banned_player_is_off_the_boards_until_the_ban_ends(desk):
     cheat, honest = desk.server.guest(), desk.server.guest()
-    played(desk, [cheat, honest], group="open")
-    both, alone = {cheat.id: (1, 1), honest.id: (2, 1)}, {honest.id: (1, 1)}
+    for players in ([honest, cheat], [cheat, honest], [cheat, honest]):
+        played(desk, players, group="open")
+    both, alone = {cheat.id: (1, 3), honest.id: (2, 3)}, {honest.id: (1, 3)}
     assert board(honest, "open") == both
     desk.service.ask(BAN, id=cheat.id, until=(desk.time() + timedelta(minutes=2)).isoformat())
     assert board(honest, "open") == alone

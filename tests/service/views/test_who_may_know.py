@@ -73,7 +73,11 @@ def test_an_invitee_learns_the_hosts_name_and_he_learns_hers_only_if_he_knew_it(
 
 def test_a_groups_board_is_for_its_players_its_referees_and_services(server):
     service, pupils = server.with_role("service"), [server.guest(), server.guest()]
-    pupils[1].command("resign", matchId=arrange(service, *pupils, group="4b")["matchId"])
+    match_id = arrange(service, *pupils, group="4b")["matchId"]
+    for pupil in pupils * 15:  # A win counts once both have moved twice.
+        for move in pupil.match(match_id)["legalMoves"][:1]:
+            pupil.command("play", matchId=match_id, move=move["notation"])
+    pupils[1].command("resign", matchId=match_id)
     board = 'query($group: String) { leaderboard(game: "glamour", group: $group) { nodes { mu } } }'
     for reader in (*pupils, service, server.with_role("referee", groups=["4b"])):
         assert reader.ask(board, group="4b")["leaderboard"]["nodes"]

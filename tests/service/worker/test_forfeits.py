@@ -64,7 +64,7 @@ def test_a_banned_player_forfeits_at_once(server):
 
 
 def test_an_erased_player_leaves_the_board_her_kept_seat_and_her_match_with_bots(server):
-    played = bid(Party(server, "bids", visibility="PUBLIC"), 0, 2)
+    played = bid(Party(server, "bids", visibility="PUBLIC"), 2, 2)
     stays, goes = played.players
     played.id = stays.command("rematch", matchId=played.id)["match"]["matchId"]
     assert awaiting(goes) == [played.id]

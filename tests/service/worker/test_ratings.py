@@ -14,6 +14,8 @@ LEADERBOARD = """query($after: String, $first: Int! = 100) {
     leaderboard(game: "bids", after: $after, first: $first) {
         nodes { rank player { id name } points mu sigma matchCount winCount }
         pageInfo { hasNextPage endCursor } } }"""
+RATING = """query($id: ID!) {
+    player(id: $id) { rating(game: "bids") { mu sigma matchCount winCount } } }"""
 RESULT = "nodes { matchId place score resigned rated pointsBefore pointsAfter }"
 RESULTS = f"""query($id: ID!, $after: String, $first: Int! = 100) {{
     results(playerId: $id, after: $after, first: $first) {{ {RESULT} pageInfo {{ endCursor }} }}
@@ -28,10 +30,9 @@ def rows(players):
 
 
 def skills(players):
-    return [
-        row and (row["mu"], row["sigma"], row["matchCount"], row["winCount"])
-        for row in rows(players)
-    ]
+    """Their numbers, whether or not the leaderboard lists them."""
+    ratings = (player.ask(RATING, id=player.id)["player"]["rating"] for player in players)
+    return [rating and tuple(rating.values()) for rating in ratings]
 
 
 def results(player):
@@ -67,11 +68,12 @@ def test_several_seats_and_ties_get_openskills_numbers(server):
         for (skill,), wins in zip(expected, (1, 1, 0, 0), strict=True)
     ]
     first, joint, third, last = rows(table.players)
-    assert first["rank"] == joint["rank"] < third["rank"] < last["rank"]
+    assert (first["rank"], third, last) == (joint["rank"], None, None)
     assert first["points"] == expected[0][0].ordinal() == results(table.host)[0]["pointsAfter"]
 
 
 def test_the_leaderboard_pages_from_the_most_points_down(server):
+    bid(in_public(server, "bids", 4), 2, 2, 2, 0)
     reader = bid(in_public(server, "bids", 4), 2, 1, 1, 0).host
     whole = reader.ask(LEADERBOARD)["leaderboard"]["nodes"]
     paged, info = [], {"hasNextPage": True, "endCursor": None}
@@ -82,6 +84,19 @@ def test_the_leaderboard_pages_from_the_most_points_down(server):
     assert paged == whole
     assert points == sorted(points, reverse=True)
     assert [row["rank"] for row in whole] == [1 + points.index(mine) for mine in points]
+
+
+def test_nobody_is_listed_for_losses_alone(server):
+    winner, loser = players = [server.guest(), server.guest()]
+    for _ in range(2):
+        bid(seated(server, players), 1, 0)
+    assert [row and row["matchCount"] for row in rows(players)] == [2, None]
+    assert winner.ask(RATING, id=loser.id)["player"]["rating"]["matchCount"] == 2
+    her_win = bid(seated(server, players), 0, 1)
+    first, second = rows(players)
+    assert (first["rank"] < second["rank"], second["matchCount"]) == (True, 3)
+    rule(server, her_win)
+    eventually(lambda: rows(players)[1] is None)
 
 
 def test_a_match_with_a_bot_is_a_result_but_is_not_rated(server):
@@ -132,14 +147,15 @@ def test_a_voided_result_drops_out(server, ruled):
         rule(server, table)
     bid(table, 2, 0)
     if ruled == "afterwards":
-        assert all(rows(table.players))
+        assert rows(table.players)[0]
+        assert all(skills(table.players))
         rule(server, table)
-    assert rows(table.players) == [None, None]
+    assert rows(table.players) == skills(table.players) == [None, None]
     assert results(table.host) == []
 
 
 def test_an_erased_player_leaves_the_leaderboard(server):
-    stays, goes = bid(in_public(server, "bids"), 2, 0).players
+    stays, goes = bid(in_public(server, "bids"), 2, 2).players
     erase = "mutation($id: ID!) { erasePlayer(id: $id) { __typename } }"
     server.with_role("admin").ask(erase, id=goes.id)
     assert [row and row["player"]["name"] for row in rows([stays, goes])] == ["Player 0", None]

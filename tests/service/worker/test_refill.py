@@ -118,14 +118,15 @@ def test_an_unreadable_entry_sets_its_match_aside_and_all_else_goes_on(deploymen
     server.call(server.app[Index].wait())
     deployment.tamper(DAMAGE, garbage, f"match:{spoiled.id}", 5)
     flush(server)
-    assert len(answer(sound.host, LISTS)["leaderboard"]["nodes"]) == 6
+    listed = answer(sound.host, LISTS)["leaderboard"]["nodes"]
+    assert len(listed) == len(sound.winners + spoiled.winners)
     assert spoiled.host.match(spoiled.id, "version damaged") == {"version": 4, "damaged": True}
 
     server.call(server.app[Indexer].start_afresh())
     flush(server)
     shown = answer(spoiled.host, LISTS)
     assert shown["myMatches"]["nodes"] == [{"matchId": spoiled.id, "damaged": True}]
-    assert len(shown["leaderboard"]["nodes"]) == 3
+    assert len(shown["leaderboard"]["nodes"]) == len(sound.winners)
     desk = answer(server.with_role("referee"), "{ openDisputes { nodes { id } } }")
     assert len(desk["openDisputes"]["nodes"]) == 2
     assert answer(spoiled.host, "{ myMatches(awaitingMe: true) { nodes { matchId } } }") == {

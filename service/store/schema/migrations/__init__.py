@@ -13,6 +13,7 @@ from service.store.schema.migrations.m8_own_schema import OWN_SCHEMA_IN_POSTGRES
 from service.store.schema.migrations.m9_end_times import END_TIMES_IN_POSTGRES, END_TIMES_IN_SQLITE
 from service.store.schema.migrations.m10_privacy import PRIVACY_IN_POSTGRES, PRIVACY_IN_SQLITE
 from service.store.schema.migrations.m11_rewinds import REWINDS_IN_POSTGRES, REWINDS_IN_SQLITE
+from service.store.schema.migrations.m12_wins import WINS_IN_POSTGRES, WINS_IN_SQLITE
 
 
 class Migration(NamedTuple):
@@ -78,4 +79,5 @@ MIGRATIONS = (
         postgres=REWINDS_IN_POSTGRES,
         sqlite=REWINDS_IN_SQLITE,
     ),
+    Migration(12, "wins", oldest_release="2.0.0", postgres=WINS_IN_POSTGRES, sqlite=WINS_IN_SQLITE),
 )
