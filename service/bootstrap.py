@@ -31,6 +31,7 @@ from service.settings import Settings
 from service.store.database import Database, DatabaseThreads
 from service.store.drivers.opening import open_database
 from service.store.log import Log
+from service.store.lull import Lull
 from service.store.redis_watch import RedisWatch
 from service.store.schema.migrating import migrate, pending_migrations, shuts_out_a_release
 from service.store.time import DatabaseClock, Now, system_time
@@ -117,7 +118,7 @@ async def bootstrap(
         feeds = container[Feeds]
         jobs = (container[RedisWatch].run, container[Signals].run, container[Rates].run)
         await held.enter_async_context(running(*jobs, feeds.watch, feeds.watch_generations))
-        await held.enter_async_context(running(container[NoticeBell].run))
+        await held.enter_async_context(running(container[NoticeBell].run, container[Lull].run))
         await held.enter_async_context(running(container[KnownPlayers].run))
         await held.enter_async_context(running(container[RedisWatch].sweep_older_formats))
         held.push_async_callback(container[Authenticator].close)

@@ -4,8 +4,9 @@ A host's tables beyond the latest few are listed after everyone else's, so that 
 the lobby.
 """
 
+import secrets
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from domain.match.commands import Visibility
 from domain.match.outline import MatchStatus, Outline
@@ -18,6 +19,7 @@ FRONT_ROWS_PER_HOST = 3
 _BACK = 10**14
 """Added to the cursor of a match that comes after everyone else's."""
 _ROWS_AT_ONCE = 250
+_BLOCKS_KEY = "changed:blocks"
 
 
 def channel(game_id: str | None) -> str:
@@ -64,8 +66,14 @@ async def count_hosted(lists: ListStore, host: str) -> int:
 
 
 def glance(game_id: str | None) -> list[Command]:
-    """Commands whose replies change with every entry in a listed match."""
-    return [("GET", f"changed:{channel(game_id)}")]
+    """Commands whose replies change with every entry in a listed match, and with every block."""
+    return [("GET", f"changed:{channel(game_id)}"), ("GET", _BLOCKS_KEY)]
+
+
+async def note_blocks_changed(lists: ListStore, game_ids: Iterable[str]) -> None:
+    """Has every live lobby read again, since blocks are not in the log. Raises `RedisAway`."""
+    signals = (("PUBLISH", channel(game_id), "") for game_id in (None, *game_ids))
+    await lists.run(("SET", _BLOCKS_KEY, secrets.token_hex(8)), *signals)
 
 
 async def _in_two_parts(

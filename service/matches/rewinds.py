@@ -13,6 +13,7 @@ from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from projections.redis.marks import Mark
 from service.store.database import DatabaseUnavailable
+from service.store.lull import until_tick
 from service.store.rewind_alarm import RewindAlarm
 from service.store.streams import Streams
 from service.store.time import Now
@@ -35,7 +36,7 @@ class Rewinds:
 
     async def watch(self) -> None:
         while True:
-            await asyncio.sleep(_LOOK_SECONDS)
+            await asyncio.sleep(until_tick(_LOOK_SECONDS))
             with suppress(DatabaseUnavailable):
                 await self.look()
 

@@ -15,6 +15,7 @@ from projections.redis.player_changes import CHANNEL, PlayerChange, PlayerChange
 from projections.redis.signals import Signals
 from service.players.registry import Players
 from service.settings.limits import WHILE_IN_PLAY
+from service.store.lull import until_tick
 
 _REMEMBERED = 20_000
 _CHECK_SECONDS = 0.5
@@ -84,7 +85,7 @@ class KnownPlayers:
         with self._signals.listening(CHANNEL, self._hear):
             while True:
                 await self._check()
-                await asyncio.sleep(_CHECK_SECONDS)
+                await asyncio.sleep(until_tick(_CHECK_SECONDS))
 
     @property
     def _is_trusted(self) -> bool:

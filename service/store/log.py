@@ -1,5 +1,6 @@
 """The log, from the event loop: appends commit in groups, and nothing blocks."""
 
+import asyncio
 import math
 import time
 from collections.abc import Sequence
@@ -41,6 +42,7 @@ class Log:
         """Whether the last append or rehearsal found the database unavailable."""
         self.appended_at = -math.inf
         """When events were last committed, by `time.monotonic`."""
+        self.has_appended = asyncio.Event()
         self._database = database
         self._recorder = database.recorder
         self._events = EventStore(StructMapper(), database.recorder)
@@ -99,6 +101,11 @@ class Log:
         """Events of all streams in commit order, from position `start` on. Positions have gaps."""
         return await self._readers.run(partial(self._recorder.select_notifications, start, limit))
 
+    async def has_any(self, topics: Sequence[str], after: int, until: int) -> bool:
+        """Whether an event between these positions has one of the topics."""
+        select = partial(self._recorder.select_notifications, after + 1, 1, until, topics)
+        return bool(await self._readers.run(select))
+
     async def last_position(self) -> int:
         return await self._readers.run(self._recorder.max_notification_id) or 0
 
@@ -139,6 +146,7 @@ class Log:
             is_stored = partial(self._is_stored, group[0][0])
             return [[] if await self._committer.run(is_stored, deadline.get()) else Conflict()]
         self.appended_at = time.monotonic()
+        self.has_appended.set()
         return [[Notification(**vars(one), id=next(positions)) for one in some] for some in group]
 
     def _is_stored(self, event: StoredEvent) -> bool:

@@ -11,6 +11,7 @@ from projections.redis.fitness import misconfigurations
 from projections.redis.keyspace import Keyspace
 from service.settings import Settings
 from service.store.log import Log
+from service.store.lull import until_tick
 
 _WATCH_SECONDS = 0.5
 _OLD_KEYS_SECONDS = 60.0
@@ -31,7 +32,7 @@ class RedisWatch:
     async def run(self) -> None:
         """Probes Redis for ever, and notes when it can be trusted again after an outage."""
         while True:
-            await asyncio.sleep(_WATCH_SECONDS)
+            await asyncio.sleep(until_tick(_WATCH_SECONDS))
             await self._keyspace.probe()
             with suppress(RedisAway, Refusal):
                 await self._notice_repairs()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -18,11 +19,13 @@ from service.matches.plugins.set_aside import MatchSetAside
 from service.matches.reader import Reader
 from service.matches.writer import Writer
 from service.settings.pace import Pace
+from service.store.lull import Lull
 from service.store.time import Now
 
 _CLAIM_MILLISECONDS = 3000
 _AFTER_A_FAILURE_MILLISECONDS = 15_000
 _SHORTEST_PAUSE_SECONDS = 0.05
+_LONGEST_REST_SECONDS = 2.0
 # The match has moved on, thanks to a player or another worker, or a restore has taken it back.
 _LOST_RACES = (Code.STALE_VERSION, Code.WRONG_STATUS, Code.FORBIDDEN, Code.HISTORY_CHANGED)
 
@@ -39,6 +42,7 @@ class Workplace:
     writer: Writer
     pace: Pace
     now: Now
+    lull: Lull
 
 
 class Duty(ABC):
@@ -52,6 +56,7 @@ class Duty(ABC):
         self.lists = workplace.lists
         self._keyspace = workplace.keyspace
         self._now = workplace.now
+        self._lull = workplace.lull
         self.wait = round(wait_seconds * 1000)
         """The milliseconds from a chore's listed time until it is due."""
         self.hurry = asyncio.Event()
@@ -71,16 +76,14 @@ class Duty(ABC):
 
     async def run(self) -> None:
         next_due, self._attending = None, 0
+        resting = min(4 * self.look_again_seconds, _LONGEST_REST_SECONDS)
         async with asyncio.TaskGroup() as tasks:
             while True:
                 self.hurry.clear()
                 next_due = await self._claim(tasks, next_due)
-                pause = self.look_again_seconds
-                if next_due is not None:
-                    pause = min(pause, max((next_due - self.now()) / 1000, _SHORTEST_PAUSE_SECONDS))
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(pause):
-                        await self.hurry.wait()
+                left = math.inf if next_due is None else (next_due - self.now()) / 1000
+                at_most = max(left, _SHORTEST_PAUSE_SECONDS)
+                await self._lull.pause(self.hurry, self.look_again_seconds, resting, at_most)
 
     @asynccontextmanager
     async def sparing_others(self, match_id: str) -> AsyncIterator[None]:

@@ -26,6 +26,7 @@ from service.matches.written import Written
 from service.store.database import DatabaseUnavailable
 from service.store.index import Index
 from service.store.log import Log
+from service.store.lull import Lull
 from service.store.streams import Streams
 from service.telemetry import metrics
 from service.usecases.players.erasing import Erasing
@@ -52,6 +53,7 @@ class Follower:
         index: Index,
         refill: Refill,
         written: Written,
+        lull: Lull,
     ) -> None:
         self._log = log
         self._streams = streams
@@ -63,6 +65,7 @@ class Follower:
         self._name = secrets.token_hex(8)
         self._index = index
         self._refill = refill
+        self._lull = lull
         self._tail = Tail(log, written)
         self._swept = ""
         self._caught_up_at = time.monotonic()
@@ -81,10 +84,11 @@ class Follower:
                         pass
                     finally:
                         metrics.PROJECTION_LAG.set(time.monotonic() - self._caught_up_at)
+                    if followed:
+                        self._lull.end()
                     if followed < _BATCH:
                         pause = _BUSY_POLL_SECONDS if followed else _IDLE_POLL_SECONDS
-                        with suppress(TimeoutError):
-                            await asyncio.wait_for(hurry.wait(), pause)
+                        await self._lull.pause(hurry, pause)
         finally:
             await self.step_down()
 

@@ -23,6 +23,7 @@ from service.matches.written import Written
 from service.store.database import Database, DatabaseThreads, DatabaseUnavailable
 from service.store.index import INDEXER_CHANNEL, Index
 from service.store.log import Log
+from service.store.lull import Lull
 from service.telemetry import metrics
 from service.worker.tailing import Tail, mark_of, unreadable
 
@@ -58,6 +59,7 @@ class Indexer:
         signals: Signals,
         bell: NoticeBell,
         written: Written,
+        lull: Lull,
     ) -> None:
         self._database = database
         self._threads = threads
@@ -65,6 +67,7 @@ class Indexer:
         self._index = index
         self._signals = signals
         self._bell = bell
+        self._lull = lull
         self._tail = Tail(log, written)
         self._steps: int | None = None
         """The count of steps that this indexer last saw or made."""
@@ -78,13 +81,14 @@ class Indexer:
         with self._signals.listening(INDEXER_CHANNEL, lambda _: hurry.set()):
             while True:
                 hurry.clear()
-                pause = _POLL_SECONDS
+                pause, steps = _POLL_SECONDS, self._steps
                 with suppress(DatabaseUnavailable):
                     pause = await self._take_turn()
                     await self._count_damage()
                 metrics.INDEX_LAG.set(time.monotonic() - self._caught_up_at)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(hurry.wait(), pause)
+                if not pause or self._steps != steps:
+                    self._lull.end()
+                await self._lull.pause(hurry, pause)
 
     async def catch_up(self, report: Callable[[int], object] = int) -> None:
         """Returns once the index has reached the log's present end. Reports its position."""

@@ -19,6 +19,7 @@ from projections.redis.connection import RedisAway
 from projections.redis.presence import Presence
 from service.players.seeks import Seeks
 from service.settings.seating import Seating
+from service.store.lull import Lull
 from service.store.time import Now
 from service.usecases.quick_match.meeting_seeks import MeetingSeeks
 from service.worker.seek_pools import SeekPools
@@ -43,6 +44,7 @@ class Matchmaker:
         presence: Presence,
         seating: Seating,
         now: Now,
+        lull: Lull,
     ) -> None:
         self._pools = pools
         self._seeks = seeks
@@ -50,6 +52,7 @@ class Matchmaker:
         self._presence = presence
         self._seating = seating
         self._now = now
+        self._lull = lull
         self._turns = asyncio.Semaphore(_AT_ONCE)
         self._absent_since: dict[str, datetime] = {}
         # Seeks that the worker failed at, and those that have closed but are still in the index.
@@ -68,7 +71,11 @@ class Matchmaker:
             except Refusal as refusal:
                 if refusal.code is not Code.UNAVAILABLE:
                     raise
-            await asyncio.sleep(max(began + _ROUND_SECONDS - time.monotonic(), _ROUND_SECONDS / 2))
+            pause = max(began + _ROUND_SECONDS - time.monotonic(), _ROUND_SECONDS / 2)
+            if self._pools.are_asleep:
+                await self._lull.pause(asyncio.Event(), pause)
+            else:
+                await asyncio.sleep(pause)
 
     async def step(self) -> None:
         listed = await self._pools.due()

@@ -8,6 +8,7 @@ from projections.index import notices
 from projections.redis.keyspace import Keyspace
 from service.store.database import DatabaseUnavailable
 from service.store.index import Index
+from service.store.lull import Lull
 
 _POLL_SECONDS = 0.1
 # The pause between wake-ups, since each costs every listener some queries.
@@ -19,13 +20,14 @@ Listener = Callable[[], object]
 
 
 class NoticeBell:
-    def __init__(self, index: Index, keyspace: Keyspace) -> None:
+    def __init__(self, index: Index, keyspace: Keyspace, lull: Lull) -> None:
         self._index = index
         self._keyspace = keyspace
+        self._lull = lull
         self._listeners: dict[str | None, set[Listener]] = {}
         self._has_listeners = asyncio.Event()
         self._hurry = asyncio.Event()
-        self._told = 0
+        self._told: int | None = None
 
     @property
     def has_listeners(self) -> bool:
@@ -71,16 +73,14 @@ class NoticeBell:
                     self._ring([None, *await self._concerned(seen, position)])
                 if position != seen:
                     seen = position
+                    self._lull.end()
                     await asyncio.sleep(_REST_SECONDS)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_POLL_SECONDS):
-                    await self._hurry.wait()
+            await self._lull.pause(self._hurry, _POLL_SECONDS)
 
     async def _position(self) -> int:
-        if self._hurry.is_set():
-            self._hurry.clear()
-            return self._told
-        return (await self._index.progress()).mark.position
+        self._hurry.clear()
+        told, self._told = self._told, None
+        return (await self._index.progress()).mark.position if told is None else told
 
     async def _concerned(self, after: int, until: int) -> set[str]:
         if self._listeners.keys() <= {None}:

@@ -27,7 +27,7 @@ from service.views.matches import MatchView
 
 _LOBBY_REST_SECONDS = 0.25
 _BLOCKS_SECONDS = 30.0
-"""How long a live lobby may take to reflect a block, which sends no signal."""
+"""How long a live lobby may take to reflect a block, whose signal was lost."""
 
 
 @dataclass(frozen=True)

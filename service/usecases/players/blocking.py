@@ -3,9 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from domain.game.catalogue import Catalogue
 from domain.match.outline import MatchStatus, Outline
 from domain.match.seating import match_full
 from domain.values.errors import Code, Refusal
+from projections.lists import lobby
+from projections.lists.store import ListStore
+from projections.redis.connection import RedisAway
 from service.limits.inputs import checked_id, not_found
 from service.limits.pages import Page, PageRequest
 from service.players.auth.caller import Caller
@@ -24,12 +28,15 @@ class Blocking:
     unseating: Unseating
     lookups: Lookups
     limits: Limits
+    lists: ListStore
+    catalogue: Catalogue
 
     async def block(self, caller: Caller, player_id: str) -> PlayerView:
         """Blocks a player, and parts the two in every waiting room. It is safe to repeat."""
         if (await self.players.require(player_id)).id == caller.require_player():
             raise Refusal(Code.BAD_INPUT, "That is you. Block another player.", field="id")
         await self.blocks.add(caller.require_player(), player_id)
+        await self._tell_lobbies()
         try:
             await self.unseating.part(caller.require_player(), player_id)
         # The block holds, so the caller must not be told that it failed.
@@ -42,6 +49,7 @@ class Blocking:
         if await self.players.find(checked_id("player", player_id)) is None:
             raise not_found("player")
         await self.blocks.remove(caller.require_player(), player_id)
+        await self._tell_lobbies()
         return PlayerView(self.lookups, player_id, asker=caller)
 
     async def my_blocks(self, caller: Caller, after: str | None, first: int) -> Page[PlayerView]:
@@ -69,3 +77,7 @@ class Blocking:
         if await self.blocks.among(old.people):
             problem = "Not all of its players are free for a rematch. Create a new match instead."
             raise Refusal(Code.WRONG_STATUS, problem)
+
+    async def _tell_lobbies(self) -> None:
+        with suppress(RedisAway):
+            await lobby.note_blocks_changed(self.lists, {game.id for game in self.catalogue.games})

@@ -3,9 +3,10 @@ from contextlib import ExitStack
 import pytest
 
 from projections.redis.signals import Signals
-from service.usecases.lists import live_lists
+from service.usecases.lists import listing, live_lists
 from service.usecases.lists.match_pages import MatchPages
 from tests.harness import Party, refused
+from tests.harness.company import block
 from tests.harness.sittings import flush, serve
 
 PAGE = "nodes { matchId version inviteCode } pageInfo { hasNextPage endCursor }"
@@ -164,6 +165,20 @@ def test_a_live_list_is_sent_again_when_a_name_on_it_changes(embedded):
         host.ask('mutation { renameMe(name: "Mia") { id } }')
         (table,) = next(updates)["lobbyUpdates"]["nodes"]
     assert table["seats"][0]["player"] == {"name": "Mia"}
+
+
+@pytest.mark.parametrize("game", [None, "glamour"])
+def test_a_live_lobby_follows_a_block_and_its_end_by_their_signals(embedded, monkeypatch, game):
+    monkeypatch.setattr(listing, "_BLOCKS_SECONDS", 3600)
+    monkeypatch.setattr(live_lists, "_LOOK_AGAIN_SECONDS", 3600)
+    server = serve(embedded)
+    table, her = public(server, "glamour"), server.guest()
+    with her.subscribe(LOBBY_UPDATES, game=game) as lobbies:
+        assert ids(next(lobbies)["lobbyUpdates"]) == [table.id]
+        block(table.host, her)
+        assert ids(next(lobbies)["lobbyUpdates"]) == []
+        table.host.ask("mutation($id: ID!) { unblockPlayer(id: $id) { id } }", id=her.id)
+        assert ids(next(lobbies)["lobbyUpdates"]) == [table.id]
 
 
 def test_live_lists_catch_up_when_every_signal_is_lost(deployment, monkeypatch):

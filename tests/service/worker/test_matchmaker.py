@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from datetime import timedelta
 
 import pytest
 
@@ -12,6 +13,8 @@ from projections.redis.presence import Presence
 from service.players.seeks import Seeks
 from service.settings.seating import Seating
 from service.store.index import Index
+from service.store.log import Log
+from service.store.time import system_time
 from service.usecases.quick_match.meeting_seeks import MeetingSeeks
 from service.usecases.quick_match.seeking import PRESENCE_SECONDS
 from service.worker import seek_pools
@@ -71,7 +74,8 @@ def matches_of(player):
 def test_a_round_looks_at_changed_pools_at_once_and_at_the_others_in_turn(embedded, monkeypatch):
     monkeypatch.setattr(seek_pools, "_UNCHANGED_PER_ROUND", 1)
     server = embedded.serve()
-    her, pools = server.guest(), seek_pools.SeekPools(server.app[Index])
+    her, now = server.guest(), system_time()
+    pools = seek_pools.SeekPools(server.app[Index], server.app[Log], lambda: now)
 
     def due():
         server.call(server.app[Index].wait())
@@ -80,11 +84,28 @@ def test_a_round_looks_at_changed_pools_at_once_and_at_the_others_in_turn(embedd
     terms = [{"game": "glamour", "seats": 2, "clockSeconds": 86_400 + extra} for extra in range(4)]
     ids = {seek(her, one)["id"] for one in terms[:3]}
     assert due() == ids
+    assert (due(), pools.are_asleep) == (set(), True)  # A lone seek can only expire.
+    now += timedelta(days=365)
     assert sorted([*due(), *due(), *due()]) == sorted(ids)
     newest = seek(her, terms[3])["id"]
     assert len(due() - {newest}) == 1
     delete_me(her)
     assert due() == set()
+
+
+def test_a_lone_slow_seek_is_looked_at_again_only_when_bots_may_come(embedded, monkeypatch):
+    server, now = embedded.serve(), system_time()
+    pools = seek_pools.SeekPools(server.app[Index], server.app[Log], lambda: now)
+    terms = {"game": "glamour", "seats": 2, "clockSeconds": 86_400, "botsAfterSeconds": 3600}
+    seek(server.guest(), terms)
+    server.call(server.app[Index].wait())
+    assert len(server.call(pools.due())) == 1
+    monkeypatch.setattr(pools, "_terms", None)  # Other events must not have the seeks read again.
+    server.guest()
+    server.call(server.app[Index].wait())
+    assert server.call(pools.due()) == []
+    now += timedelta(hours=2)
+    assert len(server.call(pools.due())) == 1
 
 
 def test_two_seekers_get_an_arranged_match_and_hear_of_it(replicas, ada, bea):
