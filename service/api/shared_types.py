@@ -49,6 +49,7 @@ class Effect:
     text: str = field("What happened, as a sentence.")
     rule: str | None = field("The id of the rule that caused it, such as FF-6.")
     is_technical: bool = field("True for shares, proofs and the like, which a story leaves out.")
+    is_seen_by_all: bool = field("False for a secret, which only some seats may see during play.")
     resolve_type = staticmethod(mirrored_name)
 
 

@@ -6,6 +6,7 @@ from fairtable_proofs.jws import RECEIPT_TYPE
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from domain.game.audience import SPECTATOR
 from domain.game.vocabulary import Effect, Move, TextUse
 from domain.match.aggregate import Match
 from domain.match.commands import Actor, RefereeCommand
@@ -70,6 +71,10 @@ class EffectView:
     @property
     def text(self) -> str:
         return self.underlying.describe(self._match.setup)
+
+    @property
+    def is_seen_by_all(self) -> bool:
+        return self.underlying.audience().admits(SPECTATOR)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.underlying, name)

@@ -6,6 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from domain.game.catalogue import Catalogue
 from tests.harness import Party
 from tests.web.plugin import catalogue_with_cups, example_game
 from tests.web.tables import on_a_phone
@@ -39,6 +40,31 @@ def test_two_people_play_tandem_on_its_own_drawing(embedded, visit):
 
     mia.open(f"replay/{table.id}/{table.latest['version'] - 1}")
     expect(mia.page.locator(".replay .tandem [role=img]")).to_have_count(3)
+
+
+CHAINING = """export default ({ h }) => ({
+    controls({ moves, play }) {
+        const named = (notation) => moves.find((move) => move.notation === notation);
+        async function onclick() {
+            await play(named("write"), "A pony");
+            await play(named("ready"));
+        }
+        return moves.length > 0 && h("button", { onclick }, "Wish and go");
+    },
+})"""
+
+
+def test_a_drawing_may_chain_two_moves_that_were_offered_together(embedded, visit, tmp_path):
+    game = copy.copy(catalogue_with_cups().latest("wishes"))
+    (folder := tmp_path / "drawing").mkdir()
+    (folder / "index.js").write_text(CHAINING)
+    game.drawing_folder = folder
+    server = embedded.serve(wiring={"catalogue": Catalogue([game])})
+    table = Party(server, "wishes", 3)
+    mia = on_a_phone(visit, server, table, table.host)
+    mia.press("Wish and go")
+    mia.reaches(table.latest["version"] + 2)
+    assert table.host.match(table.id)["waitingFor"] == [1, 2]
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,8 @@ export async function openMatch(id) {
     moves,
     play: `voided ${table} ${moves}`,
     entry: `version hash at by seat text move { label }
-      effects { __typename text rule isTechnical ... on EntropyAdded { entropyDigest } ${own.effect} }`,
+      effects { __typename text rule isTechnical isSeenByAll
+        ... on EntropyAdded { entropyDigest } ${own.effect} }`,
   };
   return { match, drawing, edition, fields };
 }

@@ -9,6 +9,7 @@
 //   fields(tableType)     what to ask for: { edition, table, move, effect }
 //   board(view)           the board
 //   controls(view)        the caller's moves, as things to click
+//   task(view)            optional: what she is to do now, to be read aloud. It holds no secret
 //   holdings(view, seat)  what a seat owns
 //   animate(effect, view) changes `view.table` and `view.scene`, yielding milliseconds to wait
 //   sceneAfter(effects)   what earlier effects have left on show, such as the die

@@ -2,6 +2,7 @@ import { isReconnecting } from "../api/connection.js";
 import { isReferee, session } from "../api/session.js";
 import { crown, icon } from "../art/shapes.js";
 import { h, render } from "../dom.js";
+import { speechSwitch } from "./read-aloud.js";
 import { nameOf } from "./seats.js";
 
 const link = (href, ...content) =>
@@ -17,7 +18,7 @@ export function drawHeader() {
   const { player, roles = [] } = session() ?? {};
   render(
     document.getElementById("header"),
-    h("a.brand", { href: "#/" }, icon(18, crown()), "Fairtable"),
+    h("a.brand", { href: "#/" }, icon(18, crown()), h("span", "Fairtable")),
     h("div", { role: "status" }, isReconnecting() && h("span.reconnecting", "Reconnecting…")),
     h(
       "nav",
@@ -25,5 +26,8 @@ export function drawHeader() {
       link("#/leaderboard", "Leaderboard"),
       player ? link("#/account", nameOf(player)) : link(signInAddress(), "Sign in"),
     ),
+    speechSwitch(),
   );
 }
+
+addEventListener("speechchange", drawHeader);

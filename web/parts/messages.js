@@ -1,6 +1,7 @@
 // Messages to the player: banners, and announcements for screen readers.
 
 import { h, render } from "../dom.js";
+import { answer, say } from "./speech.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -12,6 +13,7 @@ export function notify(text) {
   leaving = setTimeout(clearNotice, 5000 + 80 * text.length);
   const close = h("button.small", { onclick: clearNotice }, "OK");
   render(byId("notice"), h("div.panel", { key: text }, h("p", text), close));
+  say(text);
 }
 
 export const clearNotice = () => render(byId("notice"));
@@ -23,17 +25,24 @@ export function narrate(text) {
   if (narrator.childElementCount > 20) narrator.firstChild.remove();
 }
 
+/** Announces a text to screen readers, and aloud to whoever is near. It must hold no secret. */
+export function announce(text) {
+  narrate(text);
+  say(text);
+}
+
 export function confirmed(question, consequence, yes) {
   const dialog = byId("question");
-  const answer = (value) => ({ onclick: () => dialog.close(value) });
+  const closing = (value) => ({ onclick: () => dialog.close(value) });
   render(
     dialog,
     h("h2", { id: "question-title" }, question),
     h("p", consequence),
-    h("div.row", h("button", answer(""), "No, go back"), h("button.danger", answer("yes"), yes)),
+    h("div.row", h("button", closing(""), "No, go back"), h("button.danger", closing("yes"), yes)),
   );
   dialog.returnValue = "";
   dialog.showModal();
+  answer(`${question} ${consequence} The red button says: ${yes}.`);
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 

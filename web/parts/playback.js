@@ -2,7 +2,7 @@
 
 import { pause } from "../api/connection.js";
 import { wantsStillness } from "../art/movers.js";
-import { narrate } from "./messages.js";
+import { announce, narrate } from "./messages.js";
 import { isWorthTelling, retold } from "./story.js";
 
 const MOST_BEHIND = 8;
@@ -82,7 +82,7 @@ export class Playback {
     for (const effect of entry.effects) {
       if (this.signal.aborted) return;
       shown.effects.push(effect);
-      if (isWorthTelling(effect)) narrate(this.news);
+      if (isWorthTelling(effect)) (effect.isSeenByAll ? announce : narrate)(this.news);
       for (const milliseconds of this.drawing.animate(effect, this)) {
         if (this.#mustSkip) continue;
         this.redraw();

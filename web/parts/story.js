@@ -50,7 +50,9 @@ export const story = (entries) =>
           h(
             "li",
             { key: version },
-            effects.filter(isWorthTelling).map(({ text }) => h("span", text, " ")),
+            effects
+              .filter(isWorthTelling)
+              .map(({ text, isSeenByAll }) => h("span", { class: !isSeenByAll && "secret" }, text, " ")),
           ),
         ),
     ),

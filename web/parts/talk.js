@@ -6,7 +6,7 @@ import { lookOf, portrait } from "../art/figures.js";
 import { h } from "../dom.js";
 import { seatName } from "../words.js";
 import { actionButton } from "./forms.js";
-import { narrate } from "./messages.js";
+import { announce } from "./messages.js";
 import { isPerson } from "./sides.js";
 
 const BUBBLE_MS = 6000;
@@ -40,7 +40,7 @@ export function tableTalk(drawing, { matchId: id, seats, mySeat }, redraw, signa
     if (now() - Date.parse(said.at) < 2 * BUBBLE_MS) {
       fresh.add(key);
       setTimeout(() => fresh.delete(key) && redraw(), BUBBLE_MS);
-      if (!isMuted) narrate(`${seatName(seats[said.seat])} says: ${said.phrase.text}`);
+      if (!isMuted) announce(`${seatName(seats[said.seat])} says: ${said.phrase.text}`);
     }
     redraw();
   }

@@ -11,9 +11,11 @@ import { actionButton } from "../parts/forms.js";
 import { whySheIsOut } from "../parts/how-it-ended.js";
 import { clearNotice, confirmed, narrate, withdrawQuestion } from "../parts/messages.js";
 import { Playback } from "../parts/playback.js";
+import { turnWords } from "../parts/read-aloud.js";
 import { ifSheResigns } from "../parts/resigning.js";
 import { clock, seatCards } from "../parts/seats.js";
 import { gaveUp, sideOf } from "../parts/sides.js";
+import { hush, say, sayTurn } from "../parts/speech.js";
 import { howToPlay, story, withSeatNames } from "../parts/story.js";
 import { tableTalk } from "../parts/talk.js";
 import { Mishap } from "../refusals.js";
@@ -79,6 +81,7 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
   let playedUpTo = 0; // No move is offered until the last one is on show.
   let end = null;
   let lastHeadline;
+  let lastTurn;
   let lastChapter;
   let promised = null; // What the open question says that resigning will do.
 
@@ -88,6 +91,7 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     const words = Object.values(draft.words ?? {}).find((typed) => typed.trim());
     draft.timeout = { said: `Time ran out, so a bot played for you: ${played}.`, words };
     narrate(draft.timeout.said);
+    say("Time ran out, so a bot played for you."); // The move may be a secret.
     redraw();
   }
 
@@ -113,16 +117,19 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
    * Resolves to true once the move is on show, or to false if the player can't make it just now.
    */
   async function play(move, text) {
-    const isOnOffer = move.isOpen
-      ? playback.moves.length > 0
-      : [...playback.moves, ...playback.optionalMoves].some((one) => one.notation === move.notation);
-    if (playback.match.version < playedUpTo || !isOnOffer) return false;
+    // A drawing that chains two moves holds the second as it was offered before the first. The
+    // client would refuse that one as stale, so it gets the one that is on offer now.
+    const offered = move.isOpen
+      ? playback.moves.length > 0 && move
+      : [...playback.moves, ...playback.optionalMoves].find((one) => one.notation === move.notation);
+    if (playback.match.version < playedUpTo || !offered) return false;
     if (playback.latest.version < live.view.version) return false; // She has not seen it all yet.
     playedUpTo = Infinity;
     clearNotice();
+    hush();
     redraw();
     try {
-      playedUpTo = (await live.play(move, { text })).version;
+      playedUpTo = (await live.play(offered, { text })).version;
     } catch (error) {
       playedUpTo = 0;
       if (error.reason !== "LATE_MOVE") throw error;
@@ -147,6 +154,10 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     const call = isOver ? end.headline() : headline(view, playback.isActing);
     if (call !== lastHeadline && (isOver || moves.length > 0)) narrate(call);
     lastHeadline = call;
+    const isBetweenTurns = isSending || (playback.isActing && moves.length === 0);
+    const turn = isOver ? call : !isBetweenTurns && turnWords(drawing, view);
+    if (turn && turn !== lastTurn) sayTurn(turn);
+    lastTurn = isSending ? null : turn || lastTurn;
     (isOver ? dropDraft : saveDraft)();
     const me = match.seats[match.mySeat];
     const canResign = !isOver && Boolean(me) && !gaveUp(me);

@@ -32,7 +32,7 @@ function advice(princess, { seats, mySeat }) {
   return `The spinner says ${seatName(named)}.`;
 }
 
-function task({ turnStage, gemsOwed, gemAdvice }, match) {
+export function task({ match, table: { turnStage, gemsOwed, gemAdvice } }) {
   if (turnStage === "SPIN") return null;
   if (turnStage === "CHOOSE_PARTNER") return "Who will you trade with?";
   if (turnStage !== "GIVE") return "Which gem will you trade?";
@@ -40,7 +40,7 @@ function task({ turnStage, gemsOwed, gemAdvice }, match) {
 }
 
 export function controls(view) {
-  const { match, edition, table, scene } = view;
+  const { match, edition, scene } = view;
   const each = (type, button) => movesOf(view, `FriendsForever${type}`).map(button);
   const faceOf = (seat) => portrait(LOOKS[match.seats[seat].character.key]);
   return [
@@ -49,7 +49,7 @@ export function controls(view) {
       spinner(edition.spinner, scene.spin),
       h(
         "div.stack",
-        h("p.task", view.moves.length > 0 ? task(table, match) : view.news),
+        h("p.task", view.moves.length > 0 ? task(view) : view.news),
         each("Spin", (move) => moveButton(view, move, "gold huge")),
         each("ChoosePartner", (move) =>
           moveButton(view, move, "", faceOf(move.toSeat), move.label),

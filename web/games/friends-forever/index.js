@@ -1,6 +1,6 @@
 import { HOP_MS } from "../../art/movers.js";
 import { board, cover } from "./board.js";
-import { controls, holdings } from "./controls.js";
+import { controls, holdings, task } from "./controls.js";
 import { LOOKS } from "./pieces.js";
 import { RULES } from "./rules.js";
 
@@ -98,6 +98,7 @@ export default {
   cover,
   board,
   controls,
+  task,
   holdings,
   animate,
   sceneAfter,

@@ -93,6 +93,7 @@ function target(view, move, scale) {
   return h(
     "g.target",
     { key: move.notation, onclick: () => view.play(move) },
+    h("title", move.label),
     placed(
       to.x,
       to.y,

@@ -16,7 +16,7 @@ export function whyItEnded(effects) {
   return cause && `${CAUSES[cause]}, so the game ended.`;
 }
 
-function task({ match, table, edition, moves, news }) {
+export function task({ match, table, edition, moves, news }) {
   if (moves.length === 0) return news;
   if (table.glamourStage === "AT_FORK") return `Which way? ${counted(table.steps, "step")} to go.`;
   if (table.glamourStage === "CHOOSING_CASTLE") return "Fly to a castle!";

@@ -1,7 +1,7 @@
 import { HOP_MS } from "../../art/movers.js";
 import { ballsIn, retell } from "./balls.js";
 import { board, cover } from "./board.js";
-import { controls, holdings, whyItEnded } from "./controls.js";
+import { controls, holdings, task, whyItEnded } from "./controls.js";
 import { LOOKS } from "./pieces.js";
 import { RULES } from "./rules.js";
 
@@ -72,6 +72,7 @@ export default {
   cover,
   board,
   controls,
+  task,
   holdings,
   animate,
   sceneAfter,

@@ -13,9 +13,7 @@ function writing(view) {
   const typed = typedFor(view, "write").trim();
   const isWriting = Boolean(write && typed);
   const finish = async () => {
-    if (!isWriting) await view.play(ready);
-    // The wish leads to a new decision, for which the client would not take the move offered now.
-    else if (await view.play(write, typed)) await view.play({ notation: ready.notation });
+    if (!isWriting || (await view.play(write, typed))) await view.play(ready);
   };
   return [
     write && moveForm(view, write, "What do you wish for?", ""),
@@ -33,21 +31,28 @@ function onward(view, round) {
   return h("button.move.gold.onward", { key: "onward", onclick }, `On to round ${round + 1}`);
 }
 
+export function task(view) {
+  if (unseenRound(view)) return `See how round ${unseenRound(view)} ended.`;
+  const each = view.match.seats.length === 3 ? "two wishes" : "one wish";
+  return {
+    WRITING: "Tap the yellow button when you are ready.",
+    GIVING: `Pick ${each} for each friend. One is left over.`,
+    RANKING: "Give 4 stars to the wish you love most, and 1 to your last.",
+    SHARING: "Tap the yellow button to share your ranking.",
+  }[view.table.stage];
+}
+
 function confirmation(view) {
   const { slots, move, displaced } = placing(view);
   if (slots.length === 0) return null;
-  const each = view.match.seats.length === 3 ? "two wishes" : "one wish";
-  const [task, label] =
-    view.table.stage === "GIVING"
-      ? [`Pick ${each} for each friend. One is left over.`, "Give my wishes"]
-      : ["Give 4 stars to the wish you love most, and 1 to your last.", "Keep this ranking"];
+  const label = view.table.stage === "GIVING" ? "Give my wishes" : "Keep this ranking";
   const { hand, received } = view.table.diaries[view.match.mySeat].secrets;
   const unpicked = [...hand, ...received].find(({ number }) => displaced.includes(number));
   return [
     h(
       "p.task",
       { role: "status", class: unpicked && "unpicked" },
-      unpicked ? `To make room, “${isolated(wordsOf(unpicked))}” is no longer picked.` : task,
+      unpicked ? `To make room, “${isolated(wordsOf(unpicked))}” is no longer picked.` : task(view),
     ),
     h("button.move.gold", { disabled: !move, onclick: () => view.play(move) }, label),
   ];

@@ -1,5 +1,5 @@
 import { board, cover } from "./board.js";
-import { controls, holdings } from "./controls.js";
+import { controls, holdings, task } from "./controls.js";
 import { LOOKS } from "./pieces.js";
 import { unseenRound } from "./results.js";
 import { retell } from "./retelling.js";
@@ -40,6 +40,7 @@ export default {
   cover,
   board,
   controls,
+  task,
   holdings,
   animate,
   sceneAfter: () => ({}),
