@@ -136,8 +136,9 @@ class Outline(Value, frozen=True, omit_defaults=True):
 
         Anyone can invite anyone, so its players may be strangers to each other.
         """
-        came = self.invitee_sat or bool(self.opened.after_invitation)
-        return came or any(seat.invited for seat in self.seats)
+        # A rematch from before format 3 doesn't say, so its players may have.
+        came = self.opened.rematch_of is not None and self.opened.after_invitation is not False
+        return came or self.invitee_sat or any(seat.invited for seat in self.seats)
 
     @property
     def decision_seconds(self) -> int | None:

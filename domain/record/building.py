@@ -37,6 +37,7 @@ def build_record(
     looks: Iterable[Look] = (),
     late_moves: Iterable[LateMove] = (),
     restores: Iterable[Restore] = (),
+    damaged: Iterable[str] = (),
 ) -> Record:
     """The seed and the secrets go in only if the log itself shows that the match is over.
 
@@ -72,6 +73,7 @@ def build_record(
         voiding=voiding or msgspec.UNSET,
         looks=tuple(looks),
         late_moves=tuple(late_moves) or msgspec.UNSET,
+        damaged=tuple(damaged) or msgspec.UNSET,
         restores=tuple(restores),
         view=view,
         edition=_object(edition, 1),

@@ -73,6 +73,10 @@ class Record(Value, frozen=True, kw_only=True, tag_field="type", tag="fairtable-
     late_moves: (
         Annotated[tuple[LateMove, ...], doc("Moves that came after a timeout, if any.")] | UnsetType
     ) = UNSET
+    damaged: (
+        Annotated[tuple[str, ...], doc("Fields that lack something which the server can't read.")]
+        | UnsetType
+    ) = UNSET
     restores: Annotated[tuple[Restore, ...], doc("Restores that may have touched the match.")]
     view: Annotated[RecordView | None, doc("Null once the match is over.")]
     edition: Annotated[JsonObject, doc("The board and cards that it was played with.")]

@@ -10,6 +10,7 @@ from fairtable_proofs.record.strict_json import Unreadable
 from fairtable_proofs.record.trust import (
     Options,
     SeatKey,
+    annex_findings,
     check_signature,
     is_signer_known,
     seat_key_findings,
@@ -92,6 +93,7 @@ def verify_record(
     in_order = sorted(dict.fromkeys(receipts), key=lambda receipt: receipt.claims.version)
     checks = [desk.check(receipt.text) for receipt in in_order]
     findings += receipt_findings(checks)
+    findings += annex_findings(record.damaged or ())
     if all(finding.code == Flaw.GAME_NOT_INSTALLED for finding in findings):
         game_of(record, catalogue)
     is_known = is_signer_known(key_id, keys, (one.text for one in receipts), pinned=pinned)

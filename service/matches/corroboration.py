@@ -1,85 +1,68 @@
 """Holds a match's log against what is kept beside it, which no record can show."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from fairtable_proofs.record.trust import annex_findings
 
 from domain.audit import Finding, Flaw
 from domain.match.aggregate import DamagedLog, blank_outline
 from domain.match.chain import Link
-from domain.match.commands import WordedCommand
+from domain.match.commands import Forfeit, ForfeitReason, WordedCommand
 from domain.match.entry import read_outline_entry
 from domain.match.outline import Outline
 from domain.record import Unreadable, read_receipt
 from domain.record.annexes import Restore
 from domain.record.building import ended
-from domain.streams.disputes import DisputeOpened, Docket, disputes_stream
-from domain.streams.late_moves import late_moves_stream
-from domain.streams.looks import looks_stream
-from domain.streams.restores import RESTORES_STREAM, restores_of
-from domain.values.events import Event
-from projections.index import matches
-from service.store.changing import is_lost, salvaged
-from service.store.index import Index
+from domain.streams.disputes import DisputeOpened, Docket
+from domain.streams.player import PlayerBanned, PlayerErased, player_stream
+from service.matches.archive import Evidence
+from service.store.changing import salvaged
 from service.store.log import Log
 from service.store.rows.text_rows import TextRows
 
-_ANNEXES = {disputes_stream: "disputes", looks_stream: "looks", late_moves_stream: "late moves"}
-
-
-class Witnesses(NamedTuple):
-    """What else tells of a match. It is read before the log, so none of it can be newer."""
-
-    indexed: Outline | None
-    docket: Docket
-    restores: Sequence[Event]
-    damage: Sequence[Finding]
-
-    @property
-    def reached(self) -> int:
-        """A version that the match is known to have had."""
-        return self.indexed.version if self.indexed else 0
+_GROUNDS = {ForfeitReason.ERASED: PlayerErased, ForfeitReason.BANNED: PlayerBanned}
 
 
 @dataclass(frozen=True)
 class Corroboration:
     log: Log
-    index: Index
     text_rows: TextRows
 
-    async def witnesses(self, match_id: str) -> Witnesses:
-        damage, events, indexed = [], [], None
-        try:
-            indexed = (await self.index.glance(matches.summaries, [match_id])).get(match_id)
-        except ValueError:
-            damage.append(Flaw.INDEX_DIFFERS.at(None, "The index's row for it can't be read."))
-        for stream, what in _ANNEXES.items():
-            events += (read := await self._salvaged(stream(match_id)))
-            if any(map(is_lost, read)):
-                message = f"One of the match's {what} is missing or can't be read."
-                damage.append(Flaw.EVENT_DAMAGED.at(None, message))
-        restores = await self._salvaged(RESTORES_STREAM)
-        return Witnesses(indexed, Docket.of(match_id, events), restores, damage)
-
-    async def findings(
-        self, witnesses: Witnesses, links: Sequence[Link], receipt: str | None, *, is_sound: bool
-    ) -> list[Finding]:
-        """`receipt` is one that no dispute carries yet. `is_sound` is of the log by itself."""
-        opened = (event for event in witnesses.docket.events if isinstance(event, DisputeOpened))
+    async def findings(self, evidence: Evidence, receipt: str | None) -> list[Finding]:
+        """What holds whether or not the entries are sound. No dispute carries `receipt` yet."""
+        docket, links = evidence.docket, evidence.links
+        opened = (event for event in docket.events if isinstance(event, DisputeOpened))
         receipts = filter(None, (receipt, *(event.receipt or None for event in opened)))
-        restores = restores_of(links, witnesses.restores)
-        findings = [*witnesses.damage, *_contradicted(receipts, links, restores)]
-        if is_sound and witnesses.indexed:
-            findings += _against_the_index(witnesses.indexed, links)
-        texts = dict(_texts(witnesses.docket, links))
+        findings = annex_findings(evidence.damaged_annexes)
+        findings += _contradicted(receipts, links, evidence.restores)
+        texts = dict(_texts(docket, links))
         for digest in await self.text_rows.altered_among([*texts]):
             message = f"The words of {texts[digest]} are not those that were written."
             findings.append(Flaw.TEXT_CHANGED.at(None, message))
-        return [*dict.fromkeys(findings)]
+        return findings
 
-    async def _salvaged(self, stream: str) -> list[Event]:
-        return salvaged(stream, await self.log.stored(stream))
+    async def groundless_forfeits(self, sound: Sequence[Link]) -> AsyncIterator[Finding]:
+        """Finds forfeits for an erasure or a ban that the log lacks."""
+        for version, player, forfeit in await asyncio.to_thread(list, _forfeits(sound)):
+            stream = player_stream(player)
+            events = salvaged(stream, await self.log.stored(stream))
+            if _GROUNDS[forfeit.reason] not in map(type, events):
+                yield Flaw.ILLEGAL_COMMAND.at(
+                    version,
+                    f"Entry {version} forfeits seat {forfeit.seat}, "
+                    f"but the log does not say that its player was {forfeit.reason.lower()}.",
+                )
+
+
+def _forfeits(sound: Sequence[Link]) -> Iterator[tuple[int, str, Forfeit]]:
+    outline = blank_outline(sound[0])
+    for entry in map(read_outline_entry, sound):
+        if isinstance(command := entry.body.command, Forfeit):
+            yield entry.version, outline.seats[command.seat].player or "", command
+        outline = outline.after(entry)
 
 
 def _contradicted(
@@ -98,7 +81,7 @@ def _contradicted(
                 yield Flaw.RECEIPT_CONTRADICTED.at(told.version, message)
 
 
-def _against_the_index(indexed: Outline, sound: Sequence[Link]) -> Iterator[Finding]:
+def against_the_index(indexed: Outline, sound: Sequence[Link]) -> Iterator[Finding]:
     version = indexed.version
     if not 0 < version <= len(sound) or sound[version - 1].hash != indexed.hash:
         message = f"Entry {version} is not the one that the index was made from."

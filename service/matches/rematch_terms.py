@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from domain.match import commands as cmd
 from domain.match.aggregate import Match
-from domain.match.outline import Seat
+from domain.match.outline import Outline, Seat
 from service.matches.rating_policy import RatingPolicy
-from service.matches.reader import Reader
+from service.matches.reader import Reader, unless_spoiled
 from service.players.registry import Players
 from service.store.time import Now
 
@@ -46,8 +46,16 @@ class RematchTerms:
             first = (first + 1) % len(company)
         if first is not None and company[first].is_gone:
             first = None
-        again = cmd.Rematch(old.id, tuple(company), outline.has_invitee or UNSET)
+        again = cmd.Rematch(old.id, tuple(company), await self._had_invitee(outline))
         return replace(terms, seats=len(company), character=None, first_seat=first, rematch=again)
+
+    async def _had_invitee(self, outline: Outline) -> bool:
+        """A rematch from before format 3 doesn't say, so the match that it repeats has to."""
+        repeated = outline.opened.rematch_of
+        if repeated and outline.opened.after_invitation is UNSET and not outline.invitee_sat:
+            earlier = await unless_spoiled(self.reader.find(repeated, in_passing=True))
+            return earlier is None or await self._had_invitee(earlier.outline)
+        return outline.has_invitee
 
     async def _companion(self, seat: Seat) -> cmd.Companion:
         if seat.is_bot or seat.player is None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from eventsourcing.persistence import Notification
 from msgspec.structs import replace
 
 from domain.match.chain import match_stream
@@ -18,7 +19,7 @@ from projections.index.summaries import read_summary
 from projections.redis.marks import Mark
 from service.store.index import Index
 from service.store.log import Log
-from service.store.stream_ends import Placed, StreamEnds
+from service.store.stream_ends import StreamEnds
 from service.worker.tailing import UNREADABLE, entry_change, read_link
 
 _MATCHES_AT_ONCE = 100
@@ -52,12 +53,14 @@ class Refill:
             summaries = {match_stream(summary.id): summary for summary in some}
             lasts = await self.ends.last(summaries, until)
             firsts = {stream: _first_needed(summaries[stream], lasts[stream]) for stream in lasts}
-            longer = {s: first for s, first in firsts.items() if first < lasts[s].version}
+            longer = {
+                s: first for s, first in firsts.items() if first < lasts[s].originator_version
+            }
             events = {s: [last] for s, last in lasts.items()} | await self.ends.since(longer, until)
             yield await _folded(summaries, events)
 
 
-def _first_needed(summary: Outline, last: Placed) -> int:
+def _first_needed(summary: Outline, last: Notification) -> int:
     """The entry that began the oldest wait, if only ordinary moves have followed. Otherwise 1."""
     with suppress(*UNREADABLE):
         entry = read_outline_entry(read_link(match_stream(summary.id), last.state))
@@ -69,17 +72,17 @@ def _first_needed(summary: Outline, last: Placed) -> int:
 
 
 async def _folded(
-    summaries: Mapping[str, Outline], events: Mapping[str, list[Placed]]
+    summaries: Mapping[str, Outline], events: Mapping[str, list[Notification]]
 ) -> list[Change]:
     """Replays the matches' entries into changes, and leaves out a match that can't be read."""
     found: list[Change] = []
     for stream, entries in events.items():
-        version = entries[0].version - 1
+        version = entries[0].originator_version - 1
         outline = replace(summaries[stream], version=version, waits=()) if version else None
         with suppress(*UNREADABLE):
             changes = []
-            for position, _, state in entries:
-                changes.append(entry_change(position, read_link(stream, state), outline))
+            for entry in entries:
+                changes.append(entry_change(entry.id, read_link(stream, entry.state), outline))
                 outline = changes[-1].after
             found += changes
         if len(entries) > _MATCHES_AT_ONCE:

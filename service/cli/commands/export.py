@@ -14,9 +14,8 @@ from domain.values.errors import Code, Refusal
 from projections.index import search
 from projections.index.search import MatchFilter
 from service.bootstrap import Container, bootstrap
-from service.cli.export.records import RecordLines
-from service.cli.export.results import ResultRows
 from service.cli.options import data_dir_option, settings_of_existing_store
+from service.cli.results_csv import ResultRows
 from service.cli.whole_file import writing
 from service.limits.inputs import checked_key, not_found
 from service.players.registry import Players
@@ -25,6 +24,7 @@ from service.settings import Settings
 from service.store.index import Index
 from service.store.log import Log
 from service.usecases.players.player_data import PlayerData
+from service.usecases.proof.exporting import Exporting
 from service.worker.indexer import Indexer
 
 _MATCHES_AT_ONCE = 25
@@ -130,7 +130,8 @@ async def _matches(
     """Returns how many matches were exported, and how many could not be."""
     async with bootstrap(settings) as service:
         await _bring_index_up_to_date(service)
-        index, writer = service[Index], service[ResultRows] if is_csv else service[RecordLines]
+        index = service[Index]
+        lines = service[ResultRows].lines if is_csv else service[Exporting].public_records
         # A game that is no longer installed can still have matches.
         if wanted.game and not await index.glance(
             search.matches, MatchFilter(game=wanted.game), None, 1
@@ -138,7 +139,7 @@ async def _matches(
             service[Catalogue].latest(wanted.game)
         start, total = await index.progress(), await index.glance(search.count_matches, wanted)
         settle_memory()
-        file.write(writer.heading)
+        file.write(ResultRows.heading if is_csv else b"")
         below, written, failures = None, 0, 0
         with tqdm(total=total, unit="match", disable=None) as bar:
             while True:
@@ -150,14 +151,14 @@ async def _matches(
                 if not listed:
                     break
                 match_ids, below = [match_id for match_id, _ in listed], listed[-1][1]
-                for match_id, line in zip(match_ids, await writer.lines(match_ids), strict=True):
+                for match_id, line in zip(match_ids, await lines(match_ids), strict=True):
                     if isinstance(line, Refusal):
                         failures += 1
                         with bar.external_write_mode():
                             click.echo(f"Match {match_id}: {line.message}", err=True)
                     else:
                         written += 1
-                        file.write(line)
+                        file.write(line if is_csv else line + b"\n")
                 bar.update(len(listed))
     click.echo(f"Matches exported: {written}.", err=True)
     return written, failures

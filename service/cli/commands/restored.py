@@ -46,6 +46,11 @@ def _moment(_context: click.Context, _option: click.Parameter, text: str | None)
     "blocks, names, sign-outs, links and secrets that the backup lacks are put back.",
 )
 @click.option(
+    "--without-decisions",
+    is_flag=True,
+    help="Go on without such a file, which leaves those decisions undone.",
+)
+@click.option(
     "--keep-unfinished",
     is_flag=True,
     help="Let unfinished matches go on, though their players may have seen the seed. Signed ones "
@@ -55,6 +60,7 @@ def _moment(_context: click.Context, _option: click.Parameter, text: str | None)
 def command(
     backup_time: datetime | None,
     decisions_file: Path | None,
+    without_decisions: bool,
     keep_unfinished: bool,
     data_dir: Path | None,
 ) -> None:
@@ -66,15 +72,15 @@ def command(
     service starts again. It is safe to repeat.
     """
     settings = settings_of_existing_store(data_dir)
+    if without_decisions == (decisions_file is not None):
+        raise click.UsageError(
+            "Give --decisions with the latest file from `fairtable decisions`, or else "
+            "--without-decisions. Without it, erasures, bans, blocks and new secrets since the "
+            "backup are undone."
+        )
     decisions = None if decisions_file is None else read_decisions(decisions_file)
     with sole_use(settings.data_dir) if settings.embedded else nullcontext():
         failures = asyncio.run(_restored(settings, backup_time, decisions, keep_unfinished))
-    if decisions is None:
-        click.echo(
-            "Erasures, bans, blocks and new secrets since the backup are undone. Run this again "
-            "with --decisions, or repeat them.",
-            err=True,
-        )
     if failures:
         raise click.ClickException(
             f"Matches that could not be abandoned: {failures}. "

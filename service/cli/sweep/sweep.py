@@ -11,7 +11,6 @@ from domain.streams.player import player_stream
 from domain.streams.topics import decode_event
 from domain.values.errors import Code, Refusal
 from service.cli.sweep.comparison import Comparison
-from service.matches.archive import Archive
 from service.store.heads import Heads
 from service.store.log import Log
 from service.store.rows.text_rows import TextRows
@@ -23,20 +22,16 @@ _Advance = Callable[[int], object]
 """Is told how many more events, or chosen matches, have been checked."""
 
 
+_FOUND_IN_THEIR_OWN_STREAMS = (Flaw.EVENT_DAMAGED, Flaw.TEXT_CHANGED)
+
+
 class Sweep:
     def __init__(
-        self,
-        log: Log,
-        heads: Heads,
-        text_rows: TextRows,
-        archive: Archive,
-        auditing: Auditing,
-        redis: Comparison,
+        self, log: Log, heads: Heads, text_rows: TextRows, auditing: Auditing, redis: Comparison
     ) -> None:
         self._log = log
         self._heads = heads
         self._text_rows = text_rows
-        self._archive = archive
         self._auditing = auditing
         self.redis = redis
         self.matches = 0
@@ -48,7 +43,8 @@ class Sweep:
             is_orphan = head.stream == seed_stream(head.id) and await self._is_empty(head.id)
             if is_match or is_orphan:
                 async for finding in self._match(head.id):
-                    yield match_stream(head.id), finding
+                    if finding.code not in _FOUND_IN_THEIR_OWN_STREAMS:
+                        yield match_stream(head.id), finding
             else:
                 async for finding in self._other(head.stream):
                     yield head.stream, finding
@@ -76,9 +72,7 @@ class Sweep:
     async def _match(self, match_id: str) -> AsyncIterator[Finding]:
         stream = match_stream(match_id)
         held = await self.redis.held(stream)
-        reached = (await self._auditing.corroboration.witnesses(match_id)).reached
-        evidence = await self._archive.evidence(match_id)
-        audit = await self._auditing.judge(match_id, evidence, reaches=max(reached, 1))
+        audit, evidence = await self._auditing.examine(match_id, reaches=1)
         self.matches += 1
         findings = [*audit.findings]
         if held is not None:

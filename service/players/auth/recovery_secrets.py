@@ -33,7 +33,7 @@ class RecoverySecrets:
     sign_in: SignIn
 
     def fingerprint(self, typed: str, field: str = "secret") -> str:
-        return self.sign_in_keys.fingerprint(KeyKind.RECOVERY_SECRET, _tidy(typed, field))
+        return self.sign_in_keys.fingerprint(KeyKind.RECOVERY_SECRET, checked_secret(typed, field))
 
     async def registered(self, player: Player) -> Registered | None:
         if player.secret is None:
@@ -48,7 +48,7 @@ class RecoverySecrets:
 
     async def holder(self, typed: str) -> tuple[Player, Trust] | None:
         """The player whom a secret signs in, and the keys that it rests on."""
-        player_id = await self.finding.by_key(KeyKind.RECOVERY_SECRET, _tidy(typed))
+        player_id = await self.finding.by_key(KeyKind.RECOVERY_SECRET, checked_secret(typed))
         player = await self.players.logged(player_id) if player_id else None
         registered = await self.registered(player) if player else None
         if player and registered and registered.fingerprint == self.fingerprint(typed):
@@ -56,7 +56,7 @@ class RecoverySecrets:
         return None
 
     def require_known(self, registered: Registered | None, typed: str | None, field: str) -> None:
-        """Refuses what is not text, and a caller who does not know the secret if there is one."""
+        """Refuses a caller who does not know the secret, if there is one."""
         given = self.fingerprint(typed, field) if typed else None
         if registered and given != registered.fingerprint:
             problem = f"This needs your present recovery secret. Give it as `{field}`."
@@ -84,12 +84,12 @@ def weak_secret(field: str) -> Refusal:
 
 
 def _strong(typed: str, field: str) -> str:
-    secret = _tidy(typed, field)
+    secret = checked_secret(typed, field)
     if len(secret) < _SHORTEST_SECRET or len(set(secret)) < _FEWEST_DIFFERENT_CHARACTERS:
         raise weak_secret(field)
     return secret
 
 
-def _tidy(typed: str, field: str = "secret") -> str:
+def checked_secret(typed: str, field: str = "secret") -> str:
     """Trims a secret, since a pasted one often brings a space or a line break."""
     return checked_key(field, typed.strip(" \t\r\n"))

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from domain.streams.player import Player
+from domain.streams.player import Player, PlayerBanned, player_of
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 from service.players.auth.caller import Caller
@@ -26,21 +26,21 @@ def require_good_standing(caller: Caller, player: Player | None, now: datetime) 
         raise invalid_token("was ended by a ban, which is over now")
 
 
-class _Banned(Refusal):
-    def __init__(self, player_id: str, until: datetime | None) -> None:
-        lasting = f" until {until:%Y-%m-%d %H:%M} UTC" if until else ""
-        problem = f"This player is banned{lasting}. `myBan` says why."
+class Banned(Refusal):
+    def __init__(self, ban: PlayerBanned, why: str = "`myBan` says why.") -> None:
+        lasting = f" until {ban.until:%Y-%m-%d %H:%M} UTC" if ban.until else ""
+        problem = f"This player is banned{lasting}. {why}"
         super().__init__(Code.FORBIDDEN, problem, reason=Reason.BANNED)
-        self.player_id = player_id
+        self.player_id = player_of(ban)
 
 
 def require_not_banned(player: Player, now: datetime) -> None:
     if ban := player.ban(now):
-        raise _Banned(player.id, ban.until)
+        raise Banned(ban)
 
 
 def player_even_if_banned(caller: Caller) -> str:
     """For what a ban doesn't take away: reading the ban, and the player's own data."""
-    if isinstance(caller.rejection, _Banned):
+    if isinstance(caller.rejection, Banned):
         return caller.rejection.player_id
     return caller.require_player()

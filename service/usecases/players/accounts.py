@@ -10,7 +10,7 @@ from domain.values.reasons import Reason
 from service.players.auth.authenticator import Authenticator
 from service.players.auth.caller import Caller
 from service.players.auth.oidc_players import OidcPlayers, OidcUser
-from service.players.auth.recovery_secrets import RecoverySecrets
+from service.players.auth.recovery_secrets import RecoverySecrets, checked_secret
 from service.players.auth.standing import require_good_standing
 from service.players.daily_limits import SECRETS_A_DAY, SIGN_OUTS_A_DAY, require_fewer_than
 from service.players.registry import Players
@@ -91,8 +91,8 @@ class Accounts:
     async def delete_me(self, caller: Caller, secret: str | None) -> Erasure:
         if caller.is_guest:
             await self._proven_guest(caller, secret)
-        else:
-            self.secrets.require_known(None, secret, "secret")
+        elif secret:
+            checked_secret(secret)
         return await self.erasing.erase(caller.require_player())
 
     async def sign_out(self, caller: Caller, everywhere: bool) -> bool:

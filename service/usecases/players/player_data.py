@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from eventsourcing.persistence import Notification
 
 from domain.match.aggregate import DamagedLog
 from domain.match.chain import match_stream
@@ -13,7 +14,6 @@ from domain.match.entry import read_outline_entry
 from domain.match.outline import Outline
 from domain.streams.disputes import Docket, disputes_stream
 from domain.streams.notices import START
-from domain.streams.topics import decode_event
 from projections.index import matches, notices, ratings, results, search
 from projections.index.search import MatchFilter
 from service.limits import costs
@@ -21,9 +21,10 @@ from service.limits.pacing import current_work, pause_if_due
 from service.matches.loader import read_links
 from service.players.held import Held
 from service.players.held_seating import HeldSeating
+from service.store.changing import salvaged
 from service.store.index import Index
 from service.store.rows.text_rows import TextRows
-from service.store.stream_ends import Placed, StreamEnds
+from service.store.stream_ends import StreamEnds
 from service.store.time import Now
 
 _MATCHES_AT_ONCE = 10
@@ -119,11 +120,12 @@ def _facts(outline: Outline, seat: int | None) -> _Json:
     }
 
 
-async def _commands(stored: Sequence[Placed], player: str) -> list[_Json]:
+async def _commands(stored: Sequence[Notification], player: str) -> list[_Json]:
     """The player's own commands in a match, as far as they can be read."""
     found, her_id = [], player.encode()
     current_work().folding_points += costs.FOLDED_ENTRY.points * len(stored)
-    for _, version, state in stored:
+    for event in stored:
+        version, state = event.originator_version, event.state
         await pause_if_due()
         with suppress(ValueError, DamagedLog):
             if her_id in state:
@@ -133,12 +135,9 @@ async def _commands(stored: Sequence[Placed], player: str) -> list[_Json]:
     return found
 
 
-def _disputes(match_id: str, stored: Sequence[Placed], seat: int | None) -> list[_Json]:
+def _disputes(match_id: str, stored: Sequence[Notification], seat: int | None) -> list[_Json]:
     """The player's own disputes. A referee's reason is left out, since it may tell of others."""
-    try:
-        docket = Docket.of(match_id, [decode_event(event.state) for event in stored])
-    except ValueError:
-        return []
+    docket = Docket.of(match_id, salvaged(disputes_stream(match_id), stored))
     return [
         {
             "version": dispute.version,

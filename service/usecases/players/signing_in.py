@@ -12,6 +12,7 @@ from service.limits.inputs import checked_key
 from service.players.auth.caller import Caller, Role
 from service.players.auth.issuing import Issued, Issuing
 from service.players.auth.recovery_secrets import RecoverySecrets, weak_secret
+from service.players.auth.standing import Banned
 from service.players.blocks import Blocks
 from service.players.finding import Finding
 from service.players.names import NAMELESS, checked_name, tidy_name
@@ -48,15 +49,22 @@ class SigningIn:
         player_id = await self.secrets.claim_first(secret, str(uuid4()))
         await self.players.register(player_id, name, guest=True)
         if holder := await self.secrets.holder(secret):
-            return self.sign_in_guest(*holder)
+            return await self._sign_in_holder(*holder)
         raise weak_secret("recoverySecret")
 
     async def recover(self, secret: str) -> Credentials:
         self.require_guests_allowed()
         if holder := await self.secrets.holder(secret):
-            return self.sign_in_guest(*holder)
+            return await self._sign_in_holder(*holder)
         problem = "No player has that recovery secret. Check it, letter by letter."
         raise Refusal(Code.NOT_FOUND, problem, field="secret")
+
+    async def _sign_in_holder(self, player: Player, trust: Trust) -> Credentials:
+        """A banned guest gets no token with which to ask `myBan`, so the refusal says why."""
+        ban = player.ban(self.now())
+        if ban and (reason := await self.lookups.texts.words(ban.reason)):
+            raise Banned(ban, f"The reason: {reason}")
+        return self.sign_in_guest(player, trust)
 
     def sign_in_guest(self, player: Player, trust: Trust = ()) -> Credentials:
         issued = self.issuing.new_session(player, Caller(is_guest=True), trust=trust)

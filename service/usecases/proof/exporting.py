@@ -6,17 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple
 
 from domain.game.audience import SPECTATOR, Viewer
 from domain.game.catalogue import Catalogue
 from domain.match.aggregate import DamagedLog, Match, replay
 from domain.record.building import build_record
-from domain.streams.disputes import Docket, disputes_stream
-from domain.streams.late_moves import fold_late_moves, late_moves_stream
-from domain.streams.looks import fold_looks, looks_stream
-from domain.streams.restores import RESTORES_STREAM, restores_of
-from domain.values.events import Event
+from domain.streams.late_moves import fold_late_moves
+from domain.streams.looks import fold_looks
+from domain.values.errors import Refusal
 from domain.values.signing import PublicKey
 from service.limits.dear_answers import DearAnswers
 from service.limits.inputs import not_found
@@ -26,29 +23,15 @@ from service.matches.loader import damaged, rewound
 from service.matches.reader import Reader
 from service.players.auth.caller import Caller
 from service.players.keys import Keys
-from service.store.streams import Streams
 from service.store.time import Now
 from service.usecases.officials.looking import Looking
 from service.views.matches import MatchView
-
-ANNEX_STREAMS = (disputes_stream, looks_stream, late_moves_stream)
-
-
-class Annexes(NamedTuple):
-    """What a record takes from streams other than the match's own."""
-
-    disputes: Sequence[Event]
-    looks: Sequence[Event]
-    late_moves: Sequence[Event]
-    restores: Sequence[Event]
-    keys: Sequence[PublicKey]
 
 
 @dataclass(frozen=True)
 class Exporting:
     reader: Reader
     archive: Archive
-    streams: Streams
     looking: Looking
     catalogue: Catalogue
     keys: Keys
@@ -70,36 +53,48 @@ class Exporting:
         own = present_access(logged.outline, caller, view.access)
         access = borrowed_access(logged, own, borrowed.seat, borrowed.sees_all)
         await self.looking.log(logged.outline, access)
+        if access.referee:  # The record must show the look that was just logged.
+            evidence = evidence._replace(annexes=(await self.archive.evidence(match_id)).annexes)
         viewer = access.viewer(logged.outline)
         written = ("record", match_id, logged.outline.hash, viewer) if is_shared else None
-        return await self.dear.shared(written, partial(self._write, match_id, evidence, viewer, at))
+        write = partial(self._json, evidence, viewer, at, await self.keys.public())
+        return await self.dear.shared(written, partial(asyncio.to_thread, write))
 
-    async def public_record(self, match_id: str) -> bytes:
-        """A spectator's record. The caller must already be known to have access to the match."""
-        at, evidence = self.now(), await self.archive.evidence(match_id)
-        if not evidence.links:
-            raise damaged(DamagedLog(1, "is missing"))
-        return await self._write(match_id, evidence, SPECTATOR, at)
+    async def public_records(self, match_ids: Sequence[str]) -> list[bytes | Refusal]:
+        """A spectator's record of each match, or why there is none. It checks nobody's access."""
+        at, keys = self.now(), await self.keys.public()
 
-    def json(self, evidence: Evidence, annexes: Annexes, viewer: Viewer, at: datetime) -> bytes:
-        """Builds and signs the record, which takes long. Raises `DamagedLog`."""
-        docket = Docket.of(evidence.links[0].match_id, annexes.disputes)
-        record = build_record(
-            evidence.links,
-            evidence.seed,
-            self.catalogue,
-            evidence.editions.get,
-            viewer=viewer,
-            at=at,
-            signing_key=self.keys.signing,
-            keys=annexes.keys,
-            disputes=docket.disputes.values(),
-            voiding=docket.undisputed_voiding,
-            looks=fold_looks(annexes.looks),
-            late_moves=fold_late_moves(annexes.late_moves),
-            restores=restores_of(evidence.links, annexes.restores),
-        )
-        return record.to_json()
+        def write(evidence: Evidence) -> bytes | Refusal:
+            try:
+                return self._json(evidence, SPECTATOR, at, keys)
+            except Refusal as refusal:
+                return refusal
+
+        return await asyncio.to_thread(list, map(write, await self.archive.evidence_of(match_ids)))
+
+    def _json(
+        self, evidence: Evidence, viewer: Viewer, at: datetime, keys: Sequence[PublicKey]
+    ) -> bytes:
+        """Builds and signs the record, which takes long."""
+        try:
+            return build_record(
+                evidence.links,
+                evidence.seed,
+                self.catalogue,
+                evidence.editions.get,
+                viewer=viewer,
+                at=at,
+                signing_key=self.keys.signing,
+                keys=keys,
+                disputes=evidence.docket.disputes.values(),
+                voiding=evidence.docket.undisputed_voiding,
+                looks=fold_looks(evidence.annexes["looks"]),
+                late_moves=fold_late_moves(evidence.annexes["lateMoves"]),
+                restores=evidence.restores,
+                damaged=evidence.damaged_annexes,
+            ).to_json()
+        except DamagedLog as damage:
+            raise damaged(damage) from None
 
     async def _read(self, copy: Match) -> tuple[datetime, Evidence, Match]:
         at, evidence = self.now(), await self.archive.evidence(copy.id)
@@ -107,17 +102,6 @@ class Exporting:
             raise not_found("match")
         # Redis may be behind the log or, after a restore, ahead of it. The log says who sees what.
         return at, evidence, await asyncio.to_thread(_as_far_as_it_reads, copy, evidence)
-
-    async def _write(
-        self, match_id: str, evidence: Evidence, viewer: Viewer, at: datetime
-    ) -> bytes:
-        streams = (*(stream(match_id) for stream in ANNEX_STREAMS), RESTORES_STREAM)
-        disputes, looks, late, restores = await asyncio.gather(*map(self.streams.logged, streams))
-        annexes = Annexes(disputes, looks, late, restores, await self.keys.public())
-        try:
-            return await asyncio.to_thread(self.json, evidence, annexes, viewer, at)
-        except DamagedLog as damage:
-            raise damaged(damage) from None
 
 
 def _as_far_as_it_reads(copy: Match, evidence: Evidence) -> Match:

@@ -1,6 +1,8 @@
 """Reports for parents, on a match or on a player, with the names that the caller may see."""
 
 import asyncio
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,6 +20,7 @@ from service.limits.inputs import checked_key, not_found
 from service.limits.pacing import current_work
 from service.matches.access import present_access
 from service.matches.case_files import CaseFiles
+from service.matches.reader import unless_spoiled
 from service.players.auth.caller import Caller, Role
 from service.players.keys import Keys
 from service.store.index import Index
@@ -27,14 +30,14 @@ from service.views.disputes import RulingView
 from service.views.lookups import Lookups
 from service.views.matches import MatchView
 
-MOST_MATCHES = 100
-"""How many of a player's latest matches a report covers. Each is checked in full."""
-
+_LONGEST_SECONDS = 20.0
+"""How long a report on a player may go on to older matches, before a proxy would give up on it."""
+_MATCHES_AT_ONCE = 25
 _REPLAYS_OF_AN_ENTRY = 3
 
 
 class _OneAtATime(asyncio.Lock):
-    """A report on a player takes seconds, so a process writes one at a time."""
+    """A report on a player takes seconds, so a process works on one at a time."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -79,37 +82,39 @@ class Reporting:
         if await self.lookups.players.find(player) is None:
             raise not_found("player")
         wanted = search.MatchFilter(player, status=MatchStatus.FINISHED, groups=groups)
-        listed = await self.index.read(search.matches, wanted, None, MOST_MATCHES + 1)
-        career = Career(player)
-        async with self.turn:
-            for match_id, _ in listed[:MOST_MATCHES]:
-                await self._add(career, match_id)
+        career, below, until = Career(player), None, time.monotonic() + _LONGEST_SECONDS
+        await self.index.wait()
+        while listed := await self.index.glance(search.matches, wanted, below, _MATCHES_AT_ONCE):
+            if below is not None and time.monotonic() > until:
+                break
+            async with self.turn:
+                await self._add(career, [match_id for match_id, _ in listed])
+            below = listed[-1][1]
         is_known = await self.lookups.acquaintance.knows(caller, player)
         name = await self.lookups.players.name(player) if is_known else None
-        is_partial = len(listed) > MOST_MATCHES
-        return await asyncio.to_thread(player_report, career, name, is_partial=is_partial)
+        return await asyncio.to_thread(player_report, career, name, is_partial=bool(listed))
 
-    async def _add(self, career: Career, match_id: str) -> None:
-        try:
-            story = await self._story(match_id)
-        except Refusal as refusal:
-            if refusal.code is Code.UNAVAILABLE:
-                raise
-            story = None
-        if story is None:  # The index says that it is finished, so its end is lost or damaged.
-            career.flawed.append(match_id)
-        else:
-            career.add(story)
+    async def _add(self, career: Career, match_ids: Sequence[str]) -> None:
+        records = await self.exporting.public_records(match_ids)
+        for match_id, record in zip(match_ids, records, strict=True):
+            story = await unless_spoiled(self._story(record))
+            if story is None:  # The index says that it is finished, so its end is lost or damaged.
+                career.flawed.append(match_id)
+            else:
+                career.add(story)
 
     async def _audited_story(self, match_id: str, version: int) -> Story | None:
-        if (story := await self._story(match_id)) is not None:
+        (record,) = await self.exporting.public_records([match_id])
+        if (story := await self._story(record)) is not None:
             audit = await self.auditing.audit(match_id, reaches=version)
             story.findings = story.findings or audit.findings
         return story
 
-    async def _story(self, match_id: str) -> Story | None:
+    async def _story(self, content: bytes | Refusal) -> Story | None:
         """None unless the log says that the match is over."""
-        content, keys = await self.exporting.public_record(match_id), await self.keys.public()
+        if isinstance(content, Refusal):
+            raise content
+        keys = await self.keys.public()
 
         def tell() -> Story | None:
             record = msgspec.json.decode(content, type=Record)

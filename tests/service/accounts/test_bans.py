@@ -41,6 +41,16 @@ def test_a_banned_player_reads_why_and_until_when_and_her_data(studio, is_guest)
         me(player)
 
 
+def test_a_banned_guest_without_a_token_is_told_why_as_she_signs_in(studio):
+    guest = studio.other.guest()
+    secret = new_secret(guest)
+    ban(studio.admin, guest.id, until="2099-01-01T00:00:00Z")
+    with refused("FORBIDDEN") as caught:
+        recover(studio.other, secret)
+    assert caught.value.reason == "BANNED"
+    assert "until 2099-01-01 00:00 UTC. The reason: Cheating" in caught.value.message
+
+
 def test_a_signed_out_token_reads_nothing_of_a_banned_player(studio):
     guest = studio.other.guest()
     guest.ask("mutation { signOut(everywhere: true) }")

@@ -3,6 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
+from domain.streams.restores import RESTORES_STREAM
 from service.cli import main
 from tests.harness import Client, Deployment, refused
 from tests.harness.issuer import AUDIENCE, Issuer
@@ -40,7 +41,10 @@ def cheat(embedded, file):
 
 def test_a_restored_store_replaces_the_file_only_once_it_has_been_replayed(embedded, file, cheat):
     saved = file.read_bytes()
-    assert "are undone" in fairtable(embedded, "restored").stderr
+    unasked = fairtable(embedded, "restored")
+    assert (unasked.exit_code, "are undone" in unasked.stderr) == (2, True)
+    assert not embedded.sql("SELECT 1 FROM stored_events WHERE originator_id = ?", RESTORES_STREAM)
+    assert fairtable(embedded, "restored", "--without-decisions").exit_code == 0
     refusal = fairtable(embedded, "decisions", file)
     assert (refusal.exit_code, "gone back in time" in refusal.stderr) == (1, True)
     assert (file.read_bytes(), file.stat().st_mode & 0o777) == (saved, 0o600)

@@ -8,6 +8,7 @@ from domain.streams.match_companions import InviteIssued
 from projections.redis.keyspace import Keyspace
 from service.cli.sweep import comparison
 from service.cli.sweep.sweep import Sweep
+from service.store.index import Index
 from service.store.log import Log
 from service.store.streams import Streams
 from service.worker.follower import Follower
@@ -144,3 +145,20 @@ def test_an_audit_that_could_not_check_everything_exits_with_2(cluster, quiet):
     blind = cluster.run("audit", "--all", redis_url=f"unix://{cluster.folder}/no-redis")
     assert (blind.returncode, blind.stdout) == (2, "Matches audited: 1. Findings: 0.\n")
     assert "Redis did not answer" in blind.stderr
+
+
+def test_a_chosen_match_is_held_against_all_that_the_apis_audit_is(embedded):
+    server = embedded.serve()
+    table = Party(server).play(2)
+    open_dispute(table.host, table.id)
+    table.host.command("resign", matchId=table.id)
+    server.call(server.app[Index].wait())
+    embedded.tamper(
+        """UPDATE index_matches SET summary = replace(summary, '"place":2', '"place":1')"""
+    )
+    embedded.tamper(f"UPDATE stored_events SET state = ? {OF_STREAM}", b"{", f"disputes:{table.id}")
+
+    async def codes():
+        return {one.code async for _, one in server.app[Sweep].chosen([table.id], lambda _: None)}
+
+    assert {"EVENT_DAMAGED", "INDEX_DIFFERS"} <= server.call(codes())

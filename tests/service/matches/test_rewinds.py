@@ -56,7 +56,7 @@ def test_signed_matches_are_held_until_the_restore_is_logged(cluster, caplog):
     server.stop()
     move_to(party, server := cluster.serve())
     assert_held(play_again)
-    assert fairtable(cluster, "restored").exit_code == 0
+    assert fairtable(cluster, "restored", "--without-decisions").exit_code == 0
     assert party.host.match(party.id, "status") == {"status": "ABANDONED"}
     eventually(lambda: samples(server)["fairtable_log_rewound",] == 0)
 

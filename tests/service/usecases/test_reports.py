@@ -1,6 +1,7 @@
 """Reports from the API: who gets one, and with which names and words."""
 
 from service.store.index import Index
+from service.usecases.proof import reporting
 from tests.harness import Party, refused
 from tests.harness.damage import RULE
 from tests.harness.reports import MARKUP, Report
@@ -73,3 +74,17 @@ def test_a_players_report_has_her_results_against_people_and_bots(embedded):
     assert "no finished matches" in teacher.ask(ON_A_PLAYER, id=player.id)["playerReport"]
     with refused("FORBIDDEN"):
         rival.ask(ON_A_PLAYER, id=player.id)
+
+
+def test_a_players_report_goes_through_all_her_matches_or_says_that_it_has_not(api, monkeypatch):
+    monkeypatch.setattr(reporting, "_MATCHES_AT_ONCE", 2)
+    player, rival = api.guest(), api.guest()
+    for _ in range(3):
+        match = player.command("createMatch", game="glamour", seats=2)["match"]
+        rival.command("joinMatch", inviteCode=match["inviteCode"])
+        rival.command("resign", matchId=match["matchId"])
+    for seconds, count in ((3600, 3), (-1, 2)):
+        monkeypatch.setattr(reporting, "_LONGEST_SECONDS", seconds)
+        report = Report(player.ask(ON_A_PLAYER, id=player.id)["playerReport"])
+        assert report.headline == f"All {count} matches were played by the rules"
+        assert ("the latest ones only" in report.text) == (count < 3)

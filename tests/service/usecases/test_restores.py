@@ -41,7 +41,7 @@ def test_a_restore_under_a_running_server_is_explained_once_it_is_logged(cluster
     assert lost_receipts(running, kept=4) == (False, {"CONTRADICTED"})
 
     generation = server.app[Keyspace].generation
-    done = cluster.run("restored", "--backup-time", taken.isoformat())
+    done = cluster.run("restored", "--without-decisions", "--backup-time", taken.isoformat())
     assert (done.returncode, "abandoned: 1." in done.stdout) == (0, True), done.stderr
     assert lost_receipts(running, kept=4) == (True, {"LOST_IN_RESTORE"})
     assert [*map(restores, (running, over, newer))] == [
@@ -70,7 +70,7 @@ def test_an_embedded_store_is_restored_from_a_copy_of_its_folder(embedded, tmp_p
     server.stop()
     shutil.rmtree(folder)
     backup.rename(folder)
-    assert embedded.run("restored", *flags).returncode == 0
+    assert embedded.run("restored", "--without-decisions", *flags).returncode == 0
     table.move_to(embedded.serve(worker=False))
     assert restores(table) == (status, [None])
     assert lost_receipts(table, kept=4) == (True, {"LOST_IN_RESTORE"})
@@ -83,7 +83,7 @@ def test_a_doubtful_backup_time_changes_nothing(embedded, time, cause):
     Party(server := embedded.serve(worker=False))
     server.stop()
     before = embedded.stored_rows()
-    refusal = embedded.run("restored", "--backup-time", time)
+    refusal = embedded.run("restored", "--without-decisions", "--backup-time", time)
     assert refusal.returncode != 0
     assert cause in refusal.stderr
     assert embedded.stored_rows() == before

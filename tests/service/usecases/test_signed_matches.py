@@ -232,7 +232,7 @@ def test_a_restore_abandons_signed_matches_whatever_its_flags(embedded):
         server = embedded.serve(worker=False)
         parties = [SignedParty.invited(server).start(), Party(server)]
         server.stop()
-        assert "abandoned: 1." in embedded.run("restored", *flags).stdout
+        assert "abandoned: 1." in embedded.run("restored", "--without-decisions", *flags).stdout
         server = embedded.serve(worker=False)
         statuses = [party.host.on(server).match(party.id)["status"] for party in parties]
         assert statuses == ["ABANDONED", "PLAYING"]

@@ -34,6 +34,7 @@ const RECORD = {
   voiding: (value) => value === undefined || object(value),
   looks: objects,
   lateMoves: (value) => value === undefined || objects(value),
+  damaged: (value) => value === undefined || (Array.isArray(value) && value.every(text)),
   restores: objects,
   view: orNull(object),
   edition: object,

@@ -31,6 +31,9 @@ export function verifyRecord(content, { keys, receipts = [], seatKeys = [], matc
     flaw,
     ...(flaw ? [] : seatKeys.map((pinned) => seatKeyFlaw(outline, pinned))),
     ...receiptFindings(judged),
+    ...(record.damaged ?? []).map((field) =>
+      finding("EVENT_DAMAGED", null, `The server can't read all of the match's ${quoted(field)}.`),
+    ),
   ].filter(Boolean);
   return {
     ok: signerKnown && findings.length === 0,

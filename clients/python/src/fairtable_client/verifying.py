@@ -12,6 +12,7 @@ from fairtable_proofs.record.strict_json import Unreadable
 from fairtable_proofs.record.trust import (
     Options,
     SeatKey,
+    annex_findings,
     check_signature,
     is_signer_known,
     seat_key_findings,
@@ -68,6 +69,7 @@ def verify_record(
     key_id, findings = check_signature(record, trusted, pinned=pinned)
     findings += first_flaw or seat_key_findings(logged, given)
     findings += receipt_findings(checks)
+    findings += annex_findings(record.get("damaged") or ())
     trusting = taken_on_trust(record, checks, logged, given, _OPTIONS, pinned=pinned)
     is_known = is_signer_known(key_id, trusted, held, pinned=pinned)
     return Verification(tuple(findings), checks, (*_not_checked(record, log), *trusting), is_known)

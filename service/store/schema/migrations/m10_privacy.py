@@ -43,11 +43,27 @@ _ROWS = (
 )
 
 
-def _statements(**dialect: str) -> tuple[str, ...]:
-    return tuple(sql.format(**dialect) for sql in (*_PUBLIC_MATCHES, *_FORMER_SEATS, *_ROWS))
+# Earlier releases kept the words of a command that failed. No event holds their digest. The log is
+# searched as text, so that an event which can't be read still keeps its words.
+_ORPHANS_IN_POSTGRES = r"""WITH used AS MATERIALIZED (
+    SELECT (regexp_matches(encode(state, 'escape'), '\{"digest":"([0-9a-f]+)', 'g'))[1] AS digest
+    FROM main.stored_events WHERE position('{"digest":"'::bytea IN state) > 0
+) DELETE FROM main.personal_texts t WHERE NOT EXISTS (SELECT FROM used WHERE digest = t.digest)"""
+_ORPHANS_IN_SQLITE = """WITH RECURSIVE used (rest) AS (
+    SELECT CAST(state AS text) FROM main.stored_events UNION ALL
+    SELECT substr(rest, instr(rest, '{"digest":"') + 11) FROM used WHERE instr(rest, '{"digest":"')
+) DELETE FROM main.personal_texts WHERE digest NOT IN (
+    SELECT substr(rest, 1, 64) FROM used WHERE rest GLOB '[0-9a-f]*'
+)"""
+
+
+def _statements(orphans: str, **dialect: str) -> tuple[str, ...]:
+    return *(sql.format(**dialect) for sql in (*_PUBLIC_MATCHES, *_FORMER_SEATS, *_ROWS)), orphans
 
 
 PRIVACY_IN_POSTGRES = _statements(
-    key='text COLLATE "C"', find="strpos", entry="encode(state, 'escape')"
+    _ORPHANS_IN_POSTGRES, key='text COLLATE "C"', find="strpos", entry="encode(state, 'escape')"
 )
-PRIVACY_IN_SQLITE = _statements(key="text", find="instr", entry="CAST(state AS text)")
+PRIVACY_IN_SQLITE = _statements(
+    _ORPHANS_IN_SQLITE, key="text", find="instr", entry="CAST(state AS text)"
+)

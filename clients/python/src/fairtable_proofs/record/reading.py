@@ -52,6 +52,7 @@ class _Record(_Layout):
     signature: str
     voiding: Json | None = None
     late_moves: list[Json] | None = None
+    damaged: list[str] | None = None
 
 
 class Document(NamedTuple):

@@ -49,6 +49,14 @@ def check_signature(
     return jws.kid, []
 
 
+def annex_findings(damaged: Iterable[str]) -> list[Finding]:
+    """A finding for each field that the server couldn't fill whole. It may lack a voiding."""
+    return [
+        Flaw.EVENT_DAMAGED.at(None, f"The server can't read all of the match's {quoted(field)}.")
+        for field in damaged
+    ]
+
+
 def is_signer_known(
     key_id: str | None, keys: Mapping[str, Json], receipts: Iterable[str], *, pinned: bool
 ) -> bool:

@@ -1,1 +1,0 @@
-"""What `fairtable export` writes. It reads a few matches at a time, so its memory stays flat."""
