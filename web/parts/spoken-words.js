@@ -5,7 +5,7 @@ const CARDS = ".wish, .drawn-card, .plain li";
 const THINGS = "li, dl > div, tr, p, h1, h2, h3, blockquote, legend, small";
 const PICTURES = "[role=img]";
 /** What is not read along with the thing around it. So one tap never reads out a whole hand. */
-const LEFT_OUT = "ul, ol, button, select, textarea, [aria-hidden=true], .secret";
+const LEFT_OUT = "ul, ol, button, select, textarea, [role=group], [aria-hidden=true], .secret";
 
 /** The control that a tap on the element would work. A drawing may make one of any element. */
 export function controlAt(element) {
