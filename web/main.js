@@ -5,7 +5,9 @@
 
 import { endsHerSession, finishSigningIn, forgetSession } from "./api/account.js";
 import { FairtableError } from "./api/client.js";
+import { nameOfKey } from "./api/remembered.js";
 import { isSomeoneElse, loadSession, noteSession, session } from "./api/session.js";
+import { activeSlot, slotOf } from "./api/slots.js";
 import { h, render } from "./dom.js";
 import { attend } from "./parts/attending.js";
 import { drawHeader } from "./parts/header.js";
@@ -27,8 +29,10 @@ import { people } from "./screens/people.js";
 import { problem } from "./screens/problem.js";
 import { quickMatch } from "./screens/quick-match.js";
 import { replay } from "./screens/replay/index.js";
+import { together } from "./screens/together.js";
+import { who } from "./screens/who.js";
 
-const OPEN_TO_ALL = new Map(Object.entries({ "": home, check, device, join: invitation }));
+const OPEN_TO_ALL = new Map(Object.entries({ "": home, check, device, join: invitation, who }));
 const FOR_PLAYERS = new Map(
   Object.entries({
     account,
@@ -39,6 +43,7 @@ const FOR_PLAYERS = new Map(
     people,
     quick: quickMatch,
     replay,
+    together,
   }),
 );
 
@@ -133,11 +138,13 @@ addEventListener("sessionchange", () => {
   drawHeader();
   attend(shutOut);
 });
+addEventListener("slotchange", clearNotice);
 // Another tab has read the player's news, or has signed somebody in or out.
 addEventListener("storage", async ({ key }) => {
   drawNews();
-  if (!["fairtable.session", "fairtable.grant"].includes(key)) return;
-  if (await isSomeoneElse()) location.reload();
+  const slot = slotOf(nameOfKey(key));
+  if (slot === activeSlot() && (await isSomeoneElse())) location.reload();
+  else dispatchEvent(new Event("profileschange"));
 });
 addEventListener(
   "storagefailed",

@@ -20,6 +20,7 @@ class GameView:
     characters: Annotated[
         Sequence[Character], doc("The figures that seats play. Some games have none.")
     ]
+    table_is_public: Annotated[bool, doc("Whether every seat sees the table as a spectator does.")]
     options_schema: Annotated[
         Json, doc("The JSON Schema of a match's `options`; null if the game has none.")
     ]
@@ -32,6 +33,7 @@ class GameView:
         self.min_seats = game.min_seats
         self.max_seats = game.max_seats
         self.characters = game.characters
+        self.table_is_public = game.table_is_public
         self.options_schema = options_schema(game)
 
     @property

@@ -1,21 +1,43 @@
-// Signing in and out, and the player's code.
+// Signing in and out, the device's profiles, and the player's code.
 
-import { ApiError, client } from "./client.js";
+import { ApiError, client, clientOf, useClientOf } from "./client.js";
 import { dropGrant, finishRedirect, keepGrant } from "./oidc.js";
+import { activeProfile } from "./profiles.js";
 import { remember, remembered } from "./remembered.js";
 import { ask, everyNode, PAGE_INFO } from "./requests.js";
 import { loadSession, noteSession, session } from "./session.js";
+import { activeSlot, clearSlot, forgetNotes, newSlot } from "./slots.js";
 
 const CODE_LENGTH = 28;
 
+/** Makes this tab act for another slot, at once. A `slotchange` event on the window tells of it. */
+export function switchTo(slot) {
+  if (slot === activeSlot()) return;
+  useClientOf(slot);
+  const { player, roles } = activeProfile() ?? {};
+  noteSession(player ? { player, roles } : null);
+  dispatchEvent(new Event("slotchange"));
+}
+
 export async function signInAsGuest(name) {
+  const slot = activeSlot();
   await client.signInAsGuest(name);
-  await loadSession();
+  await loadSession(slot);
+}
+
+/** Signs a new guest in beside the tab's player, or as that player if there is none. Gives her slot. */
+export async function addProfile(name) {
+  const slot = activeProfile() ? newSlot() : activeSlot();
+  await (activeProfile() ? clientOf(slot) : client).signInAsGuest(name);
+  await loadSession(slot);
+  dispatchEvent(new Event("profileschange"));
+  return slot;
 }
 
 export async function signInWithToken(token) {
+  const slot = activeSlot();
   await client.signInWithToken(token);
-  await loadSession();
+  await loadSession(slot);
 }
 
 /**
@@ -23,16 +45,17 @@ export async function signInWithToken(token) {
  * them.
  */
 export async function signInWithCodes([code, ...older]) {
-  await client.recover(code);
-  dropGrant();
-  await importCodes(older);
-  await loadSession();
+  const [own, slot] = [client, activeSlot()];
+  const { id } = await own.recover(code);
+  dropGrant(slot);
+  await importCodes(older, own);
+  await loadSession(slot);
   // A rescue code is shorter, and gives her a new code that she has not seen yet.
-  noteCodeKept(code.replace(/[^a-z\d]/gi, "").length === CODE_LENGTH);
+  noteCodeKept(code.replace(/[^a-z\d]/gi, "").length === CODE_LENGTH, id);
 }
 
-export async function importCodes(codes) {
-  for (const code of codes) await client.importSecret(code);
+export async function importCodes(codes, own = client) {
+  for (const code of codes) await own.importSecret(code);
 }
 
 /**
@@ -42,7 +65,7 @@ export async function finishSigningIn() {
   const back = await finishRedirect();
   if (!back) return null;
   if (back.purpose !== "link") {
-    keepGrant(back.grant);
+    keepGrant(activeSlot(), back.grant);
     if (location.hash === "#/account") history.replaceState(null, "", "#/");
     return "signed in";
   }
@@ -50,9 +73,10 @@ export async function finishSigningIn() {
   return "linked";
 }
 
-export const hasKeptCode = async () => remembered(`codeKept.${(await client.me())?.id}`) === true;
+export const hasKeptCode = async (own = client) => remembered(`codeKept.${(await own.me())?.id}`) === true;
 
-export const noteCodeKept = (isKept) => remember(`codeKept.${session().player.id}`, isKept || null);
+export const noteCodeKept = (isKept, playerId = session().player.id) =>
+  remember(`codeKept.${playerId}`, isKept || null);
 
 export async function rename(name) {
   await ask("mutation($name: String!) { renameMe(name: $name) { id } }", { name });
@@ -63,41 +87,48 @@ export async function rename(name) {
  * Ends her session. The page forgets the player first, so it doesn't report the ended streams.
  */
 async function leaving(leave) {
-  const before = session();
+  const [before, slot] = [session(), activeSlot()];
   noteSession(null);
   try {
-    await leave();
+    await leave(slot);
   } catch (error) {
-    noteSession(before);
+    if (slot === activeSlot()) noteSession(before);
     throw error;
   }
-  dropGrant();
+  dropGrant(slot);
 }
 
 /** For a player who is signed in, since a rescue code ends the session that she has. */
 export const signInAgain = (code) => leaving(() => signInWithCodes([code]));
 
 /** Her code leaves the device with her, since the next person at it may be anyone. */
-export const signOut = (options) =>
-  leaving(() => client.signOut({ ...options, forgetSecrets: true }));
+export async function signOut(slot, options) {
+  async function leave(own) {
+    await own.signOut({ ...options, forgetSecrets: true });
+    dropGrant(slot);
+    clearSlot(slot);
+  }
+  await (slot === activeSlot() ? leaving(() => leave(client)) : leave(clientOf(slot)));
+}
 
 /** How many of her unfinished matches need her code to go on. */
-export async function countSignedMatches() {
+export async function countSignedMatches(own) {
   const query = `query($status: MatchStatus, $after: String) {
     myMatches(status: $status, after: $after) { nodes { signed } ${PAGE_INFO} } }`;
   const inStatus = (status) =>
-    everyNode(async (after) => (await ask(query, { status, after })).myMatches);
+    everyNode(async (after) => (await own.request(query, { status, after })).myMatches);
   const matches = await Promise.all(["WAITING", "PLAYING"].map(inStatus));
   return matches.flat().filter(({ signed }) => signed).length;
 }
 
 export function deleteMe() {
   noteCodeKept(false);
-  return leaving(() => client.deleteMe());
+  return leaving((slot) => client.deleteMe().then(() => forgetNotes(slot)));
 }
 
 export function forgetSession() {
-  dropGrant();
+  dropGrant(activeSlot());
+  forgetNotes(activeSlot());
   noteSession(null);
 }
 

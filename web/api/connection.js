@@ -1,11 +1,12 @@
 // Waiting for the server.
 
-let isConnected = true;
+const troubled = new Set();
 
-export const isReconnecting = () => !isConnected;
+export const isReconnecting = () => troubled.size > 0;
 
-export function noteConnection(latest) {
-  isConnected = latest;
+export function noteConnection(whose, isConnected) {
+  if (isConnected) troubled.delete(whose);
+  else troubled.add(whose);
   dispatchEvent(new Event("connectionchange"));
 }
 

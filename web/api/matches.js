@@ -52,10 +52,10 @@ export async function openMatch(id) {
 }
 
 /** The client's `LiveMatch` for what `openMatch` gave. It opens after an alarm too, to be watched. */
-export function openLive({ match, fields }, signal) {
+export function openLive({ match, fields }, signal, own = client) {
   const shown = match.table ? { once: OUTLINE, match: fields.play } : { match: SEATING };
   const select = { ...shown, entry: fields.entry };
-  return client.openMatch(match.matchId, { select, signal, despiteAlarm: true });
+  return own.openMatch(match.matchId, { select, signal, despiteAlarm: true });
 }
 
 /** The entries up to the view that it has now. */

@@ -4,6 +4,7 @@ import { Mishap } from "../refusals.js";
 import settings from "../settings.js";
 import { ApiError } from "../vendor/fairtable-client.js";
 import { remember, remembered } from "./remembered.js";
+import { inSlot } from "./slots.js";
 
 const { oidc } = settings;
 const ATTEMPT = "fairtable.attempt";
@@ -152,36 +153,38 @@ function requireUsable(tokens, { nonce, anewSince }) {
     throw new Mishap(LAST_PLAYER);
 }
 
-export const keepGrant = (grant) => remember("grant", grant);
+const grantIn = (slot) => remembered(inSlot("grant", slot));
 
-export const hasGrant = () => Boolean(oidc && remembered("grant"));
+export const keepGrant = (slot, grant) => remember(inSlot("grant", slot), grant);
 
-export function dropGrant() {
-  if (hasGrant()) remember("signedOut", true);
-  keepGrant(null);
+export const hasGrant = (slot) => Boolean(oidc && grantIn(slot));
+
+export function dropGrant(slot) {
+  if (hasGrant(slot)) remember("signedOut", true);
+  keepGrant(slot, null);
 }
 
 /**
  * The player's token, refreshed if it is due. A refresh token may count only once, so tabs take
  * turns.
  */
-export const currentToken = () =>
+export const currentToken = (slot) =>
   navigator.locks.request("fairtable.grant", async () => {
-    const kept = remembered("grant") ?? {};
+    const kept = grantIn(slot) ?? {};
     if (kept.refreshToken && Date.now() >= Math.max(kept.renewAt, kept.retryAt ?? 0))
-      await refresh(kept);
-    const { token, retryAt, lapsesAt = 0 } = remembered("grant") ?? {};
+      await refresh(slot, kept);
+    const { token, retryAt, lapsesAt = 0 } = grantIn(slot) ?? {};
     if (!retryAt || Date.now() < lapsesAt) return token;
     // The server would refuse the token, and that would sign the player out.
     const retryAfter = Math.max(0, retryAt - Date.now()) / 1000;
     throw new ApiError({ message: AWAY, extensions: { code: "UNAVAILABLE", retryAfter } });
   });
 
-async function refresh(kept) {
+async function refresh(slot, kept) {
   const { token, tokenUrl, refreshToken } = kept;
   const grant = { grant_type: "refresh_token", refresh_token: refreshToken };
   const tokens = await tokensFor(tokenUrl, grant);
-  if (remembered("grant")?.token !== token) return; // The player signed out meanwhile.
-  if (tokens.isAway) keepGrant({ ...kept, retryAt: Date.now() + 1000 * tokens.retrySeconds });
-  else keepGrant(tokens[oidc.bearer] ? grantOf(tokens, tokenUrl, refreshToken) : { token });
+  if (grantIn(slot)?.token !== token) return; // The player signed out meanwhile.
+  if (tokens.isAway) keepGrant(slot, { ...kept, retryAt: Date.now() + 1000 * tokens.retrySeconds });
+  else keepGrant(slot, tokens[oidc.bearer] ? grantOf(tokens, tokenUrl, refreshToken) : { token });
 }

@@ -10,13 +10,26 @@ export function remembered(name) {
   }
 }
 
-/** Stores a value on this device, or forgets it if it is null. */
+/** Stores a value on this device, or forgets it if it is null. False if that won't outlast a reload. */
 export function remember(name, value) {
   unstored.delete(name);
   try {
     if (value === null) localStorage.removeItem(`fairtable.${name}`);
     else localStorage.setItem(`fairtable.${name}`, JSON.stringify(value));
+    return true;
   } catch {
-    unstored.set(name, value);
+    if (value !== null) unstored.set(name, value);
+    return false;
+  }
+}
+
+/** The name that a key of `localStorage` stands for. */
+export const nameOfKey = (key) => /^fairtable\.(.*)/.exec(key)?.[1] ?? "";
+
+export function rememberedNames() {
+  try {
+    return [...unstored.keys(), ...Object.keys(localStorage).map(nameOfKey)];
+  } catch {
+    return [...unstored.keys()];
   }
 }

@@ -4,6 +4,7 @@
 import { Mishap } from "../refusals.js";
 import { BrowserStore, MemoryStore } from "../vendor/fairtable-client.js";
 import { remember, remembered } from "./remembered.js";
+import { inSlot } from "./slots.js";
 
 const UNREADABLE = "This browser can't read your code just now. Please reload the page.";
 
@@ -22,13 +23,17 @@ const spare = {
   delete: (key) => (isSecret(key) ? remember(key, null) : passing.delete(key)),
 };
 
+function noteFailure() {
+  hasFailed = true;
+  dispatchEvent(new Event("storagefailed"));
+}
+
 /** Tries twice, since a browser may drop its connection to IndexedDB. Null if both fail. */
 async function attempt(work, mustAnswer = false) {
   try {
     return await work().catch(work);
   } catch (error) {
-    hasFailed = true;
-    dispatchEvent(new Event("storagefailed"));
+    noteFailure();
     if (mustAnswer && !isBlocked(error)) throw new Mishap(UNREADABLE);
     return null;
   }
@@ -58,6 +63,18 @@ export const store = {
     return [...new Set([...kept, ...secret, ...(await passing.keys(prefix))])];
   },
 };
+
+/** One profile's store. Only the session is her slot's, since the client files all else by player. */
+export function storeOf(slot) {
+  const name = inSlot("session", slot);
+  const keep = async (session) => remember(name, session) || noteFailure();
+  return {
+    ...store,
+    get: async (key) => (key === "session" ? JSON.stringify(remembered(name)) : store.get(key)),
+    set: (key, value) => (key === "session" ? keep(JSON.parse(value)) : store.set(key, value)),
+    delete: (key) => (key === "session" ? keep(null) : store.delete(key)),
+  };
+}
 
 /**
  * Whether the player's secret would outlast a reload. If not, she must not take a seat that needs

@@ -1,5 +1,7 @@
 import { isReconnecting } from "../api/connection.js";
+import { activeProfile, otherProfiles } from "../api/profiles.js";
 import { isReferee, session } from "../api/session.js";
+import { badgeOf } from "../art/badges.js";
 import { crown, icon } from "../art/shapes.js";
 import { h, render } from "../dom.js";
 import { speechSwitch } from "./read-aloud.js";
@@ -16,6 +18,7 @@ export function signInAddress() {
 
 export function drawHeader() {
   const { player, roles = [] } = session() ?? {};
+  const profile = otherProfiles().length > 0 && activeProfile();
   render(
     document.getElementById("header"),
     h("a.brand", { href: "#/" }, icon(18, crown()), h("span", "Fairtable")),
@@ -24,10 +27,10 @@ export function drawHeader() {
       "nav",
       roles.length > 0 && link("#/desk", isReferee() ? "Referee's desk" : "Desk"),
       link("#/leaderboard", "Leaderboard"),
-      player ? link("#/account", nameOf(player)) : link(signInAddress(), "Sign in"),
+      player ? link("#/account", profile && badgeOf(profile), nameOf(player)) : link(signInAddress(), "Sign in"),
     ),
     speechSwitch(),
   );
 }
 
-addEventListener("speechchange", drawHeader);
+for (const type of ["speechchange", "profileschange"]) addEventListener(type, drawHeader);

@@ -1,7 +1,7 @@
 // Messages to the player: banners, and announcements for screen readers.
 
 import { h, render } from "../dom.js";
-import { answer, say } from "./speech.js";
+import { answer, hush, say } from "./speech.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -48,6 +48,13 @@ export function confirmed(question, consequence, yes) {
 
 /** Answers an open question with no, as when its screen is left. */
 export const withdrawQuestion = () => byId("question").close("");
+
+/** Leaves nothing of what one player was told, in sight, in a live region or in the voice. */
+export function forgetMessages() {
+  hush();
+  withdrawQuestion();
+  for (const id of ["notice", "narrator", "question"]) render(byId(id));
+}
 
 export function download(name, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type }));

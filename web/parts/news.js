@@ -57,7 +57,7 @@ const isAtTable = (matchId) => Boolean(matchId) && location.hash === `#/match/${
 const hushed = new Set();
 
 /** Keeps quiet about the end of a match, which the player has seen or is causing herself. */
-export const hushEndOf = (matchId) => hushed.add(matchId);
+export const hushEndOf = (matchId, playerId = session()?.player.id) => hushed.add(`${playerId} ${matchId}`);
 
 export const forgetNews = (playerId) => remember(`news.${playerId}`, null);
 
@@ -95,7 +95,8 @@ async function newsOf({ id, kind, at, matchId, disputeId }) {
   // A new device would otherwise tell of every match that she has played.
   if (isProgress && Date.parse(at) < kept().since) return null;
   if (kind === "MATCH_STARTED" && isTakingASeat()) return null;
-  if (["MATCH_FINISHED", "MATCH_ABANDONED"].includes(kind) && hushed.has(matchId)) return null;
+  const isHushed = hushed.has(`${session()?.player.id} ${matchId}`);
+  if (["MATCH_FINISHED", "MATCH_ABANDONED"].includes(kind) && isHushed) return null;
   const [{ match }, { dispute }] = await Promise.all([
     matchId ? ifAllowed("query($id: ID!) { match(id: $id) { game { name } } }", matchId) : {},
     disputeId
@@ -132,6 +133,7 @@ export async function followNews(signal) {
   keep({ since: kept().since ?? now() });
   try {
     for await (const notice of client.myNotices({ after: kept().after, signal })) {
+      if (signal.aborted) return; // The rest of a page must not reach the next player.
       if (now() - Date.parse(notice.at) < FRESH_MS)
         dispatchEvent(new CustomEvent("news", { detail: notice }));
       await receive(notice, signal);

@@ -3,6 +3,7 @@
 // Others may be listening. So a secret is never given to `say`, but only to `answer`.
 
 import { remember, remembered } from "../api/remembered.js";
+import { inSlot } from "../api/slots.js";
 
 const MOST_WAITING = 10;
 const NOVELTY = /speech\.synthesis\.voice|eloquence/; // Apple's bells, whispers and robots.
@@ -24,10 +25,10 @@ function localVoice() {
 
 export const hasVoice = () => Boolean(localVoice());
 
-export const wantsSpeech = () => remembered("read-aloud") === true;
+export const wantsSpeech = () => remembered(inSlot("read-aloud")) === true;
 
 export function setSpeech(isWanted) {
-  remember("read-aloud", isWanted || null);
+  remember(inSlot("read-aloud"), isWanted || null);
   hush();
 }
 
@@ -95,3 +96,4 @@ addEventListener("hashchange", () => {
   hush();
 });
 addEventListener("pagehide", hush);
+addEventListener("slotchange", () => dispatchEvent(new Event("speechchange")));

@@ -1,6 +1,8 @@
 // Table talk: set phrases, shown as bubbles for a moment and then in a short list.
 
+import { remember, remembered } from "../api/remembered.js";
 import { ask, now } from "../api/requests.js";
+import { inSlot } from "../api/slots.js";
 import { subscribe } from "../api/subscriptions.js";
 import { lookOf, portrait } from "../art/figures.js";
 import { h } from "../dom.js";
@@ -11,18 +13,9 @@ import { isPerson } from "./sides.js";
 
 const BUBBLE_MS = 6000;
 const MOST_SHOWN = 3;
-const MUTED = "fairtable.muted";
 const SAID = "seat at phrase { text }";
 const SAY = `mutation($id: ID!, $key: String!) { say(matchId: $id, phrase: $key) { ${SAID} } }`;
 const TALK = `subscription($id: ID!) { tableTalk(matchId: $id) { ${SAID} } }`;
-
-function wasMuted() {
-  try {
-    return localStorage.getItem(MUTED) === "true";
-  } catch {
-    return false;
-  }
-}
 
 /** Returns a function that describes the panel and the bubbles. Nobody talks to bots. */
 export function tableTalk(drawing, { matchId: id, seats, mySeat }, redraw, signal) {
@@ -30,7 +23,7 @@ export function tableTalk(drawing, { matchId: id, seats, mySeat }, redraw, signa
   const heard = new Map();
   const fresh = new Set();
   let phrases = [];
-  let isMuted = wasMuted();
+  let isMuted = remembered(inSlot("muted")) === true;
   let isChoosing = false;
 
   function hear(said) {
@@ -59,11 +52,7 @@ export function tableTalk(drawing, { matchId: id, seats, mySeat }, redraw, signa
   function mute() {
     isMuted = !isMuted;
     choose(false);
-    try {
-      localStorage.setItem(MUTED, isMuted);
-    } catch {
-      // It still holds for this match.
-    }
+    remember(inSlot("muted"), isMuted || null);
   }
 
   const onData = (data) => hear(data.tableTalk);

@@ -21,22 +21,24 @@ const RESULTS = `query($id: ID!) {
 const TOO_EARLY = "It ended before everyone had moved twice, so this win doesn't count for the leaderboard.";
 
 /** Its `panel()` and `headline()` tell as much as is known by then: no result before it is checked. */
-export function ending(page, drawing, match, effects, redraw) {
+export function ending(page, drawing, match, effects, redraw, sharing) {
   const { matchId } = match;
   const mayRematch = match.mySeat !== null;
   const hasResult = match.status === "FINISHED" && !match.voided;
   const isByTheRules = hasResult && !match.seats.some(gaveUp);
   const inquiry = new Inquiry(redraw);
+  // "You win!" would not say who, on a screen that several children watch.
+  const verdict = () => headline(inquiry, sharing ? { ...match, mySeat: null } : match);
 
   // A friend's rematch, which keeps a seat for her.
   const offered = () => calls().find((next) => next.rematchOf === matchId && next.mySeat === null);
   const decline = () => client.declineSeat(offered().matchId);
-  const playAgain = async () => page.go(`#/match/${await rematch(matchId)}`);
+  const playAgain = async () => page.go(`#/match/${await rematch(matchId, sharing?.others.map(({ slot }) => slot))}`);
 
   // Safari clears a site after seven idle days, and then only her code gets a guest back in.
   let offersCode = false;
   async function offerCode() {
-    offersCode = (await isGuest()) && !(await hasKeptCode());
+    offersCode = isGuest() && !(await hasKeptCode());
     if (offersCode) redraw();
   }
 
@@ -72,7 +74,7 @@ export function ending(page, drawing, match, effects, redraw) {
   }
 
   const panel = () => [
-    h("h2.verdict", { class: inquiry.standing.toLowerCase() }, headline(inquiry, match)),
+    h("h2.verdict", { class: inquiry.standing.toLowerCase() }, verdict()),
     inquiry.isSound && result(),
     finding(inquiry, match),
     h("p.task", { role: "status" }, offered() && "A friend wants to play again!"),
@@ -90,5 +92,5 @@ export function ending(page, drawing, match, effects, redraw) {
         " to keep your matches.",
       ),
   ];
-  return { panel, inquiry, headline: () => headline(inquiry, match) };
+  return { panel, inquiry, headline: verdict };
 }

@@ -1,17 +1,19 @@
 // The start: the games, my matches and the lobby.
 
+import { profiles } from "../api/profiles.js";
 import { ask } from "../api/requests.js";
-import { isTakingASeat, startAgainstBots } from "../api/seating.js";
 import { session } from "../api/session.js";
+import { badgeOf } from "../art/badges.js";
 import { h } from "../dom.js";
 import { drawingOf, hasOwnDrawing } from "../games/index.js";
 import { botLevel, levelChoice } from "../parts/bot-level.js";
 import { callOf } from "../parts/calls.js";
 import { codeField } from "../parts/code-field.js";
 import { coverOf } from "../parts/covers.js";
-import { ownDraft } from "../parts/drafts.js";
 import { form } from "../parts/forms.js";
 import { matchLists } from "../parts/match-lists.js";
+import { playNow, resumePlayNow } from "../parts/play-now.js";
+import { othersHere } from "../parts/profiles.js";
 import { nameOf } from "../parts/seats.js";
 import { nameField, signInIfNew } from "../parts/sign-in.js";
 import settings from "../settings.js";
@@ -21,11 +23,15 @@ const SEATS_AGAINST_BOTS = 3;
 const way = (look, name, game, label, text) =>
   h("button", { class: look, name, value: game.id, "aria-label": label }, text);
 
+/** Whether the device has several profiles, or can be given more. */
+const canShare = () => settings.guests || profiles().length > 1;
+
 /** The ways to start a match, for each of the operator's policies. */
 const WAYS_IN = {
   any: (game) => [
     way("gold", "bots", game, `Play now: ${game.name} against bots`, "Play now"),
     way("", "friends", game, `With friends: ${game.name}`, "With friends"),
+    canShare() && game.maxSeats > 1 && way("", "together", game, `Together here: ${game.name}`, "Together here"),
   ],
   quick: (game) => way("gold", "quick", game, `Play now: ${game.name}`, "Play now"),
   none: () => null,
@@ -46,7 +52,7 @@ const gameCard = (game) =>
     h("div.row", (session() || settings.guests) && WAYS_IN[settings.playerMatches](game)),
   );
 
-function welcome(awaited) {
+function welcome(page, awaited) {
   const player = session()?.player;
   return h(
     "div.welcome",
@@ -60,25 +66,15 @@ function welcome(awaited) {
     // The first button is the one that Enter presses, and Enter shouldn't pick a game.
     !player && settings.guests && h("div.row", nameField(), h("button", "That's me")),
     !player && !settings.guests && h("a.button.gold", { href: "#/account" }, "Sign in to play"),
+    player
+      ? canShare() && h("a.button.small.whos-playing", { href: "#/who" }, profiles().map(badgeOf), "Who's playing?")
+      : othersHere(page),
     (player || settings.guests) && settings.playerMatches !== "none" && levelChoice(),
   );
 }
 
-/** The table is noted until its bots are seated, so that a reload goes on with it. */
-async function playNow(page, table) {
-  const { draft, saveDraft, dropDraft } = ownDraft("bots");
-  Object.assign(draft, table);
-  saveDraft();
-  try {
-    page.go(`#/match/${await startAgainstBots(table)}`);
-  } finally {
-    dropDraft();
-  }
-}
-
 export async function home(page) {
-  const begun = ownDraft("bots").draft;
-  if (begun.commandId && !isTakingASeat()) return playNow(page, begun);
+  if (await resumePlayNow(page)) return;
   const { games } = await ask("{ games { id name minSeats maxSeats } }");
   const cards = h(
     "ul.games",
@@ -88,12 +84,12 @@ export async function home(page) {
   async function start(fields) {
     await signInIfNew(fields);
     if (fields.friends) return page.go(`#/new/${fields.friends}`);
+    if (fields.together) return page.go(`#/together/${fields.together}`);
     if (fields.quick) return page.go(`#/quick/${fields.quick}`);
     const game = games.find(({ id }) => id === fields.bots);
     if (!game) return page.reopen();
     const seats = Math.max(game.minSeats, Math.min(game.maxSeats, SEATS_AGAINST_BOTS));
-    const commandId = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    await playNow(page, { game: game.id, seats, level: botLevel(), commandId });
+    await playNow(page, { game: game.id, seats, level: botLevel() });
   }
 
   const invited = form(
@@ -108,7 +104,7 @@ export async function home(page) {
   const draw = () =>
     page.show(
       "Pick a game",
-      h("div.home", form({}, start, welcome(awaited), cards), h("div.lists", lists, invited)),
+      h("div.home", form({}, start, welcome(page, awaited), cards), h("div.lists", lists, invited)),
     );
 
   function showLists(...latest) {

@@ -11,6 +11,7 @@ import { reopenIfChanged } from "../parts/match-changes.js";
 import { gaveUp } from "../parts/sides.js";
 import { freshAudit } from "../proof/inquiry.js";
 import { Mishap, explained } from "../refusals.js";
+import { openForChildren, passAndPlay } from "./pass-and-play.js";
 import { table } from "./table.js";
 import { waitingRoom } from "./waiting-room.js";
 
@@ -58,17 +59,26 @@ function codePanel(page, live) {
   );
 }
 
-async function show(page, id) {
-  if ((await readCaseFile(id, "damaged")).damaged) return location.replace(`#/replay/${id}`);
-  const opened = await openMatch(id);
-  const live = await openLive(opened, page.signal);
-  if (live.view.table && !opened.match.table) return page.reopen(); // It has just started.
+/** Shows the match as one player's `live` has it. */
+async function showFor(page, opened, live, sharing) {
   const amiss = live.alarm
     ? alarmPanel(page, live)
     : (await lacksSecret(live)) && codePanel(page, live);
   const below = { ...page, show: (title, ...content) => page.show(title, amiss, content) };
+  await (opened.match.table ? table : waitingRoom)(below, { ...opened, live, sharing });
+}
+
+async function show(page, id) {
+  if ((await readCaseFile(id, "damaged")).damaged) return location.replace(`#/replay/${id}`);
+  const opened = await openMatch(id);
+  const live = await openLive(opened, page.signal);
+  // In the waiting room too, since a signed match starts only once every child's client has it open.
+  const children = await openForChildren(page, opened, live);
+  if (page.signal.aborted) return;
+  if (live.view.table && !opened.match.table) return page.reopen(); // It has just started.
   reopenIfChanged(page, id, live.view);
-  await (live.view.table ? table : waitingRoom)(below, { ...opened, live });
+  if (!live.view.table || children.length < 2) return showFor(page, opened, live);
+  await passAndPlay(page, opened, children, (part, hers, sharing) => showFor(part, opened, hers, sharing));
 }
 
 /** A forged entry can make the server or a game's drawing throw. The replay names that entry. */

@@ -4,6 +4,7 @@ import { ask } from "../api/requests.js";
 import { h } from "../dom.js";
 import { actionButton } from "../parts/forms.js";
 import { saveDataButton } from "../parts/own-data.js";
+import { othersHere } from "../parts/profiles.js";
 import { explained } from "../refusals.js";
 import { moment } from "../words.js";
 import { signOutIfSure } from "./account/leaving.js";
@@ -34,6 +35,7 @@ export function problem(page, error) {
         isBanned
           ? actionButton("", () => signOutIfSure(page), "Sign out")
           : h("a.button.gold", { href: "#/" }, "Back to the games"),
+        isBanned && othersHere(page),
       ),
     );
   show(null);

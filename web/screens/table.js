@@ -2,6 +2,7 @@
 
 import { client } from "../api/client.js";
 import { entriesSoFar, updatesAfter } from "../api/matches.js";
+import { badgeOf } from "../art/badges.js";
 import { h } from "../dom.js";
 import { unlistedMoves } from "../games/moves.js";
 import { draftOf } from "../parts/drafts.js";
@@ -11,6 +12,7 @@ import { actionButton } from "../parts/forms.js";
 import { whySheIsOut } from "../parts/how-it-ended.js";
 import { clearNotice, confirmed, narrate, withdrawQuestion } from "../parts/messages.js";
 import { Playback } from "../parts/playback.js";
+import { badgeAndName } from "../parts/profiles.js";
 import { turnWords } from "../parts/read-aloud.js";
 import { ifSheResigns } from "../parts/resigning.js";
 import { clock, seatCards } from "../parts/seats.js";
@@ -19,20 +21,20 @@ import { hush, say, sayTurn } from "../parts/speech.js";
 import { howToPlay, story, withSeatNames } from "../parts/story.js";
 import { tableTalk } from "../parts/talk.js";
 import { Mishap } from "../refusals.js";
-import { listed, seatName } from "../words.js";
+import { listed, playerName, seatName } from "../words.js";
 import { ending } from "./ending.js";
 
 const isHerMove = (entry, { mySeat }) => entry.move !== null && entry.seat === mySeat;
 
-function headline({ match, moves }, isActing) {
-  if (moves.length > 0) return "Your turn!";
+function headline({ match, moves }, isActing, child) {
+  if (moves.length > 0) return child ? `Your turn, ${playerName(child.player)}!` : "Your turn!";
   const names = match.waitingFor.map((seat) => seatName(match.seats[seat]));
   if (names.length === 1 && (isActing || match.waitingFor[0] === match.mySeat))
     return `${names[0]} is playing`;
   return `Waiting for ${listed(names)}`;
 }
 
-function prompt(drawing, view, playback) {
+function prompt(drawing, view, playback, child) {
   const { matchId, seats, mySeat, voided } = view.match;
   const me = seats[mySeat];
   const quitter = me && sideOf(seats, me).find(gaveUp);
@@ -42,7 +44,7 @@ function prompt(drawing, view, playback) {
   return [
     h(
       "div.headline",
-      h("h2", headline(view, playback.isActing)),
+      h("h2", child && view.moves.length > 0 && badgeOf(child), headline(view, playback.isActing, child)),
       view.moves.length > 0 && clock(me),
     ),
     timeout &&
@@ -64,7 +66,8 @@ function prompt(drawing, view, playback) {
   ];
 }
 
-export async function table(page, { match: { matchId, game }, live, drawing, edition, fields }) {
+/** `sharing` is given if several children play on this device (see pass-and-play.js). */
+export async function table(page, { match: { matchId, game }, live, drawing, edition, fields, sharing }) {
   const first = live.view;
   const entries = await entriesSoFar(live);
 
@@ -77,7 +80,7 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     signal: page.signal,
   });
   const { draft, saveDraft, dropDraft } = draftOf(first);
-  const talk = tableTalk(drawing, first, redraw, page.signal);
+  const talk = sharing?.isEveryoneHere ? () => null : tableTalk(drawing, first, redraw, page.signal);
   let playedUpTo = 0; // No move is offered until the last one is on show.
   let end = null;
   let lastHeadline;
@@ -150,11 +153,12 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     const { optionalMoves } = playback;
     const view = { ...shown, moves, optionalMoves, play, draft, redraw, isLive: true };
     const isOver = match.status !== "PLAYING";
-    if (isOver) end ??= ending(page, drawing, match, effects, redraw);
-    const call = isOver ? end.headline() : headline(view, playback.isActing);
+    if (isOver) end ??= ending(page, drawing, match, effects, redraw, sharing);
+    const call = isOver ? end.headline() : headline(view, playback.isActing, sharing?.child);
     if (call !== lastHeadline && (isOver || moves.length > 0)) narrate(call);
     lastHeadline = call;
-    const isBetweenTurns = isSending || (playback.isActing && moves.length === 0);
+    const isPassing = !playback.isActing && match.version >= playedUpTo && sharing?.onSettled(match);
+    const isBetweenTurns = isSending || isPassing || (playback.isActing && moves.length === 0);
     const turn = isOver ? call : !isBetweenTurns && turnWords(drawing, view);
     if (turn && turn !== lastTurn) sayTurn(turn);
     lastTurn = isSending ? null : turn || lastTurn;
@@ -172,16 +176,21 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
         h(
           "section.panel.prompt",
           { tabindex: -1, "aria-label": "Your moves", class: moves.length > 0 && "mine" },
-          isOver ? end.panel() : prompt(drawing, view, playback),
+          isOver ? end.panel() : prompt(drawing, view, playback, sharing?.child),
         ),
         seatCards(drawing, view),
         talk(match),
-        story(playback.told),
+        // Everyone gathers round for the result, and the story holds one child's secrets.
+        !(isOver && sharing?.hasSecrets) && story(playback.told),
       ),
       h(
         "div.extras",
         howToPlay(drawing),
         !isOver && h("a.button.small", { href: `#/replay/${matchId}` }, "Look back"),
+        !isOver &&
+          sharing?.others.map((other) =>
+            h("button.small", { onclick: () => sharing.passTo(other) }, "Pass to ", badgeAndName(other)),
+          ),
         canResign && actionButton("small", resign, "Resign"),
       ),
     );
@@ -202,7 +211,10 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     500,
   );
   try {
-    for await (const update of updatesAfter(first.version, live, fields)) receive(update);
+    for await (const update of updatesAfter(first.version, live, fields)) {
+      if (page.signal.aborted) break; // On a shared device, `live` outlasts her turn.
+      receive(update);
+    }
   } finally {
     clearInterval(ticking);
   }

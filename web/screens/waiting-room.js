@@ -2,7 +2,8 @@
 
 import { client } from "../api/client.js";
 import { block, noteRemoved, people } from "../api/people.js";
-import { freeSeats, joinMatch, rematch } from "../api/seating.js";
+import { otherProfiles } from "../api/profiles.js";
+import { freeSeats, joinMatch, rematch, seatProfile } from "../api/seating.js";
 import { session } from "../api/session.js";
 import { h } from "../dom.js";
 import { botLevel, levelChoice } from "../parts/bot-level.js";
@@ -15,6 +16,7 @@ import { confirmed, narrate, notify } from "../parts/messages.js";
 import { hushEndOf } from "../parts/news.js";
 import { openingWords } from "../parts/opening.js";
 import { isSureToBlock, peopleList } from "../parts/people.js";
+import { badgeAndName } from "../parts/profiles.js";
 import { characterChoice, freeCharacters } from "../parts/seats.js";
 import { isPerson } from "../parts/sides.js";
 import { isWorthTelling, withSeatNames } from "../parts/story.js";
@@ -192,8 +194,18 @@ export async function waitingRoom(page, { live, drawing, edition }) {
     );
   }
 
+  /** Seats for the other children of this device. */
+  function sharing(match) {
+    const isSeated = ({ id }) => match.seats.some(({ player }) => player?.id === id);
+    const unseated = otherProfiles().filter(({ player }) => !isSeated(player));
+    const seat = (profile) =>
+      actionButton("small", () => seatProfile(live, profile.slot).then(page.reopen), "Seat ", badgeAndName(profile));
+    return unseated.length > 0 && h("div.row", unseated.map(seat));
+  }
+
   const seated = (match) => [
     chairs(drawing, match, (seat) => seatControls(match, seat)),
+    freeSeats(match).length > 0 && sharing(match),
     isHosting(match) && freeSeats(match).length > 0 && levelChoice(),
     isHosting(match) &&
       mayStartEarly(match) &&

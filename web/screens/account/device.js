@@ -1,8 +1,9 @@
 // Where the link for another device leads. The player's codes are in the address after the "#",
 // which a browser never sends.
 
-import { importCodes, signInWithCodes } from "../../api/account.js";
+import { importCodes, signInWithCodes, switchTo } from "../../api/account.js";
 import { session } from "../../api/session.js";
+import { newSlot } from "../../api/slots.js";
 import { h } from "../../dom.js";
 import { actionButton } from "../../parts/forms.js";
 import { Mishap, reworded } from "../../refusals.js";
@@ -30,6 +31,11 @@ export async function device(page, kind, playerId, ...codes) {
     location.replace("#/"); // Back must not lead to her codes.
   }
 
+  function bringBeside() {
+    switchTo(newSlot());
+    page.reopen();
+  }
+
   if (isHer) return bringOver();
   page.show(
     "Play on this device",
@@ -37,9 +43,9 @@ export async function device(page, kind, playerId, ...codes) {
       "section.panel.narrow",
       h("h1", "Play on this device?"),
       h("p", "Go on only if this link is your own, from your other device."),
-      here && h("p.task", `${playerName(here)} is playing here now, and must sign out first.`),
+      here && h("p.task", `${playerName(here)} is playing here now. Share this device, or sign her out.`),
       here
-        ? actionButton("gold", () => signOutIfSure(page), "Sign out")
+        ? [actionButton("gold", bringBeside, "Share this device"), actionButton("", () => signOutIfSure(page), "Sign out")]
         : actionButton("gold huge", bringOver, "Yes, it's me"),
       h("a.button", { href: "#/" }, "No, go back"),
     ),

@@ -6,6 +6,7 @@ import { h } from "../../dom.js";
 import { codeField } from "../../parts/code-field.js";
 import { actionButton, form } from "../../parts/forms.js";
 import { clearNotice } from "../../parts/messages.js";
+import { othersHere } from "../../parts/profiles.js";
 import { nameField, signInIfNew } from "../../parts/sign-in.js";
 import { reworded } from "../../refusals.js";
 import settings from "../../settings.js";
@@ -48,6 +49,7 @@ export function signIn(page) {
     h(
       "section.panel.narrow",
       h("h1", "Who's there?"),
+      othersHere(page),
       oidc && actionButton("gold", () => startRedirect("sign in"), "Sign in with your account"),
       guests && [
         way(signInIfNew, nameField(), h("button", { class: !oidc && "gold" }, "Play as a guest")),

@@ -3,6 +3,7 @@
 import { openMatch } from "../../api/matches.js";
 import { h } from "../../dom.js";
 import { chairs } from "../../parts/chairs.js";
+import { askWhoHoldsIt } from "../../parts/curtain.js";
 import { actionButton, select } from "../../parts/forms.js";
 import { howItEnded } from "../../parts/how-it-ended.js";
 import { keepFresh } from "../../parts/freshness.js";
@@ -38,6 +39,7 @@ export async function replay(page, id = "", start = "") {
 async function watch(page, id, start) {
   let { match, drawing, edition, fields } = await openMatch(id);
   const { matchId } = match;
+  if (!isOver(match)) await askWhoHoldsIt(page, { match, drawing });
   const file = new CaseFile(matchId, { redraw, refresh, goTo });
   const { inquiry } = file;
   let [reel] = await Promise.all([reelOf(drawing, match, fields, {}), file.open()]);
