@@ -3,6 +3,7 @@
 import hmac
 import re
 import unicodedata
+from functools import lru_cache
 from uuid import UUID
 
 from fairtable_proofs.values import canonical_json
@@ -11,11 +12,13 @@ from domain.values.spelling import ALPHABET, spelled
 
 _INVITE_LENGTH = 12
 _INVITE_GROUP = 4
+_REMEMBERED_CODES = 4096
 
 
 class ServerSecret:
     def __init__(self, secret: bytes) -> None:
         self._secret = secret
+        self.invite_code = lru_cache(_REMEMBERED_CODES)(self._invite_code)
 
     def derive_id(self, purpose: str, *parts: str) -> str:
         return str(UUID(bytes=self._derive(purpose, *parts)[:16], version=4))
@@ -23,7 +26,7 @@ class ServerSecret:
     def digest(self, purpose: str, text: str) -> str:
         return self._derive(purpose, text).hex()
 
-    def invite_code(self, match_id: str, changes: int = 0) -> str:
+    def _invite_code(self, match_id: str, changes: int = 0) -> str:
         """A match's invite code after so many changes: 55 bits, in three groups of four."""
         parts = (match_id, str(changes)) if changes else (match_id,)
         return _grouped(spelled(self._derive("invite", *parts), _INVITE_LENGTH))

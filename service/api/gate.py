@@ -1,13 +1,11 @@
 """What every transport needs to let a request in and to run its operation."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 from domain.game.catalogue import Catalogue
 from service.api.declaring import Context
 from service.api.parts import Parts
-from service.limits.pacing import Turnstile, begin_work
+from service.limits.pacing import Turnstile, Work
 from service.limits.rates import Rates
 from service.limits.shedding import CommandsInFlight
 from service.players.auth.authenticator import Authenticator
@@ -32,11 +30,6 @@ class Gate:
     def context_for(self, caller: Caller) -> Context:
         return Context(self.parts, caller)
 
-    @contextmanager
-    def metering(self, caller: Caller) -> Iterator[None]:
-        """Runs the block as one request, and charges the caller for work beyond its estimate."""
-        work = begin_work()
-        try:
-            yield
-        finally:
-            self.rates.charge_afterwards(caller, work.folding_points + work.answering_points)
+    def charge_for(self, caller: Caller, work: Work) -> None:
+        """Charges the caller for a request's work beyond its estimate."""
+        self.rates.charge_afterwards(caller, work.folding_points + work.answering_points)

@@ -4,7 +4,7 @@ A plan is worked out once for each selection, and fills in an object without awa
 is not at hand leaves a gap, which `Rendering.settle` fills. A field that fails leaves a `Failure`.
 """
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from functools import cache, lru_cache, partial
 from inspect import iscoroutinefunction
 from types import SimpleNamespace
@@ -34,7 +34,7 @@ from service.api.strawberry_internals import attribute_of, is_awaitable
 from service.limits import costs
 from service.limits.pacing import current_work, each_of, pause_if_due
 from service.views.lists import ListedMatches
-from service.views.matches import FROM_THE_STATE
+from service.views.matches import ALIKE_FOR_ALL, FROM_THE_STATE
 
 Data = dict[str, Any]
 Complete = Callable[[Any, "Rendering"], Any]
@@ -42,8 +42,10 @@ Complete = Callable[[Any, "Rendering"], Any]
 Select = Callable[[GraphQLObjectType], Iterable["Selected | TypeName"]]
 """What is selected of an object of the given type."""
 
-_SHARED = {"MatchUpdate.entry", "Match.seats", "Match.table", "MatchPage.nodes"}
-"""The fields for which several viewers of one update often have the very same object."""
+_SHARED = {"MatchUpdate.entry", "MatchPage.nodes"} | {
+    f"Match.{name}" for name in ("edition", "game", "seats", "table")
+}
+"""The fields in which viewers of one update, or of the next, often have the very same object."""
 _LONG_LISTS = {"nodes", "types"}
 _WITHOUT_STATE = {"voided"}
 _AT_ONCE = 16
@@ -63,6 +65,15 @@ class Failure(NamedTuple):
     nodes: Sequence[FieldNode]
 
 
+class Shared(NamedTuple):
+    """The parts that were rendered for other viewers, each with the object that it shows."""
+
+    now: dict[Any, Any]
+    earlier: dict[Any, Any]
+    """Those of the update before."""
+    variant: Hashable
+
+
 class Rendering:
     """The making of one answer."""
 
@@ -72,12 +83,12 @@ class Rendering:
         self,
         context: Context,
         arguments: Callable[["Selected"], Data],
-        shared: dict[Any, Any] | None = None,
+        shared: Shared | None = None,
     ) -> None:
         self.context = context
         self.arguments = arguments
         self.shared = shared
-        """What other viewers of the same update have rendered, if this answer may use it."""
+        """None unless this answer may use what was rendered for others."""
         self.gaps: list[Callable[[], Awaitable[None]]] = []
         self.failures: list[Failure] = []
         self.aliases = 0
@@ -119,10 +130,9 @@ class Selected:
         self._waits = self.operation is not None and iscoroutinefunction(self.operation.handler)
         self._is_alias = self.key != name and not is_leaf_type(get_named_type(field.type))
         kind: Any = get_nullable_type(field.type).of_type if self.is_long else field.type  # type: ignore[union-attr]
+        self._coordinate = f"{owner.name}.{name}"
         self.complete = self._completer(kind)
         """For a long list, it completes one item."""
-        if f"{owner.name}.{name}" in _SHARED:
-            self.complete = partial(_complete_once, self.complete)
 
     @property
     def is_attribute(self) -> bool:
@@ -197,7 +207,8 @@ class Selected:
     def _plan(self, type_name: str) -> "Plan":
         if (plan := self.plans.get(type_name)) is None:
             kind: Any = self._schema.type_map[type_name]
-            plan = self.plans[type_name] = Plan(kind, self._select(kind))
+            make = _MatchPlan if type_name == "Match" else Plan
+            plan = self.plans[type_name] = make(kind, self._select(kind))
         return plan
 
     def _completer(self, declared: Any) -> Complete:
@@ -241,7 +252,7 @@ class Selected:
                 return rendering.fail(error, nodes)
             return plan.fill(value, rendering)
 
-        return fields
+        return partial(_complete_once, fields) if self._coordinate in _SHARED else fields
 
 
 class Plan:
@@ -267,8 +278,10 @@ class Plan:
             else:
                 self._nested.append((one.key, one.attribute, one.complete))
 
-    def fill(self, source: object, rendering: Rendering) -> Data:
-        data = self._blank.copy()
+    def fill(self, source: Any, rendering: Rendering) -> Data:
+        return self.fill_into(self._blank.copy(), source, rendering)
+
+    def fill_into(self, data: Data, source: object, rendering: Rendering) -> Data:
         for key, attribute, as_it_is, coerce in self._leaves:
             try:
                 value = getattr(source, attribute)
@@ -285,19 +298,43 @@ class Plan:
         return data
 
 
+class _MatchPlan(Plan):
+    """Fills in once what is alike for all viewers of a match, and the rest for each."""
+
+    def __init__(self, kind: GraphQLObjectType, selection: Iterable[Selected | TypeName]) -> None:
+        super().__init__(kind, selection)
+        fields = self.fields.values()
+        self._alike = Plan(kind, [one for one in fields if one.name in ALIKE_FOR_ALL])
+        self._own = Plan(kind, [one for one in fields if one.name not in ALIKE_FOR_ALL])
+
+    def fill(self, source: Any, rendering: Rendering) -> Data:
+        if (shared := rendering.shared) is None:
+            return super().fill(source, rendering)
+        common = source.common
+        key = self, shared.variant, id(common)
+        if found := shared.now.get(key):
+            return self._own.fill_into(found[1].copy(), source, rendering)
+        unsettled = len(rendering.gaps) + len(rendering.failures)
+        data = self._alike.fill_into(self._blank.copy(), source, rendering)
+        if len(rendering.gaps) + len(rendering.failures) == unsettled:
+            shared.now[key] = common, data.copy()
+        return self._own.fill_into(data, source, rendering)
+
+
 def _complete_once(complete: Complete, value: object, rendering: Rendering) -> Any:
-    """Completes an object once for all the viewers who have that very object."""
-    shared = rendering.shared
-    if shared is None:
+    """Completes an object once for all the viewers and updates that have that very object."""
+    if (shared := rendering.shared) is None:
         return complete(value, rendering)
-    key = complete, id(value)
-    if found := shared.get(key):
+    now, earlier, variant = shared
+    key = complete, variant, id(value)
+    if found := now.get(key) or earlier.get(key):
+        now[key] = found
         return found[1]
     unsettled = len(rendering.gaps) + len(rendering.failures)
     data = complete(value, rendering)
     if len(rendering.gaps) + len(rendering.failures) == unsettled:
         data = msgspec.Raw(encode(data))
-        shared[key] = value, data  # The value is kept, so that no other takes its id.
+        now[key] = value, data  # The value is kept, so that no other takes its id.
     return data
 
 

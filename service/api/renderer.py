@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from service.api.declaring import Context
-from service.api.plans import Data, Rendering, Selected
+from service.api.plans import Data, Rendering, Selected, Shared
 from service.views.sharing import SharedView
 
 
@@ -42,7 +42,7 @@ class Renderer:
         known, key = view.renderings.recent(), (self.field, self.variant, view.audience)
         found: bytes | asyncio.Task[bytes] | None = known.get(key)
         if found is None:
-            parts = known.setdefault(self.variant, {})
+            parts = Shared(known, view.renderings.earlier, self.variant)
             rendering = Rendering(self.context, self.arguments, parts)
             data = self.field.complete(view, rendering)
             found = known[key] = (

@@ -3,14 +3,15 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Hashable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
 from domain.game.vocabulary import Table
 from domain.match.aggregate import DamagedLog, Match, Step, replay
 from domain.match.chain import match_stream
+from domain.streams.disputes import disputes_stream
 from domain.values.errors import Code, Refusal
 from projections.copies.streams import StreamCopies
 from projections.redis.connection import RedisAway
@@ -30,15 +31,17 @@ logger = logging.getLogger(__name__)
 
 
 class SharedParts:
-    """The entries, seats and table that viewers of one version share, so each renders once."""
+    """The views that viewers of one version share, so that each is rendered once."""
 
-    __slots__ = ("entries", "public_entry", "seats", "table")
+    __slots__ = ("entries", "game", "public_entry", "seats", "table")
 
-    def __init__(self) -> None:
+    def __init__(self, before: "SharedParts | None" = None) -> None:
         self.entries: dict[Hashable, Any] = {}
         self.public_entry: Any = None
-        self.seats: Any = None
         self.table: Table | None = None
+        self.game: Any = before.game if before else None
+        self.seats: Sequence[Any] = before.seats if before else ()
+        """As last shown. Those that have not changed are shown again."""
 
 
 class Moment:
@@ -46,14 +49,11 @@ class Moment:
 
     __slots__ = ("entry", "match", "parts", "renderings", "views")
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Step, before: "Moment | None" = None) -> None:
         self.entry, self.match = step
-        self.forget_views()
-
-    def forget_views(self) -> None:
         self.views: dict[Hashable, Any] = {}
-        self.parts = SharedParts()
-        self.renderings = Renderings()
+        self.parts: SharedParts = SharedParts(before.parts if before else None)
+        self.renderings: Renderings = Renderings(before.renderings if before else None)
 
 
 Taker = Callable[[Moment], bool]
@@ -70,6 +70,14 @@ class Feed:
         self.subscriptions: dict[Subscription, Taker] = {}
         self.hurry = asyncio.Event()
         self._recent: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
+        self.listening = ExitStack()
+        self.is_voided: bool | None = None
+        """None unless a subscriber has asked since the match's disputes last changed."""
+        self.dispute_signals: int | None = None
+        """How many were heard, or None while nobody listens for them."""
+
+    def hear_dispute(self, _message: object) -> None:
+        self.is_voided, self.dispute_signals = None, (self.dispute_signals or 0) + 1
 
     def moment(self, version: int) -> Moment | None:
         back = self.latest.outline.version - version
@@ -79,17 +87,18 @@ class Feed:
         link = step.entry.link
         if (known := self.moment(link.version)) and known.entry.link.hash == link.hash:
             return known
-        moment = Moment(step)
-        if link.previous == self.latest.outline.hash:
-            if self._recent:  # Its subscribers have had them, but for the few who lag.
-                self._recent[-1].forget_views()
-            self.latest = step.match
-            self._recent.append(moment)
-            for subscription, take in self.subscriptions.items():
-                if not (subscription.is_idle and take(moment)):
-                    subscription.wake()
-        else:
+        if link.previous != self.latest.outline.hash:
             self.hurry.set()
+            return Moment(step)
+        before = self._recent[-1] if self._recent else None
+        moment = Moment(step, before)
+        if before:  # Its subscribers have had its views, but for the few who lag.
+            self._recent[-1] = Moment(Step(before.entry, before.match))
+        self.latest = step.match
+        self._recent.append(moment)
+        for subscription, take in self.subscriptions.items():
+            if not (subscription.is_idle and take(moment)):
+                subscription.wake()
         return moment
 
 
@@ -135,6 +144,29 @@ class Feeds:
         found = self._feeds.get(step.match.id)
         return found[0].add(step) if found else Moment(step)
 
+    def is_voided(self, match: Match) -> bool | None:
+        """Whether the match of a live update is voided, if its feed knows."""
+        feed = self._feed_at(match)
+        return feed.is_voided if feed and self._signals.is_up else None
+
+    async def learn_voided(self, match: Match, read: Callable[[str], Awaitable[bool]]) -> bool:
+        """Reads that, and has the match's feed remember it until its disputes change."""
+        if (feed := self._feed_at(match)) is None:
+            return await read(match.id)
+        if feed.dispute_signals is None:
+            feed.dispute_signals = 0  # The first says that listening has begun.
+            listening = self._signals.listening(disputes_stream(match.id), feed.hear_dispute)
+            feed.listening.enter_context(listening)
+        before = feed.dispute_signals
+        is_voided = await read(match.id)
+        if before and before == feed.dispute_signals:
+            feed.is_voided = is_voided
+        return is_voided
+
+    def _feed_at(self, match: Match) -> Feed | None:
+        found = self._feeds.get(match.id)
+        return found[0] if found and found[0].latest is match else None
+
     async def watch_generations(self) -> None:
         """Makes every feed check its match whenever Redis starts afresh, as after a restore."""
         while True:
@@ -164,6 +196,7 @@ class Feeds:
             while True:
                 await feed.hurry.wait()
                 feed.hurry.clear()
+                feed.is_voided = None  # Whatever was missed, a voiding may have been too.
                 try:
                     for step in await self._reader.steps_after(feed.latest):
                         feed.add(step)
@@ -193,6 +226,7 @@ class Feeds:
             subscription.end(reason)
 
     def _forget(self, feed: Feed) -> None:
+        feed.listening.close()
         found = self._feeds.get(feed.latest.id)
         if found is not None and found[0] is feed:
             del self._feeds[feed.latest.id]

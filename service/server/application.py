@@ -1,13 +1,11 @@
 """The ASGI application that `fairtable serve` runs."""
 
-from functools import partial
+from collections.abc import Awaitable
 
 import msgspec
-from starlette.applications import Starlette
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from service.api.gate import Gate
@@ -21,29 +19,27 @@ from service.server.probes import Probes
 from service.telemetry.failures import public_refusal
 
 
-class Api(Starlette):
+class Api:
+    """Starlette's router without its middleware, which wraps each message sent several times."""
+
     def __init__(self, gate: Gate, probes: Probes, keys: Keys) -> None:
         async def public_keys(request: Request) -> Response:
             body = msgspec.json.encode(await keys.key_set())
             return Response(body, media_type="application/json")
 
-        cors = partial(allowing, gate.settings.sign_in.cors_origins)
-        super().__init__(
-            routes=[
-                *graphql.routes(gate),
-                *rest.routes(gate),
-                *probes.routes(),
-                Route("/.well-known/jwks.json", public_keys),
-                *(web.routes(gate.settings, gate.catalogue) if gate.settings.web else ()),
-            ],
-            middleware=[Middleware(cors), Middleware(_masking)],
-        )
+        self.routes = [
+            *graphql.routes(gate),
+            *rest.routes(gate),
+            *probes.routes(),
+            Route("/.well-known/jwks.json", public_keys),
+            *(web.routes(gate.settings, gate.catalogue) if gate.settings.web else ()),
+        ]
+        self._router = Router(self.routes).app
+        self._http = allowing(gate.settings.sign_in.cors_origins, _masking(self._router))
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def __call__(self, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         # A socket reports its own errors, and middleware would cost it for as long as it is open.
-        await (self.router if scope["type"] == "websocket" else super().__call__)(
-            scope, receive, send
-        )
+        return (self._router if scope["type"] == "websocket" else self._http)(scope, receive, send)
 
 
 def _masking(inner: ASGIApp) -> ASGIApp:

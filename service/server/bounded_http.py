@@ -2,7 +2,7 @@
 
 import asyncio
 from http import HTTPStatus
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
@@ -24,6 +24,24 @@ _PROBES = (b"/healthz", b"/readyz", b"/metrics")
 
 class _StopParsing(Exception):
     pass
+
+
+class _HeadWithBody:
+    """The transport for one reply. uvicorn writes the head apart, and a write costs both ends."""
+
+    __slots__ = ("_head", "_transport", "close", "is_closing")
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+        self.close, self.is_closing = transport.close, transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""
 
 
 class BoundedHttp(HttpToolsProtocol):
@@ -84,7 +102,11 @@ class BoundedHttp(HttpToolsProtocol):
             self._stop(Refusal(Code.TOO_LARGE, "Too many requests are waiting for their answers."))
         if not self._door.make_room_for(self) and self.url not in _PROBES:
             self._stop(_crowded("The server has too many connections open."))
+        before = self.cycle
         super().on_headers_complete()
+        is_usual = self.scope["method"] != "HEAD" and not self.expect_100_continue
+        if is_usual and self.cycle is not before:  # An upgrade to a WebSocket has no cycle.
+            self.cycle.transport = cast(asyncio.Transport, _HeadWithBody(self.transport))
         self._is_in_body = True
 
     def on_body(self, body: bytes) -> None:

@@ -25,6 +25,13 @@ from service.views.sharing import SharedView
 FROM_THE_STATE = frozenset({"legalMoves", "optionalMoves", "openMovePrompt", "table", "scores"})
 """The plain fields of `Match` that a summary can't give."""
 
+_ALIKE = """matchId version hash status damaged createdAt updatedAt hostSeat firstSeat standings
+    rated arranged group reference visibility awaitEntropy clockSeconds bank onTimeout
+    seedCommitment rulesVersion editionHash rematchOf game edition signed publicDigest options
+    takesWords seats waitingFor scores seed voided"""
+ALIKE_FOR_ALL = frozenset(_ALIKE.split())
+"""The fields of `Match` that are the same in all views with the same `common`."""
+
 
 def _read(path: str, description: str) -> Any:
     """A field that is read off the match. Each viewer of each move has a view, so none copies."""
@@ -111,6 +118,12 @@ class MatchView:
         self.viewer = access.viewer(match.outline)
 
     @property
+    def common(self) -> object:
+        """Not every viewer may learn an invitee's name, so then this view has nothing in common."""
+        match = self.aggregate
+        return self if any(seat.invited for seat in match.outline.seats) else match
+
+    @property
     def edition(self) -> Edition:
         edition: Edition = self.aggregate.setup.edition
         return edition
@@ -119,7 +132,9 @@ class MatchView:
     @shown
     def game(self) -> GameView:
         """The game that is played."""
-        return GameView(self._lookups, self.aggregate.game)
+        game: GameView = self._parts.game or GameView(self._lookups, self.aggregate.game)
+        self._parts.game = game
+        return game
 
     @property
     @shown
@@ -170,10 +185,8 @@ class MatchView:
     @shown
     def seats(self) -> list[SeatView]:
         """Every seat, in order."""
-        match, parts = self.aggregate, self._parts
-        seats = parts.seats or seat_views(self._lookups, match, self.access)
-        if not any(seat.invited for seat in match.outline.seats):
-            parts.seats = seats
+        parts = self._parts
+        parts.seats = seats = seat_views(self._lookups, self.aggregate, self.access, parts.seats)
         return seats
 
     @property

@@ -1,15 +1,18 @@
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, NamedTuple
 
 from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
 from domain.match.commands import BotLevel, ForfeitReason
-from domain.match.signed.state import OpeningStep
+from domain.match.outline import Seat
+from domain.match.signed.state import OpeningStep, SigningSeat
 from domain.streams.player_tag import tag_of
 from domain.values import doc
 from domain.values.shown import Id, shown
 from service.matches.access import Access
 from service.players.auth.caller import Caller
+from service.players.known import Name
 from service.views.later import Later
 from service.views.lookups import Lookups
 
@@ -26,8 +29,15 @@ class PlayerView:
         """With an `asker`, the name shows only if the asker may learn it from the id."""
         self._lookups = lookups
         self._asker = asker
+        self._first_shown: Name | None = None
         self.id = player_id
         self.is_bot = is_bot
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the player may have changed since this view first showed the name."""
+        shown = self._first_shown
+        return shown is not None and shown is not self._lookups.players.name_at_hand(self.id)
 
     @property
     @shown
@@ -45,6 +55,7 @@ class PlayerView:
             if self.is_bot:
                 return "Bot"
             if name := self._lookups.players.name_at_hand(self.id):
+                self._first_shown = self._first_shown or name
                 return name.shown
         return Later(self._fetched_name)
 
@@ -62,6 +73,17 @@ class Credentials(NamedTuple):
     token: Annotated[str, doc("The bearer token.")]
     expires_at: Annotated[datetime, doc("When the token stops working. Renew it before then.")]
     player: Annotated[PlayerView, doc("Whom the token signs in.")]
+
+
+class _SeatFacts(NamedTuple):
+    """All that a seat's view is made from, so that equal facts can keep their view."""
+
+    seat: Seat
+    character: Character | None
+    deadline: datetime | None
+    bank_millis: int | None
+    signer: SigningSeat | None
+    opening_step: OpeningStep | None
 
 
 class SeatView:
@@ -113,12 +135,11 @@ class SeatView:
         ),
     ]
 
-    def __init__(self, lookups: Lookups, match: Match, index: int, access: Access) -> None:
-        seat = match.outline.seats[index]
-        wait = match.outline.wait_of(index)
+    def __init__(self, lookups: Lookups, index: int, facts: _SeatFacts, access: Access) -> None:
+        self._facts = facts
+        seat, self.character, self.deadline, self.bank_millis, signer, self.opening_step = facts
         self.index = index
         self.player = PlayerView(lookups, seat.player, is_bot=seat.is_bot) if seat.player else None
-        self.character = match.setup.characters[index]
         self.team = seat.team
         self.bot_level = seat.bot_level if seat.is_bot else None
         self.reserved = seat.reserved_for is not None
@@ -127,14 +148,8 @@ class SeatView:
         self.away = seat.away
         self.resigned = seat.resigned
         self.forfeited = seat.forfeited
-        self.deadline = wait.deadline if wait else None
-        signer = match.outline.signer(index)
-        self.signs = signer is not None
-        self.opening_step = match.outline.opening_step(index)
-        if self.opening_step:
-            self.deadline = match.outline.opening_deadline
         self.missed_opening = seat.missed_opening
-        self.bank_millis = match.outline.bank_millis(index, match.outline.at)
+        self.signs = signer is not None
         self.seated_version = signer.seated_version if signer else None
         self.public_key = signer.public_key if signer else None
         self.anchor = signer.anchor if signer else None
@@ -142,10 +157,28 @@ class SeatView:
         self.shares_used = signer.shares_used if signer else 0
         self.next_share = signer.next_share if signer else None
 
+    def still_shows(self, facts: _SeatFacts) -> bool:
+        if facts != self._facts or self.invitee is not None:
+            return False
+        return self.player is None or not self.player.is_outdated
 
-def seat_views(lookups: Lookups, match: Match, access: Access) -> list[SeatView]:
-    """The seats. They are the same for every viewer, unless one of them has an invitee."""
-    return [SeatView(lookups, match, index, access) for index in match.setup.seats]
+
+def seat_views(
+    lookups: Lookups, match: Match, access: Access, earlier: Sequence[SeatView] = ()
+) -> list[SeatView]:
+    """The seats. They are the same for every viewer, unless one of them has an invitee.
+
+    A view in `earlier` is taken again if nothing about it has changed, and so is its rendering.
+    """
+    outline, characters, views = match.outline, match.setup.characters, []
+    for index, seat in enumerate(outline.seats):
+        step, wait = outline.opening_step(index), outline.wait_of(index)
+        deadline = outline.opening_deadline if step else wait.deadline if wait else None
+        bank, signer = outline.bank_millis(index, outline.at), outline.signer(index)
+        facts = _SeatFacts(seat, characters[index], deadline, bank, signer, step)
+        is_kept = index < len(earlier) and earlier[index].still_shows(facts)
+        views.append(earlier[index] if is_kept else SeatView(lookups, index, facts, access))
+    return views
 
 
 def _invitee(lookups: Lookups, player_id: str, access: Access) -> PlayerView:

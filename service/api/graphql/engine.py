@@ -55,8 +55,12 @@ class Engine:
         is_command = operation.kind is OperationType.MUTATION
         if not is_command:
             await self.gate.turnstile.wait()
-        with self.gate.in_flight if is_command else nullcontext(), self.gate.metering(caller):
-            return await execution.answer(operation, request.variables, context)
+        work = begin_work()
+        try:
+            with self.gate.in_flight if is_command else nullcontext():
+                return await execution.answer(operation, request.variables, context)
+        finally:
+            self.gate.charge_for(caller, work)
 
     async def stream(
         self,

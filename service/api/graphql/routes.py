@@ -1,7 +1,6 @@
 """`/graphql`, on every transport."""
 
-from functools import partial
-
+from starlette.requests import Request
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
@@ -14,13 +13,17 @@ from service.api.graphql.over_websocket import Connection
 from service.api.http.origins import may_open_socket
 
 
-class _Sockets:
+class _Endpoint:
     """A bare ASGI endpoint: Starlette would wrap a function in layers that every message passes."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            response = await answer_http(self._engine, Request(scope, receive))
+            await response(scope, receive, send)
+            return
         socket = WebSocket(scope, receive, send)
         if may_open_socket(socket.headers, self._engine.gate.settings.sign_in.cors_origins):
             await Connection(self._engine, socket, send).serve()
@@ -29,9 +32,9 @@ class _Sockets:
 
 
 def routes(gate: Gate) -> list[BaseRoute]:
-    engine = Engine(gate)
+    endpoint = _Endpoint(Engine(gate))
     return [
-        Route("/graphql", partial(answer_http, engine), methods=["GET", "POST"]),
-        WebSocketRoute("/graphql", _Sockets(engine)),
+        Route("/graphql", endpoint, methods=["GET", "POST"]),
+        WebSocketRoute("/graphql", endpoint),
         Route("/graphiql/{name}", graphiql.asset),
     ]

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any, TypeVar, cast
 
 import msgspec
-from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.requests import HTTPConnection, Request
 
 from domain.values.errors import Code, Refusal
 from service.api.gate import Gate
@@ -35,13 +35,14 @@ async def caller_of(gate: Gate, request: Request) -> Caller:
 
 async def read_body(gate: Gate, request: Request) -> bytes:
     """Reads a request's body, and stops as soon as it is too large."""
-    body = b""
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            require_small(len(body), gate.settings.limits)
-    except ClientDisconnect:
-        raise Refusal(Code.BAD_INPUT, "The body broke off. Send it again.") from None
+    body, has_more = b"", True
+    while has_more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise Refusal(Code.BAD_INPUT, "The body broke off. Send it again.")
+        body += message.get("body", b"")
+        has_more = message.get("more_body", False)
+        require_small(len(body), gate.settings.limits)
     return body
 
 

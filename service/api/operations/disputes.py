@@ -130,9 +130,9 @@ async def disputes(reading: ReadingDisputes, caller: Caller, root: MatchView) ->
 
 
 @field_of("Match", bool)
-async def voided(reading: ReadingDisputes, root: MatchView) -> object:
+def voided(reading: ReadingDisputes, root: MatchView) -> object:
     """Whether a referee or a service has struck out the result by now."""
-    return await reading.voided(root)
+    return reading.voided(root)
 
 
 @mutation(

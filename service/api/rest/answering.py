@@ -23,6 +23,7 @@ from service.api.rest.problems import problem_response
 from service.api.rest.resources import renderer_for
 from service.api.routes import PREFIX
 from service.api.schema import build_schema
+from service.limits.pacing import begin_work
 from service.players.auth.caller import Caller
 
 
@@ -31,8 +32,11 @@ async def answer(gate: Gate, endpoint: Endpoint, request: Request) -> Response:
     given = await _admitted(gate, caller, endpoint, request)
     if endpoint.method == "GET":
         await gate.turnstile.wait()
-    with gate.metering(caller):
+    work = begin_work()
+    try:
         return await _reply(gate, gate.context_for(caller), endpoint, request, given)
+    finally:
+        gate.charge_for(caller, work)
 
 
 async def _reply(
@@ -48,7 +52,7 @@ async def _reply(
     if route.download is not None:
         saving = {"Content-Disposition": f'attachment; filename="{route.download.file_name(root)}"'}
         return Response(result, headers=NOT_STORED | saving, media_type=route.download.media_type)
-    body = await _renderer(context, endpoint).render(result)
+    body = await _renderer(context, endpoint).render_update(result)
     if endpoint.has_etag:
         return revalidated(request, body, JSON)
     created = {"Location": PREFIX + route.location(result)} if route.location else {}

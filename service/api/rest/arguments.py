@@ -19,7 +19,8 @@ _QUOTED = re.compile(r'"([^"\\]*)"')
 
 
 async def arguments_of(gate: Gate, endpoint: Endpoint, request: Request) -> dict[str, Any]:
-    _require_known_query(endpoint, request)
+    if request.scope["query_string"]:
+        _require_known_query(endpoint, request)
     arguments: dict[str, Any] = {}
     for parameter in endpoint.parameters:
         texts = _texts(parameter, request)

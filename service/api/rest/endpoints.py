@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property
-from typing import Annotated, Any, NamedTuple, cast
+from typing import Annotated, Any, cast
 
 import msgspec
 
@@ -37,12 +37,13 @@ class Place(StrEnum):
     HEADER = "header"
 
 
-class Parameter(NamedTuple):
+@dataclass(frozen=True)
+class Parameter:
     name: str
     place: Place
     argument: Argument
 
-    @property
+    @cached_property
     def is_list(self) -> bool:
         """Whether it may be repeated, once for each item."""
         present = typing.get_args(_required(self.argument).annotation)[0]
@@ -134,17 +135,22 @@ class Endpoint:
 
 def arguments_for(operation: Operation, given: Mapping[str, Any]) -> dict[str, Any]:
     """The operation's own share of what a request gave, with its input object put together."""
+    arguments = {}
+    for name, kind, members in _shape(operation):
+        if kind is not None:
+            arguments[name] = kind(**{one: given[one] for one in members if one in given})
+        elif name in given:
+            arguments[name] = given[name]
+    return arguments
 
-    def share(arguments: Iterable[Argument]) -> dict[str, Any]:
-        return {
-            one.name: kind(**share(_flattened([one])))
-            if (kind := _input_type(one))
-            else given[one.name]
-            for one in arguments
-            if _input_type(one) or one.name in given
-        }
 
-    return share(operation.arguments)
+@cache
+def _shape(operation: Operation) -> list[tuple[str, type[Value] | None, list[str]]]:
+    """Each argument's name, with its type and fields if REST takes those one by one."""
+    return [
+        (one.name, _input_type(one), [member.name for member in _flattened([one])])
+        for one in operation.arguments
+    ]
 
 
 def _flattened(arguments: Iterable[Argument]) -> Iterator[Argument]:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fairtable_proofs.values import sha256_hex
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from domain.game.catalogue import Catalogue
@@ -69,7 +68,7 @@ def routes(settings: Settings, catalogue: Catalogue) -> list[BaseRoute]:
         name = request.path_params.get("name", "index.html")
         file = generated.get(name) or _files().get(name)
         if file is None:
-            raise HTTPException(404)
+            return PlainTextResponse("Not Found", 404)
         headers = _HEADERS | policy | {"ETag": file.etag}
         if file.etag in request.headers.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)

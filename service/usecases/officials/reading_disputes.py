@@ -14,12 +14,14 @@ from service.limits.pacing import each_of
 from service.limits.pages import Page, PageRequest
 from service.matches.access import own_access, present_access
 from service.matches.case_files import CaseFiles
+from service.matches.feeds import Feeds
 from service.matches.reader import unless_spoiled
 from service.players.auth.caller import Caller
 from service.settings.limits import Limits
 from service.store.index import Index
 from service.store.streams import Streams
 from service.views.disputes import DisputeView, RulingView
+from service.views.later import Later
 from service.views.lookups import Lookups
 from service.views.matches import MatchView
 
@@ -27,6 +29,7 @@ from service.views.matches import MatchView
 @dataclass(frozen=True)
 class ReadingDisputes:
     cases: CaseFiles
+    feeds: Feeds
     streams: Streams
     lists: ListStore
     index: Index
@@ -64,10 +67,15 @@ class ReadingDisputes:
         access = present_access(latest.outline, caller, view.access)
         return [DisputeView(self.lookups, found, latest, access) for found in disputes.values()]
 
-    async def voided(self, view: MatchView) -> bool:
-        docket = await self.cases.docket(view.match_id)
+    def voided(self, view: MatchView) -> bool | Later[bool]:
+        if (known := self.feeds.is_voided(view.aggregate)) is not None:
+            return known
+        return Later(self.feeds.learn_voided, view.aggregate, self._is_voided)
+
+    async def _is_voided(self, match_id: str) -> bool:
+        docket = await self.cases.docket(match_id)
         if docket.voiding is None and len(docket.events) < docket.version:  # One is damaged.
-            return bool(await self.index.glance(voided_among, [view.match_id]))
+            return bool(await self.index.glance(voided_among, [match_id]))
         return docket.voiding is not None
 
     async def voiding_of(self, view: MatchView, caller: Caller) -> RulingView | None:

@@ -36,11 +36,13 @@ from service.api.operations import OPERATIONS
 from service.api.plans import Plan
 from service.api.schema import build_schema, strawberry_schema
 from service.limits import pacing
+from service.matches import renderings
 from service.players.auth.authenticator import Authenticator
+from service.players.known import KnownPlayers
 from service.settings import Settings
 from service.settings.limits import Limits
 from service.views.entries import EffectView
-from service.views.matches import MatchView
+from service.views.matches import ALIKE_FOR_ALL, MatchView
 from tests.harness import Deployment, Party
 from tests.harness.everything import UNVERSIONED, everything
 
@@ -246,18 +248,27 @@ def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, gam
             assert [*alone] == seen
 
 
-def test_players_share_the_rendering_of_an_entry_a_table_and_the_seats(embedded, monkeypatch):
+def following(sockets, table, selection, viewers=None):
+    """Each viewer's updates from now on."""
+    before = table.latest["version"] - 1
+    streams = [
+        sockets.enter_context(viewer.follow(table.id, selection, afterVersion=before))
+        for viewer in viewers or table.players
+    ]
+    assert all(next(stream) for stream in streams)
+    return streams
+
+
+def test_what_is_alike_for_all_or_has_not_changed_is_rendered_once(embedded, monkeypatch):
+    monkeypatch.setattr(KnownPlayers, "_is_trusted", True)
+    monkeypatch.setattr(renderings, "_KEPT_SECONDS", 3600)
     table = Party(embedded.serve(worker=False), seats=4)
-    filled, fill = Counter(), Plan.fill
-    monkeypatch.setattr(Plan, "fill", lambda *a: filled.update([type(a[1]).__name__]) or fill(*a))
-    selection = (
-        f"entry {{ text }} match {PLAIN} match {{ mySeat seed seats {{ player {{ name }} }} }}"
-    )
+    filled, fill = Counter(), Plan.fill_into
+    monkeypatch.setattr(Plan, "fill_into", lambda *a: filled.update([type(a[2])]) or fill(*a))
+    settled = "mySeat seed game { name } edition { name } seats { player { name } }"
     with ExitStack() as sockets:
-        streams = [
-            sockets.enter_context(player.follow(table.id, selection, afterVersion=3))
-            for player in table.players
-        ]
+        streams = following(sockets, table, f"entry {{ text }} match {PLAIN} match {{ {settled} }}")
+        table.play()
         assert all(next(stream) for stream in streams)
         move = table.choose(mover := table.mover)
         filled.clear()
@@ -265,7 +276,51 @@ def test_players_share_the_rendering_of_an_entry_a_table_and_the_seats(embedded,
         seen = [next(stream)["match"] for stream in streams]
     assert [match["mySeat"] for match in seen] == [0, 1, 2, 3]
     assert sum(bool(match["legalMoves"]) for match in seen) == 1
-    assert [filled[name] for name in ("EntryView", "SeatView", "MatchView")] == [1, 4, 4]
+    counts = {kind.__name__: count for kind, count in filled.items()}
+    del counts["MoveView"], counts["NoneType"]  # The legal moves, and the root of the mutation.
+    assert counts == {"UpdateView": 5, "EntryView": 1, "MatchView": 1 + 4, "FriendsForeverTable": 1}
+
+
+def test_the_fields_that_are_alike_for_all_exist():
+    assert SCHEMA.type_map["Match"].fields.keys() >= ALIKE_FOR_ALL
+
+
+def test_a_kept_seat_never_shows_a_name_that_was_changed_or_erased(embedded):
+    table = Party(server := embedded.serve(worker=False), seats=3, visibility="PUBLIC")
+
+    def names():
+        table.play()
+        return [seat["player"]["name"] for seat in next(stream)["match"]["seats"]]
+
+    with ExitStack() as sockets:
+        selection = "match { version seats { player { name } } }"
+        (stream,) = following(sockets, table, selection, [server.guest()])
+        assert names() == names() == ["Player 0", "Player 1", "Player 2"]
+        table.host.ask('mutation { renameMe(name: "Mia") { id } }')
+        assert names() == ["Mia", "Player 1", "Player 2"]
+        leaver = next(player for player in table.players if player is not table.mover)
+        leaver.ask("mutation { deleteMe { __typename } }")
+        table.play()
+        matches = (update["match"] for update in stream)
+        last = next(match for match in matches if match["version"] == table.latest["version"])
+    assert last["seats"][table.players.index(leaver)]["player"]["name"] is None
+
+
+def test_viewers_of_one_update_learn_an_invitees_name_only_if_each_may(embedded):
+    table = Party(server := embedded.serve(), seats=4, present=2, visibility="PUBLIC")
+    invitee, viewers = server.guest("Mia"), [server.with_role("referee"), *table.players]
+    with ExitStack() as sockets:
+        streams = following(sockets, table, "match { seats { invitee { name } } }", viewers)
+
+        def names():
+            seen = [next(stream)["match"]["seats"] for stream in streams]
+            return [seat["invitee"]["name"] for seats in seen for seat in seats if seat["invitee"]]
+
+        given = {"matchId": table.id, "playerId": invitee.id}
+        table.host.command("invitePlayer", input_type="InvitePlayerInput", **given)
+        assert names() == ["Mia", None, None]
+        table.players[1].command("addEntropy", matchId=table.id, entropy="stirred")
+        assert names() == ["Mia", None, None]
 
 
 def test_a_field_that_is_worked_out_for_the_caller_is_never_shared():

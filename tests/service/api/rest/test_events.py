@@ -3,6 +3,7 @@ from itertools import islice
 
 import pytest
 
+from service.matches.feeds import Feeds
 from service.players.subscriptions import Subscriptions
 from tests.harness import Party, eventually, refused
 from tests.service.api.rest.client import Rest
@@ -44,6 +45,27 @@ def test_those_who_follow_together_get_what_each_would_get_alone(embedded):
     for viewer, seen in zip(viewers, together, strict=True):
         with events(viewer) as alone:
             assert [event.data for event in islice(alone, len(seen))] == seen
+
+
+def test_updates_need_no_read_to_say_voided_and_tell_of_a_voiding_on_another_replica(cluster):
+    server, other = cluster.serve(worker=False), cluster.serve(worker=False)
+    table, feeds = Party(server, seats=4), server.app[Feeds]
+
+    def voided():
+        table.play()
+        return next(events).data["match"]["voided"]
+
+    with Rest(table.host).events(f"/matches/{table.id}/events", afterVersion=3) as events:
+        assert not next(events).data["match"]["voided"]
+        assert not voided()
+        feed, _ = feeds._feeds[table.id]
+        eventually(lambda: feed.dispute_signals)
+        eventually(lambda: not voided() and feeds.is_voided(feed.latest) is False)
+        given = {"matchId": table.id, "reason": "A test."}
+        other.with_role("referee").command("voidResult", "matchId", "RefereeInput", **given)
+        eventually(lambda: feed.is_voided is None)
+        assert voided()
+        assert voided()
 
 
 def test_each_follower_gets_her_own_view_from_now_on(api):
