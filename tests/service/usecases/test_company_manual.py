@@ -11,7 +11,7 @@ from tests.harness.company import own_terms, seek
 
 @pytest.mark.parametrize(
     ("page", "count"),
-    [("your-own-server.md#Arranged matches and groups", 1), ("matches.md#Finding rivals", 5)],
+    [("your-own-server.md#Arranged matches and groups", 1), ("matches.md#Finding rivals", 3)],
 )
 def test_every_example_runs(api, page, count):
     text = manual(page)

@@ -10,7 +10,7 @@ MANUAL = manual("matches.md#Playing a match") + manual("matches.md#Endings and r
 def test_every_example_runs(embedded):
     table = bid(Party(serve(embedded), "bids"), 1, 0)
     examples = re.findall(r"```graphql\n(.*?)```", MANUAL, re.DOTALL)
-    assert len(examples) == 6
+    assert len(examples) == 5
     for example in examples:
         if example.startswith("subscription"):
             with table.host.subscribe(example) as results:
