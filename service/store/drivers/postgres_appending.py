@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import psycopg
 from eventsourcing.persistence import DataError, IntegrityError, PersistenceError, StoredEvent
+from psycopg.types.array import ListBinaryDumper
 
 from service.store.database import PATIENCE_SECONDS, SCHEMA, OutOfTime, Row
 from service.store.drivers.postgres_connections import (
@@ -33,7 +34,7 @@ class Appender:
     def __init__(self, url: str, on_lost_primary: Callable[[], None]) -> None:
         self._url = url
         self._on_lost_primary = on_lost_primary
-        self._connection: _Connection | None = None
+        self._cursor: psycopg.AsyncRawCursor[Row] | None = None
         self._standby = StandbyWatch()
 
     async def append(self, events: Sequence[StoredEvent]) -> Sequence[int]:
@@ -54,7 +55,7 @@ class Appender:
                 if next(pauses, None) != 0:
                     raise PersistenceError from error
             except (psycopg.OperationalError, psycopg.InterfaceError) as error:
-                if self._connection is not None and self._connection.closed:
+                if self._cursor is not None and self._cursor.connection.closed:
                     self._on_lost_primary()
                 if (pause := next(pauses, None)) is None or _seconds_left() <= pause:
                     raise PersistenceError from error
@@ -63,24 +64,31 @@ class Appender:
                 raise PersistenceError from error
 
     async def close(self) -> None:
-        if self._connection is not None:
-            await self._connection.close()
-            self._connection = None
+        if self._cursor is not None:
+            await self._cursor.connection.close()
+            self._cursor = None
+
+    async def _connected(self) -> psycopg.AsyncRawCursor[Row]:
+        """One cursor for all appends, since it remembers how to encode their arguments."""
+        if self._cursor is None or self._cursor.connection.closed:
+            self._cursor = None
+            async with asyncio.timeout(_seconds_left()):
+                connection = await _Connection.connect(self._url, **options_for(self._url))
+            connection.add_notice_handler(self._standby.note)
+            # As text, each entry would be put in hexadecimal, escaped, and parsed again.
+            connection.adapters.register_dumper(list, ListBinaryDumper)
+            self._cursor = psycopg.AsyncRawCursor(connection)
+        return self._cursor
 
     async def _try(self, events: Sequence[StoredEvent]) -> Sequence[int]:
-        if self._connection is None or self._connection.closed:
-            self._connection = None
-            async with asyncio.timeout(_seconds_left()):
-                self._connection = await _Connection.connect(self._url, **options_for(self._url))
-            self._connection.add_notice_handler(self._standby.note)
+        cursor = await self._connected()
         columns = (
             [event.originator_id for event in events],
             [event.originator_version for event in events],
             [event.topic for event in events],
             [event.state for event in events],
         )
-        cursor = psycopg.AsyncRawCursor(self._connection)
-        timer = asyncio.get_running_loop().call_later(_seconds_left(), _hang_up, self._connection)
+        timer = asyncio.get_running_loop().call_later(_seconds_left(), _hang_up, cursor.connection)
         try:
             with self._standby:
                 await cursor.execute(_APPEND, (*columns, lock_wait_ms()))
