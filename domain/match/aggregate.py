@@ -14,7 +14,7 @@ from domain.match.entry import Entry, read_entry, read_outline_entry
 from domain.match.outline import Outline
 from domain.match.signed.sights import sighted
 
-_CHANGES_SETUP = (
+_CHANGES_SETUP = {
     fx.SeatTaken,
     fx.SeatFreed,
     fx.SeatReserved,
@@ -22,7 +22,7 @@ _CHANGES_SETUP = (
     fx.OptionsChosen,
     fx.TeamsNamed,
     fx.SeatsRemoved,
-)
+}
 MOST_OPTIONAL_MOVES = 2
 """How many optional moves one seat may make between two ordinary moves."""
 _MOST_ENTRIES_IN_A_WAIT = 16
@@ -100,9 +100,9 @@ class Match(msgspec.Struct, frozen=True):
                 state = game.apply(setup, state, effect)
                 continue
             outline = outline.after_effect(effect)
-            if isinstance(effect, _CHANGES_SETUP):
+            if type(effect) in _CHANGES_SETUP:
                 setup = _setup(game, setup.edition, outline)
-            elif isinstance(effect, fx.MatchStarted):
+            elif type(effect) is fx.MatchStarted:
                 state = game.initial_state(setup)
         return outline, setup, state
 

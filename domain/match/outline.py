@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
+from fairtable_proofs.seating import SigningSeat
 from fairtable_proofs.values import ZEROS
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -16,14 +17,15 @@ from domain.match import timing
 from domain.match.commands import Bank, BotLevel, ForfeitReason, OnTimeout
 from domain.match.entry import Entry
 from domain.match.signed.effects import SIGNING_EFFECTS, MatchSigned
-from domain.match.signed.state import OpeningStep, Signing, SigningSeat
+from domain.match.signed.state import OpeningStep, Signing
 from domain.values import Value
 from domain.values.errors import Code, Refusal
 
 MOST_SEATS = 64
 SHORTEST_OPENING_SECONDS = 30
 
-_CHANGES_SIGNING: tuple[type, ...] = (*SIGNING_EFFECTS, fx.SeatFreed, fx.SeatsRemoved)
+_ONLY_SIGNING = frozenset(SIGNING_EFFECTS)
+_CHANGES_SIGNING = _ONLY_SIGNING | {fx.SeatFreed, fx.SeatsRemoved}
 
 
 class MatchStatus(StrEnum):
@@ -275,10 +277,12 @@ class Outline(Value, frozen=True, omit_defaults=True):
         return self.opening_since
 
     def after_effect(self, effect: fx.MatchEffect) -> "Outline":
-        if self.signing and isinstance(effect, _CHANGES_SIGNING):
+        kind = type(effect)
+        if self.signing and kind in _CHANGES_SIGNING:
             signing = self.signing.after_effect(effect, self.version + 1)
-            return replace(self._after_common(effect), signing=signing)
-        if isinstance(effect, MatchSigned):
+            rest = self if kind in _ONLY_SIGNING else self._after_common(effect)
+            return replace(rest, signing=signing)
+        if kind is MatchSigned:
             return replace(self, signing=Signing((None,) * len(self.seats)))
         return self._after_common(effect)
 

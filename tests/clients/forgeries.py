@@ -134,7 +134,7 @@ def _forged_proofs(game):
     stolen = replace(hers.command.proof, signature=first.body.command.proof.signature)
     yield _case("her signature reused", forged(local, before, with_hers(proof=stolen), patch))
     with patch.context() as careless:
-        careless.setattr("domain.match.signed.state.SigningSeat.is_next_share", lambda *_: True)
+        careless.setattr("fairtable_proofs.seating.SigningSeat.is_next_share", lambda *_: True)
         proof = replace(hers.command.proof, share=first.body.command.proof.share)
         document = forged(local, before, with_hers(proof=proof), patch)
     yield _case("her share picked", document)

@@ -1,14 +1,13 @@
 """Checks what a player sends with a command, and takes or skips her shares."""
 
 from fairtable_proofs.keys import Action, Statement
-from fairtable_proofs.values import is_hex
+from fairtable_proofs.seating import SigningSeat
 
 from domain.match import effects as fx
 from domain.match.commands import SeatProof
 from domain.match.draft import Draft
 from domain.match.outline import Outline
 from domain.match.signed.effects import ProofAccepted, ShareAdded, ShareSkipped
-from domain.match.signed.state import SigningSeat
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 
@@ -20,7 +19,7 @@ def prove_opening(draft: Draft, seat: int, proof: SeatProof, frozen_version: int
 def prove_move(draft: Draft, seat: int, notation: str, proof: SeatProof | None) -> None:
     """Checks a legal move's proof and takes its share, before the move's draws are made."""
     if proof is not None:
-        since = min(wait.since for wait in draft.outline.waits if wait.seat == seat)
+        since = min([wait.since for wait in draft.outline.waits if wait.seat == seat])
         _take_share(draft, seat, proof, Action.PLAY, notation, oldest=since)
     elif draft.outline.signer(seat) is not None:
         message = "Your seat signs its moves. Send `proof`, with a signature and your next share."
@@ -62,7 +61,7 @@ def skip_share(draft: Draft, seat: int) -> None:
 
 def skip_overtaken_shares(draft: Draft, others_awaited: tuple[fx.Wait, ...]) -> None:
     """Skips the shares of seats whose decisions a move ended, which may have been on the way."""
-    if draft.outline.signing and not draft.outline.is_over:
+    if others_awaited and draft.outline.signing and not draft.outline.is_over:
         for before in others_awaited:
             now = draft.outline.wait_of(before.seat)
             if now is None or now.since != before.since:
@@ -121,7 +120,7 @@ def _require_next_share(signer: SigningSeat, share: str | None) -> None:
     elif share is None:
         message = f"The proof has no share. Send share {number} of your seat's chain."
         raise Refusal(Code.BAD_INPUT, message, reason=Reason.SHARE_MISSING, field="proof.share")
-    elif not is_hex(share, size=32) or not signer.is_next_share(share):
+    elif not signer.is_next_share(share):
         raise _wrong_share(
             f"The share is not number {number} of the chain that your seat committed to. Send "
             "that one, in lower-case hexadecimal."

@@ -30,7 +30,7 @@ def sighted(outline: Outline, entry: Entry) -> Outline:
     digest = next_public_digest(signing.public_digest, public_effects(body.effects))
     sights = (*signing.sights, Sight(entry.version, entry.link.hash, digest))
     oldest = max(_oldest_needed(outline, signing), entry.version - MOST_ENTRIES_BEHIND)
-    sets_waits = any(isinstance(effect, SeatsAwaited) for effect in body.effects)
+    sets_waits = SeatsAwaited in map(type, body.effects)
     signing = replace(
         signing,
         last_mover=body.seat if body.move is not None and sets_waits else signing.last_mover,
@@ -55,9 +55,9 @@ def _oldest_needed(outline: Outline, signing: Signing) -> int:
     frozen = signing.frozen_version
     if frozen is None or outline.is_over:
         return outline.version
-    needed = (
-        max(frozen, signer.signed_version)
+    signed = [
+        signer.signed_version
         for signer, seat in zip(signing.seats, outline.seats, strict=True)
         if signer is not None and not seat.gave_up
-    )
-    return min(needed, default=outline.version)
+    ]
+    return max(frozen, min(signed)) if signed else outline.version

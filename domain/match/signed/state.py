@@ -1,9 +1,9 @@
 """What a signed match adds to its outline. All of it is public."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 
-from fairtable_proofs.keys import SHARES_IN_A_CHAIN, earlier_share
+from fairtable_proofs.seating import SigningSeat
 from fairtable_proofs.values import ZEROS
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
@@ -36,29 +36,6 @@ class Sight(Value, frozen=True, array_like=True):
     version: int
     hash: str
     public_digest: str
-
-
-class SigningSeat(Value, frozen=True, omit_defaults=True):
-    seated_version: int
-    public_key: str | None = None
-    anchor: str | None = None
-    nonce: str | None = None
-    shares_used: int = 0
-    """How many of the seat's shares were given or skipped."""
-    given_number: int = 0
-    given_share: str | None = None
-    counted_share: str | None = None
-    signed_version: int = 0
-    """The version of the seat's last signed entry."""
-
-    @property
-    def next_share(self) -> int | None:
-        """The number of the next share, or None once the chain is used up."""
-        return self.shares_used + 1 if self.shares_used < SHARES_IN_A_CHAIN else None
-
-    def is_next_share(self, share: str) -> bool:
-        steps = self.shares_used + 1 - self.given_number
-        return earlier_share(share, steps) == (self.given_share or self.anchor)
 
 
 class Signing(Value, frozen=True):
@@ -104,30 +81,28 @@ class Signing(Value, frozen=True):
     def after_effect(self, effect: fx.MatchEffect, version: int) -> "Signing":
         """The state after an effect. `version` is that of the entry which holds it."""
         match effect:
-            case ShareAdded(seat, number, share, counts):
-                counted = {"counted_share": share} if counts else {}
-                return self._with_seat(
-                    seat, shares_used=number, given_number=number, given_share=share, **counted
-                )
-            case ProofAccepted(seat):
-                return self._with_seat(seat, signed_version=version)
+            case ProofAccepted():
+                return self._changed(effect.seat, SigningSeat.signed, version)
+            case ShareAdded():
+                share = effect.share_number, effect.share_value, effect.share_counts
+                return self._changed(effect.seat, SigningSeat.gave, *share)
             case ShareSkipped(seat, number):
-                return self._with_seat(seat, shares_used=number)
+                return self._changed(seat, SigningSeat.skipped, number)
             case SignerSeated(seat, seated_version):
                 return self._seated(seat, SigningSeat(seated_version))
             case fx.SeatFreed(seat):
                 return self._seated(seat, None)
             case SeatCommitted(seat, public_key, anchor, nonce):
-                return self._with_seat(seat, public_key=public_key, anchor=anchor, nonce=nonce)
+                return self._changed(seat, SigningSeat.committed, public_key, anchor, nonce)
             case fx.SeatsRemoved(staying):
                 return replace(self, seats=tuple(self.seats[old] for old in staying))
             case SeatsFrozen():
                 return replace(self, frozen_version=version)
         return self
 
-    def _with_seat(self, index: int, **changes: object) -> "Signing":
+    def _changed(self, index: int, change: Callable[..., SigningSeat], *given: object) -> "Signing":
         seat = self.seats[index]
-        return self if seat is None else self._seated(index, replace(seat, **changes))
+        return self if seat is None else self._seated(index, change(seat, *given))
 
     def _seated(self, index: int, seat: SigningSeat | None) -> "Signing":
         return replace(self, seats=(*self.seats[:index], seat, *self.seats[index + 1 :]))

@@ -170,7 +170,7 @@ def test_he_cannot_replay_her_move_or_pick_her_share(game, monkeypatch):
     proof = replace(second.body.command.proof, share=first.body.command.proof.share)
     request = replace(second.body.request, command=replace(second.body.command, proof=proof))
     with monkeypatch.context() as patch:
-        patch.setattr("domain.match.signed.state.SigningSeat.is_next_share", lambda *_: True)
+        patch.setattr("fairtable_proofs.seating.SigningSeat.is_next_share", lambda *_: True)
         document = forged(local, second.version - 1, [request], monkeypatch)
     assert found(pinned(document, local)) == [(second.version, "WRONG_SHARE")]
 

@@ -1,7 +1,9 @@
 """Who sits where, who is awaited and which share is due, as the public effects have it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+import msgspec
+from msgspec.structs import replace
 
 from fairtable_proofs.keys import SHARES_IN_A_CHAIN, earlier_share
 from fairtable_proofs.values import Json, is_hex, sha256_hex
@@ -11,29 +13,45 @@ class WrongShare(Exception):
     """An entry uses a share that was not due."""
 
 
-@dataclass
-class SigningSeat:
+class SigningSeat(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
+    """A seat's key, and how far its chain of shares is used. The server keeps the same."""
+
     seated_version: int
     public_key: str | None = None
     anchor: str | None = None
     nonce: str | None = None
     shares_used: int = 0
-    """Given or skipped."""
+    """How many of the seat's shares were given or skipped."""
     given_number: int = 0
     given_share: str | None = None
     counted_share: str | None = None
     signed_version: int = 0
-    """Her last signed entry."""
+    """The version of the seat's last signed entry."""
 
     @property
     def next_share(self) -> int | None:
-        """Its number, or None once the chain is used up."""
+        """The number of the next share, or None once the chain is used up."""
         return self.shares_used + 1 if self.shares_used < SHARES_IN_A_CHAIN else None
 
     def is_next_share(self, share: str) -> bool:
         steps = self.shares_used + 1 - self.given_number
         known = self.given_share or self.anchor
         return is_hex(share, size=32) and earlier_share(share, steps) == known
+
+    def committed(self, public_key: str, anchor: str, nonce: str | None) -> "SigningSeat":
+        return replace(self, public_key=public_key, anchor=anchor, nonce=nonce)
+
+    def signed(self, version: int) -> "SigningSeat":
+        return replace(self, signed_version=version)
+
+    def gave(self, number: int, share: str, counts: bool) -> "SigningSeat":
+        counted = share if counts else self.counted_share
+        return replace(
+            self, shares_used=number, given_number=number, given_share=share, counted_share=counted
+        )
+
+    def skipped(self, number: int) -> "SigningSeat":
+        return replace(self, shares_used=number)
 
 
 class Seating:
@@ -93,22 +111,22 @@ class Seating:
             raise WrongShare(f"Entry {self.version} uses a share, but ends no decision.")
 
     def _use_share(self, effect: Json, *, was_asked: bool) -> None:
-        signer, is_added = self.signers.get(effect["seat"]), effect["type"] == "ShareAdded"
+        seat, is_added = effect["seat"], effect["type"] == "ShareAdded"
+        signer = self.signers.get(seat)
         if (
             signer is None
             or not was_asked
             or effect["shareNumber"] != signer.next_share
             or (is_added and not signer.is_next_share(effect["shareValue"]))
         ):
-            seat = effect["seat"]
             raise WrongShare(
                 f"Entry {self.version} has a share that is not due from seat {seat:d}."
             )
-        signer.shares_used += 1
+        number = signer.shares_used + 1
         if is_added:
-            signer.given_number, signer.given_share = signer.shares_used, effect["shareValue"]
-            if effect["shareCounts"]:
-                signer.counted_share = signer.given_share
+            self.signers[seat] = signer.gave(number, effect["shareValue"], effect["shareCounts"])
+        else:
+            self.signers[seat] = signer.skipped(number)
 
     def _note(self, effect: Json) -> None:
         match effect:
@@ -127,13 +145,13 @@ class Seating:
             case {"type": "SignerSeated", "seat": seat} if seat not in self.signers:
                 self.signers[seat] = SigningSeat(self.version)
             case {"type": "SeatCommitted", "seat": seat} if self.owes_commitment(seat):
-                signer = self.signers[seat]
-                signer.public_key, signer.anchor = effect["seatPublicKey"], effect["shareAnchor"]
-                signer.nonce = effect.get("seatNonce")
+                self.signers[seat] = self.signers[seat].committed(
+                    effect["seatPublicKey"], effect["shareAnchor"], effect.get("seatNonce")
+                )
             case {"type": "SeatsFrozen"}:
                 self.frozen_version = self.version
             case {"type": "ProofAccepted", "seat": seat} if seat in self.signers:
-                self.signers[seat].signed_version = self.version
+                self.signers[seat] = self.signers[seat].signed(self.version)
             case {"type": "EntropyAdded", "entropyDigest": digest}:
                 self._entropy.append(digest)
             case {"type": "MatchStarted"}:

@@ -153,7 +153,6 @@ def test_a_move_that_overtakes_her_decision_skips_the_share_that_was_on_its_way(
 
 
 def test_a_used_up_chain_gives_no_more_and_moves_are_still_signed(monkeypatch):
-    monkeypatch.setattr("domain.match.signed.state.SHARES_IN_A_CHAIN", 3)
     monkeypatch.setattr("fairtable_proofs.seating.SHARES_IN_A_CHAIN", 3)
     monkeypatch.setattr("domain.audit.attribution.SHARES_IN_A_CHAIN", 3)
     local = started("wishes")
