@@ -15,6 +15,7 @@ FAILURES = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, Valu
 
 # Many servers hang up after five idle seconds, and a request sent just then would fail.
 _IDLE_SECONDS = 4.0
+_LARGEST_DOCUMENT = 2**20
 
 
 async def open_session(
@@ -39,3 +40,25 @@ def as_written(url: str) -> URL:
     scheme, host, path, query, _ = urlsplit(url)
     rest = quote(f"{path}?{query}" if query else path, safe=string.punctuation)
     return URL(f"{URL(f'{scheme}://{host}')}{rest}", encoded=True)
+
+
+class NoDocument(Exception):
+    """The message quotes nothing of the answer, so it is safe to log."""
+
+
+async def fetch_document(url: str, seconds: float | None = None) -> bytes:
+    """Follows no redirect, which could lead to keys that nobody chose to trust."""
+    body = b""
+    try:
+        async with (
+            await open_session(url, seconds) as session,
+            session.get(as_written(url), allow_redirects=False) as reply,
+        ):
+            if reply.status != 200:
+                raise NoDocument(f"it answered with status {reply.status}")
+            async for chunk in reply.content.iter_any():
+                if len(body := body + chunk) > _LARGEST_DOCUMENT:
+                    raise NoDocument("its answer is too large")
+    except FAILURES as error:
+        raise NoDocument(type(error).__name__) from error
+    return body

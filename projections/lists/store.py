@@ -117,8 +117,7 @@ class ListStore:
                         asked = progress
                 return replies
         except (TimeoutError, RedisAway):
-            message = "This list is being rebuilt. Try again shortly."
-            raise Refusal(Code.UNAVAILABLE, message, retry_after=1) from None
+            raise being_rebuilt() from None
 
     async def fields(self, key: str, names: Sequence[str]) -> list[bytes | None]:
         """Reads any number of a hash's fields."""
@@ -127,6 +126,11 @@ class ListStore:
             *(("HMGET", key, *names[start : start + _FIELDS_PER_COMMAND]) for start in starts)
         )
         return [value for reply in replies for value in reply]
+
+
+def being_rebuilt() -> Refusal:
+    problem = "This list is being rebuilt. Try again shortly."
+    return Refusal(Code.UNAVAILABLE, problem, retry_after=1)
 
 
 def _progress(found: Sequence[Any]) -> Progress:

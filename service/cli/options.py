@@ -1,11 +1,15 @@
 """What the commands that open a store share."""
 
+import asyncio
 import dataclasses
 import os
+from collections.abc import Awaitable, Callable
+from functools import wraps
 from pathlib import Path
 
 import click
 
+from service.bootstrap import bootstrap
 from service.settings import Settings, read_settings
 from service.store.drivers.sqlite import FILE_NAME
 from service.telemetry.logs import configure_logging
@@ -44,3 +48,13 @@ def settings_of_existing_store(data_dir: Path | None) -> Settings:
             "FAIRTABLE_DATABASE_URL."
         )
     return settings
+
+
+def on_the_store(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:
+    """Makes a command of a coroutine, whose first argument is the service on an existing store."""
+
+    async def opened(data_dir: Path | None, **given: object) -> None:
+        async with bootstrap(settings_of_existing_store(data_dir)) as service:
+            await work(service, **given)
+
+    return data_dir_option(wraps(work)(lambda **given: asyncio.run(opened(**given))))

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import click
 from fairtable_proofs.record.strict_json import MOST_BYTES
@@ -31,17 +32,24 @@ class CannotRead(click.ClickException):
         super().__init__(printable(f"{name} can't be read: {reason}."))
 
 
-def read_file(name: str, read: Callable[[bytes], T]) -> T:
-    """Reads a user's file, or standard input for `-`, up to the size limit."""
+@contextmanager
+def opened(name: str) -> Iterator[IO[bytes]]:
+    """Opens a user's file, or standard input for `-`. A failure to read it names the file."""
     try:
-        if name == "-":
-            return read(sys.stdin.buffer.read(MOST_BYTES + 1))
-        with Path(name).open("rb") as file:
-            return read(file.read(MOST_BYTES + 1))
+        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+            yield file
+    except BrokenPipeError:  # That is the output's failure.
+        raise
     except OSError as error:
         raise CannotRead(name, (error.strerror or "it won't open").lower()) from None
     except Unreadable as error:
         raise CannotRead(name, error) from None
+
+
+def read_file(name: str, read: Callable[[bytes], T]) -> T:
+    """Reads a user's file, up to the size limit."""
+    with opened(name) as file:
+        return read(file.read(MOST_BYTES + 1))
 
 
 def show(lines: Iterable[str]) -> None:

@@ -3,16 +3,14 @@
 import io
 import json
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from contextlib import contextmanager
 from typing import IO, Any
 
 from fairtable_proofs.record.strict_json import MOST_BYTES
 
 from domain.record import Record, Unreadable, read_record
-from service.cli.record_file import CannotRead
+from service.cli.record_file import CannotRead, opened
 
 _WHOLE_OBJECT_THEN_ANOTHER = re.compile(r'[\ufeff\s]*\{"[^\r\n]*\}[ \t]*[\r\n]\s*\{')
 _LONGEST_START = 2**22
@@ -24,19 +22,13 @@ Lines = Iterator[tuple[int, bytes]]
 @contextmanager
 def record_or_lines(name: str) -> Iterator[bytes | Lines]:
     """Opens a file, or standard input for `-`, as one record or as lines, within the limit."""
-    try:
-        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
-            start = file.read(MOST_BYTES + 1)
-            encoding = json.detect_encoding(start)
-            text = start[:_LONGEST_START].decode(encoding, "replace")
-            if _WHOLE_OBJECT_THEN_ANOTHER.match(text):
-                yield _lines(io.BufferedReader(_Rejoined(start, file)), encoding)
-            else:
-                yield start
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise CannotRead(name, (error.strerror or "it won't open").lower()) from None
+    with opened(name) as file:
+        start = file.read(MOST_BYTES + 1)
+        encoding = json.detect_encoding(start)
+        if _WHOLE_OBJECT_THEN_ANOTHER.match(start[:_LONGEST_START].decode(encoding, "replace")):
+            yield _lines(io.BufferedReader(_Rejoined(start, file)), encoding)
+        else:
+            yield start
 
 
 def records_in(name: str) -> Iterator[Record]:

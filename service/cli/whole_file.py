@@ -31,3 +31,8 @@ def writing(output: Path | None) -> Iterator[IO[bytes]]:
     finally:
         if not is_special:
             unfinished.unlink(missing_ok=True)
+
+
+def has_content(output: Path | None) -> bool:
+    """Whether writing there would replace something."""
+    return bool(output and str(output) != "-" and output.is_file() and output.stat().st_size)

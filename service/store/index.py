@@ -1,15 +1,14 @@
 """The index, from the event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
-from domain.values.errors import Code, Refusal
-from projections.index import progress
+from projections.index import progress, search
 from projections.index.progress import Progress
 from projections.index.sql import Execute
-from projections.lists.store import ListStore
+from projections.lists.store import ListStore, being_rebuilt
 from projections.redis.connection import RedisAway
 from service.store.database import Database, DatabaseThreads
 from service.store.log import Log
@@ -19,6 +18,7 @@ T = TypeVar("T")
 
 INDEXER_CHANNEL = "indexer"
 _WAIT_SECONDS = 3.0
+_MATCHES_AT_ONCE = 25
 _LONGEST_PAUSE_SECONDS = 0.1
 
 
@@ -55,6 +55,18 @@ class Index:
         """Asks a question with a yes or no answer. The index catches up only before a no."""
         return await self.glance(query, *args, **kwargs) or await self.read(query, *args, **kwargs)
 
+    async def match_ids(self, wanted: search.MatchFilter) -> AsyncIterator[list[str]]:
+        """All matches that fit, a few at a time. It refuses to come back short after a rebuild."""
+        start, below = await self.progress(), None
+        while True:
+            listed = await self.glance(search.matches, wanted, below, _MATCHES_AT_ONCE)
+            if (await self.progress()).mark.position < start.mark.position:
+                raise being_rebuilt()
+            if not listed:
+                return
+            yield [match_id for match_id, _ in listed]
+            below = listed[-1][1]
+
     async def progress(self) -> Progress:
         return await self.glance(progress.read)
 
@@ -68,8 +80,7 @@ class Index:
             if reached.mark.position >= target:
                 return reached
             if loop.time() > until:
-                message = "This list is being rebuilt. Try again shortly."
-                raise Refusal(Code.UNAVAILABLE, message, retry_after=1)
+                raise being_rebuilt()
             with suppress(RedisAway):
                 await self._lists.run(("PUBLISH", INDEXER_CHANNEL, ""))
             await asyncio.sleep(pause)

@@ -1,14 +1,11 @@
-import asyncio
-from pathlib import Path
 from uuid import UUID
 
 import click
 
 from domain.values.errors import Code, Refusal
 from projections.redis.keyspace import Keyspace
-from service.bootstrap import bootstrap
-from service.cli.options import data_dir_option, settings_of_existing_store
-from service.settings import Settings
+from service.bootstrap import Container
+from service.cli.options import on_the_store
 from service.usecases.players.erasing import Erasing
 
 
@@ -26,30 +23,24 @@ def _player_ids(_context: click.Context, _: click.Parameter, given: tuple[str, .
     is_flag=True,
     help="Pass over ids that the store lacks, as a restored one lacks later players.",
 )
-@data_dir_option
-def command(players: list[str], ignore_unknown: bool, data_dir: Path | None) -> None:
+@on_the_store
+async def command(service: Container, players: list[str], ignore_unknown: bool) -> None:
     """Erase players' names and all that they wrote, and end their tokens, for good.
 
     Their matches stay, and still verify. It is safe to repeat, and while the service runs.
     """
-    unknown = asyncio.run(_erase(settings_of_existing_store(data_dir), players))
+    unknown = 0
+    for player_id in players:
+        try:
+            await service[Erasing].erase(player_id)
+        except Refusal as refusal:
+            if refusal.code is not Code.NOT_FOUND:
+                raise
+            unknown += 1
+            click.echo(f"{player_id} is not in this store.")
+        else:
+            click.echo(f"{player_id} is erased.")
+    if not service[Keyspace].is_up:
+        click.echo("Redis is away. A worker clears its copies when it is back.", err=True)
     if unknown and not ignore_unknown:
         raise click.ClickException(f"Players that were not found: {unknown}. Check the ids.")
-
-
-async def _erase(settings: Settings, players: list[str]) -> int:
-    unknown = 0
-    async with bootstrap(settings) as service:
-        for player_id in players:
-            try:
-                await service[Erasing].erase(player_id)
-            except Refusal as refusal:
-                if refusal.code is not Code.NOT_FOUND:
-                    raise
-                unknown += 1
-                click.echo(f"{player_id} is not in this store.")
-            else:
-                click.echo(f"{player_id} is erased.")
-        if not service[Keyspace].is_up:
-            click.echo("Redis is away. A worker clears its copies when it is back.", err=True)
-    return unknown

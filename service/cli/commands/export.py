@@ -1,4 +1,3 @@
-import asyncio
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
@@ -10,24 +9,20 @@ from tqdm import tqdm
 
 from domain.game.catalogue import Catalogue
 from domain.match.outline import MatchStatus
-from domain.values.errors import Code, Refusal
+from domain.values.errors import Refusal
 from projections.index import search
 from projections.index.search import MatchFilter
-from service.bootstrap import Container, bootstrap
-from service.cli.options import data_dir_option, settings_of_existing_store
+from service.bootstrap import Container
+from service.cli.indexing import catch_up
+from service.cli.options import on_the_store
 from service.cli.results_csv import ResultRows
-from service.cli.whole_file import writing
-from service.limits.inputs import checked_key, not_found
+from service.cli.whole_file import has_content, writing
+from service.limits.inputs import checked_key
 from service.players.registry import Players
 from service.server.memory import settle_memory
-from service.settings import Settings
 from service.store.index import Index
-from service.store.log import Log
 from service.usecases.players.player_data import PlayerData
 from service.usecases.proof.exporting import Exporting
-from service.worker.indexer import Indexer
-
-_MATCHES_AT_ONCE = 25
 
 
 def _time(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
@@ -65,13 +60,9 @@ def _time(_context: click.Context, _option: click.Parameter, text: str | None) -
     type=click.Path(dir_okay=False, path_type=Path),
     help="The file to write. Default: standard output.",
 )
-@data_dir_option
-def command(
-    player: UUID | None,
-    layout: str | None,
-    output: Path | None,
-    data_dir: Path | None,
-    **given: Any,
+@on_the_store
+async def command(
+    service: Container, player: UUID | None, layout: str | None, output: Path | None, **given: Any
 ) -> None:
     """Export matches, the newest first, or all that is held on one player.
 
@@ -82,15 +73,16 @@ def command(
         raise click.UsageError(
             "--player takes no filter or format. For matches, use --with-player."
         )
-    settings, wanted = settings_of_existing_store(data_dir), _filter(**given)
     is_csv = layout == "csv" or (not layout and output and output.suffix.lower() == ".csv")
-    failures = 0
+    wanted, failures = _filter(**given), 0
     with writing(output) as file:
         if player:
-            file.write(asyncio.run(_player_data(settings, str(player))))
+            await service[Players].note_export(str(player))
+            await catch_up(service)
+            file.write(msgspec.json.format(await service[PlayerData].document(str(player))) + b"\n")
         else:
-            written, failures = asyncio.run(_matches(settings, wanted, bool(is_csv), file))
-            if not written and output and output.is_file() and output.stat().st_size:
+            written, failures = await _matches(service, wanted, bool(is_csv), file)
+            if not written and has_content(output):
                 raise click.ClickException(f"No match was exported, so {output} was left as it is.")
     if failures:
         raise click.ClickException(f"Matches that could not be exported: {failures}.")
@@ -114,59 +106,30 @@ def _filter(
     )
 
 
-async def _player_data(settings: Settings, player: str) -> bytes:
-    async with bootstrap(settings) as service:
-        found = await service[Players].find(player)
-        if found is None:
-            raise not_found("player")
-        await service[Players].note_export(player)
-        await _bring_index_up_to_date(service)
-        return msgspec.json.format(await service[PlayerData].document(player)) + b"\n"
-
-
 async def _matches(
-    settings: Settings, wanted: MatchFilter, is_csv: bool, file: IO[bytes]
+    service: Container, wanted: MatchFilter, is_csv: bool, file: IO[bytes]
 ) -> tuple[int, int]:
     """Returns how many matches were exported, and how many could not be."""
-    async with bootstrap(settings) as service:
-        await _bring_index_up_to_date(service)
-        index = service[Index]
-        lines = service[ResultRows].lines if is_csv else service[Exporting].public_records
-        # A game that is no longer installed can still have matches.
-        if wanted.game and not await index.glance(
-            search.matches, MatchFilter(game=wanted.game), None, 1
-        ):
-            service[Catalogue].latest(wanted.game)
-        start, total = await index.progress(), await index.glance(search.count_matches, wanted)
-        settle_memory()
-        file.write(ResultRows.heading if is_csv else b"")
-        below, written, failures = None, 0, 0
-        with tqdm(total=total, unit="match", disable=None) as bar:
-            while True:
-                listed = await index.glance(search.matches, wanted, below, _MATCHES_AT_ONCE)
-                if (await index.progress()).mark.position < start.mark.position:
-                    raise Refusal(
-                        Code.UNAVAILABLE, "The index is being rebuilt. Export afterwards."
-                    )
-                if not listed:
-                    break
-                match_ids, below = [match_id for match_id, _ in listed], listed[-1][1]
-                for match_id, line in zip(match_ids, await lines(match_ids), strict=True):
-                    if isinstance(line, Refusal):
-                        failures += 1
-                        with bar.external_write_mode():
-                            click.echo(f"Match {match_id}: {line.message}", err=True)
-                    else:
-                        written += 1
-                        file.write(line if is_csv else line + b"\n")
-                bar.update(len(listed))
+    await catch_up(service)
+    index, of_game = service[Index], MatchFilter(game=wanted.game)
+    # A game that is no longer installed can still have matches.
+    if wanted.game and not await index.glance(search.matches, of_game, None, 1):
+        service[Catalogue].latest(wanted.game)
+    total = await index.glance(search.count_matches, wanted)
+    lines = service[ResultRows].lines if is_csv else service[Exporting].public_records
+    settle_memory()
+    file.write(ResultRows.heading if is_csv else b"")
+    written = failures = 0
+    with tqdm(total=total, unit="match", disable=None) as bar:
+        async for match_ids in index.match_ids(wanted):
+            for match_id, line in zip(match_ids, await lines(match_ids), strict=True):
+                if isinstance(line, Refusal):
+                    failures += 1
+                    with bar.external_write_mode():
+                        click.echo(f"Match {match_id}: {line.message}", err=True)
+                else:
+                    written += 1
+                    file.write(line if is_csv else line + b"\n")
+            bar.update(len(match_ids))
     click.echo(f"Matches exported: {written}.", err=True)
     return written, failures
-
-
-async def _bring_index_up_to_date(service: Container) -> None:
-    total = await service[Log].last_position()
-    with tqdm(
-        total=total, desc="Indexing", unit="event", disable=None, delay=2, leave=False
-    ) as bar:
-        await service[Indexer].catch_up(lambda position: bar.update(position - bar.n))

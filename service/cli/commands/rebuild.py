@@ -2,20 +2,19 @@ import asyncio
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 from domain.values.errors import Code, Refusal
 from projections.index import damage
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from service.bootstrap import bootstrap
+from service.cli.indexing import catch_up
 from service.cli.options import data_dir_option, settings_for
 from service.cli.record_file import show
 from service.matches.rewinds import Rewinds
 from service.settings import Settings
 from service.store.drivers.sqlite import FILE_NAME
 from service.store.index import Index
-from service.store.log import Log
 from service.store.streams import Streams
 from service.worker.follower import Follower
 from service.worker.indexer import Indexer
@@ -50,8 +49,7 @@ async def _rebuild(settings: Settings, keep_index: bool) -> dict[str, int]:
         await service[ListStore].run()  # Fails at once if Redis is away.
         if not keep_index:
             await service[Indexer].start_afresh()
-        with tqdm(total=await service[Log].last_position(), unit="event", disable=None) as bar:
-            await service[Indexer].catch_up(lambda position: bar.update(position - bar.n))
+        await catch_up(service)
         if not settings.embedded:
             await service[Rewinds].look()  # Redis may hold the only sign of a rewound log.
             await service[Streams].start_redis_afresh()

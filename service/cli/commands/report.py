@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import BinaryIO
+from pathlib import Path
 
 import click
 
@@ -13,6 +13,7 @@ from domain.values.terminal import printable
 from service.cli.pinned_keys import pinned_keys
 from service.cli.record_file import CannotRead
 from service.cli.record_lines import records_in
+from service.cli.whole_file import writing
 
 
 def _names(
@@ -37,11 +38,13 @@ def _names(
     callback=_names,
     help="What to call a seat, from 0, or a player's id. Records hold no names. Repeatable.",
 )
-@click.option(
-    "-o", "--output", type=click.File("wb"), default="-", help="Default: standard output."
-)
+@click.option("-o", "--output", type=Path, metavar="FILE", help="Default: standard output.")
 def command(
-    files: Sequence[str], player: object, jwks: str | None, names: dict[str, str], output: BinaryIO
+    files: Sequence[str],
+    player: object,
+    jwks: str | None,
+    names: dict[str, str],
+    output: Path | None,
 ) -> None:
     """Write one self-contained HTML page on a match, or with --player on a player's matches.
 
@@ -59,7 +62,8 @@ def command(
         if not career.played and not career.flawed:
             raise click.UsageError(f"Player {player} played in none of these finished matches.")
         html = player_report(career, names.get(career.player))
-    output.write(html.encode(errors="replace"))
+    with writing(output) as file:
+        file.write(html.encode(errors="replace"))
 
 
 def _on_a_match(stories: Sequence[Story], names: dict[str, str]) -> str:

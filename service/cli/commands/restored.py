@@ -80,12 +80,7 @@ def command(
         )
     decisions = None if decisions_file is None else read_decisions(decisions_file)
     with sole_use(settings.data_dir) if settings.embedded else nullcontext():
-        failures = asyncio.run(_restored(settings, backup_time, decisions, keep_unfinished))
-    if failures:
-        raise click.ClickException(
-            f"Matches that could not be abandoned: {failures}. "
-            "Any alarm stands until you run this again, or `fairtable dismiss-alarm`."
-        )
+        asyncio.run(_restored(settings, backup_time, decisions, keep_unfinished))
 
 
 async def _restored(
@@ -93,7 +88,7 @@ async def _restored(
     backup_time: datetime | None,
     decisions: Decisions | None,
     keep_unfinished: bool,
-) -> int:
+) -> None:
     abandoned = failures = 0
     async with bootstrap(settings) as service:
         restoring = service[Restoring]
@@ -112,4 +107,8 @@ async def _restored(
         if not failures:  # A signed match that was not abandoned must stay held.
             await service[RewindAlarm].clear()
     click.echo(f"Unfinished matches abandoned: {abandoned}.")
-    return failures
+    if failures:
+        raise click.ClickException(
+            f"Matches that could not be abandoned: {failures}. "
+            "Any alarm stands until you run this again, or `fairtable dismiss-alarm`."
+        )

@@ -1,13 +1,9 @@
-import asyncio
-from pathlib import Path
-
 import click
 
-from service.bootstrap import bootstrap
-from service.cli.options import data_dir_option, settings_of_existing_store
+from service.bootstrap import Container
+from service.cli.options import on_the_store
 from service.players.auth.caller import Role
 from service.players.names import NAMELESS
-from service.settings import Settings
 from service.usecases.players.signing_in import SigningIn
 
 
@@ -30,9 +26,9 @@ from service.usecases.players.signing_in import SigningIn
 @click.option(
     "--player", metavar="ID", help="An existing player, who is told. Without it, a new one is made."
 )
-@data_dir_option
-def command(
-    roles: tuple[str, ...], groups: tuple[str, ...], player: str | None, data_dir: Path | None
+@on_the_store
+async def command(
+    service: Container, roles: tuple[str, ...], groups: tuple[str, ...], player: str | None
 ) -> None:
     """Print a token that carries a role, or a plain one to act as a player.
 
@@ -43,16 +39,8 @@ def command(
     """
     if not roles and player is None:
         raise click.UsageError("Give --role for an official, or --player for a plain token.")
-    settings = settings_of_existing_store(data_dir)
-    asyncio.run(_print_token(settings, [Role(role) for role in roles], groups, player))
-
-
-async def _print_token(
-    settings: Settings, roles: list[Role], groups: tuple[str, ...], player: str | None
-) -> None:
     name = roles[0].title() if roles else NAMELESS
-    async with bootstrap(settings) as service:
-        credentials = await service[SigningIn].grant_token(roles, player, name, groups)
+    credentials = await service[SigningIn].grant_token([*map(Role, roles)], player, name, groups)
     click.echo(credentials.token)
     expiry = f"{credentials.expires_at:%Y-%m-%d %H:%M} UTC"
     click.echo(f"For player {credentials.player.id}, until {expiry}.", err=True)

@@ -87,7 +87,9 @@ def command(
                 if receipts or seat_keys:
                     raise click.UsageError("--receipt and --seat-key need a file of one record.")
                 click.get_current_context().exit(_verify_each(content, jwks, as_json))
-        copy, result = _verify(file, content, receipts, jwks, seat_keys)
+            copy, keys = read_copy(content), None if jwks is None else pinned_keys(jwks)
+            held = [receipt for argument in receipts for receipt in _receipts(argument)]
+            result = verify_record(copy.record, installed_games(), held, keys, seat_keys)
     except CannotRead as error:
         if as_json:
             click.echo(json.dumps({"ok": False, "unreadable": error.message}))
@@ -98,21 +100,6 @@ def command(
     else:
         show(_report(copy, result))
     click.get_current_context().exit(0 if result.ok else 1 if result.findings else _SIGNER_UNKNOWN)
-
-
-def _verify(
-    file: str, content: bytes, given: tuple[str, ...], jwks: str | None, seat_keys: list[SeatKey]
-) -> tuple[Copy, Verification]:
-    try:
-        copy = read_copy(content)
-    except Unreadable as error:
-        raise CannotRead(file, error) from None
-    keys = None if jwks is None else pinned_keys(jwks)
-    receipts = [receipt for argument in given for receipt in _receipts(argument)]
-    try:
-        return copy, verify_record(copy.record, installed_games(), receipts, keys, seat_keys)
-    except Unreadable as error:
-        raise CannotRead(file, error) from None
 
 
 def _verify_each(lines: Lines, jwks: str | None, as_json: bool) -> int:
@@ -143,15 +130,9 @@ def _verify_each(lines: Lines, jwks: str | None, as_json: bool) -> int:
         if unknown:
             advice = "Their key is revoked, so export them again" if keys else _PINNING
             show([f"SIGNER UNKNOWN: {unknown} more, which anyone could have made. {advice}."])
-    return (
-        1
-        if counts["not sound"]
-        else 2
-        if counts["unreadable"]
-        else _SIGNER_UNKNOWN
-        if unknown
-        else 0
-    )
+    if counts["not sound"] or counts["unreadable"]:
+        return 1 if counts["not sound"] else 2
+    return _SIGNER_UNKNOWN if unknown else 0
 
 
 def _receipts(argument: str) -> list[Receipt]:

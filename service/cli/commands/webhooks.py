@@ -1,15 +1,12 @@
-import asyncio
 import base64
 import secrets
-from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 import click
 import msgspec
 
 from domain.streams.notices import START, Place
-from service.bootstrap import bootstrap
-from service.cli.options import data_dir_option, settings_of_existing_store
+from service.bootstrap import Container
+from service.cli.options import on_the_store
 from service.cli.record_file import show
 from service.store.rows.webhook_rows import WebhookRows
 
@@ -35,57 +32,10 @@ def secret() -> None:
 
 
 @command.command("list")
-@data_dir_option
-def list_command(data_dir: Path | None) -> None:
+@on_the_store
+async def list_command(service: Container) -> None:
     """Print each endpoint's backlog, and every notice that was set aside."""
-    _with_rows(data_dir, None, _list)
-
-
-@command.command()
-@_endpoint
-@_notice_id
-@data_dir_option
-def resend(endpoint: str, notice_id: str | None, data_dir: Path | None) -> None:
-    """Have a worker send one notice again now, or all that wait or were set aside."""
-
-    async def work(rows: WebhookRows) -> None:
-        count = await rows.send_again(endpoint, notice_id)
-        _report("Notices that a worker will send again", count, notice_id)
-
-    _with_rows(data_dir, endpoint, work)
-
-
-@command.command()
-@_endpoint
-@_notice_id
-@data_dir_option
-def discard(endpoint: str, notice_id: str | None, data_dir: Path | None) -> None:
-    """Give up on one notice that was set aside, or on all. The query `notices` still has them."""
-
-    async def work(rows: WebhookRows) -> None:
-        _report("Notices discarded", await rows.discard(endpoint, notice_id), notice_id)
-
-    _with_rows(data_dir, endpoint, work)
-
-
-def _with_rows(
-    data_dir: Path | None, endpoint: str | None, work: Callable[[WebhookRows], Awaitable[None]]
-) -> None:
-    async def run() -> None:
-        async with bootstrap(settings_of_existing_store(data_dir)) as service:
-            rows = service[WebhookRows]
-            known = await rows.endpoints()
-            if endpoint is not None and endpoint not in known:
-                choices = (
-                    f"Choose one of: {', '.join(known)}." if known else "None has been served."
-                )
-                raise click.ClickException(f"There is no such endpoint. {choices}")
-            await work(rows)
-
-    asyncio.run(run())
-
-
-async def _list(rows: WebhookRows) -> None:
+    rows = service[WebhookRows]
     endpoints = await rows.endpoints()
     if not endpoints:
         click.echo("No worker has served an endpoint yet. Name some in FAIRTABLE_WEBHOOKS.")
@@ -99,6 +49,33 @@ async def _list(rows: WebhookRows) -> None:
                 tries = f"{one.attempts} attempts, the last: {one.problem}"
                 show([f"  {one.notice_id}  {body['timestamp']}  {body['type']}  {tries}"])
             after = Place(page[-1].position, page[-1].rank)
+
+
+@command.command()
+@_endpoint
+@_notice_id
+@on_the_store
+async def resend(service: Container, endpoint: str, notice_id: str | None) -> None:
+    """Have a worker send one notice again now, or all that wait or were set aside."""
+    await _require_known(service[WebhookRows], endpoint)
+    count = await service[WebhookRows].send_again(endpoint, notice_id)
+    _report("Notices that a worker will send again", count, notice_id)
+
+
+@command.command()
+@_endpoint
+@_notice_id
+@on_the_store
+async def discard(service: Container, endpoint: str, notice_id: str | None) -> None:
+    """Give up on one notice that was set aside, or on all. The query `notices` still has them."""
+    await _require_known(service[WebhookRows], endpoint)
+    _report("Notices discarded", await service[WebhookRows].discard(endpoint, notice_id), notice_id)
+
+
+async def _require_known(rows: WebhookRows, endpoint: str) -> None:
+    if endpoint not in (known := await rows.endpoints()):
+        choices = f"Choose one of: {', '.join(known)}." if known else "None has been served."
+        raise click.ClickException(f"There is no such endpoint. {choices}")
 
 
 def _report(what: str, count: int, notice_id: str | None) -> None:

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from eventsourcing.persistence import StoredEvent
 from redis.exceptions import RedisError
 
 from domain.audit import Finding, Flaw
@@ -12,7 +13,7 @@ from domain.game.catalogue import Catalogue
 from domain.match.aggregate import Match, blank_outline, replay
 from domain.match.chain import match_stream
 from projections.copies.snapshots import read_snapshot
-from projections.copies.streams import StreamCopies
+from projections.copies.streams import Copy, StreamCopies
 from projections.copies.texts import TextCopies
 from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
@@ -27,13 +28,6 @@ T = TypeVar("T")
 _MOST_SUSPECTS = 10_000
 _LOOK_AGAIN_SECONDS = 0.25
 _REMEDY = "Find out why; `fairtable rebuild` then starts Redis afresh."
-
-
-class Held(NamedTuple):
-    """What Redis would serve of one stream."""
-
-    states: Sequence[bytes]
-    snapshot: bytes | None
 
 
 class Comparison:
@@ -56,19 +50,20 @@ class Comparison:
         self.is_complete = True
         """False once Redis has failed to answer."""
 
-    async def held(self, stream: str) -> Held | None:
+    async def held(self, stream: str) -> Copy | None:
+        """All that Redis would serve of one stream."""
         copies = self._copies
         if (states := await self._asked(copies.events(stream))) is None:
             return None
         latest = await self._asked(copies.latest(stream))
-        return Held(states, latest.snapshot if latest else None)
+        return Copy(latest.snapshot if latest else None, states)
 
-    def events(self, stream: str, held: Held, logged: Sequence[bytes]) -> Iterator[Finding]:
+    def events(self, stream: str, held: Copy, logged: Sequence[StoredEvent]) -> Iterator[Finding]:
         for version, state in enumerate(held.states, 1):
             if version > len(logged):
                 yield _differs(version, f"Redis holds version {version}, which the log lacks.")
                 return
-            if state != logged[version - 1]:
+            if state != logged[version - 1].state:
                 yield _differs(version, f"Redis and the log differ from version {version} on.")
                 return
         if len(held.states) < len(logged) and len(self._suspects) < _MOST_SUSPECTS:

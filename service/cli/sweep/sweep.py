@@ -42,16 +42,16 @@ class Sweep:
             # A seed commits with entry 1, so one without entries is a match that was removed.
             is_orphan = head.stream == seed_stream(head.id) and await self._is_empty(head.id)
             if is_match or is_orphan:
-                async for finding in self._match(head.id):
+                for finding in await self._match(head.id):
                     if finding.code not in _FOUND_IN_THEIR_OWN_STREAMS:
                         yield match_stream(head.id), finding
             else:
-                async for finding in self._other(head.stream):
+                for finding in await self._other(head.stream):
                     yield head.stream, finding
             advance(head.version)
         async for match_id in self.redis.copied_matches():
             if await self._is_empty(match_id) and not await self._log.stored(seed_stream(match_id)):
-                async for finding in self._other(match_stream(match_id)):
+                for finding in await self._other(match_stream(match_id)):
                     yield match_stream(match_id), finding
         async for found in self._texts():
             yield found
@@ -63,34 +63,28 @@ class Sweep:
             if await self._is_unknown(match_id):
                 raise Refusal(Code.NOT_FOUND, f"There is no match {match_id}. Check the id.")
         for match_id in match_ids:
-            async for finding in self._match(match_id):
+            for finding in await self._match(match_id):
                 yield match_stream(match_id), finding
             advance(1)
         async for found in self.redis.left_behind():
             yield found
 
-    async def _match(self, match_id: str) -> AsyncIterator[Finding]:
+    async def _match(self, match_id: str) -> list[Finding]:
         stream = match_stream(match_id)
         held = await self.redis.held(stream)
         audit, evidence = await self._auditing.examine(match_id, reaches=1)
         self.matches += 1
         findings = [*audit.findings]
         if held is not None:
-            logged = [event.state for event in await self._log.stored(stream)]
-            findings += self.redis.events(stream, held, logged)
+            findings += self.redis.events(stream, held, await self._log.stored(stream))
             if held.snapshot is not None and not findings:
                 findings += self.redis.snapshot(held.snapshot, evidence)
-        for finding in findings:
-            yield finding
+        return findings
 
-    async def _other(self, stream: str) -> AsyncIterator[Finding]:
-        held = await self.redis.held(stream)
-        stored = await self._log.stored(stream)
-        for finding in _damage_in(stream, stored):
-            yield finding
-        if held is not None:
-            for finding in self.redis.events(stream, held, [event.state for event in stored]):
-                yield finding
+    async def _other(self, stream: str) -> list[Finding]:
+        held, stored = await self.redis.held(stream), await self._log.stored(stream)
+        unlike = self.redis.events(stream, held, stored) if held else ()
+        return [*_damage_in(stream, stored), *unlike]
 
     async def _texts(self) -> AsyncIterator[Found]:
         async for row in self._text_rows.rows():

@@ -14,7 +14,6 @@ MAX_AGE = timedelta(minutes=5)
 LEAST_PAUSE = timedelta(seconds=5)
 
 _PATIENCE_SECONDS = 5
-_LARGEST_DOCUMENT = 1024 * 1024
 
 logger = logging.getLogger(__name__)
 
@@ -104,20 +103,9 @@ class IssuerKeys:
 
 async def _document(url: str) -> bytes:
     # Imported here, so that a server without a provider never loads aiohttp.
-    from service.outgoing import FAILURES, as_written, open_session
+    from service.outgoing import NoDocument, fetch_document
 
     try:
-        async with (
-            await open_session(url) as http,
-            http.get(as_written(url), allow_redirects=False) as reply,
-        ):
-            if reply.status != 200:
-                raise _Unusable(f"it answered with status {reply.status}")
-            body = b""
-            async for chunk in reply.content.iter_any():
-                body += chunk
-                if len(body) > _LARGEST_DOCUMENT:
-                    raise _Unusable("its answer is too large")
-            return body
-    except FAILURES as error:
-        raise _Unusable(type(error).__name__) from None
+        return await fetch_document(url)
+    except NoDocument as error:
+        raise _Unusable(error) from None

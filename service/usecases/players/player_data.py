@@ -14,7 +14,7 @@ from domain.match.entry import read_outline_entry
 from domain.match.outline import Outline
 from domain.streams.disputes import Docket, disputes_stream
 from domain.streams.notices import START
-from projections.index import matches, notices, ratings, results, search
+from projections.index import matches, notices, ratings, results
 from projections.index.search import MatchFilter
 from service.limits import costs
 from service.limits.pacing import current_work, pause_if_due
@@ -74,10 +74,8 @@ class PlayerData:
 
     async def _match_ids(self, player: str) -> AsyncIterator[list[str]]:
         """The matches in which the player has a seat, and then those in which she once had one."""
-        below, hers = None, MatchFilter(player)
-        while listed := await self.index.glance(search.matches, hers, below, _MATCHES_AT_ONCE):
-            below = listed[-1][1]
-            yield [match_id for match_id, _ in listed]
+        async for match_ids in self.index.match_ids(MatchFilter(player)):
+            yield match_ids
         left = await self.index.glance(matches.left_by, player)
         for start in range(0, len(left), _MATCHES_AT_ONCE):
             yield left[start : start + _MATCHES_AT_ONCE]

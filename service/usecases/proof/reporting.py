@@ -32,7 +32,6 @@ from service.views.matches import MatchView
 
 _LONGEST_SECONDS = 20.0
 """How long a report on a player may go on to older matches, before a proxy would give up on it."""
-_MATCHES_AT_ONCE = 25
 _REPLAYS_OF_AN_ENTRY = 3
 
 
@@ -82,17 +81,18 @@ class Reporting:
         if await self.lookups.players.find(player) is None:
             raise not_found("player")
         wanted = search.MatchFilter(player, status=MatchStatus.FINISHED, groups=groups)
-        career, below, until = Career(player), None, time.monotonic() + _LONGEST_SECONDS
+        career, is_late, is_partial = Career(player), False, False
+        until = time.monotonic() + _LONGEST_SECONDS
         await self.index.wait()
-        while listed := await self.index.glance(search.matches, wanted, below, _MATCHES_AT_ONCE):
-            if below is not None and time.monotonic() > until:
+        async for match_ids in self.index.match_ids(wanted):
+            if is_partial := is_late:
                 break
             async with self.turn:
-                await self._add(career, [match_id for match_id, _ in listed])
-            below = listed[-1][1]
+                await self._add(career, match_ids)
+            is_late = time.monotonic() > until
         is_known = await self.lookups.acquaintance.knows(caller, player)
         name = await self.lookups.players.name(player) if is_known else None
-        return await asyncio.to_thread(player_report, career, name, is_partial=bool(listed))
+        return await asyncio.to_thread(player_report, career, name, is_partial=is_partial)
 
     async def _add(self, career: Career, match_ids: Sequence[str]) -> None:
         records = await self.exporting.public_records(match_ids)

@@ -77,7 +77,7 @@ def test_a_players_report_has_her_results_against_people_and_bots(embedded):
 
 
 def test_a_players_report_goes_through_all_her_matches_or_says_that_it_has_not(api, monkeypatch):
-    monkeypatch.setattr(reporting, "_MATCHES_AT_ONCE", 2)
+    monkeypatch.setattr("service.store.index._MATCHES_AT_ONCE", 2)
     player, rival = api.guest(), api.guest()
     for _ in range(3):
         match = player.command("createMatch", game="glamour", seats=2)["match"]
