@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from tests.stores.cache import exclusively, is_root, output_of
-from tests.stores.debian import from_debian, has_apt
+from tests.stores.debian import from_debian, has_apt, installed
 from tests.stores.programs import on_machine
 
 # The same engine without windows, which makes each new profile far cheaper.
@@ -22,8 +22,9 @@ def chromium() -> str:
         if found := shutil.which(chosen):
             return found
         raise RuntimeError(f"TEST_CHROMIUM is {chosen}, which is not a program.")
-    if installed := next(filter(None, map(on_machine, NAMES)), None):
-        return str(installed)
+    with exclusively("chromium"):  # Another test process may be halfway through installing it.
+        if present := next(filter(None, map(on_machine, NAMES)), None):
+            return str(present)
     failures = []
     for fetch in (_from_apt, _from_playwright):
         try:
@@ -43,15 +44,7 @@ def _from_apt() -> Path:
     if not is_root():
         return from_debian(f"usr/lib/chromium/{SHELL}", SHELL, "chromium-common")
     # A proper install brings the fonts, and their configuration, to a bare machine.
-    if not shutil.which(SHELL):
-        output_of(["apt-get", "update"])
-        output_of(
-            ["apt-get", "install", "--yes", "--no-install-recommends", SHELL],
-            env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
-        )
-    if found := shutil.which(SHELL):
-        return Path(found)
-    raise RuntimeError(f"This machine's {SHELL} package holds no browser.")
+    return installed(SHELL, SHELL)
 
 
 def _from_playwright() -> Path:

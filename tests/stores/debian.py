@@ -1,11 +1,14 @@
 """Programs that conda-forge lacks, from the packages of a Debian or Ubuntu machine."""
 
+import os
 import shlex
 import shutil
 from pathlib import Path
 
-from tests.stores.cache import fetched_once, output_of
+from tests.stores.cache import exclusively, fetched_once, is_root, output_of
 from tests.stores.programs import on_machine
+
+PATIENT = ("Acquire::Retries=3", "DPkg::Lock::Timeout=600")
 
 
 def debian_program(path: str, package: str) -> Path:
@@ -20,6 +23,22 @@ def debian_program(path: str, package: str) -> Path:
 
 def has_apt() -> bool:
     return shutil.which("apt-get") is not None
+
+
+def installed(name: str, package: str) -> Path:
+    """A program that only works from its proper place. Root installs it if it is missing."""
+    # The lock keeps two apt calls apart, and hides a program whose libraries are still to come.
+    with exclusively("apt"):
+        if not shutil.which(name) and has_apt() and is_root():
+            apt_get = ["apt-get", "--yes", *(f"--option={setting}" for setting in PATIENT)]
+            output_of([*apt_get, "update"])
+            output_of(
+                [*apt_get, "install", "--no-install-recommends", package],
+                env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
+            )
+        if found := shutil.which(name):
+            return Path(found)
+    raise RuntimeError(f"Found no {name}. Install the package {package}.")
 
 
 def from_debian(path: str, *packages: str) -> Path:
@@ -54,7 +73,8 @@ def _download(packages: tuple[str, ...], folder: Path) -> None:
     for part in ("lists", "archives"):
         (folder / part / "partial").mkdir(parents=True)
     settings = [f"Dir::State::lists={folder}/lists", f"Dir::Cache={folder}", "Debug::NoLocking=1"]
-    apt_get = ["apt-get", "--yes", *(f"--option={setting}" for setting in settings)]
+    apt_get = ["apt-get", "--yes", *(f"--option={setting}" for setting in (*settings, *PATIENT))]
     output_of([*apt_get, "update"])
     only_fetch = ["--download-only", "--reinstall", "--no-install-recommends"]
-    output_of([*apt_get, "install", *only_fetch, *packages])
+    with exclusively("apt"):  # During an install, apt would find the machine's packages broken.
+        output_of([*apt_get, "install", *only_fetch, *packages])

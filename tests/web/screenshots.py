@@ -1,8 +1,10 @@
-"""`python -m tests.web.screenshots [FOLDER]` retakes docs/screenshot.png.
+"""`python -m tests.web.screenshots [FOLDER [PATTERN]]` retakes docs/screenshot.png.
 
-Given a folder, it saves every screen there instead, at desktop, phone and sideways size.
+Given a folder, it saves every screen there instead, as a phone and a tablet show it, held either
+way, or those whose names match. It names the controls that are too small for a finger.
 """
 
+import re
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,9 +16,10 @@ from tests.harness.matches import Party
 from tests.stores.node import ROOT
 from tests.web.plugin import catalogue_with_cups, example_game
 from tests.web.tables import Company, play_until
-from tests.web.visitor import DESKTOP, PHONE, SIDEWAYS, Visitor, launched
+from tests.web.visitor import PHONE, SIDEWAYS, SMALL_TARGETS, TABLET, WIDE_TABLET, Visitor, launched
 
 NAMES = ("Mia", "Noor", "Zoë", "Grandpa")
+SIZES = {"phone": PHONE, "sideways": SIDEWAYS, "tablet": TABLET, "wide": WIDE_TABLET}
 
 
 @contextmanager
@@ -42,20 +45,27 @@ def readme_picture(browser, server, path):
     visitor.page.screenshot(path=path)
 
 
-def every_screen(browser, server, folder):
+def every_screen(browser, server, folder, pattern=""):
     def visit(client=None, address=""):
         visitor = Visitor(browser, server)
         return visitor.sign_in(client, address) if client else visitor.open(address)
 
     def save(visitor, name, ready):
         visitor.page.locator("main:not([inert])").locator(ready).first.wait_for()
-        for width, viewport in (("desktop", DESKTOP), ("phone", PHONE), ("sideways", SIDEWAYS)):
+        if not re.search(pattern, name):
+            return
+        for size, viewport in SIZES.items():
             visitor.page.set_viewport_size(viewport)
-            visitor.page.screenshot(path=folder / f"{name}-{width}.png", full_page=True)
-        assert visitor.console == []
+            visitor.page.evaluate("scrollTo(0, 0)")
+            visitor.page.screenshot(path=folder / f"{name}-{size}.png", full_page=True)
+            for control in visitor.page.evaluate(SMALL_TARGETS):
+                print(f"Too small in {name}-{size}: {control[:120]}")
+        assert visitor.complaints() == []
 
     save(visit(), "start", ".game")
     save(visit(address="account"), "sign-in", "form")
+    save(visit(address="check"), "check", ".drop")
+    save(visit(address="nowhere"), "problem", "text=no such page")
     stages = {
         "friends-forever": (3, [("spin", 9), ("give", 0)]),
         "glamour": (4, [("go", 0), ("wear", 30), ("visit", 0)]),
@@ -69,7 +79,7 @@ def every_screen(browser, server, folder):
             server, game, seats, clockSeconds=600 if game == "glamour" else None, **terms
         )
         for notation, after in moments:
-            if play_until(table, notation, after):
+            if play_until(table, notation, after) and re.search(pattern, f"{game}-{notation}"):
                 visitor = visit(table.mover, f"match/{table.id}")
                 visitor.awaits_turn()
                 visitor.place_cards()
@@ -90,19 +100,36 @@ def every_screen(browser, server, folder):
     referee.follow("Friends Forever")
     save(referee, "ruling", ".chart")
 
+    save(referee.open("desk/matches"), "desk-matches", ".matches")
+    save(referee.open("desk/players"), "desk-players", "text=name, tag or id")
+    admin = visit(server.with_role("admin"), f"desk/players/{table.host.id}")
+    save(admin, "desk-player", ".banning")
+
     waiting = seated(server, "glamour", 4, present=2, visibility="PUBLIC")
-    save(visit(waiting.host, f"match/{waiting.id}"), "waiting-room", ".chairs")
+    host = visit(waiting.host, f"match/{waiting.id}")
+    save(host, "waiting-room", ".chairs")
+    host.press("Cancel the match")
+    save(host, "question", ".chairs")
     save(visit(address=f"join/{waiting.code}"), "invitation", ".chairs")
     save(player.open(), "lists", "text=free seats")
     save(player.open("new/wishes"), "new-match", ".choices")
     save(player.open("leaderboard"), "leaderboard", "table")
+    save(player.open("people"), "people", ".people")
+    save(player.open("quick"), "quick-match", "a.choice")
+    save(player.open("quick/glamour"), "seeking", ".banner")
     save(player.open("account"), "account", "text=Delete me")
+    newcomer = visit()
+    newcomer.type_name("Ada")
+    newcomer.press("That's me")
+    newcomer.sees("What shall we play")
+    newcomer.open("account").press("Show my code")
+    save(newcomer, "code", ".qr-code")
 
 
 if __name__ == "__main__":
     with launched() as browser, serving() as server:
         if sys.argv[1:]:
             Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
-            every_screen(browser, server, Path(sys.argv[1]))
+            every_screen(browser, server, Path(sys.argv[1]), *sys.argv[2:])
         else:
             readme_picture(browser, server, ROOT / "docs" / "screenshot.png")

@@ -8,15 +8,18 @@ from playwright.sync_api import expect
 from domain.game.chance import Seed
 from domain.streams.notices import NoticeKind
 from tests.harness import Deployment, Party, eventually
-from tests.harness.company import ban, invite
+from tests.harness.company import arrange, ban, invite
 from tests.web.plugin import catalogue_with_cups
 from tests.web.tables import hosted_by, on_a_phone, play_as, play_until
-from tests.web.visitor import PHONE
+from tests.web.visitor import PHONE, SMALL_TARGETS
 
-SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, select, summary, label")]
-    .filter((one) => one.checkVisibility() && getComputedStyle(one).display !== "inline")
-    .filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44)
-    .map((one) => one.outerHTML)"""
+HOLD_BOTS_BACK = """() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (message) {
+        if (message.includes("addBot")) window.release = () => send.call(this, message);
+        else send.call(this, message);
+    };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -98,15 +101,9 @@ def test_play_now_outlives_a_reload_and_seats_bots_of_the_chosen_level(site, vis
     level = mia.page.get_by_label("How good are the bots?")
     expect(level).to_have_value("EASY")
     level.select_option("MEDIUM")
-    mia.page.evaluate("""() => {
-        const { send } = WebSocket.prototype;
-        WebSocket.prototype.send = function (message) {
-            if (message.includes("addBot")) window.isHeld = true;
-            else send.call(this, message);
-        };
-    }""")
+    mia.page.evaluate(HOLD_BOTS_BACK)
     mia.press("Play now: Cups")
-    eventually(lambda: mia.page.evaluate("window.isHeld"))
+    eventually(lambda: mia.page.evaluate("'release' in window"))
     mia.page.reload()
     mia.sees("Medium", within=".seats")
     (match,) = client.ask("{ myMatches { nodes { seats { botLevel } } } }")["myMatches"]["nodes"]
@@ -156,6 +153,31 @@ def test_an_invite_link_survives_signing_in_and_her_choices_stay_hers(site, visi
     assert client.match(full["matchId"], "mySeat")["mySeat"] == 1
 
 
+def test_leaving_an_arranged_table_asks_first_since_it_calls_the_match_off(site, visit):
+    client, friend = site.guest("Mia"), site.guest("Noor")
+    match_id = arrange(site.with_role("service"), client, friend, signed=True)["matchId"]
+    mia = visit(site, viewport=PHONE).sign_in(client, f"match/{match_id}")
+    mia.press("Leave")
+    mia.sees("The match is called off for everyone.", within="dialog")
+    mia.press("No, go back")
+    assert friend.match(match_id, "status") == {"status": "WAITING"}
+    mia.press("Leave")
+    mia.press("Yes, leave")
+    eventually(lambda: friend.match(match_id, "status") == {"status": "ABANDONED"})
+
+
+def test_a_tap_that_comes_after_the_end_is_explained(site, visit):
+    table = Party(site, "cups", 3, present=1)
+    mia = visit(site, viewport=PHONE).sign_in(table.host, f"match/{table.id}")
+    mia.page.evaluate(HOLD_BOTS_BACK)
+    mia.press("Add a bot")
+    eventually(lambda: mia.page.evaluate("'release' in window"))
+    table.host.command("cancelMatch", matchId=table.id)
+    mia.sees("This match was called off before it began.")
+    mia.page.evaluate("release()")
+    mia.sees("That can't be done any more: the match has ended", within="#notice")
+
+
 def test_a_half_written_dispute_and_the_desks_filters_are_kept(site, visit):
     table = Party(site, "cups").finish()
     mia = visit(site, viewport=PHONE).sign_in(table.host, f"replay/{table.id}/3")
@@ -169,11 +191,23 @@ def test_a_half_written_dispute_and_the_desks_filters_are_kept(site, visit):
 
     referee = visit(site).sign_in(site.with_role("referee"), "desk/matches")
     referee.page.get_by_label("Group").fill("nobody")
+    referee.page.get_by_label("How far it is").select_option("FINISHED")
     referee.press("Find")
     referee.sees("No match was found.")
     referee.page.reload()
     referee.sees("No match was found.")
     expect(referee.page.get_by_label("Group")).to_have_value("nobody")
+    expect(referee.page.get_by_label("How far it is")).to_have_value("FINISHED")
+
+    site.guest("Wilhelmina")
+    name = referee.open("desk/players").page.get_by_label("A player's name")
+    name.fill("Wilhel")
+    name.press("Enter")
+    referee.follow("Wilhelmina")
+    expect(name).to_have_count(0)
+    referee.page.go_back()
+    expect(name).to_have_value("Wilhel")
+    referee.sees("Wilhelmina", within=".matches")
 
 
 def test_wishes_are_typed_one_after_another_and_given_to_people_by_name(site, visit):

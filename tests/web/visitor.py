@@ -12,6 +12,8 @@ from tests.stores.node import ROOT, npm_install
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 720}
 SIDEWAYS = {"width": 720, "height": 390}
+TABLET = {"width": 820, "height": 1180}
+WIDE_TABLET = {"width": 1180, "height": 820}
 PATIENCE_MS = 60_000  # Only keeps a failing test from hanging.
 OFFLINE_FLAGS = [
     "--disable-gpu",
@@ -36,6 +38,10 @@ TAP_CLOCK = """{
     addEventListener("pointerdown", () => (now += msBetweenTaps), { capture: true });
     Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => now });
 }"""
+SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, select, summary, label")]
+    .filter((one) => one.checkVisibility() && getComputedStyle(one).display !== "inline")
+    .filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44)
+    .map((one) => one.outerHTML)"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
