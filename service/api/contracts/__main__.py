@@ -22,14 +22,14 @@ def main(release: bool) -> None:
     breaks = [one for one in breaking_changes(read(RELEASED), contracts) if one not in intended]
     for change in breaks:
         click.echo(change, err=True)
-    if release:
-        write(RELEASED, contracts)
-        INTENDED_BREAKS.write_text("")
-    elif breaks:
+    if breaks:
         raise click.ClickException(
             "These changes would break clients of the last release. If users gain by them, add "
             f"each line to {INTENDED_BREAKS.name}, and the upgrade step to CHANGELOG.md."
         )
+    if release:
+        write(RELEASED, contracts)
+        INTENDED_BREAKS.write_text("")
 
 
 main(prog_name="python -m service.api.contracts")

@@ -1,4 +1,4 @@
-"""docs/support.md, run from its own code blocks."""
+"""The part on support in docs/your-own-server.md, run from its own code blocks."""
 
 from tests.examples.pages import walk_through
 
