@@ -1,4 +1,4 @@
-"""`make bench ARGS="NAME ..."` runs the named benchmarks; with no name, the comparison of moves."""
+"""`make bench ARGS="NAME ..."` runs the named benchmarks; with none, moves and all stalls."""
 
 import importlib
 import os
@@ -13,7 +13,6 @@ NAMES = (
     "spectators",
     "long_match",
     "many_moves",
-    "scale",
     "soak",
     "overload",
     "log",
@@ -27,9 +26,10 @@ NAMES = (
     "seeks",
     "cheating",
     "notices",
+    "libraries",
 )
 
-chosen = sys.argv[1:] or ["moves"]
+chosen = sys.argv[1:] or ["moves", "stalls", "ratings"]
 del sys.argv[1:]  # A benchmark with options of its own runs as `python -m bench.NAME`.
 if chosen == ["all"]:
     chosen = list(NAMES)

@@ -1,4 +1,4 @@
-"""1,000 unfinished matches beside 10,000 and 100,000 finished: recovery, memory and searches."""
+"""1,000 unfinished matches beside 10,000 and 100,000 finished: recovery, memory and latency."""
 
 import argparse
 import os
@@ -14,10 +14,10 @@ from itertools import count
 import redis
 
 from bench import stored_matches as stored
-from bench.stage import megabytes, milliseconds, spread, stores
+from bench.stage import megabytes, milliseconds, spread, stores, timed_move
 from domain.match import commands as cmd
 from domain.values.events import Event
-from tests.harness import Client, Deployment, eventually
+from tests.harness import Client, Deployment, Party, eventually
 from tests.harness.deployment import ProcessServer
 
 _GAME = "friends-forever"
@@ -25,6 +25,8 @@ _FIRST_UNFINISHED, _FIRST_PROBE = 10**7, 2 * 10**7
 _PATIENT = {"unfilled_seconds": 10**6, "lobby_seconds": 10**6}
 _SEARCH = """query($filter: MatchFilter) {
     matches(filter: $filter, first: 4) { nodes { matchId status createdAt } } }"""
+_LISTS = f"""{{ myMatches(first: 20) {{ nodes {{ matchId status }} }}
+    leaderboard(game: "{_GAME}", first: 20) {{ nodes {{ __typename }} }} }}"""
 
 _probes = count(_FIRST_PROBE, 2)
 
@@ -45,6 +47,9 @@ def main() -> None:
         _after_a_start(embedded, options.rounds)
         for name, pair in (("Postgres", clusters), ("Embedded", embedded)):
             _searches(name, pair)
+        _play(clusters)
+        for name, deployment in (("Postgres", clusters[1]), ("Embedded", embedded[1])):
+            print(f"{name}, start-up to the first move: {_first_move(deployment):.1f} s")
 
 
 def _fill(deployments: list[Deployment], finished: list[int], unfinished: int) -> None:
@@ -168,6 +173,34 @@ def _searches(name: str, deployments: list[Deployment]) -> None:
         _compare(f"{name}, a page by {title}, ms", times)
     for server in servers:
         server.stop()
+
+
+def _play(clusters: list[Deployment]) -> None:
+    servers = [cluster.spawn() for cluster in clusters]
+    times: dict[str, list[list[float]]] = {name: [[], []] for name in ("move", "match", "lists")}
+    for _ in range(10):
+        tables = [Party(server, seats=4) for server in servers]
+        for side, table in [*enumerate(tables)] * 15:
+            times["move"][side].append(timed_move(table))
+            times["match"][side].append(milliseconds(partial(table.host.match, table.id)))
+        for side, table in [*enumerate(tables)] * 10:
+            times["lists"][side].append(milliseconds(partial(table.host.ask, _LISTS)))
+    for name, sides in times.items():
+        _compare(f"Postgres, {name}, ms", sides)
+    for server in servers:
+        server.stop()
+
+
+def _first_move(deployment: Deployment) -> float:
+    server = deployment.spawn()
+    table = Party(server)
+    server.stop()
+    started = time.monotonic()
+    server.start()
+    table.play()
+    seconds = time.monotonic() - started
+    server.stop()
+    return seconds
 
 
 def _compare(title: str, sides: list[list[float]]) -> None:

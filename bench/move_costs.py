@@ -1,5 +1,6 @@
-"""The server's CPU for a move when it is signed or crosses processes, and moves with a standby."""
+"""The server's CPU for a move on one process and on four, without and with a standby."""
 
+import argparse
 import socket
 import threading
 import time
@@ -11,40 +12,34 @@ import psycopg
 
 from bench.stage import costed_moves, spread, stores
 from tests.harness import Deployment, eventually
+from tests.harness.deployment import ProcessServer
 
-ROUNDS = 5
-LOAD = {"tables": 32, "matches": 3}
+LOAD = {"tables": 32, "matches": 2}
 STANDBY_SECONDS_AWAY = 0.002
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    count = parser.parse_args().rounds
     with stores() as deployment:
-        servers = [deployment.spawn(), deployment.spawn("serve", "--no-worker")]
-        _alternate(
-            {
-                "Unsigned, one process": {"servers": servers[:1]},
-                "Signed": {"servers": servers[:1], "signed": True},
-                "Seats on two processes": {"servers": servers},
-            }
-        )
-        servers += [deployment.spawn("serve", "--no-worker") for _ in range(2)]
-        _alternate({"Seats on four processes": {"servers": servers}})
+        servers = [
+            deployment.spawn(),
+            *(deployment.spawn("serve", "--no-worker") for _ in range(3)),
+        ]
+        setups = {"One process": servers[:1], "Four processes": servers}
+        _alternate(setups, count)
         with _distant_standby(deployment):
-            _alternate(
-                {
-                    "One process, and a standby": {"servers": servers[:1]},
-                    "Four processes, and a standby": {"servers": servers},
-                }
-            )
+            _alternate({f"{name}, and a standby": some for name, some in setups.items()}, count)
 
 
-def _alternate(setups: dict[str, dict[str, object]]) -> None:
+def _alternate(setups: dict[str, list[ProcessServer]], count: int) -> None:
     rounds: dict[str, list[dict[str, float]]] = {name: [] for name in setups}
-    for setup in setups.values():
-        costed_moves(**setup, tables=32, matches=1)  # Warms the caches.
-    for _ in range(ROUNDS):
-        for name, setup in setups.items():
-            rounds[name].append(costed_moves(**setup, **LOAD))
+    for servers in setups.values():
+        costed_moves(servers, tables=32, matches=1)  # Warms the caches.
+    for _ in range(count):
+        for name, servers in setups.items():
+            rounds[name].append(costed_moves(servers, **LOAD))
     first = next(iter(rounds.values()))
     for name, results in rounds.items():
         rate, p99, cpu = (spread([one[key] for one in results]) for key in ("rate", "p99", "cpu"))

@@ -1,24 +1,27 @@
 """Twice the load that the server can carry."""
 
+import argparse
+
 from bench.stage import load, spread, stores
 
-ROUNDS = 5
 TABLES = 600
 
 
 def main() -> None:
     """Each round finds the peak anew, since a machine's speed drifts."""
-    rounds = []
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    count, rounds = parser.parse_args().rounds, []
     with stores() as deployment:
         url = deployment.spawn().url
-        for _ in range(ROUNDS):
+        for _ in range(count):
             carried = (
                 load("moves", driver="fairtable", url=url, tables=32, matches=2) for _ in range(2)
             )
             peak = max(figures["rate"] for figures in carried)
             figures = load("overload", url=url, rate=2 * peak, seconds=15, tables=TABLES)
             rounds.append(figures | {"peak": peak, "share": 100 * figures["accepted"] / peak})
-    print(f"Twice the peak, offered by {TABLES} tables: median (range) of {ROUNDS} rounds")
+    print(f"Twice the peak, offered by {TABLES} tables: median (range) of {count} rounds")
     for key, title in (
         ("peak", "Peak, moves/s"),
         ("accepted", "Accepted, moves/s"),

@@ -1,18 +1,20 @@
 """Memory over ten minutes of full load, with players and matches coming and going."""
 
+import argparse
 import time
 
 from bench.stage import load, megabytes, stores
 
-MINUTES = 10
-
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=int, default=10)
+    minutes = parser.parse_args().minutes
     with stores() as deployment:
         server = deployment.spawn()
         print(f"At the start: {megabytes(server):.0f} MB")
         started, moves = time.monotonic(), 0
-        for minute in range(1, MINUTES + 1):
+        for minute in range(1, minutes + 1):
             while time.monotonic() < started + 60 * minute:
                 moves += load("moves", driver="fairtable", url=server.url, tables=32, matches=3)[
                     "moves"

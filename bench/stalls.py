@@ -16,16 +16,17 @@ def main(arguments: Sequence[str] = ()) -> None:
     parser.add_argument("--scenes", nargs="+", choices=SCENES, default=SCENES)
     parser.add_argument("--players", type=int, default=1000)
     parser.add_argument("--seeks", type=int, default=5000)
-    parser.add_argument("--seconds", type=float, default=10, help="for each idle measurement")
+    parser.add_argument("--seconds", type=float, default=8, help="for each idle measurement")
     parser.add_argument("--last-release", action="store_true", help="measure that instead")
     options = parser.parse_args(arguments)
     program = last_release_command() if options.last_release else FAIRTABLE
+    refresh_seconds = 30 if options.last_release else 120
     for scene in options.scenes:
         crowd = options.seeks if scene == "seeks" else options.players
         with stores() as deployment:
             server = deployment.spawn(program=program, max_address_connections=20_000)
             given = {"scene": scene, "url": server.url, "crowd": crowd, "seconds": options.seconds}
-            figures, cpu = costed("stalls", [server], **given)
+            figures, cpu = costed("stalls", [server], refreshSeconds=refresh_seconds, **given)
         shares = [f"{seconds / options.seconds:.1%} of a core" for seconds in cpu]
         if scene == "home":
             print(f"{crowd:,} idle players: {shares[0]}, or {shares[1]} with the page's refresh")

@@ -27,7 +27,7 @@ async function moving(url) {
   let match = await table.sit(spares.pop());
   return async () => {
     if (match.isOver()) match = await table.sit(spares.pop());
-    await match.move();
+    if (!(await match.move())) throw new Error("The server shed the bystander's move.");
   };
 }
 

@@ -7,9 +7,10 @@ import { newProbe } from "./probe.mjs";
 import { connect, dataOf, signIn } from "./socket.mjs";
 import { APOLLO } from "./traffic.mjs";
 
-const { scene, url, crowd, seconds } = options;
-const SETTLING_MS = 4000;
-const REFRESH_MS = 30_000;
+const { scene, url, crowd, seconds, refreshSeconds } = options;
+const SETTLING_MS = 5000;
+const REFRESH_MS = refreshSeconds * 1000;
+const ACCOUNT_MS = 120_000;
 const ROW = `matchId status mySeat hostSeat rematchOf updatedAt clockSeconds game { id name }
   standings { seat place } seats {
     index reserved addedEntropy team away resigned forfeited openingStep deadline
@@ -47,19 +48,20 @@ async function home() {
   mark();
   await sleep(seconds * 1000);
   mark();
-  const due = players.slice(0, (crowd * seconds * 1000) / REFRESH_MS);
-  await Promise.all(due.map((player, at) => sleep((at * REFRESH_MS) / crowd).then(() => refresh(player, at))));
+  const due = players.slice(0, Math.ceil((crowd * seconds * 1000) / REFRESH_MS));
+  const refreshes = due.map((player, at) => sleep((at * REFRESH_MS) / crowd).then(() => refresh(player, at)));
+  await Promise.all([sleep(seconds * 1000), ...refreshes]);
   mark();
   let missing = crowd;
   const heard = new Promise((resolve) => (onLobby = () => --missing || resolve()));
   return { wait: await probe(Promise.all([heard, ask(host, create)])) };
 }
 
-// The page reads a player's matches twice a minute, and her account at every fourth time.
+// The page reads a player's matches at each refresh, and her account every two minutes.
 const refresh = (player, number) =>
   Promise.all([
     ask(player, `{ myMatches(first: 6) { nodes { ${ROW} voided } pageInfo { hasNextPage endCursor } } }`),
-    number % 4 === 0 && ask(player, "{ me { id name tag } myRoles }"),
+    number % (ACCOUNT_MS / REFRESH_MS) === 0 && ask(player, "{ me { id name tag } myRoles }"),
   ]);
 
 async function ending() {

@@ -8,7 +8,7 @@ import { drawingOf } from "../games/index.js";
 import settings from "../settings.js";
 import { counted, listed, moment, ordinal, period, playerName, playerTag } from "../words.js";
 import { ROW, callOf, calls } from "./calls.js";
-import { keepFresh } from "./freshness.js";
+import { SELDOM_MS, keepFresh } from "./freshness.js";
 import { hasLostSeatIn } from "./news.js";
 import { growingList } from "./paging.js";
 import { absenceOf, company, nameOf } from "./seats.js";
@@ -123,7 +123,8 @@ export async function matchLists(show, signal) {
     return followLobby();
   }
 
-  const refreshMine = keepFresh(mine.refresh, signal);
+  // News and calls tell of every start, turn and end, so the timer is only for names and company.
+  const refreshMine = keepFresh(mine.refresh, signal, SELDOM_MS);
 
   function onCalls() {
     awaiting = calls();

@@ -1,9 +1,14 @@
 import { ed25519 } from "@noble/curves/ed25519.js";
-import { bytesToNumberLE, equalBytes } from "@noble/curves/utils.js";
+import { bytesToHex, bytesToNumberLE, equalBytes } from "@noble/curves/utils.js";
 import { sha512 } from "@noble/hashes/sha2.js";
 import { concatBytes } from "@noble/hashes/utils.js";
 
 const { Point } = ed25519;
+const REMEMBERED_KEYS = 16;
+const USES_BEFORE_A_TABLE = 4;
+const TABLE_BITS = 5;
+
+const recentKeys = new Map();
 
 function pointOf(bytes) {
   try {
@@ -18,10 +23,22 @@ export function hasPrimeOrder(publicKey) {
   return point !== null && !point.isSmallOrder() && point.isTorsionFree();
 }
 
+/** Null for a key that can't sign. One in steady use gets a table of multiples, for speed. */
+function keyOf(publicKey) {
+  const name = bytesToHex(publicKey);
+  const known = recentKeys.get(name) ?? { point: pointOf(publicKey), uses: 0 };
+  if (!known.point || known.point.isSmallOrder()) return null;
+  recentKeys.delete(name);
+  recentKeys.set(name, known);
+  if (recentKeys.size > REMEMBERED_KEYS) recentKeys.delete(recentKeys.keys().next().value);
+  if (++known.uses === USES_BEFORE_A_TABLE) known.point.precompute(TABLE_BITS);
+  return known.point;
+}
+
 /** Checks without the cofactor, as the server does. The library's own `verify` accepts more. */
 export function isSigned(publicKey, message, signature) {
-  const key = pointOf(publicKey);
-  if (!key || key.isSmallOrder() || signature.length !== 64) return false;
+  const key = keyOf(publicKey);
+  if (!key || signature.length !== 64) return false;
   const r = signature.subarray(0, 32);
   const s = bytesToNumberLE(signature.subarray(32));
   if (s >= Point.Fn.ORDER) return false;
