@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from projections.index.sql import Execute
+from projections.index.sql import Execute, marks
 
 
 def has_met(execute: Execute, player: str, other: str) -> bool:
@@ -23,7 +23,19 @@ def has_sat_in(execute: Execute, player: str, groups: Sequence[str]) -> bool:
     return bool(
         execute(
             f"""SELECT 1 FROM main.index_seats JOIN main.index_matches USING (match_id)
-            WHERE player = ? AND group_name || '' IN ({", ".join("?" * len(groups))}) LIMIT 1""",
+            WHERE player = ? AND group_name || '' IN ({marks(groups)}) LIMIT 1""",
             [player, *groups],
+        )
+    )
+
+
+def have_played(execute: Execute, player: str, other: str) -> bool:
+    """Whether the two have been in a match together that is running or was finished."""
+    return bool(
+        execute(
+            """SELECT 1 FROM main.index_seats hers JOIN main.index_seats others USING (match_id)
+            WHERE hers.player = ? AND hers.status IN ('PLAYING', 'FINISHED') AND others.player = ?
+            LIMIT 1""",
+            [player, other],
         )
     )

@@ -39,15 +39,3 @@ def concerning(execute: Execute, player: str) -> list[Invitation]:
         Invitation(match_id, host, her, datetime.fromisoformat(at))
         for match_id, host, her, at in found
     ]
-
-
-def have_played(execute: Execute, player: str, other: str) -> bool:
-    """Whether the two have been in a match together that is running or was finished."""
-    return bool(
-        execute(
-            """SELECT 1 FROM main.index_seats hers JOIN main.index_seats others USING (match_id)
-            WHERE hers.player = ? AND hers.status IN ('PLAYING', 'FINISHED') AND others.player = ?
-            LIMIT 1""",
-            [player, other],
-        )
-    )

@@ -10,7 +10,7 @@ from domain.streams import noticing
 from domain.streams.notices import Notice, NoticeKind, Place
 from projections.index import matches
 from projections.index.changes import Change
-from projections.index.sql import Execute, upsert
+from projections.index.sql import Execute, marks, upsert
 
 TABLES: tuple[str, ...] = ("index_notices", "index_notified")
 
@@ -46,7 +46,7 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
 
 
 def of_kinds(execute: Execute, kinds: Collection[NoticeKind], after: Place, most: int) -> Stored:
-    found = _OF_KINDS.format(kinds=", ".join("?" * len(kinds)))
+    found = _OF_KINDS.format(kinds=marks(kinds))
     return _stored(execute, found, [*after, *(kind.value for kind in kinds), most])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from domain.streams.disputes import DisputeOpened, DisputeResolved
 from projections.index.changes import Change
-from projections.index.sql import Execute, upsert
+from projections.index.sql import Execute, marks, upsert
 
 TABLES: tuple[str, ...] = ("index_open_disputes",)
 
@@ -18,19 +18,17 @@ def project(changes: Sequence[Change], execute: Execute) -> None:
             execute("DELETE FROM main.index_open_disputes WHERE dispute_id = ?", [event.dispute_id])
 
 
-def everything(execute: Execute) -> list[tuple[str, str, int]]:
-    """Every open dispute, as its match, its id and the log position at which it was opened."""
-    return execute("SELECT match_id, dispute_id, position FROM main.index_open_disputes")
-
-
-def in_groups(
+def page(
     execute: Execute, groups: Collection[str], above: int | None, count: int
 ) -> list[tuple[str, str, int]]:
-    """As `everything`, for a page of those in the groups' matches, the oldest first."""
+    """Open disputes, the oldest first, each as its match, its id and its position in the log.
+
+    With `groups`, it gives only those about a match of one of them.
+    """
+    group = "SELECT group_name FROM main.index_matches WHERE match_id = d.match_id"
+    allowed = f"({group}) IN ({marks(groups)})" if groups else "TRUE"
     return execute(
-        f"""SELECT match_id, dispute_id, d.position
-        FROM main.index_open_disputes d JOIN main.index_matches USING (match_id)
-        WHERE d.position > ? AND group_name IN ({", ".join("?" * len(groups))})
-        ORDER BY d.position LIMIT ?""",
+        f"""SELECT match_id, dispute_id, position FROM main.index_open_disputes d
+        WHERE position > ? AND {allowed} ORDER BY position LIMIT ?""",
         [above or 0, *groups, count],
     )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from projections.index.sql import Execute
+from projections.index.sql import Execute, marks
 
 _HIGHEST_CHARACTER = "\U0010ffff"
 _NAMED = "SELECT player FROM main.index_names WHERE words >= ? AND words < ?"
@@ -32,7 +32,7 @@ def players(
         values += _range(wanted.name_before_tag)
     seated = f"""AND EXISTS (
         SELECT 1 FROM main.index_seats s JOIN main.index_matches USING (match_id)
-        WHERE s.player = p.player AND group_name || '' IN ({", ".join("?" * len(groups))})
+        WHERE s.player = p.player AND group_name || '' IN ({marks(groups)})
     )"""
     return execute(
         f"""SELECT player, position FROM main.index_players p

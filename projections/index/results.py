@@ -9,7 +9,7 @@ from projections.index import ratings, rerating
 from projections.index.changes import Change
 from projections.index.entries import entries_of
 from projections.index.ratings import OVERALL, Board
-from projections.index.sql import Execute, Row, among, upsert
+from projections.index.sql import Execute, Row, among, marks, upsert
 
 TABLES: tuple[str, ...] = (
     "index_results",
@@ -64,7 +64,7 @@ def history(
     allowed = "TRUE" if private_in is None else "is_public = 1"
     if private_in:
         group = "SELECT group_name FROM main.index_matches WHERE match_id = f.match_id"
-        allowed += f" OR ({group}) IN ({', '.join('?' * len(private_in))})"
+        allowed += f" OR ({group}) IN ({marks(private_in)})"
     found = execute(
         f"""SELECT (
             SELECT result FROM main.index_results WHERE match_id = f.match_id AND group_name = ?

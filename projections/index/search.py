@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain.match.outline import MatchStatus
-from projections.index.sql import Execute
+from projections.index.sql import Execute, marks
 from projections.index.times import microseconds
 
 Listed = list[tuple[str, int]]
@@ -77,5 +77,5 @@ def _terms(wanted: MatchFilter) -> tuple[list[str], list[object]]:
     values = [value for value in given.values() if value is not None]
     if wanted.groups:
         column = "m.group_name || ''" if wanted.player or wanted.reference else "m.group_name"
-        terms.append(f"{column} IN ({', '.join('?' * len(wanted.groups))})")
+        terms.append(f"{column} IN ({marks(wanted.groups)})")
     return terms, [*values, *wanted.groups]

@@ -1,6 +1,6 @@
 """Statements that Postgres and SQLite both take."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ def upsert(execute: Execute, table: str, key: str, others: str, rows: Iterable[R
     assignments = ", ".join(f"{name} = excluded.{name}" for name in changed)
     action = f"UPDATE SET {assignments}" if changed else "NOTHING"
     for some in _in_parts([*rows]):
-        values = ", ".join([f"({_marks(some[0])})"] * len(some))
+        values = ", ".join([f"({marks(some[0])})"] * len(some))
         execute(
             f"INSERT INTO main.{table} ({', '.join([key, *changed])}) VALUES {values} "
             f"ON CONFLICT ({key}) DO {action}",
@@ -37,11 +37,12 @@ def among(execute: Execute, sql: str, values: Iterable[object], *before: object)
     return [
         row
         for some in _in_parts([*values])
-        for row in execute(f"{sql} ({_marks(some)})", [*before, *some])
+        for row in execute(f"{sql} ({marks(some)})", [*before, *some])
     ]
 
 
-def _marks(values: Sequence[object]) -> str:
+def marks(values: Sized) -> str:
+    """A `?` for each value."""
     return ", ".join("?" * len(values))
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from projections.index.changes import Change
-from projections.lists import agenda, first_pages, lobby, open_disputes, summaries, turns
+from projections.lists import agenda, first_pages, lobby, summaries, turns
 from projections.lists.store import Command
 
-_LISTS = (agenda, lobby, open_disputes, turns, summaries, first_pages)
+_LISTS = (agenda, lobby, turns, summaries, first_pages)
 
 
 def commands_for(changes: Sequence[Change]) -> list[Command]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from domain.values.errors import Code, Refusal
-from service.store.rows.owned_rows import OwnedRows, insert_unless_erased
+from projections.index.sql import marks
+from service.store.rows.owned_rows import insert_unless_erased
 from service.store.rows.sign_in_keys import KeyKind
+from service.store.tables import Tables
 
 MOST_BLOCKS = 1000
 
-_IDS_PER_QUERY = 500
+
 _EXTERNAL_KEY = f"""SELECT digest FROM main.sign_in_keys
     WHERE player_id = ? AND kind = '{KeyKind.EXTERNAL_ID.value}'"""
 _INSERT = f"""INSERT INTO main.blocks (blocker, blocked, heir, number)
@@ -22,26 +23,26 @@ _PAGE = """SELECT blocked, number FROM main.blocks WHERE blocker = ? AND number 
 
 @dataclass(frozen=True)
 class Blocks:
-    rows: OwnedRows
+    tables: Tables
 
     async def add(self, blocker: str, blocked: str) -> None:
         others = "SELECT count(*) FROM main.blocks WHERE blocker = ? AND blocked <> ?"
-        ((count,),) = await self.rows.run((others, [blocker, blocked]))
+        ((count,),) = await self.tables.run((others, [blocker, blocked]))
         if count >= MOST_BLOCKS:
             problem = f"You have blocked {MOST_BLOCKS} players, which is the most. Unblock one."
             raise Refusal(Code.TOO_LARGE, problem)
         insert = insert_unless_erased(blocker, _INSERT, [blocker, blocked, blocked, blocker])
-        await self.rows.run_in_turn(blocker, insert)
+        await self.tables.run_in_turn(blocker, insert)
 
     async def remove(self, blocker: str, blocked: str) -> None:
         delete = "DELETE FROM main.blocks WHERE blocker = ? AND blocked = ?"
-        await self.rows.run((delete, [blocker, blocked]))
+        await self.tables.run((delete, [blocker, blocked]))
 
     async def made_by(
         self, blocker: str, before: int | None = None, most: int = 2 * MOST_BLOCKS
     ) -> list[tuple[str, int]]:
         """Those whom a player has blocked, the latest first, each with a cursor."""
-        found = await self.rows.run((_PAGE, [blocker, 2**62 if before is None else before, most]))
+        found = await self.tables.run((_PAGE, [blocker, 2**62 if before is None else before, most]))
         return [(blocked, number) for blocked, number in found]
 
     async def is_blocked(self, player_id: str, *, by: Sequence[str]) -> bool:
@@ -49,37 +50,29 @@ class Blocks:
 
     async def blockers(self, player_id: str, *, among: Sequence[str]) -> list[str]:
         """Those of a few players who have blocked this one."""
-        select = f"""SELECT blocker FROM main.blocks
-            WHERE blocked = ? AND blocker IN ({_marks(among)})"""
-        found = await self.rows.run((select, [player_id, *among])) if among else []
-        return [blocker for (blocker,) in found]
+        select = "SELECT blocker FROM main.blocks WHERE blocked = ? AND blocker IN"
+        return [blocker for (blocker,) in await self.tables.among(select, among, player_id)]
 
     async def among(self, player_ids: Collection[str]) -> set[frozenset[str]]:
         """Each pair of these players of whom either has blocked the other."""
-        pool = set(player_ids)
-        pairs: set[frozenset[str]] = set()
-        remaining = iter(pool)
-        while some := list(islice(remaining, _IDS_PER_QUERY)):
-            select = f"SELECT blocker, blocked FROM main.blocks WHERE blocker IN ({_marks(some)})"
-            pairs |= {
-                frozenset(row) for row in await self.rows.run((select, some)) if row[1] in pool
-            }
-        return pairs
+        select, pool = "SELECT blocker, blocked FROM main.blocks WHERE blocker IN", set(player_ids)
+        return {frozenset(row) for row in await self.tables.among(select, pool) if row[1] in pool}
 
     async def apart_from(self, player_ids: Sequence[str]) -> dict[str, set[str]]:
         """For each of these players with a block either way, the players at its other end."""
-        marks = _marks(player_ids)
-        select = f"""SELECT blocker, blocked FROM main.blocks WHERE blocker IN ({marks})
-            UNION SELECT blocked, blocker FROM main.blocks WHERE blocked IN ({marks})"""
+        select = f"""SELECT blocker, blocked FROM main.blocks WHERE blocker IN ({marks(player_ids)})
+            UNION SELECT blocked, blocker FROM main.blocks WHERE blocked IN ({marks(player_ids)})"""
         apart: dict[str, set[str]] = {}
-        for player, other in await self.rows.run((select, [*player_ids] * 2)) if player_ids else ():
+        for player, other in (
+            await self.tables.run((select, [*player_ids] * 2)) if player_ids else ()
+        ):
             apart.setdefault(player, set()).add(other)
         return apart
 
     async def delete_made_by(self, player_id: str) -> None:
         """Blocks of the player stay, so that an erasure sheds none."""
         delete = "DELETE FROM main.blocks WHERE blocker = ?"
-        await self.rows.run_in_turn(player_id, (delete, [player_id]))
+        await self.tables.run_in_turn(player_id, (delete, [player_id]))
 
     async def pass_on(self, erased: str | None, to: str) -> None:
         """Moves the blocks of a user's erased player to the player that the user is now.
@@ -89,8 +82,4 @@ class Blocks:
         update = f"""UPDATE main.blocks SET blocked = ?
             WHERE (blocked = ? OR heir = ({_EXTERNAL_KEY})) AND blocker <> ?
             AND blocker NOT IN (SELECT blocker FROM main.blocks WHERE blocked = ?)"""
-        await self.rows.run((update, [to, erased, to, to, to]))
-
-
-def _marks(values: Sequence[str]) -> str:
-    return ", ".join("?" * len(values))
+        await self.tables.run((update, [to, erased, to, to, to]))

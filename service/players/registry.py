@@ -18,9 +18,10 @@ from domain.streams.player import (
 from domain.values.events import Event
 from domain.values.personal_text import PersonalText
 from service.limits.inputs import checked_id, not_found
-from service.players.names import shown_name
+from service.players.names import NAMELESS, shown_name
 from service.players.texts import Texts
 from service.settings.limits import WHILE_IN_PLAY
+from service.settings.sign_in import SignIn
 from service.store.database import DatabaseUnavailable
 from service.store.rows.text_rows import TextRow
 from service.store.streams import DamagedStream, Streams
@@ -34,7 +35,8 @@ Decide = Callable[[Player, list[Event]], Event | None]
 
 
 class Players:
-    def __init__(self, streams: Streams, texts: Texts, now: Now) -> None:
+    def __init__(self, streams: Streams, texts: Texts, sign_in: SignIn, now: Now) -> None:
+        self._hides_providers_names = bool(sign_in.oidc_issuer) and not sign_in.oidc_name_claim
         self._streams = streams
         self._texts = texts
         self._now = now
@@ -70,6 +72,8 @@ class Players:
         except DamagedStream:
             return None
         stored = await self._texts.words(player.name if player else None)
+        if player and stored and self._hides_providers_names and _is_named_by_a_provider(player):
+            return NAMELESS
         return stored and shown_name(stored)
 
     async def logged(self, player_id: str) -> Player | None:
@@ -114,7 +118,7 @@ class Players:
             return renamed if player.version == seen.version else None
 
         with suppress(DatabaseUnavailable):  # A failed renaming is no reason to refuse the sign-in.
-            if name and not seen.keeps_name and name != await self.name(seen.id):
+            if name and not seen.keeps_name and name != await self._texts.words(seen.name):
                 await self.change(seen.id, decide, row)
 
     async def note_export(self, player_id: str) -> None:
@@ -149,6 +153,11 @@ class Players:
                 noted := _erasures_in(await self._streams.logged(head.stream))
             ):
                 yield noted[0]
+
+
+def _is_named_by_a_provider(player: Player) -> bool:
+    """Only such a name is dated by a token's `iat`, which is a whole second."""
+    return not player.keeps_name and player.named_at is not None and not player.named_at.microsecond
 
 
 def _erasures_in(events: list[Event]) -> list[PlayerErased]:

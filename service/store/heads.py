@@ -1,10 +1,10 @@
 """The names of the log's streams, a page at a time, for commands that go through them all."""
 
 from collections.abc import AsyncIterator
-from functools import partial
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from service.store.database import Database, DatabaseThreads
+from service.store.tables import Tables
 
 _PAGE = 200
 _HEADS = f"""SELECT originator_id, max(originator_version) FROM main.stored_events
@@ -20,21 +20,13 @@ class Head(NamedTuple):
         return self.stream.partition(":")[2]
 
 
+@dataclass(frozen=True)
 class Heads:
-    def __init__(self, database: Database, threads: DatabaseThreads) -> None:
-        self._database = database
-        self._threads = threads
+    tables: Tables
 
     async def starting_with(self, prefix: str) -> AsyncIterator[Head]:
         """Each stream whose name starts with `prefix`, in the order of names."""
-        after = prefix
-        while page := await self._threads.run(partial(self._page, after)):
-            for head in page:
-                if not head.stream.startswith(prefix):
-                    return
-                yield head
-            after = page[-1].stream
-
-    def _page(self, after: str) -> list[Head]:
-        with self._database.transaction(writes=False) as execute:
-            return [Head(*row) for row in execute(_HEADS, [after])]
+        async for stream, version in self.tables.walk(_HEADS, prefix):
+            if not stream.startswith(prefix):
+                return
+            yield Head(stream, version)

@@ -8,8 +8,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from domain.match.outline import MatchStatus
-from domain.match.rating import Rating, Result
-from projections.index import leaderboards, results, search
+from projections.index import leaderboards, search
 from projections.index.leaderboards import Ranked
 from projections.index.ratings import Board
 from projections.index.search import Listed, MatchFilter
@@ -70,14 +69,6 @@ class History:
             )
         ]
 
-    async def results_of(
-        self, player: str, below: int | None, count: int, private_in: tuple[str, ...] | None
-    ) -> list[tuple[Result, int]]:
-        """A player's results, the latest first: public ones, and private ones of those groups or
-        any.
-        """
-        return await self.index.read(results.history, player, below, count, private_in)
-
     async def leaders(self, board: Board, skip: int, count: int) -> list[Ranked]:
         now = self.now()
         if skip + count > _FIRST_PAGE:
@@ -92,13 +83,6 @@ class History:
 
         key, name = first_pages.LEADERBOARDS_KEY, " ".join(board)
         return (await self._first_page(key, name, _read_leaders, fetch))[skip : skip + count]
-
-    async def rating_of(self, board: Board, player: str, *, even_unlisted: bool) -> Rating | None:
-        now = self.now()
-        return await self.index.read(leaderboards.rating_of, board, now, player, even_unlisted)
-
-    async def rank_of(self, board: Board, rating: Rating) -> int:
-        return await self.index.glance(leaderboards.rank_of, board, self.now(), rating)
 
     async def _first_page(
         self,

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
 from projections.index import progress, search
@@ -10,8 +11,8 @@ from projections.index.progress import Progress
 from projections.index.sql import Execute
 from projections.lists.store import ListStore, being_rebuilt
 from projections.redis.connection import RedisAway
-from service.store.database import Database, DatabaseThreads
 from service.store.log import Log
+from service.store.tables import Tables
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -22,14 +23,11 @@ _MATCHES_AT_ONCE = 25
 _LONGEST_PAUSE_SECONDS = 0.1
 
 
+@dataclass(frozen=True)
 class Index:
-    def __init__(
-        self, database: Database, threads: DatabaseThreads, log: Log, lists: ListStore
-    ) -> None:
-        self._database = database
-        self._threads = threads
-        self._log = log
-        self._lists = lists
+    tables: Tables
+    log: Log
+    lists: ListStore
 
     async def read(
         self, query: Callable[Concatenate[Execute, P], T], *args: P.args, **kwargs: P.kwargs
@@ -42,12 +40,7 @@ class Index:
         self, query: Callable[Concatenate[Execute, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Runs `query` on the index as it is, however far behind."""
-
-        def work() -> T:
-            with self._database.transaction(writes=False) as execute:
-                return query(execute, *args, **kwargs)
-
-        return await self._threads.run(work)
+        return await self.tables.transact(lambda execute: query(execute, *args, **kwargs))
 
     async def confirms(
         self, query: Callable[Concatenate[Execute, P], bool], *args: P.args, **kwargs: P.kwargs
@@ -72,7 +65,7 @@ class Index:
 
     async def wait(self, position: int | None = None) -> Progress:
         """Waits for the index to reach that position, or the log's end. Raises UNAVAILABLE."""
-        target = await self._log.last_position() if position is None else position
+        target = await self.log.last_position() if position is None else position
         loop, pause = asyncio.get_running_loop(), 0.005
         until = loop.time() + _WAIT_SECONDS
         while True:
@@ -82,6 +75,6 @@ class Index:
             if loop.time() > until:
                 raise being_rebuilt()
             with suppress(RedisAway):
-                await self._lists.run(("PUBLISH", INDEXER_CHANNEL, ""))
+                await self.lists.run(("PUBLISH", INDEXER_CHANNEL, ""))
             await asyncio.sleep(pause)
             pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)

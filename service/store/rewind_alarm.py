@@ -12,7 +12,7 @@ from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 from projections.index.times import milliseconds
 from service.store.database import DatabaseUnavailable
-from service.store.rows.owned_rows import OwnedRows
+from service.store.tables import Tables
 from service.store.time import Now
 from service.telemetry import metrics
 
@@ -49,9 +49,9 @@ class Alarm(NamedTuple):
 
 
 class RewindAlarm:
-    def __init__(self, rows: OwnedRows, now: Now) -> None:
+    def __init__(self, tables: Tables, now: Now) -> None:
         self.latest = Alarm()
-        self._rows = rows
+        self._tables = tables
         self._now = now
         self._is_unsaved = False
 
@@ -66,16 +66,16 @@ class RewindAlarm:
     async def refresh(self) -> Alarm:
         """Learns of an alarm that another process has raised, or the operator has cleared."""
         if self._is_unsaved:
-            await self._rows.run((_RAISE, self.latest[:2]))
+            await self._tables.run((_RAISE, self.latest[:2]))
             self._is_unsaved = False
-        before, rows = self.latest, await self._rows.run((_READ, ()))
+        before, rows = self.latest, await self._tables.run((_READ, ()))
         if self.latest is before:  # Otherwise this process has learnt of something newer.
             self._note(Alarm(*rows[0]) if rows else Alarm())
         return self.latest
 
     async def clear(self) -> None:
         self._is_unsaved = False
-        await self._rows.run((_CLEAR, [milliseconds(self._now())] * 3))
+        await self._tables.run((_CLEAR, [milliseconds(self._now())] * 3))
         await self.refresh()
 
     def _note(self, alarm: Alarm) -> None:

@@ -1,22 +1,20 @@
 """Reads many streams in one query: whole, or their ends as the log stood at a position."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping
 from operator import itemgetter
 
-from eventsourcing.persistence import InterfaceError, Notification, OperationalError
-from eventsourcing.utils import retry
+from eventsourcing.persistence import Notification
 
-from service.store.database import Database, DatabaseThreads, Row
+from service.store.tables import Tables
 
 
 class StreamEnds:
-    def __init__(self, database: Database, threads: DatabaseThreads) -> None:
-        self._database = database
-        self._threads = threads
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        is_postgres = tables.database.dialect == "postgres"
         # Adding nothing keeps the database from searching by position instead of by stream.
-        self._position = "notification_id + 0" if database.dialect == "postgres" else "e.rowid + 0"
-        self._if_confirmed = "AND main.is_confirmed()" if database.dialect == "postgres" else ""
+        self._position = "notification_id + 0" if is_postgres else "e.rowid + 0"
+        self._if_confirmed = "AND main.is_confirmed()" if is_postgres else ""
 
     async def last(self, streams: Iterable[str], until: int) -> dict[str, Notification]:
         latest = f"""= (
@@ -45,12 +43,7 @@ class StreamEnds:
             FROM wanted CROSS JOIN main.stored_events e
             WHERE originator_id = stream AND originator_version {test} {self._if_confirmed}"""
         values = [part for pair in versions.items() for part in pair]
-        rows = await self._threads.run(partial(self._rows, sql, values)) if versions else []
+        rows = await self._tables.run((sql, values)) if versions else []
         for row in sorted(rows, key=itemgetter(1)):
             found.setdefault(row[0], []).append(Notification(*row))
         return found
-
-    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
-    def _rows(self, sql: str, values: Sequence[object]) -> list[Row]:
-        with self._database.transaction(writes=False) as execute:
-            return execute(sql, values)

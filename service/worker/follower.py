@@ -12,12 +12,11 @@ from msgspec.structs import replace
 from domain.match.outline import MatchStatus
 from domain.streams.player import PlayerErased, player_stream
 from projections.copies.streams import Diverged, StreamCopies
-from projections.index import open_disputes as indexed_disputes
 from projections.index.changes import Change, Unreadable
 from projections.index.players import gone_but_seated, half_erased
-from projections.lists import commands_for, open_disputes
+from projections.lists import commands_for
 from projections.lists.agenda import Chore
-from projections.lists.store import FOLLOWER_CHANNEL, ListStore, Progress
+from projections.lists.store import FOLLOWER_CHANNEL, Command, ListStore, Progress
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 from projections.redis.marks import Mark
@@ -131,7 +130,7 @@ class Follower:
             return False
         # The events before the index's mark are skipped, so a copy that lacks one would stay stale.
         await self._copies.drop_all()
-        commands = open_disputes.refill(await self._index.glance(indexed_disputes.everything))
+        commands: list[Command] = []
         async for changes in self._refill.changes(unfinished):
             commands += commands_for(changes)
             self._tail.remember(change.after for change in changes if change.after)

@@ -5,7 +5,8 @@ from enum import StrEnum
 from fairtable_proofs.values import sha256_hex
 
 from domain.streams.server_secret import ServerSecret
-from service.store.rows.owned_rows import OwnedRows, erased_meanwhile, insert_unless_erased
+from service.store.rows.owned_rows import erased_meanwhile, insert_unless_erased
+from service.store.tables import Tables
 
 _OWNER = "SELECT player_id FROM main.sign_in_keys WHERE digest = ?"
 _MAKE_ROOM = (
@@ -30,19 +31,19 @@ class SignInKeys:
     Each player has one of each kind at most.
     """
 
-    def __init__(self, rows: OwnedRows, secret: ServerSecret) -> None:
-        self._rows = rows
+    def __init__(self, tables: Tables, secret: ServerSecret) -> None:
+        self._tables = tables
         self._secret = secret
 
     async def owner(self, kind: KeyKind, key: str) -> str | None:
-        rows = await self._rows.run((_OWNER, [self._digest(kind, key)]))
+        rows = await self._tables.run((_OWNER, [self._digest(kind, key)]))
         return rows[0][0] if rows else None
 
     async def claim(self, kind: KeyKind, key: str, player_id: str) -> str:
         """Replaces a player's key of that kind, unless the new one is taken. Returns its owner."""
         digest = self._digest(kind, key)
         readable = key if kind is KeyKind.EXTERNAL_ID else ""
-        rows = await self._rows.run_in_turn(
+        rows = await self._tables.run_in_turn(
             player_id,
             (_MAKE_ROOM, [player_id, kind.value, digest]),
             insert_unless_erased(player_id, _INSERT, [digest, player_id, kind.value, readable]),
@@ -56,7 +57,7 @@ class SignInKeys:
         """Makes a secret the player's only one."""
         kind = KeyKind.RECOVERY_SECRET
         row = [self._digest(kind, secret), player_id, kind.value, ""]
-        await self._rows.run_in_turn(
+        await self._tables.run_in_turn(
             player_id,
             (_DELETE_SECRETS, [player_id, kind.value, KeyKind.NEXT_SECRET.value]),
             insert_unless_erased(player_id, _INSERT, row),
@@ -68,17 +69,17 @@ class SignInKeys:
 
     async def fingerprint_of(self, player_id: str, kind: KeyKind) -> str | None:
         select = "SELECT digest FROM main.sign_in_keys WHERE player_id = ? AND kind = ?"
-        rows = await self._rows.run((select, [player_id, kind.value]))
+        rows = await self._tables.run((select, [player_id, kind.value]))
         return fingerprint_of_digest(rows[0][0]) if rows else None
 
     async def of(self, player_id: str) -> dict[KeyKind, str]:
         """A player's keys. A recovery secret is empty, since only its digest is kept."""
         select = "SELECT kind, readable FROM main.sign_in_keys WHERE player_id = ?"
-        return {KeyKind(kind): key for kind, key in await self._rows.run((select, [player_id]))}
+        return {KeyKind(kind): key for kind, key in await self._tables.run((select, [player_id]))}
 
     async def delete_all_of(self, player_id: str) -> None:
         delete = "DELETE FROM main.sign_in_keys WHERE player_id = ?"
-        await self._rows.run_in_turn(player_id, (delete, [player_id]))
+        await self._tables.run_in_turn(player_id, (delete, [player_id]))
 
     def _digest(self, kind: KeyKind, key: str) -> str:
         purpose = KeyKind.RECOVERY_SECRET if kind is KeyKind.NEXT_SECRET else kind

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from service.store.database import Database, DatabaseThreads, Row
+from service.store.tables import Tables
 
 _BEAT = """
     INSERT INTO main.api_heartbeat VALUES (1, ?) ON CONFLICT (only_row)
@@ -26,9 +27,8 @@ class Period(NamedTuple):
 
 class UptimeRows:
     def __init__(self, database: Database) -> None:
-        self._database = database
         # It has its own thread, because waiting behind other reads would look like an outage.
-        self._thread = DatabaseThreads(1, "uptime")
+        self._tables = Tables(database, DatabaseThreads(1, "uptime"))
 
     async def beat(self, at: int) -> None:
         await self._write(_BEAT, [at])
@@ -39,7 +39,7 @@ class UptimeRows:
 
     async def read(self, first: int) -> tuple[int | None, list[Period]]:
         """The API's last heartbeat, and the periods from number `first` on."""
-        rows = await self._run(_READ, [first], writes=False)
+        rows = await self._tables.once(_READ, first)
         periods = [Period(*row[1:]) for row in rows if row[1] is not None]
         return rows[0][0] if rows else None, periods
 
@@ -53,15 +53,9 @@ class UptimeRows:
         await self._write(sql, [period.until, period.number, period.until])
 
     def close(self) -> None:
-        self._thread.close()
+        self._tables.threads.close()
 
     async def _write(self, sql: str, parameters: Sequence[object]) -> list[Row]:
         # Postgres commits a lone statement itself, and then no frozen process can hold its lock.
-        return await self._run(sql, parameters, writes=self._database.dialect == "sqlite")
-
-    async def _run(self, sql: str, parameters: Sequence[object], *, writes: bool) -> list[Row]:
-        def work() -> list[Row]:
-            with self._database.transaction(writes=writes) as execute:
-                return execute(sql, parameters)
-
-        return await self._thread.run(work)
+        is_sqlite = self._tables.database.dialect == "sqlite"
+        return await self._tables.once(sql, *parameters, writes=is_sqlite)

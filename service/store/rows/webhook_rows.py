@@ -1,15 +1,14 @@
 """Each webhook endpoint's place in the log, and its outbox. Times are milliseconds since 1970."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from domain.streams.notices import Place
 from projections.index.sql import among
-from service.store.database import Database, DatabaseThreads, Execute, Row
-
-T = TypeVar("T")
+from service.store.database import Execute, Row
+from service.store.tables import Tables
 
 GONE = "status 410"
 """While a notice is set aside for this problem, its endpoint is sent nothing."""
@@ -73,8 +72,7 @@ class Lease(NamedTuple):
 
 @dataclass(frozen=True)
 class WebhookRows:
-    database: Database
-    threads: DatabaseThreads
+    tables: Tables
 
     async def register(self, endpoint: str, start: Place) -> None:
         """Adds an endpoint, unless it is known."""
@@ -83,7 +81,7 @@ class WebhookRows:
 
     async def lease(self, endpoint: str) -> Lease | None:
         sql = "SELECT holder, renewals FROM main.webhook_endpoints WHERE name = ?"
-        return next((Lease(*row) for row in await self._read(sql, endpoint)), None)
+        return next((Lease(*row) for row in await self.tables.once(sql, endpoint)), None)
 
     async def pass_lease(self, endpoint: str, seen: Lease, holder: str) -> Lease | None:
         """Gives the lease to `holder`, or to nobody if that is empty. None if it has changed."""
@@ -94,7 +92,7 @@ class WebhookRows:
 
     async def standing(self, endpoint: str) -> tuple[Place, int, bool]:
         """An endpoint's place in the log, how many notices wait for it, and whether it is gone."""
-        rows = await self._read(_STANDING, endpoint, endpoint, GONE, endpoint)
+        rows = await self.tables.once(_STANDING, endpoint, endpoint, GONE, endpoint)
         ((position, rank, waiting, is_gone),) = rows
         return Place(position, rank), waiting, bool(is_gone)
 
@@ -102,7 +100,7 @@ class WebhookRows:
         self, endpoint: str, now: int, busy_lanes: Collection[str], most: int
     ) -> list[Delivery]:
         sql = f"{_DUE}{' AND lane <> ?' * len(busy_lanes)} ORDER BY position, rank LIMIT ?"
-        rows = await self._read(sql, endpoint, endpoint, now, *busy_lanes, most)
+        rows = await self.tables.once(sql, endpoint, endpoint, now, *busy_lanes, most)
         return [Delivery(*row) for row in rows]
 
     async def waiting_in(self, endpoint: str, lanes: Collection[str]) -> Counter[str]:
@@ -110,12 +108,12 @@ class WebhookRows:
         sql = (
             "SELECT lane FROM main.webhook_outbox WHERE endpoint = ? AND set_aside = 0 AND lane IN"
         )
-        rows = await self._run(lambda execute: among(execute, sql, lanes, endpoint), writes=False)
+        rows = await self.tables.among(sql, lanes, endpoint)
         return Counter(lane for (lane,) in rows)
 
     async def confirm_durable(self) -> None:
         """Waits until all that was read is on the standbys, without holding up any append."""
-        await self.threads.run(self.database.confirm_durable)
+        await self.tables.threads.run(self.tables.database.confirm_durable)
 
     async def settle(
         self,
@@ -137,24 +135,22 @@ class WebhookRows:
                 execute(_FAILING, [problem, retry_at or 0, int(retry_at is None), *delivery[:3]])
 
         if advance or delivered or failures:
-            await self._run(work, writes=True)
+            await self.tables.transact(work, writes=True)
 
     async def backlog(self, endpoint: str) -> Backlog:
-        ((waiting, set_aside, oldest),) = await self._read(_BACKLOG, endpoint)
+        ((waiting, set_aside, oldest),) = await self.tables.once(_BACKLOG, endpoint)
         return Backlog(int(waiting), int(set_aside), oldest)
 
     async def endpoints(self) -> list[str]:
         """Every endpoint that a worker has ever served."""
-        return [
-            name
-            for (name,) in await self._read("SELECT name FROM main.webhook_endpoints ORDER BY 1")
-        ]
+        rows = await self.tables.once("SELECT name FROM main.webhook_endpoints ORDER BY 1")
+        return [name for (name,) in rows]
 
     async def set_aside(self, endpoint: str, after: Place, most: int) -> list[Delivery]:
         sql = f"""SELECT {_COLUMNS} FROM main.webhook_outbox
             WHERE endpoint = ? AND set_aside = 1 AND (position, rank) > (?, ?)
             ORDER BY position, rank LIMIT ?"""
-        return [Delivery(*row) for row in await self._read(sql, endpoint, *after, most)]
+        return [Delivery(*row) for row in await self.tables.once(sql, endpoint, *after, most)]
 
     async def send_again(self, endpoint: str, notice_id: str | None) -> int:
         """Makes one notice, or all in the outbox, due at once. Returns how many.
@@ -171,18 +167,8 @@ class WebhookRows:
             WHERE endpoint = ? AND set_aside = 1 AND ? IN ('', notice_id) RETURNING 1"""
         return len(await self._write(sql, endpoint, notice_id or ""))
 
-    async def _read(self, sql: str, *parameters: object) -> list[Row]:
-        return await self._run(lambda execute: execute(sql, parameters), writes=False)
-
     async def _write(self, sql: str, *parameters: object) -> list[Row]:
-        return await self._run(lambda execute: execute(sql, parameters), writes=True)
-
-    async def _run(self, work: Callable[[Execute], T], *, writes: bool) -> T:
-        def in_transaction() -> T:
-            with self.database.transaction(writes=writes) as execute:
-                return work(execute)
-
-        return await self.threads.run(in_transaction)
+        return await self.tables.once(sql, *parameters, writes=True)
 
 
 def _advance(execute: Execute, endpoint: str, advance: Advance) -> None:

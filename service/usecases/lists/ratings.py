@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from domain.game.catalogue import Catalogue
+from domain.match.rating import Rating
 from domain.values.errors import Code, Refusal
+from projections.index import results
 from projections.index.company import has_sat_in
+from projections.index.leaderboards import rank_of, rating_of
 from projections.index.ratings import Board
 from service.limits.inputs import checked_id, checked_key, not_found
 from service.limits.pages import Page, PageRequest
@@ -16,6 +19,7 @@ from service.players.registry import Players
 from service.settings.limits import Limits
 from service.store.history import History
 from service.store.index import Index
+from service.store.time import Now
 from service.views.lookups import Lookups
 from service.views.players import PlayerView
 from service.views.ratings import RatingView, ResultView
@@ -29,6 +33,7 @@ class Ratings:
     catalogue: Catalogue
     lookups: Lookups
     limits: Limits
+    now: Now
 
     async def leaderboard(
         self, caller: Caller, game: str, group: str | None, after: str | None, first: int
@@ -40,7 +45,7 @@ class Ratings:
 
         @cache
         def top_rank() -> Awaitable[int]:
-            return asyncio.create_task(self.history.rank_of(board, leaders[0].rating))
+            return asyncio.create_task(self._rank_of(board, leaders[0].rating))
 
         views = (
             RatingView(PlayerView(self.lookups, player), rating, rank or top_rank)
@@ -53,10 +58,10 @@ class Ratings:
     ) -> RatingView | None:
         """A player's row. One that the open board leaves out shows to those who see her results."""
         board, sees_all = await self._board(caller, game, group), _sees_all(caller, player.id)
-        rating = await self.history.rating_of(board, player.id, even_unlisted=sees_all)
+        rating = await self.index.read(rating_of, board, self.now(), player.id, sees_all)
         if rating is None:
             return None
-        return RatingView(player, rating, partial(self.history.rank_of, board, rating))
+        return RatingView(player, rating, partial(self._rank_of, board, rating))
 
     async def results(
         self, caller: Caller, player_id: str, after: str | None, first: int
@@ -70,8 +75,13 @@ class Ratings:
         if await self.players.find(checked_id("player", player_id)) is None:
             raise not_found("player")
         private_in = None if sees_all else tuple(filter(caller.referees, caller.groups))
-        found = await self.history.results_of(player_id, request.after, first + 1, private_in)
+        found = await self.index.read(
+            results.history, player_id, request.after, first + 1, private_in
+        )
         return request.page([(ResultView(result, player_id), cursor) for result, cursor in found])
+
+    async def _rank_of(self, board: Board, rating: Rating) -> int:
+        return await self.index.glance(rank_of, board, self.now(), rating)
 
     async def _board(self, caller: Caller, game: str, group: str | None) -> Board:
         """A board that the caller may read. The refusal doesn't say whether the group exists."""

@@ -7,8 +7,6 @@ from domain.record.annexes import Dispute
 from domain.streams.disputes import DisputeFiled, filing_stream
 from projections.index import open_disputes as open_rows
 from projections.index.results import voided_among
-from projections.lists import open_disputes as open_list
-from projections.lists.store import ListStore
 from service.limits.inputs import checked_id, not_found
 from service.limits.pacing import each_of
 from service.limits.pages import Page, PageRequest
@@ -31,7 +29,6 @@ class ReadingDisputes:
     cases: CaseFiles
     feeds: Feeds
     streams: Streams
-    lists: ListStore
     index: Index
     lookups: Lookups
     limits: Limits
@@ -50,13 +47,12 @@ class ReadingDisputes:
     ) -> Page[DisputeView]:
         request = PageRequest.checked(after, first, self.limits)
 
-        async def row(listed: open_list.Listed) -> DisputeView:
-            match = await self.cases.match(listed.match_id)
-            return await self._view(caller, match, listed.dispute_id)
+        async def view_of(match_id: str, dispute_id: str) -> DisputeView:
+            return await self._view(caller, await self.cases.match(match_id), dispute_id)
 
-        found = await self._open_for(caller, request.after, request.size + 1)
-        page = request.page([(listed, listed.cursor) for listed in found])
-        views = await each_of(page.nodes, lambda listed: unless_spoiled(row(listed)))
+        found = await self.index.read(open_rows.page, caller.groups, request.after, first + 1)
+        page = request.page([(row[:2], row[2]) for row in found])
+        views = await each_of(page.nodes, lambda ids: unless_spoiled(view_of(*ids)))
         return Page([view for view in views if view is not None], page.page_info)
 
     async def disputes_of(self, view: MatchView, caller: Caller) -> list[DisputeView]:
@@ -89,14 +85,6 @@ class ReadingDisputes:
             if isinstance(event, DisputeFiled):
                 return await self.cases.match(event.match_id)
         raise not_found("dispute")
-
-    async def _open_for(
-        self, caller: Caller, after: int | None, count: int
-    ) -> list[open_list.Listed]:
-        if not caller.groups:
-            return await open_list.read(self.lists, after, count)
-        found = await self.index.read(open_rows.in_groups, caller.groups, after, count)
-        return [open_list.Listed(*row) for row in found]
 
     async def _view(self, caller: Caller, match: Match, dispute_id: str) -> DisputeView:
         access = own_access(match.outline, caller)

@@ -25,7 +25,7 @@ from domain.values.events import Event
 from projections.redis.marks import Mark
 from service.store.rewind_alarm import RewindAlarm
 from service.store.rows.decision_rows import BlockRow, DecisionRows, KeyRow
-from service.store.rows.text_rows import TextRow
+from service.store.rows.text_rows import TextRow, TextRows
 from service.store.stream_ends import StreamEnds
 from service.store.streams import Streams
 from service.store.time import Now
@@ -54,6 +54,7 @@ class SavingDecisions:
     streams: Streams
     ends: StreamEnds
     rows: DecisionRows
+    texts: TextRows
     alarm: RewindAlarm
     secret: ServerSecret
     now: Now
@@ -61,7 +62,7 @@ class SavingDecisions:
     async def current(self, replacing: Decisions | None) -> Decisions:
         """The decisions so far. Refuses if they could lack some that were saved before."""
         saved_at, end = self.now(), await self.streams.log_end()
-        blocks = [block async for block in self.rows.blocks()]
+        blocks = await self.rows.blocks()
         in_blocks = {player for block in blocks for player in (block.blocker, block.blocked)}
         events: list[Event] = []
         async for stream in self._player_streams():
@@ -73,7 +74,7 @@ class SavingDecisions:
             saved_at=saved_at,
             log_end=end,
             events=[msgspec.Raw(encode_event(event)) for event in events],
-            texts=await self.rows.texts([digest for one in events for digest in digests_in(one)]),
+            texts=await self.texts.among([digest for one in events for digest in digests_in(one)]),
             keys=await self.rows.keys([*dict.fromkeys(map(player_of, events))]),
             blocks=blocks,
         )

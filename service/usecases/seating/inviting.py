@@ -11,7 +11,7 @@ from domain.match.outline import Outline
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.reasons import Reason
-from projections.index.invitations import have_played
+from projections.index.company import have_played
 from projections.redis.connection import RedisAway
 from projections.redis.invitation_counts import Counted, InvitationCounts
 from service.limits.inputs import checked_command_digest, checked_id, not_found

@@ -286,3 +286,14 @@ def test_without_guests_only_users_and_officials_get_in(embedded, issuer):
 def test_a_mistaken_setting_is_named(name, value, blamed):
     with pytest.raises(Refusal, match=f"^FAIRTABLE_{blamed} "):
         read_settings({f"FAIRTABLE_{name}": value})
+
+
+def test_a_providers_stored_name_is_hidden_unless_its_claim_is_named(embedded, issuer):
+    earlier = serve(embedded, issuer)
+    user, guest = me(earlier, issuer.token(name="Mia Smith")), earlier.guest("Ada")
+    assert user["name"] == "Mia Smith"
+    earlier.stop()
+    referee = serve_by_default(embedded, issuer).with_role("referee")
+    query = "query($id: ID!) { player(id: $id) { name } }"
+    names = [referee.ask(query, id=one)["player"]["name"] for one in (user["id"], guest.id)]
+    assert names == ["Player", "Ada"]

@@ -69,7 +69,7 @@ def test_a_refill_gives_the_same_lists_without_reading_a_finished_match(deployme
         player.command("play", matchId=together.id, move="bid 1")
     follow(server)
     live = lists_in_redis(server)
-    assert {"lobby", "due:bot", "due:clock", "due:idle", "open-disputes"} < live.keys()
+    assert {"lobby", "due:bot", "due:clock", "due:idle"} < live.keys()
     assert not any(finished.host.id in name for name in live)
 
     log, read = server.app[Log], []
