@@ -67,9 +67,13 @@ class SigningKey:
             serialization.NoEncryption(),
         ).decode()
 
+    def header(self, jws_type: str) -> str:
+        """The first part of each JWS of that type."""
+        return _header(self.public.kid, jws_type)
+
     def sign(self, jws_type: str, claims: object) -> str:
         """Signs claims as a compact JWS, always in the same way. `jws_type` says what it is for."""
-        signed_part = f"{_header(self.public.kid, jws_type)}.{base64url(canonical_json(claims))}"
+        signed_part = f"{self.header(jws_type)}.{base64url(canonical_json(claims))}"
         signature = crypto_sign(signed_part.encode(), self._pair)[:crypto_sign_BYTES]
         return f"{signed_part}.{base64url(signature)}"
 

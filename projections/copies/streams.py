@@ -60,19 +60,20 @@ _PUT = Script(
 
 # Appends a whole commit group's moves in one call, where each follows the last entry of a complete
 # copy. It returns the marks of the other entries, which must then go through `_PUT`. Sending an
-# entry there twice is harmless. The signal carries the entry, which saves its listeners a read.
+# entry there twice is harmless. The signal carries the receipt that all viewers share, if any, and
+# the entry. That saves its listeners a signature and a read.
 _PUT_MOVES = Script(
     """
     local others, newest, newest_position = {}, nil, 0
-    for at = 1, #args, 6 do
-        local stream, version, state, snapshot, lifetime, mark = unpack(args, at, at + 5)
+    for at = 1, #args, 7 do
+        local stream, version, state, snapshot, lifetime, mark, receipt = unpack(args, at, at + 6)
         local key = prefix .. stream
         local held = redis.call('HMGET', key, 'top', 'whole')
         if held[1] == held[2] and tonumber(held[1]) == version - 1 then
             redis.call('HSET', key, version, state, 'top', version, 'whole', version,
                 'snapshot', snapshot, 'snapshot_version', version)
             redis.call('EXPIRE', key, lifetime)
-            redis.pcall('PUBLISH', root .. stream, version .. ' ' .. state)
+            redis.pcall('PUBLISH', root .. stream, version .. ' ' .. receipt .. ' ' .. state)
             local position = tonumber(string.match(mark, '^%d+'))
             if position > newest_position then newest, newest_position = mark, position end
         else
@@ -168,11 +169,12 @@ class StreamCopies:
         states: Sequence[bytes],
         snapshot: bytes = b"",
         mark: Mark | None = None,
+        receipt: str = "",
     ) -> None:
         """Adds committed events from version `first` on, and signals on the stream's channel."""
         place = str(mark or "")
         if first > 1 and len(states) == 1 and snapshot and place:
-            move = (stream, first, states[0], snapshot, self._idle_seconds, place)
+            move = (stream, first, states[0], snapshot, self._idle_seconds, place, receipt)
             if place.encode() not in await self._keyspace.run(_PUT_MOVES, *move):
                 return
         try:

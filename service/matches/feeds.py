@@ -20,6 +20,7 @@ from projections.redis.signals import Signals
 from service.matches.hot import HotMatches
 from service.matches.loader import read_links
 from service.matches.reader import Reader
+from service.matches.receipts import Receipts
 from service.matches.renderings import Renderings
 from service.players.subscriptions import Subscription
 
@@ -33,9 +34,11 @@ logger = logging.getLogger(__name__)
 class SharedParts:
     """The views that viewers of one version share, so that each is rendered once."""
 
-    __slots__ = ("entries", "game", "public_entry", "seats", "table")
+    __slots__ = ("entries", "game", "public_entry", "receipt", "seats", "table")
 
-    def __init__(self, before: "SharedParts | None" = None) -> None:
+    def __init__(self, before: "SharedParts | None" = None, receipt: str = "") -> None:
+        self.receipt = receipt
+        """The receipt that all viewers get, if the entry's writer has signed one."""
         self.entries: dict[Hashable, Any] = {}
         self.public_entry: Any = None
         self.table: Table | None = None
@@ -49,10 +52,10 @@ class Moment:
 
     __slots__ = ("entry", "match", "parts", "renderings", "views")
 
-    def __init__(self, step: Step, before: "Moment | None" = None) -> None:
+    def __init__(self, step: Step, before: "Moment | None" = None, receipt: str = "") -> None:
         self.entry, self.match = step
         self.views: dict[Hashable, Any] = {}
-        self.parts: SharedParts = SharedParts(before.parts if before else None)
+        self.parts: SharedParts = SharedParts(before.parts if before else None, receipt)
         self.renderings: Renderings = Renderings(before.renderings if before else None)
 
 
@@ -83,15 +86,15 @@ class Feed:
         back = self.latest.outline.version - version
         return self._recent[-1 - back] if 0 <= back < len(self._recent) else None
 
-    def add(self, step: Step) -> Moment:
+    def add(self, step: Step, receipt: str = "") -> Moment:
         link = step.entry.link
         if (known := self.moment(link.version)) and known.entry.link.hash == link.hash:
             return known
         if link.previous != self.latest.outline.hash:
             self.hurry.set()
-            return Moment(step)
+            return Moment(step, None, receipt)
         before = self._recent[-1] if self._recent else None
-        moment = Moment(step, before)
+        moment = Moment(step, before, receipt)
         if before:  # Its subscribers have had its views, but for the few who lag.
             self._recent[-1] = Moment(Step(before.entry, before.match))
         self.latest = step.match
@@ -110,7 +113,9 @@ class Feeds:
         copies: StreamCopies,
         signals: Signals,
         keyspace: Keyspace,
+        receipts: Receipts,
     ) -> None:
+        self._receipts = receipts
         self._hot = hot
         self._keyspace = keyspace
         self._reader = reader
@@ -139,10 +144,10 @@ class Feeds:
         if found := self._feeds.get(step.match.id):
             found[0].expected = step.match.version
 
-    def announce(self, step: Step) -> Moment:
+    def announce(self, step: Step, receipt: str) -> Moment:
         """Passes an entry that this process committed to the match's subscribers."""
         found = self._feeds.get(step.match.id)
-        return found[0].add(step) if found else Moment(step)
+        return found[0].add(step, receipt) if found else Moment(step, None, receipt)
 
     def is_voided(self, match: Match) -> bool | None:
         """Whether the match of a live update is voided, if its feed knows."""
@@ -209,14 +214,16 @@ class Feeds:
 
     def _hear(self, feed: Feed, message: bytes | None) -> None:
         """Takes another process's move from its signal, or else has the feed look for it."""
-        version, _, state = (message or b"").partition(b" ")
+        version, _, move = (message or b"").partition(b" ")
         latest = feed.latest
         if version in (b"%d" % latest.version, b"%d" % feed.expected):
             return
-        if state and version == b"%d" % (latest.version + 1):
+        if move and version == b"%d" % (latest.version + 1):
+            receipt, _, state = move.partition(b" ")
             with suppress(DamagedLog):
                 link = next(read_links([state], latest.version))
-                feed.add(self._hot.overhear(link) or next(replay(latest, [link])))
+                step = self._hot.overhear(link) or next(replay(latest, [link]))
+                feed.add(step, self._receipts.overheard(receipt))
                 return
         feed.hurry.set()
 

@@ -31,6 +31,7 @@ from service.matches.hot import HotMatch, HotMatches
 from service.matches.plugins.set_aside import SetAside
 from service.matches.plugins.vetting import vetted
 from service.matches.reader import Reader
+from service.matches.receipts import Receipts
 from service.matches.rewinds import Rewinds
 from service.matches.words import STOCK_SENTENCE, Words
 from service.matches.written import Written
@@ -79,6 +80,7 @@ class Writer:
         seeks: Seeks,
         reader: Reader,
         feeds: Feeds,
+        receipts: Receipts,
         commits: Commits,
         written: Written,
         set_aside: SetAside,
@@ -92,6 +94,7 @@ class Writer:
         self._seeks = seeks
         self._reader = reader
         self._feeds = feeds
+        self._receipts = receipts
         self._commits = commits
         self._written = written
         self._set_aside = set_aside
@@ -109,15 +112,15 @@ class Writer:
                 step, committed = await self._settle(order)
         except TimeoutError:
             raise DatabaseUnavailable from None
-        link, snapshot = step.entry.link, snapshot_of(step.match)
+        snapshot, receipt = snapshot_of(step.match), self._receipts.shared(step)
         self._feeds.expect(step)
         if committed is not None:
             self._written.remember(committed.state, step)
             with tracing.span("project"):
-                await self._streams.project(committed, snapshot)
+                await self._streams.project(committed, snapshot, receipt)
         else:
-            await self._streams.project_found(link, snapshot)
-        moment = self._feeds.announce(step)
+            await self._streams.project_found(step.entry.link, snapshot)
+        moment = self._feeds.announce(step, receipt)
         self._commits.announce(step)
         metrics.COMMAND_SECONDS.observe(time.perf_counter() - started)
         return moment

@@ -137,10 +137,13 @@ class Streams:
         """
         await self._log.confirm_durable()
 
-    async def project(self, committed: Notification, snapshot: bytes = b"") -> None:
+    async def project(
+        self, committed: Notification, snapshot: bytes = b"", receipt: str = ""
+    ) -> None:
         stream, version = str(committed.originator_id), committed.originator_version
         mark = Mark.at(committed.id, committed.state)
-        await self.extend(stream, version, [committed.state], snapshot, mark)
+        states = [committed.state]
+        await self._copy(self._copies.extend(stream, version, states, snapshot, mark, receipt))
 
     async def project_found(self, event: Event, snapshot: bytes = b"") -> None:
         """Tells Redis of an event that was in the log already, since its writer may have died.

@@ -2,7 +2,6 @@ from datetime import datetime
 from functools import cached_property
 from typing import Annotated, Any, TypeVar, cast
 
-from fairtable_proofs.jws import RECEIPT_TYPE
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -11,7 +10,6 @@ from domain.game.vocabulary import Effect, Move, TextUse
 from domain.match.aggregate import Match
 from domain.match.commands import Actor, RefereeCommand
 from domain.match.entry import Entry
-from domain.match.receipt import receipt_claims
 from domain.match.signed.sights import public_effects
 from domain.match.visible import SeenEntry, is_public, see_entry
 from domain.values import doc
@@ -127,12 +125,16 @@ class EntryView:
         # No view shows the proof, and without it the mover can share the other seats' view.
         if signed.proof:
             signed = replace(signed, proof=UNSET)
-        if is_whole and is_public(entry):
+        is_seen_by_all = is_public(entry)
+        if is_whole and is_seen_by_all:
             view = parts.public_entry = cls(lookups, signed, match, access)
-            return view
-        key = (signed, access.withheld, access.reads_words)
-        known = cast(dict[object, EntryView], parts.entries)
-        return known.get(key) or known.setdefault(key, cls(lookups, signed, match, access))
+        else:
+            key = (signed, access.withheld, access.reads_words)
+            known = cast(dict[object, EntryView], parts.entries)
+            view = known.get(key) or known.setdefault(key, cls(lookups, signed, match, access))
+        if is_seen_by_all and parts.receipt:
+            view.receipt = parts.receipt
+        return view
 
     @property
     @shown
@@ -163,8 +165,7 @@ class EntryView:
         and what the caller may see of it: its seat, its move, its entropy's digest and digests of
         its effects and of the public ones. Keep it: it proves what you were told.
         """
-        claims = receipt_claims(self._match.outline, self._signed)
-        return self._lookups.keys.signing.sign(RECEIPT_TYPE, claims)
+        return self._lookups.receipts.sign(self._match.outline, self._signed)
 
     @shown
     def text(self) -> Later[str | None] | None:

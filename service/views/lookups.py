@@ -2,9 +2,9 @@ from dataclasses import dataclass
 
 from domain.streams.server_secret import ServerSecret
 from service.matches.editions import Editions
+from service.matches.receipts import Receipts
 from service.matches.words import Words
 from service.players.acquaintance import Acquaintance
-from service.players.keys import Keys
 from service.players.known import KnownPlayers
 from service.players.texts import Texts
 
@@ -15,7 +15,7 @@ class Lookups:
 
     players: KnownPlayers
     texts: Texts
-    keys: Keys
+    receipts: Receipts
     secret: ServerSecret
     editions: Editions
     words: Words

@@ -2,11 +2,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, NamedTuple
 
+from fairtable_proofs.seating import SigningSeat
+
 from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
 from domain.match.commands import BotLevel, ForfeitReason
 from domain.match.outline import Seat
-from domain.match.signed.state import OpeningStep, SigningSeat
+from domain.match.signed.state import OpeningStep
 from domain.streams.player_tag import tag_of
 from domain.values import doc
 from domain.values.shown import Id, shown

@@ -1,14 +1,17 @@
 """Feeds keep up without signals, and cost little while nothing happens."""
 
 import pytest
+from fairtable_proofs.jws import RECEIPT_TYPE
 from msgspec import Raw
 from msgspec.structs import replace
 
 from domain.match.chain import match_stream
+from domain.values.signing import SigningKey
 from projections.copies.streams import StreamCopies
 from service.matches import feeds
 from service.matches.hot import HotMatches
 from service.matches.reader import Reader
+from service.matches.receipts import Receipts
 from service.players.subscriptions import Subscription
 from service.views.matches import UpdateView
 from tests.harness import ApiError, Party, eventually
@@ -17,6 +20,18 @@ from tests.harness import ApiError, Party, eventually
 @pytest.fixture(autouse=True)
 def look_often(monkeypatch):
     monkeypatch.setattr(feeds, "_LOOK_AGAIN_SECONDS", 0.02)
+
+
+def noted_reads(server, monkeypatch):
+    reader, reads = server.app[Reader], []
+    steps_after = reader.steps_after
+
+    async def noted(*arguments):
+        reads.append(await steps_after(*arguments))
+        return reads[-1]
+
+    monkeypatch.setattr(reader, "steps_after", noted)
+    return reads
 
 
 def test_a_subscriber_gets_an_entry_whose_signal_was_lost(cluster, monkeypatch):
@@ -31,14 +46,7 @@ def test_a_subscriber_gets_an_entry_whose_signal_was_lost(cluster, monkeypatch):
 def test_another_process_takes_a_move_from_its_signal_and_applies_it_once(cluster, monkeypatch):
     monkeypatch.setattr(feeds, "_LOOK_AGAIN_SECONDS", 3600)
     table, elsewhere = Party(cluster.serve(worker=False)), cluster.serve(worker=False)
-    hot, reader, reads = elsewhere.app[HotMatches], elsewhere.app[Reader], []
-    steps_after = reader.steps_after
-
-    async def noted(*arguments):
-        reads.append(await steps_after(*arguments))
-        return reads[-1]
-
-    monkeypatch.setattr(reader, "steps_after", noted)
+    hot, reads = elsewhere.app[HotMatches], noted_reads(elsewhere, monkeypatch)
     with table.host.on(elsewhere).follow(table.id, "entry { version }") as updates:
         eventually(lambda: reads)  # It looks once, as it starts to listen.
         elsewhere.call(hot.caught_up(table.id))
@@ -47,6 +55,38 @@ def test_another_process_takes_a_move_from_its_signal_and_applies_it_once(cluste
         feed, _ = elsewhere.app[feeds.Feeds]._feeds[table.id]
         assert hot.cache[table.id].match is feed.latest
     assert reads == [[]]
+
+
+@pytest.mark.parametrize(("game", "signatures"), [("friends-forever", 0), ("wishes", 1)])
+def test_another_process_signs_a_receipt_only_for_a_move_with_secrets(
+    cluster, monkeypatch, game, signatures
+):
+    monkeypatch.setattr(feeds, "_LOOK_AGAIN_SECONDS", 3600)
+    table, elsewhere = Party(cluster.serve(worker=False), game, 3), cluster.serve(worker=False)
+    while not table.choose(table.mover)["move"].startswith(("spin", "give")):
+        table.play()
+    reads, signed, sign = noted_reads(elsewhere, monkeypatch), [], Receipts.sign
+
+    def noting(receipts, outline, seen):
+        signed.append(receipts is elsewhere.app[Receipts])
+        return sign(receipts, outline, seen)
+
+    monkeypatch.setattr(Receipts, "sign", noting)
+    rival = next(player for player in table.players if player is not table.mover)
+    with rival.on(elsewhere).follow(table.id, "entry { receipt }") as updates:
+        eventually(lambda: reads)
+        table.play()
+        heard = next(updates)["entry"]
+    assert heard == rival.match(table.id, "entries { nodes { receipt } }")["entries"]["nodes"][-1]
+    assert sum(signed) == signatures
+
+
+def test_a_process_passes_on_no_receipt_of_another_key(embedded):
+    receipts = embedded.serve(worker=False).app[Receipts]
+    ours = receipts.keys.signing.sign(RECEIPT_TYPE, {})
+    assert receipts.overheard(ours.encode()) == ours
+    for other in (SigningKey.generate().sign(RECEIPT_TYPE, {}).encode(), b"", b"\xff"):
+        assert receipts.overheard(other) == ""
 
 
 def test_a_feed_that_is_level_with_redis_reads_no_entries(deployment, monkeypatch):
