@@ -37,8 +37,9 @@ def delete_me(player):
     return player.ask("mutation { deleteMe { playerId erasedAt } }")["deleteMe"]
 
 
-def verified(document, receipts=(), keys=None):
+def verified(document, receipts=(), keys=None, games=None):
     """The document came straight from the server, so by default its keys are the server's."""
     held = [read_receipt(receipt) for receipt in receipts]
     read = read_record(document.encode())
-    return verify_record(read, installed_games(), held, read.keys if keys is None else keys)
+    trusted = read.keys if keys is None else keys
+    return verify_record(read, games or installed_games(), held, trusted)

@@ -1,14 +1,14 @@
 """Guests are off beside an issuer unless turned on, so an upgrade asks where there are some."""
 
-import gzip
-
 import pytest
 
 from domain.values.errors import Refusal
-from service.store.drivers.sqlite import FILE_NAME
-from tests.fixtures import RELEASES
+from tests.fixtures import FOLDER
+from tests.fixtures.stores import load
 from tests.harness.issuer import AUDIENCE, Issuer
 from tests.harness.wire import Clock
+
+RELEASES = [FOLDER / "1.0.0", FOLDER / "1.1.0"]
 
 
 @pytest.fixture(scope="module")
@@ -16,16 +16,6 @@ def oidc():
     issuer = Issuer(Clock())
     yield {"oidc_issuer": issuer.url, "oidc_audience": AUDIENCE}
     issuer.stop()
-
-
-def load(deployment, release):
-    if deployment.postgres is None:
-        deployment.settings["data_dir"].mkdir()
-        dump = gzip.decompress((release / "embedded.sqlite.gz").read_bytes())
-        (deployment.settings["data_dir"] / FILE_NAME).write_bytes(dump)
-    else:
-        dump = gzip.decompress((release / "postgres.sql.gz").read_bytes())
-        deployment.postgres.restore(deployment.database_url, dump)
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)

@@ -125,8 +125,7 @@ def test_records_with_every_kind_of_command_are_sound_as_are_those_of_release_1_
 ):
     history = History(embedded)
     try:
-        ended = [*history.finished.values(), *history.cut_short, history.signed]
-        parties = [*ended, *history.running, history.unstarted]
+        parties = history.tables
         sound = [{"name": one.id, **one.host.match(one.id, "record")} for one in parties]
     finally:
         history.stop()
