@@ -5,6 +5,8 @@ import argparse
 from bench.stage import load, spread, stores
 
 TABLES = 600
+MOVES_EACH = 25
+"""Each table has one match, and a round must be over before those end."""
 
 
 def main() -> None:
@@ -19,7 +21,8 @@ def main() -> None:
                 load("moves", driver="fairtable", url=url, tables=32, matches=2) for _ in range(2)
             )
             peak = max(figures["rate"] for figures in carried)
-            figures = load("overload", url=url, rate=2 * peak, seconds=15, tables=TABLES)
+            seconds = min(15, TABLES * MOVES_EACH / peak)
+            figures = load("overload", url=url, rate=2 * peak, seconds=seconds, tables=TABLES)
             rounds.append(figures | {"peak": peak, "share": 100 * figures["accepted"] / peak})
     print(f"Twice the peak, offered by {TABLES} tables: median (range) of {count} rounds")
     for key, title in (

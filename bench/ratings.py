@@ -45,7 +45,8 @@ def main() -> None:
         for fields in ("points", "points rank"):
             ask = partial(referee.ask, _PAGE % (_OWN_RATING % fields))
             times = spread([milliseconds(ask) for _ in range(5)])
-            print(f"`rating {{ {fields} }}` for 100 players from row 9,000: {times} ms")
+            rated = sum(bool(node["player"]["rating"]) for node in ask()["leaderboard"]["nodes"])
+            print(f"`rating {{ {fields} }}` for {rated} players from row 9,000: {times} ms")
         _void(cluster, server, referee, tables)
 
 

@@ -1,5 +1,6 @@
 """Fills a store with matches, far faster than the API could."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
@@ -8,7 +9,6 @@ from random import Random
 from uuid import UUID
 
 import msgspec
-from eventsourcing.persistence import EventStore
 from fairtable_proofs.values import canonical_json
 from msgspec.structs import replace
 from tqdm import tqdm
@@ -129,9 +129,12 @@ def _move(match: Match, seat: int, rng: Random) -> cmd.Play:
 
 
 def _store(deployments: list[Deployment], events: list[Event]) -> None:
+    rows = [*map(StructMapper().to_stored_event, events)]
     for deployment in deployments:
-        with closing(open_database(read_settings(deployment.environment()))) as database:
-            EventStore(StructMapper(), database.recorder).put(events)
+        database = open_database(read_settings(deployment.environment()))
+        with closing(database), asyncio.Runner() as runner:
+            runner.run(database.append(rows))
+            runner.run(database.stop_appending())
 
 
 @cache

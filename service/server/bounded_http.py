@@ -10,6 +10,7 @@ from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 from service.api.rest.problems import problem_response
 from service.server.door import Door
+from service.server.readers_queue import seems_to_read
 from service.telemetry.failures import public_refusal
 
 KEEP_ALIVE_SECONDS = 75  # Longer than a load balancer's usual 60 s.
@@ -53,6 +54,8 @@ class BoundedHttp(HttpToolsProtocol):
         """Whether the last request is complete, and no byte of the next has come."""
         self._is_in_body = False
         self._is_refused = False
+        self._queued = b""
+        """The start of a request that waits for its turn."""
         self._header_bytes = self._body_bytes = 0
         self._unreported_bytes = 0
         """What the parser may be holding of a header that has not ended."""
@@ -67,6 +70,19 @@ class BoundedHttp(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        is_new = (self._is_idle or self.scope is None) and not self._queued
+        if is_new and seems_to_read(data) and not self._door.readers.takes_one():
+            self._queued = data
+            self._door.readers.add(self._take_turn)
+        else:
+            self._parse(data)
+
+    def _take_turn(self) -> None:
+        if self._queued and not self.transport.is_closing():
+            self._parse(b"")
+
+    def _parse(self, data: bytes) -> None:
+        data, self._queued = self._queued + data, b""
         if self._is_refused:
             return
         self._start_the_clock()

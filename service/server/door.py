@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from service.api.http.addresses import client_address, is_proxy
+from service.server.readers_queue import ReadersQueue
 from service.settings import Settings
 
 _SPARE_CONNECTIONS = 32
@@ -34,6 +35,7 @@ class _Wait(NamedTuple):
 class Door:
     def __init__(self, settings: Settings) -> None:
         self.limits = settings.limits
+        self.readers = ReadersQueue()
         self._proxies = settings.sign_in.trusted_proxies
         self._most = _affordable(settings.limits.max_connections)
         self._open: dict[asyncio.Transport, str | None] = {}

@@ -12,7 +12,7 @@ def settle_memory() -> None:
     """Tells the garbage collector to skip all that exists after start-up."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+    gc.set_threshold(20_000, 1, 60)  # A middle generation that is kept small makes short pauses.
 
 
 async def collect_closed(connections: Collection[object]) -> None:
