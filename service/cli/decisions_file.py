@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from service.cli.record_file import CannotRead, opened
+from service.cli.user_file import CannotRead, opened
 from service.usecases.proof.saving_decisions import Decisions
 
 

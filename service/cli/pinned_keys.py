@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from domain.record import Unreadable, read_keys
 from domain.values.signing import PublicKey
-from service.cli.record_file import CannotRead, read_file
+from service.cli.user_file import CannotRead, read_file
 
 _PATH = "/.well-known/jwks.json"
 _SECONDS = 20

@@ -10,7 +10,7 @@ from typing import IO, Any
 from fairtable_proofs.record.strict_json import MOST_BYTES
 
 from domain.record import Record, Unreadable, read_record
-from service.cli.record_file import CannotRead, opened
+from service.cli.user_file import CannotRead, opened
 
 _WHOLE_OBJECT_THEN_ANOTHER = re.compile(r'[\ufeff\s]*\{"[^\r\n]*\}[ \t]*[\r\n]\s*\{')
 _LONGEST_START = 2**22

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from io import StringIO
 
@@ -40,19 +41,19 @@ def _cell(value: object) -> object:
     return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
 
 
+@dataclass(frozen=True)
 class ResultRows:
     heading = "\ufeff".encode() + _csv([_COLUMNS])  # Excel needs the mark to read UTF-8.
 
-    def __init__(self, index: Index, ends: StreamEnds, text_rows: TextRows) -> None:
-        self._index = index
-        self._ends = ends
-        self._text_rows = text_rows
+    index: Index
+    ends: StreamEnds
+    text_rows: TextRows
 
     async def lines(self, match_ids: Sequence[str]) -> list[bytes | Refusal]:
-        outlines = await self._index.glance(matches.summaries, match_ids)
+        outlines = await self.index.glance(matches.summaries, match_ids)
         if len(outlines) < len(match_ids):
             raise Refusal(Code.UNAVAILABLE, "The index is being rebuilt. Try again afterwards.")
-        voided = await self._index.glance(results.voided_among, match_ids)
+        voided = await self.index.glance(results.voided_among, match_ids)
         names = await self._names({p for one in outlines.values() for p in one.people})
         return [_csv(_rows(outlines[one], one in voided, names)) for one in match_ids]
 
@@ -60,13 +61,13 @@ class ResultRows:
         """Reads players' names from the database, since a long export would fill
         Redis with them.
         """
-        stored, digests = await self._ends.whole(map(player_stream, players)), {}
+        stored, digests = await self.ends.whole(map(player_stream, players)), {}
         for player in players:
             with suppress(ValueError):
                 events = (decode_event(event.state) for event in stored[player_stream(player)])
                 if (found := fold_player(player, events)) and found.name:
                     digests[found.name.digest] = player
-        words = await self._text_rows.words_for([*digests])
+        words = await self.text_rows.words_for([*digests])
         return {digests[digest]: shown_name(name) for digest, name in words.items()}
 
 

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import msgspec
 from fairtable_proofs.values import canonical_json
 
+from domain.game.catalogue import Catalogue
 from domain.game.chance import Seed
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Edition
+from domain.match.commands import CreateMatch
 from domain.match.deciding import blank_match
 from domain.match.entry import Request
 from domain.streams import match_companions as companions
 from domain.streams.server_secret import ServerSecret
 from domain.values.events import Event
+from service.matches.editions import Editions
 from service.matches.hot import HotMatch
 from service.matches.plugins.set_aside import SetAside
 from service.store.log import Log
@@ -27,6 +30,15 @@ class NewMatches:
     secret: ServerSecret
     new_seed: NewSeed
     set_aside: SetAside
+    catalogue: Catalogue
+    editions: Editions
+
+    async def as_asked(self, match_id: str, request: Request) -> tuple[HotMatch, Sequence[Event]]:
+        """A match of the game and the edition that the request names."""
+        assert isinstance(request.command, CreateMatch)
+        game = self.catalogue.latest(request.command.game)
+        edition = self.editions.choose(game, request.command.edition)
+        return await self.open(match_id, game, edition.content, edition.hash, request)
 
     async def open(
         self, match_id: str, game: AnyGame, edition: Edition, edition_hash: str, request: Request

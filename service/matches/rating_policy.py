@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from domain.match.commands import ArrangeMatch, CreateMatch, Visibility
 from domain.values.errors import Code, Refusal
-from service.settings.rating import RatingSettings
+from service.settings.seating import Seating
 
 CreateT = TypeVar("CreateT", bound=CreateMatch)
 
 
 @dataclass(frozen=True)
 class RatingPolicy:
-    settings: RatingSettings
+    settings: Seating
 
     def applied(self, command: CreateT, rated: bool | None) -> CreateT:
         """Marks the command as unrated where needed.

@@ -7,10 +7,14 @@ import msgspec
 
 from domain.streams import player as events
 from domain.streams.player_tag import tag_of
+from domain.streams.seeks import Seek
 from domain.values.events import Event
+from projections.index import invitations
 from service.players.blocks import Blocks
 from service.players.registry import Players
+from service.players.seeks import Seeks
 from service.players.texts import Texts
+from service.store.index import Index
 from service.store.rows.sign_in_keys import KeyKind, SignInKeys
 from service.store.streams import Streams
 
@@ -22,6 +26,8 @@ class Held:
     texts: Texts
     sign_in_keys: SignInKeys
     blocks: Blocks
+    seeks: Seeks
+    index: Index
 
     async def on(self, player_id: str) -> dict[str, Any]:
         """All that is held on a player's account, except who has blocked that player."""
@@ -38,6 +44,18 @@ class Held:
         }
         plain: dict[str, Any] = msgspec.to_builtins(account)
         return plain
+
+    async def seating_of(self, player_id: str) -> dict[str, object]:
+        """A player's seeks and invitations, ready for JSON, the oldest first."""
+        return {
+            "seeks": [*map(_seek, await self.seeks.all_of(player_id))],
+            "invitations": [
+                {"matchId": match_id, "hostId": host, "inviteeId": invitee, "at": at.isoformat()}
+                for match_id, host, invitee, at in await self.index.read(
+                    invitations.concerning, player_id
+                )
+            ],
+        }
 
     async def _told(self, event: Event) -> dict[str, object] | None:
         words = self.texts.words
@@ -67,3 +85,18 @@ class Held:
             case events.PlayerErased(at=at):
                 return {"event": "ERASED", "at": at}
         return None
+
+
+def _seek(seek: Seek) -> dict[str, object]:
+    opened = seek.opened
+    return {
+        "id": seek.id,
+        "at": opened.at.isoformat(),
+        **msgspec.to_builtins(opened.terms),
+        "options": msgspec.json.decode(opened.terms.options or "null"),
+        "botsAfterSeconds": opened.bots_after_seconds,
+        "skill": opened.skill_thousandths / 1000,
+        "status": seek.status.value,
+        "closedAt": None if seek.closed is None else seek.closed.at.isoformat(),
+        "matchId": seek.match_id,
+    }

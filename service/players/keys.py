@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
@@ -74,11 +75,11 @@ async def load_server_secret(log: Log) -> ServerSecret:
     return ServerSecret(bytes.fromhex(kept.secret))
 
 
+@dataclass(frozen=True)
 class Keys:
-    def __init__(self, signing: SigningKey, streams: Streams, sign_in: SignIn) -> None:
-        self.signing = signing
-        self._sign_in = sign_in
-        self._streams = streams
+    signing: SigningKey
+    streams: Streams
+    sign_in: SignIn
 
     async def publish(self, now: datetime) -> None:
         """Logs the key before it signs anything, so that it stays published after a rotation.
@@ -93,19 +94,19 @@ class Keys:
             return [KeyPublished(stream=KEYS_STREAM, version=len(events) + 1, at=now, key=key)]
 
         # Reading first lets a process start while the database takes no commits.
-        if await decide(await self._streams.logged(KEYS_STREAM)):
-            await self._streams.change(KEYS_STREAM, decide)
+        if await decide(await self.streams.logged(KEYS_STREAM)):
+            await self.streams.change(KEYS_STREAM, decide)
 
     async def public(self) -> list[PublicKey]:
         """Every key ever used, oldest first."""
-        logged = _publications(await self._streams.read(KEYS_STREAM))
+        logged = _publications(await self.streams.read(KEYS_STREAM))
         return [*dict.fromkeys([*(one.key for one in logged), self.signing.public])]
 
     async def key_set(self) -> dict[str, object]:
         """The JWK Set. A revoked key stays in it for its receipts, with the time of its leak."""
         keys = [msgspec.structs.asdict(key) for key in await self.public()]
         for key in keys:
-            if since := self._sign_in.leaked_at(key["kid"]):
+            if since := self.sign_in.leaked_at(key["kid"]):
                 key["revoked"] = {"revoked_at": int(since.timestamp()), "reason": "compromised"}
         return {"keys": keys}
 
@@ -113,7 +114,7 @@ class Keys:
         """When another key took this one's place, if one has."""
         if kid == self.signing.public.kid:
             return None
-        logged = _publications(await self._streams.read(KEYS_STREAM))
+        logged = _publications(await self.streams.read(KEYS_STREAM))
         if not logged or logged[-1].key.kid == kid:
             return None
         return max((new.at for old, new in pairwise(logged) if old.key.kid == kid), default=None)

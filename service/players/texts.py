@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from domain.values.personal_text import PersonalText
 from projections.copies.texts import ERASED, TextCopies
@@ -10,30 +11,30 @@ from projections.redis.keyspace import Keyspace
 from service.store.rows.text_rows import TextRows
 
 
+@dataclass(frozen=True)
 class Texts:
-    def __init__(self, rows: TextRows, keyspace: Keyspace, copies: TextCopies) -> None:
-        self._rows = rows
-        self._copies = copies
-        self._keyspace = keyspace
+    rows: TextRows
+    keyspace: Keyspace
+    copies: TextCopies
 
     async def words(self, text: PersonalText | None) -> str | None:
         """The words of a text. None if there is no text, or it is withheld or erased."""
         if text is None or not text.digest:
             return None
         with suppress(RedisAway):
-            if (copy := await self._copies.words(text.digest)) is not None:
+            if (copy := await self.copies.words(text.digest)) is not None:
                 return copy or None
-        generation = self._keyspace.generation
-        words = await self._rows.words(text.digest)
+        generation = self.keyspace.generation
+        words = await self.rows.words(text.digest)
         with suppress(RedisAway):
-            await self._copies.fill(text.digest, words or ERASED, generation)
+            await self.copies.fill(text.digest, words or ERASED, generation)
         return words
 
     async def digests_of(self, owner: str) -> set[str]:
-        return await self._rows.digests_of(owner)
+        return await self.rows.digests_of(owner)
 
     async def erase(self, owner: str, digests: Sequence[str]) -> None:
         """Deletes all of a player's words. Raises `RedisAway` if Redis still has copies."""
-        await self._rows.delete_all_of(owner)
-        await self._copies.erase(digests)
-        await self._keyspace.sweep()
+        await self.rows.delete_all_of(owner)
+        await self.copies.erase(digests)
+        await self.keyspace.sweep()

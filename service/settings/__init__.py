@@ -13,7 +13,6 @@ from service.settings import fields
 from service.settings.fields import PREFIX, setting, variable
 from service.settings.limits import Limits
 from service.settings.pace import Pace
-from service.settings.rating import RatingSettings
 from service.settings.seating import Seating
 from service.settings.sign_in import SignIn
 from service.settings.webhooks import Webhooks
@@ -60,7 +59,6 @@ class Settings:
     sign_in: SignIn = field(default_factory=SignIn)
     pace: Pace = field(default_factory=Pace)
     delivery: Webhooks = field(default_factory=Webhooks)
-    rating: RatingSettings = field(default_factory=RatingSettings)
     seating: Seating = field(default_factory=Seating)
 
     @property

@@ -1,4 +1,4 @@
-"""How players may come to sit together."""
+"""How players may come to sit together, and on what terms."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,11 @@ def _widening(text: str) -> float:
 
 @dataclass(frozen=True)
 class Seating:
+    rated_matches: str = setting(
+        "any",
+        one_of("any", "public", "arranged"),
+        "Which new matches may be rated: any, only public ones, or only arranged ones.",
+    )
     player_matches: str = setting(
         "any",
         one_of("any", "quick", "none"),

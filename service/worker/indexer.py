@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 
 from eventsourcing.persistence import DataError, IntegrityError, Notification, PersistenceError
@@ -49,26 +50,19 @@ class _Indigestible(Exception):
     """A projection failed on the batch's content, so trying it again would not help."""
 
 
+@dataclass
 class Indexer:
-    def __init__(
-        self,
-        database: Database,
-        threads: DatabaseThreads,
-        log: Log,
-        index: Index,
-        signals: Signals,
-        bell: NoticeBell,
-        written: Written,
-        lull: Lull,
-    ) -> None:
-        self._database = database
-        self._threads = threads
-        self._log = log
-        self._index = index
-        self._signals = signals
-        self._bell = bell
-        self._lull = lull
-        self._tail = Tail(log, written)
+    database: Database
+    threads: DatabaseThreads
+    log: Log
+    index: Index
+    signals: Signals
+    bell: NoticeBell
+    written: Written
+    lull: Lull
+
+    def __post_init__(self) -> None:
+        self._tail = Tail(self.log, self.written)
         self._steps: int | None = None
         """The count of steps that this indexer last saw or made."""
         self._standing_by_since: float | None = None
@@ -78,7 +72,7 @@ class Indexer:
     async def run(self) -> None:
         """Keeps the index up with the log, for ever."""
         hurry = asyncio.Event()
-        with self._signals.listening(INDEXER_CHANNEL, lambda _: hurry.set()):
+        with self.signals.listening(INDEXER_CHANNEL, lambda _: hurry.set()):
             while True:
                 hurry.clear()
                 pause, steps = _POLL_SECONDS, self._steps
@@ -87,15 +81,15 @@ class Indexer:
                     await self._count_damage()
                 metrics.INDEX_LAG.set(time.monotonic() - self._caught_up_at)
                 if not pause or self._steps != steps:
-                    self._lull.end()
-                await self._lull.pause(hurry, pause)
+                    self.lull.end()
+                await self.lull.pause(hurry, pause)
 
     async def catch_up(self, report: Callable[[int], object] = int) -> None:
         """Returns once the index has reached the log's present end. Reports its position."""
-        end = await self._log.last_position()
+        end = await self.log.last_position()
         while True:
             pause = await self._take_turn()
-            reached = await self._index.progress()
+            reached = await self.index.progress()
             report(max(reached.mark.position, 0))
             if reached.mark.position >= end and not reached.is_rerating:
                 return
@@ -103,17 +97,17 @@ class Indexer:
 
     async def start_afresh(self) -> None:
         """Has the index emptied and made again."""
-        while not await self._threads.run(partial(self._empty, await self._index.progress())):
+        while not await self.threads.run(partial(self._empty, await self.index.progress())):
             pass
 
     async def _take_turn(self) -> float:
         """Does a step unless another indexer is at work. Returns how long to pause."""
-        start, now = await self._index.progress(), time.monotonic()
+        start, now = await self.index.progress(), time.monotonic()
         if self._steps not in (None, start.steps):
             self._standing_by_since = now
         self._steps = start.steps
         if self._standing_by_since is not None:
-            if start.mark.position == await self._log.last_position() and not start.is_rerating:
+            if start.mark.position == await self.log.last_position() and not start.is_rerating:
                 self._standing_by_since = self._caught_up_at = now
             if now - self._standing_by_since < _TAKE_OVER_SECONDS:
                 self._caught_up_at = now
@@ -126,14 +120,14 @@ class Indexer:
         if batch is None:
             if start.mark != EMPTYING:
                 logger.warning("The index disagrees with the log, as after a restore. Remaking it.")
-            await self._threads.run(partial(self._empty, start))
+            await self.threads.run(partial(self._empty, start))
             return 0
         if batch or start.is_rerating:
             await self._add(start, batch)
         if len(batch) == _BATCH or start.is_rerating:
             return 0
         self._caught_up_at = time.monotonic()
-        if self._bell.has_listeners:
+        if self.bell.has_listeners:
             return _BRISK_POLL_SECONDS if batch else _BRISK_IDLE_POLL_SECONDS
         return _POLL_SECONDS
 
@@ -146,8 +140,8 @@ class Indexer:
             self._counted_at = 0.0
         end = mark_of(batch[-1]) if batch else start.mark
         try:
-            if await self._threads.run(partial(self._commit, start, end, changes)):
-                self._bell.hurry(end.position)
+            if await self.threads.run(partial(self._commit, start, end, changes)):
+                self.bell.hurry(end.position)
         except _Indigestible:
             if not batch:
                 raise
@@ -160,11 +154,11 @@ class Indexer:
         for notification, change in zip(batch, changes, strict=True):
             commit = partial(self._commit, start, mark_of(notification))
             try:
-                reached = await self._threads.run(partial(commit, [change]))
+                reached = await self.threads.run(partial(commit, [change]))
             except _Indigestible:
                 logger.exception("The index can't take position %d of the log.", notification.id)
                 aside = unreadable(notification)._replace(is_upgraded=change.is_upgraded)
-                reached = await self._threads.run(partial(commit, [aside]))
+                reached = await self.threads.run(partial(commit, [aside]))
             if reached is None:
                 return
             start = reached
@@ -191,7 +185,7 @@ class Indexer:
 
     def _empty(self, start: Progress) -> bool:
         """Deletes some rows, since the service's role may not TRUNCATE. False if it lost a race."""
-        row = "ctid" if self._database.dialect == "postgres" else "rowid"
+        row = "ctid" if self.database.dialect == "postgres" else "rowid"
         with self._transaction() as execute:
             if not progress.advance(execute, start, EMPTYING, False):
                 return False
@@ -212,14 +206,14 @@ class Indexer:
 
     @contextmanager
     def _transaction(self) -> Iterator[Execute]:
-        with self._database.transaction() as execute:
-            if self._database.dialect == "postgres":
+        with self.database.transaction() as execute:
+            if self.database.dialect == "postgres":
                 execute(_POSTGRES_SETTINGS)
             yield execute
 
     async def _count_damage(self) -> None:
         if time.monotonic() - self._counted_at > _COUNT_DAMAGE_SECONDS:
-            metrics.DAMAGED_STREAMS.set(await self._index.glance(damage.count))
+            metrics.DAMAGED_STREAMS.set(await self.index.glance(damage.count))
             self._counted_at = time.monotonic()
 
 

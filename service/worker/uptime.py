@@ -62,26 +62,21 @@ async def _repeat(beat: Callable[[], Awaitable[None]]) -> None:
         await asyncio.gather(beat(), asyncio.sleep(_BEAT_MILLISECONDS / 1000))
 
 
+@dataclass
 class Uptime:
     """Records the periods in which both this worker and an API process were up."""
 
-    def __init__(
-        self,
-        database: Database,
-        keyspace: Keyspace,
-        writability: Writability,
-        alarm: RewindAlarm,
-        pace: Pace,
-        now: Now,
-    ) -> None:
+    database: Database
+    keyspace: Keyspace
+    writability: Writability
+    alarm: RewindAlarm
+    pace: Pace
+    now: Now
+
+    def __post_init__(self) -> None:
         self.recorded_outage = asyncio.Event()
         """Set in the one worker that wrote an outage down."""
-        self._rows = UptimeRows(database)
-        self._keyspace = keyspace
-        self._writability = writability
-        self._alarm = alarm
-        self._pace = pace
-        self._now = now
+        self._rows = UptimeRows(self.database)
         self._periods: list[Period] = []
         self._confirming = asyncio.Lock()
         self._latest_stamp, self._latest_stamp_seen = 0, 0.0
@@ -102,7 +97,7 @@ class Uptime:
             if since <= time:
                 break
             outages.append(Outage(self._periods[number - 1].until if number else 0, since))
-        alarm = self._alarm.latest
+        alarm = self.alarm.latest
         alarm.require_not_held(outline)
         if alarm.cleared and alarm.cleared > time and alarm.concerns(outline):
             outages.append(Outage(alarm.raised, alarm.cleared))
@@ -116,7 +111,7 @@ class Uptime:
 
     async def confirm(self) -> None:
         """Moves `known_until` to now, if the service is up."""
-        if self._keyspace.is_up and await self._writability.check():
+        if self.keyspace.is_up and await self.writability.check():
             with suppress(DatabaseUnavailable):
                 async with self._confirming:
                     await self._confirm()
@@ -130,14 +125,14 @@ class Uptime:
             self._periods = []
             return
         self._periods[first:] = periods
-        now = milliseconds(self._now())
+        now = milliseconds(self.now())
         was_skewed = self._is_left_in_the_future(max(api_beat, self.known_until), now)
         if was_skewed and api_beat > now:
             await self._rows.rewind(api_beat, to=now)
         # After a heartbeat, the API counts as up until the next one is due.
         until = min(now, api_beat + _BEAT_MILLISECONDS)
         gap = until - self.known_until
-        is_outage = gap > self._pace.shortest_outage_seconds * 1000
+        is_outage = gap > self.pace.shortest_outage_seconds * 1000
         if not self._periods or is_outage or (was_skewed and gap < -_TOLERATED_SKEW_MILLISECONDS):
             period = Period(len(self._periods), until, until)
             if await self._rows.begin(period):

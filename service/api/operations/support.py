@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Annotated
 
+from msgspec.structs import asdict
+
 from domain.match.outline import MatchStatus
 from domain.values import doc
 from domain.values.errors import Code
@@ -16,7 +18,7 @@ from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.players.auth.caller import Caller, Role
 from service.players.auth.standing import player_even_if_banned
 from service.usecases.lists.ratings import Ratings
-from service.usecases.officials.searching import Searching
+from service.usecases.officials.searching import Searching, checked_filter
 from service.usecases.players.player_data import PlayerData
 from service.views.matches import MatchView
 from service.views.players import PlayerView
@@ -117,7 +119,8 @@ async def matches(
     With `playerId` they come in the order that she joined them. A referee who is limited to groups
     finds only their matches.
     """
-    return await searching.matches(caller, filter or MatchFilter(), after, first)
+    wanted = checked_filter(**asdict(filter or MatchFilter()))
+    return await searching.matches(caller, wanted, after, first)
 
 
 @field_of(

@@ -15,7 +15,7 @@ def settings_module(settings: Settings) -> bytes:
         "guests": sign_in.takes_guests,
         "renaming": sign_in.renaming,
         "playerMatches": settings.seating.player_matches,
-        "ratedMatches": settings.rating.rated_matches,
+        "ratedMatches": settings.seating.rated_matches,
         "maxPageSize": settings.limits.max_page_size,
         "oidc": _oidc(sign_in) if sign_in.oidc_client_id else None,
     }

@@ -7,8 +7,8 @@ from tqdm import tqdm
 
 from domain.values.errors import Refusal
 from service.bootstrap import bootstrap
+from service.cli.narration import show
 from service.cli.options import data_dir_option, settings_of_existing_store
-from service.cli.record_file import show
 from service.cli.sweep.sweep import Sweep
 from service.settings import Settings
 from service.store.log import Log

@@ -1,8 +1,8 @@
 import click
 
 from service.bootstrap import Container
+from service.cli.narration import show
 from service.cli.options import on_the_store
-from service.cli.record_file import show
 from service.players.registry import Players
 
 

@@ -17,10 +17,10 @@ from service.cli.indexing import catch_up
 from service.cli.options import on_the_store
 from service.cli.results_csv import ResultRows
 from service.cli.whole_file import has_content, writing
-from service.limits.inputs import checked_key
 from service.players.registry import Players
 from service.server.memory import settle_memory
 from service.store.index import Index
+from service.usecases.officials.searching import checked_filter
 from service.usecases.players.player_data import PlayerData
 from service.usecases.proof.exporting import Exporting
 
@@ -35,7 +35,9 @@ def _time(_context: click.Context, _option: click.Parameter, text: str | None) -
 
 @click.command(short_help="Export matches, or all that is held on one player.")
 @click.option("--player", type=click.UUID, help="Export all that is held on her, and tell her.")
-@click.option("--with-player", type=click.UUID, help="Only matches in which she has a seat.")
+@click.option(
+    "--with-player", "player_id", type=click.UUID, help="Only matches in which she has a seat."
+)
 @click.option("--game", help="Only matches of this game.")
 @click.option(
     "--status",
@@ -44,8 +46,12 @@ def _time(_context: click.Context, _option: click.Parameter, text: str | None) -
 )
 @click.option("--group", help="Only this group's matches.")
 @click.option("--reference", help="Only matches with this reference.")
-@click.option("--since", metavar="TIME", callback=_time, help="Created then or later (UTC).")
-@click.option("--before", metavar="TIME", callback=_time, help="Created before then (UTC).")
+@click.option(
+    "--since", "created_since", metavar="TIME", callback=_time, help="Created then or later (UTC)."
+)
+@click.option(
+    "--before", "created_before", metavar="TIME", callback=_time, help="Created before then (UTC)."
+)
 @click.option("--ended-since", metavar="TIME", callback=_time, help="Ended then or later (UTC).")
 @click.option("--ended-before", metavar="TIME", callback=_time, help="Ended before then (UTC).")
 @click.option(
@@ -74,7 +80,8 @@ async def command(
             "--player takes no filter or format. For matches, use --with-player."
         )
     is_csv = layout == "csv" or (not layout and output and output.suffix.lower() == ".csv")
-    wanted, failures = _filter(**given), 0
+    given["player_id"] = given["player_id"] and str(given["player_id"])
+    wanted, failures = checked_filter(**given), 0
     with writing(output) as file:
         if player:
             await service[Players].note_export(str(player))
@@ -86,24 +93,6 @@ async def command(
                 raise click.ClickException(f"No match was exported, so {output} was left as it is.")
     if failures:
         raise click.ClickException(f"Matches that could not be exported: {failures}.")
-
-
-def _filter(
-    with_player: UUID | None,
-    status: MatchStatus | None,
-    since: datetime | None,
-    before: datetime | None,
-    ended_since: datetime | None,
-    ended_before: datetime | None,
-    **keys: str | None,
-) -> MatchFilter:
-    checked = {name: checked_key(name, key) for name, key in keys.items() if key is not None}
-    groups = (checked["group"],) if "group" in checked else ()
-    player = str(with_player) if with_player else None
-    game, reference = checked.get("game"), checked.get("reference")
-    return MatchFilter(
-        player, game, status, groups, reference, since, before, ended_since, ended_before
-    )
 
 
 async def _matches(

@@ -9,8 +9,8 @@ from projections.lists.store import ListStore
 from projections.redis.connection import RedisAway
 from service.bootstrap import bootstrap
 from service.cli.indexing import catch_up
+from service.cli.narration import show
 from service.cli.options import data_dir_option, settings_for
-from service.cli.record_file import show
 from service.matches.rewinds import Rewinds
 from service.settings import Settings
 from service.store.drivers.sqlite import FILE_NAME

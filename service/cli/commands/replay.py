@@ -10,9 +10,9 @@ from domain.game.catalogue import installed_games
 from domain.match.aggregate import DamagedLog
 from domain.record import Record, Unreadable
 from domain.record.scenes import Scene, game_of, own_viewer, scenes, table_in
-from service.cli.narration import narrate
-from service.cli.record_file import CannotRead, annex_lines, show
+from service.cli.narration import annex_lines, narrate, show
 from service.cli.record_lines import records_in
+from service.cli.user_file import CannotRead
 
 _WIDTH = 100
 

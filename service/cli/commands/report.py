@@ -11,8 +11,8 @@ from domain.record import Unreadable
 from domain.report import Career, Story, match_report, player_report, story_of
 from domain.values.terminal import printable
 from service.cli.pinned_keys import pinned_keys
-from service.cli.record_file import CannotRead
 from service.cli.record_lines import records_in
+from service.cli.user_file import CannotRead
 from service.cli.whole_file import writing
 
 

@@ -7,8 +7,8 @@ import click
 
 from service.bootstrap import bootstrap
 from service.cli.decisions_file import read_decisions
+from service.cli.narration import show
 from service.cli.options import data_dir_option, settings_of_existing_store
-from service.cli.record_file import show
 from service.settings import Settings
 from service.store.drivers.data_dir import sole_use
 from service.store.rewind_alarm import RewindAlarm

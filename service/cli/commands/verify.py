@@ -25,9 +25,10 @@ from domain.record import (
     verify_record,
 )
 from domain.record.reading import Copy, Receipt
+from service.cli.narration import annex_lines, forfeit_lines, show
 from service.cli.pinned_keys import pinned_keys
-from service.cli.record_file import CannotRead, annex_lines, forfeit_lines, read_file, show
 from service.cli.record_lines import Lines, record_or_lines
+from service.cli.user_file import CannotRead, read_file
 
 _SIGNER_UNKNOWN = 3
 _PINNING = "Give the server's URL with --jwks"

@@ -6,8 +6,8 @@ import msgspec
 
 from domain.streams.notices import START, Place
 from service.bootstrap import Container
+from service.cli.narration import show
 from service.cli.options import on_the_store
-from service.cli.record_file import show
 from service.store.rows.webhook_rows import WebhookRows
 
 _PAGE = 500

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from eventsourcing.persistence import StoredEvent
@@ -30,29 +31,23 @@ _LOOK_AGAIN_SECONDS = 0.25
 _REMEDY = "Find out why; `fairtable rebuild` then starts Redis afresh."
 
 
+@dataclass
 class Comparison:
-    def __init__(
-        self,
-        log: Log,
-        catalogue: Catalogue,
-        keyspace: Keyspace,
-        copies: StreamCopies,
-        text_copies: TextCopies,
-        lists: ListStore,
-    ) -> None:
-        self._log = log
-        self._catalogue = catalogue
-        self._keyspace = keyspace
-        self._copies = copies
-        self._text_copies = text_copies
-        self._lists = lists
+    log: Log
+    catalogue: Catalogue
+    keyspace: Keyspace
+    copies: StreamCopies
+    text_copies: TextCopies
+    lists: ListStore
+
+    def __post_init__(self) -> None:
         self._suspects: dict[str, int] = {}
         self.is_complete = True
         """False once Redis has failed to answer."""
 
     async def held(self, stream: str) -> Copy | None:
         """All that Redis would serve of one stream."""
-        copies = self._copies
+        copies = self.copies
         if (states := await self._asked(copies.events(stream))) is None:
             return None
         latest = await self._asked(copies.latest(stream))
@@ -71,7 +66,7 @@ class Comparison:
 
     def snapshot(self, snapshot: bytes, sound: Evidence) -> Iterator[Finding]:
         blank = blank_outline(sound.links[0])
-        game = self._catalogue.at_version(blank.opened.game_id, blank.opened.rules_version)
+        game = self.catalogue.at_version(blank.opened.game_id, blank.opened.rules_version)
         edition = decode_edition(game, sound.editions[blank.opened.edition_hash])
         try:
             held = read_snapshot(snapshot).match(game, edition)
@@ -84,12 +79,12 @@ class Comparison:
 
     async def text(self, row: TextRow) -> AsyncIterator[Finding]:
         # An erasure marker is no fault: the author may have been erased since the row was read.
-        if await self._asked(self._text_copies.words(row.digest)) not in (None, "", row.words):
+        if await self._asked(self.text_copies.words(row.digest)) not in (None, "", row.words):
             yield _differs(None, f"Redis holds other words for the text {row.digest}.")
 
     async def copied_matches(self) -> AsyncIterator[str]:
         """The ids of all matches in Redis, whether or not the log knows them."""
-        keyspace = self._keyspace
+        keyspace = self.keyspace
         prefix = f"{keyspace.root}{keyspace.generation}:{match_stream('')}"
         try:
             async for key in keyspace.redis.scan_iter(f"{prefix}*", 1000, "hash"):
@@ -101,13 +96,13 @@ class Comparison:
         """Whether Redis's copy still lags after the follower has passed the stream's last event."""
         if not self._suspects:
             return
-        position = await self._log.last_position()
-        generation = self._keyspace.generation
+        position = await self.log.last_position()
+        generation = self.keyspace.generation
         # Wait as long as a process that is filling a copy may need to check the log's end again.
         for _ in range(int(PATIENCE_SECONDS / _LOOK_AGAIN_SECONDS) + 1):
             await asyncio.sleep(_LOOK_AGAIN_SECONDS)
-            asked = await self._asked(self._lists.run())
-            behind = await self._asked(self._copies.behind(self._suspects)) or []
+            asked = await self._asked(self.lists.run())
+            behind = await self._asked(self.copies.behind(self._suspects)) or []
             self._suspects = {stream: self._suspects[stream] for stream in behind}
             if not self._suspects:
                 return

@@ -1,6 +1,7 @@
 """Goes through the store one stream at a time, so that its size costs no memory."""
 
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from eventsourcing.persistence import StoredEvent
 
@@ -25,19 +26,19 @@ _Advance = Callable[[int], object]
 _FOUND_IN_THEIR_OWN_STREAMS = (Flaw.EVENT_DAMAGED, Flaw.TEXT_CHANGED)
 
 
+@dataclass
 class Sweep:
-    def __init__(
-        self, log: Log, heads: Heads, text_rows: TextRows, auditing: Auditing, redis: Comparison
-    ) -> None:
-        self._log = log
-        self._heads = heads
-        self._text_rows = text_rows
-        self._auditing = auditing
-        self.redis = redis
+    log: Log
+    heads: Heads
+    text_rows: TextRows
+    auditing: Auditing
+    redis: Comparison
+
+    def __post_init__(self) -> None:
         self.matches = 0
 
     async def whole_store(self, advance: _Advance) -> AsyncIterator[Found]:
-        async for head in self._heads.starting_with(""):
+        async for head in self.heads.starting_with(""):
             is_match = head.stream == match_stream(head.id)
             # A seed commits with entry 1, so one without entries is a match that was removed.
             is_orphan = head.stream == seed_stream(head.id) and await self._is_empty(head.id)
@@ -50,7 +51,7 @@ class Sweep:
                     yield head.stream, finding
             advance(head.version)
         async for match_id in self.redis.copied_matches():
-            if await self._is_empty(match_id) and not await self._log.stored(seed_stream(match_id)):
+            if await self._is_empty(match_id) and not await self.log.stored(seed_stream(match_id)):
                 for finding in await self._other(match_stream(match_id)):
                     yield match_stream(match_id), finding
         async for found in self._texts():
@@ -72,22 +73,22 @@ class Sweep:
     async def _match(self, match_id: str) -> list[Finding]:
         stream = match_stream(match_id)
         held = await self.redis.held(stream)
-        audit, evidence = await self._auditing.examine(match_id, reaches=1)
+        audit, evidence = await self.auditing.examine(match_id, reaches=1)
         self.matches += 1
         findings = [*audit.findings]
         if held is not None:
-            findings += self.redis.events(stream, held, await self._log.stored(stream))
+            findings += self.redis.events(stream, held, await self.log.stored(stream))
             if held.snapshot is not None and not findings:
                 findings += self.redis.snapshot(held.snapshot, evidence)
         return findings
 
     async def _other(self, stream: str) -> list[Finding]:
-        held, stored = await self.redis.held(stream), await self._log.stored(stream)
+        held, stored = await self.redis.held(stream), await self.log.stored(stream)
         unlike = self.redis.events(stream, held, stored) if held else ()
         return [*_damage_in(stream, stored), *unlike]
 
     async def _texts(self) -> AsyncIterator[Found]:
-        async for row in self._text_rows.rows():
+        async for row in self.text_rows.rows():
             owner = player_stream(row.owner)
             if not row.fits_digest:
                 problem = f"The words of the text {row.digest} are not those that were written."
@@ -98,11 +99,11 @@ class Sweep:
 
     async def _is_empty(self, match_id: str) -> bool:
         stream = match_stream(match_id)
-        log = self._log
+        log = self.log
         return not await log.stored(stream, until=1) and not await log.stored(stream)
 
     async def _is_unknown(self, match_id: str) -> bool:
-        if await self._log.stored(seed_stream(match_id)):
+        if await self.log.stored(seed_stream(match_id)):
             return False
         return await self._is_empty(match_id) and not await self.redis.held(match_stream(match_id))
 

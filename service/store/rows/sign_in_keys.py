@@ -1,5 +1,6 @@
 """What finds a player at sign-in. It is kept apart from the log, so an erasure leaves no trace."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 from fairtable_proofs.values import sha256_hex
@@ -25,25 +26,25 @@ class KeyKind(StrEnum):
     RESCUE_CODE = "rescue code"
 
 
+@dataclass(frozen=True)
 class SignInKeys:
     """The secrets and external ids that sign players in.
 
     Each player has one of each kind at most.
     """
 
-    def __init__(self, tables: Tables, secret: ServerSecret) -> None:
-        self._tables = tables
-        self._secret = secret
+    tables: Tables
+    secret: ServerSecret
 
     async def owner(self, kind: KeyKind, key: str) -> str | None:
-        rows = await self._tables.run((_OWNER, [self._digest(kind, key)]))
+        rows = await self.tables.run((_OWNER, [self._digest(kind, key)]))
         return rows[0][0] if rows else None
 
     async def claim(self, kind: KeyKind, key: str, player_id: str) -> str:
         """Replaces a player's key of that kind, unless the new one is taken. Returns its owner."""
         digest = self._digest(kind, key)
         readable = key if kind is KeyKind.EXTERNAL_ID else ""
-        rows = await self._tables.run_in_turn(
+        rows = await self.tables.run_in_turn(
             player_id,
             (_MAKE_ROOM, [player_id, kind.value, digest]),
             insert_unless_erased(player_id, _INSERT, [digest, player_id, kind.value, readable]),
@@ -57,7 +58,7 @@ class SignInKeys:
         """Makes a secret the player's only one."""
         kind = KeyKind.RECOVERY_SECRET
         row = [self._digest(kind, secret), player_id, kind.value, ""]
-        await self._tables.run_in_turn(
+        await self.tables.run_in_turn(
             player_id,
             (_DELETE_SECRETS, [player_id, kind.value, KeyKind.NEXT_SECRET.value]),
             insert_unless_erased(player_id, _INSERT, row),
@@ -69,21 +70,21 @@ class SignInKeys:
 
     async def fingerprint_of(self, player_id: str, kind: KeyKind) -> str | None:
         select = "SELECT digest FROM main.sign_in_keys WHERE player_id = ? AND kind = ?"
-        rows = await self._tables.run((select, [player_id, kind.value]))
+        rows = await self.tables.run((select, [player_id, kind.value]))
         return fingerprint_of_digest(rows[0][0]) if rows else None
 
     async def of(self, player_id: str) -> dict[KeyKind, str]:
         """A player's keys. A recovery secret is empty, since only its digest is kept."""
         select = "SELECT kind, readable FROM main.sign_in_keys WHERE player_id = ?"
-        return {KeyKind(kind): key for kind, key in await self._tables.run((select, [player_id]))}
+        return {KeyKind(kind): key for kind, key in await self.tables.run((select, [player_id]))}
 
     async def delete_all_of(self, player_id: str) -> None:
         delete = "DELETE FROM main.sign_in_keys WHERE player_id = ?"
-        await self._tables.run_in_turn(player_id, (delete, [player_id]))
+        await self.tables.run_in_turn(player_id, (delete, [player_id]))
 
     def _digest(self, kind: KeyKind, key: str) -> str:
         purpose = KeyKind.RECOVERY_SECRET if kind is KeyKind.NEXT_SECRET else kind
-        return self._secret.digest(purpose, key)
+        return self.secret.digest(purpose, key)
 
 
 def fingerprint_of_digest(digest: str) -> str:

@@ -1,10 +1,11 @@
 """Finding players and matches, for a support desk."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
+from typing import Any
 
-from domain.match.outline import MatchStatus, Outline
+from domain.match.outline import Outline
 from domain.streams.player_tag import tidy_tag
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
@@ -22,29 +23,6 @@ from service.usecases.lists.match_pages import MatchPages
 from service.views.lookups import Lookups
 from service.views.matches import MatchView
 from service.views.players import PlayerView
-
-
-class Criteria(Protocol):
-    """What a match must fit. None is no condition."""
-
-    @property
-    def player_id(self) -> str | None: ...
-    @property
-    def game(self) -> str | None: ...
-    @property
-    def status(self) -> MatchStatus | None: ...
-    @property
-    def group(self) -> str | None: ...
-    @property
-    def reference(self) -> str | None: ...
-    @property
-    def created_since(self) -> datetime | None: ...
-    @property
-    def created_before(self) -> datetime | None: ...
-    @property
-    def ended_since(self) -> datetime | None: ...
-    @property
-    def ended_before(self) -> datetime | None: ...
 
 
 @dataclass(frozen=True)
@@ -89,24 +67,12 @@ class Searching:
         return request.page([(PlayerView(self.lookups, player), at) for player, at in found])
 
     async def matches(
-        self, caller: Caller, given: Criteria, after: str | None, first: int
+        self, caller: Caller, wanted: search.MatchFilter, after: str | None, first: int
     ) -> Page[MatchView]:
         request, groups = PageRequest.checked(after, first, self.limits), _limited_to(caller)
-        if given.group is not None:
-            if groups and checked_key("group", given.group) not in groups:
-                raise Refusal(Code.FORBIDDEN, "You are no referee of that group. Choose your own.")
-            groups = (checked_key("group", given.group),)
-        wanted = search.MatchFilter(
-            _optional_key("playerId", given.player_id),
-            _optional_key("game", given.game),
-            given.status,
-            groups,
-            _optional_key("reference", given.reference),
-            _zoned("createdSince", given.created_since),
-            _zoned("createdBefore", given.created_before),
-            _zoned("endedSince", given.ended_since),
-            _zoned("endedBefore", given.ended_before),
-        )
+        if groups and not {*wanted.groups} <= {*groups}:
+            raise Refusal(Code.FORBIDDEN, "You are no referee of that group. Choose your own.")
+        wanted = wanted._replace(groups=wanted.groups or groups)
 
         def access_to(outline: Outline) -> Access | None:
             fits = wanted.status in (None, outline.status) and may_see(outline, caller)
@@ -120,12 +86,13 @@ def _limited_to(caller: Caller) -> tuple[str, ...]:
     return () if caller.is_service else tuple(sorted(caller.groups))
 
 
-def _optional_key(field: str, text: str | None) -> str | None:
-    return None if text is None else checked_key(field, text)
-
-
-def _zoned(field: str, time: datetime | None) -> datetime | None:
-    if time is not None and time.tzinfo is None:
-        problem = f"`{field}` has no time zone. Give a time such as 2027-01-31T00:00:00Z."
-        raise Refusal(Code.BAD_INPUT, problem, field=field)
-    return time
+def checked_filter(player_id: str | None, group: str | None, **others: Any) -> search.MatchFilter:
+    """A filter from what somebody typed. None is no condition."""
+    for name, value in {"player_id": player_id, "group": group, **others}.items():
+        field = re.sub("_(.)", lambda found: found[1].upper(), name)
+        if isinstance(value, str):
+            checked_key(field, value)
+        elif isinstance(value, datetime) and value.tzinfo is None:
+            problem = f"`{field}` has no time zone. Give a time such as 2027-01-31T00:00:00Z."
+            raise Refusal(Code.BAD_INPUT, problem, field=field)
+    return search.MatchFilter(player_id, groups=() if group is None else (group,), **others)

@@ -20,7 +20,6 @@ from service.limits import costs
 from service.limits.pacing import current_work, pause_if_due
 from service.matches.loader import read_links
 from service.players.held import Held
-from service.players.held_seating import HeldSeating
 from service.store.changing import salvaged
 from service.store.index import Index
 from service.store.rows.text_rows import TextRows
@@ -36,7 +35,6 @@ _Json = dict[str, Any]
 @dataclass(frozen=True)
 class PlayerData:
     held: Held
-    seating: HeldSeating
     index: Index
     ends: StreamEnds
     text_rows: TextRows
@@ -51,7 +49,7 @@ class PlayerData:
                 "type": "fairtable-player-data",
                 "exportedAt": self.now(),
                 "account": await self.held.on(player),
-                **await self.seating.on(player),
+                **await self.held.seating_of(player),
                 "words": [{"digest": digest, "text": text} for digest, text in words.items()],
                 "ratings": [
                     {"game": game, "group": group or None, "points": one.points}

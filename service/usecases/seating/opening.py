@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from uuid import uuid4
 
@@ -20,16 +21,18 @@ from domain.streams.server_secret import ServerSecret, tidy_invite_code
 from domain.values.errors import Code, Refusal
 from domain.values.events import Event
 from domain.values.reasons import Reason
+from projections.lists import lobby
+from projections.lists.store import ListStore
+from projections.redis.connection import RedisAway
 from service.limits.inputs import checked_key
 from service.matches.access import may_see, require_open_to
-from service.matches.editions import Editions
 from service.matches.hot import HotMatch
-from service.matches.lobby_limit import LobbyLimit
 from service.matches.new_matches import NewMatches
 from service.matches.rating_policy import RatingPolicy
 from service.matches.reader import Reader
 from service.matches.writer import Order
 from service.players.auth.caller import Caller
+from service.settings.limits import Limits
 from service.settings.seating import Seating
 from service.store.streams import Streams
 from service.usecases.players.blocking import Blocking
@@ -46,9 +49,9 @@ class Opening:
     blocking: Blocking
     new_matches: NewMatches
     catalogue: Catalogue
-    editions: Editions
     rating_policy: RatingPolicy
-    lobby_limit: LobbyLimit
+    lists: ListStore
+    limits: Limits
     secret: ServerSecret
     seating: Seating
     lookups: Lookups
@@ -78,12 +81,8 @@ class Opening:
         async def opener(request: Request) -> tuple[HotMatch, Sequence[Event]]:
             self.seating.require_players_may_create()
             if command.visibility is cmd.Visibility.PUBLIC:
-                await self.lobby_limit.require_room(player)
-            game = self.catalogue.latest(command.game)
-            edition = self.editions.choose(game, command.edition)
-            return await self.new_matches.open(
-                match_id, game, edition.content, edition.hash, request
-            )
+                await self._require_room_in_lobby(player)
+            return await self.new_matches.as_asked(match_id, request)
 
         order = Order(match_id, command, player, command_id, opener=opener)
         return await self.playing.carry_out(order)
@@ -167,6 +166,20 @@ class Opening:
         caller.require_player()
         command = cmd.AddEntropy(entropy_digest(checked_key("entropy", entropy)))
         return await self.playing.submit(caller, match_id, command, command_id)
+
+    async def _require_room_in_lobby(self, host: str) -> None:
+        """Refuses a host who has too many tables in the lobby.
+
+        It may let a few too many through, since creating a match must not wait for the lists.
+        """
+        most = self.limits.max_lobby_matches
+        with suppress(RedisAway):
+            if await lobby.count_hosted(self.lists, host) >= most:
+                raise Refusal(
+                    Code.FORBIDDEN,
+                    f"You have {most} public matches waiting for players. Cancel one first.",
+                    reason=Reason.TOO_MANY_IN_LOBBY,
+                )
 
     async def _invited_to(self, typed: str) -> Match:
         """The match that has this invite code, or had it before."""

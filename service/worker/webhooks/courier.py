@@ -6,6 +6,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import aclosing, suppress
+from dataclasses import dataclass
 
 import msgspec
 
@@ -32,23 +33,18 @@ _LOOK_AGAIN_SECONDS = 1.0
 logger = logging.getLogger(__name__)
 
 
+@dataclass
 class Courier:
-    def __init__(
-        self,
-        receiver: Receiver,
-        settings: Webhooks,
-        rows: WebhookRows,
-        notices: NoticeReader,
-        bell: NoticeBell,
-        now: Now,
-    ) -> None:
-        self._receiver = receiver
-        self._keys = settings.keys_of(receiver)
-        self._retry_for = settings.webhook_retry_seconds * 1000
-        self._rows = rows
-        self._notices = notices
-        self._bell = bell
-        self._now = now
+    receiver: Receiver
+    settings: Webhooks
+    rows: WebhookRows
+    notices: NoticeReader
+    bell: NoticeBell
+    now: Now
+
+    def __post_init__(self) -> None:
+        self._keys = self.settings.keys_of(self.receiver)
+        self._retry_for = self.settings.webhook_retry_seconds * 1000
 
     async def run(self) -> None:
         """Delivers an endpoint's notices for ever.
@@ -57,10 +53,10 @@ class Courier:
         """
         news = asyncio.Event()
         async with (
-            sender_to(self._receiver.url, self._keys) as sender,
+            sender_to(self.receiver.url, self._keys) as sender,
             aclosing(Requests(sender, news.set)) as requests,
         ):
-            with self._bell.listening(None, news.set):
+            with self.bell.listening(None, news.set):
                 while True:
                     news.clear()
                     if not await self._round(requests):
@@ -80,17 +76,17 @@ class Courier:
 
     async def _send_batch(self, requests: Requests) -> bool:
         """Sends new notices before it moves the endpoint's place, so most need no outbox row."""
-        name, now, busy = self._receiver.name, milliseconds(self._now()), requests.busy_lanes
-        place, waiting, is_gone = await self._rows.standing(name)
+        name, now, busy = self.receiver.name, milliseconds(self.now()), requests.busy_lanes
+        place, waiting, is_gone = await self.rows.standing(name)
         if is_gone:
             return False
-        due = await self._rows.due(name, now, busy, _BATCH) if waiting else []
+        due = await self.rows.due(name, now, busy, _BATCH) if waiting else []
         found = Found([], None, has_more=False)
         if waiting < LARGEST_BACKLOG:
-            found = await self._notices.after(place, self._receiver.kinds, _BATCH)
+            found = await self.notices.after(place, self.receiver.kinds, _BATCH)
         new = [self._delivery_of(notice, now) for notice in found.notices]
         if new:
-            await self._rows.confirm_durable()  # Tell of nothing that a failover could lose.
+            await self.rows.confirm_durable()  # Tell of nothing that a failover could lose.
         in_line = await self._next_in_line(new, due) if waiting > len(due) else new
         ready = [*due, *(one for one in in_line if one.lane not in busy)]
 
@@ -98,7 +94,7 @@ class Courier:
         is_unfinished = any(one not in requests.answers for one in ready)
         advance = None
         if found.reached is not None:
-            await self._notices.require_logged(found.reached)  # A restore may have come meanwhile.
+            await self.notices.require_logged(found.reached)  # A restore may have come meanwhile.
             advance = Advance(place, found.reached.place, new)
         await self._settle(requests, advance)
         return found.has_more or len(due) == _BATCH or is_unfinished
@@ -113,7 +109,7 @@ class Courier:
             new = advance.undelivered
             from_outbox = taken.difference(new)
             advance = advance._replace(undelivered=[one for one in new if one not in taken])
-        await self._rows.settle(self._receiver.name, advance, [*from_outbox], failures)
+        await self.rows.settle(self.receiver.name, advance, [*from_outbox], failures)
         for delivery in answers:
             del requests.answers[delivery]
         self._report(len(taken), failures)
@@ -121,18 +117,18 @@ class Courier:
     def _delivery_of(self, notice: Notice, now: int) -> Delivery:
         lane = notice.match_id or notice.player_ids[0]
         body = msgspec.json.encode({"type": notice.kind, "timestamp": notice.at, "data": notice})
-        return Delivery(self._receiver.name, *notice.place, notice.id, lane, body.decode(), now)
+        return Delivery(self.receiver.name, *notice.place, notice.id, lane, body.decode(), now)
 
     async def _next_in_line(
         self, new: Sequence[Delivery], due: Sequence[Delivery]
     ) -> list[Delivery]:
         """The new notices that would overtake none in the outbox, if they followed `due`."""
-        waiting = await self._rows.waiting_in(self._receiver.name, {one.lane for one in new})
+        waiting = await self.rows.waiting_in(self.receiver.name, {one.lane for one in new})
         held = waiting - Counter(one.lane for one in due)
         return [one for one in new if one.lane not in held]
 
     def _failure(self, delivery: Delivery, declined: Declined) -> Failure:
-        now, problem = milliseconds(self._now()), declined.problem
+        now, problem = milliseconds(self.now()), declined.problem
         if problem == GONE or now - delivery.queued_at >= self._retry_for:
             return Failure(delivery, problem, None)
         pause = RETRY_SECONDS[min(delivery.attempts, len(RETRY_SECONDS) - 1)]
@@ -140,7 +136,7 @@ class Courier:
         return Failure(delivery, problem, now + round(seconds * 1000))
 
     def _report(self, delivered: int, failures: Sequence[Failure]) -> None:
-        name = self._receiver.name
+        name = self.receiver.name
         metrics.WEBHOOK_ATTEMPTS.labels(name, "delivered").inc(delivered)
         metrics.WEBHOOK_ATTEMPTS.labels(name, "failed").inc(len(failures))
         if failures:

@@ -16,7 +16,7 @@ from domain.report.match_page import match_report
 from domain.report.story import story_of
 from domain.testing.local_match import player_in
 from domain.testing.signed_match import SignedMatch
-from service.cli.record_file import forfeit_lines
+from service.cli.narration import forfeit_lines
 from tests import forgery
 from tests.domain.match.shapes import RAFT, WITH_SHAPES
 from tests.domain.match.sittings import REASON, REFEREE
