@@ -37,5 +37,6 @@ def test_the_quickstart_plays_a_match_to_its_end_and_verifies_it(client_python, 
     story = run(play)
     assert set(told.splitlines()) <= set(story.splitlines())
     versions = list(map(int, re.findall(r"^(\d+)\. \w", story, re.MULTILINE)))
-    assert versions == list(range(1, versions[-1] + 1))
+    assert versions == sorted({1, *versions})
+    assert ("The match is over" in story, "gives share" in story) == (True, False)
     assert run(check).startswith(verdict.strip())

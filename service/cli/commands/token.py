@@ -7,7 +7,7 @@ from service.players.names import NAMELESS
 from service.usecases.players.signing_in import SigningIn
 
 
-@click.command()
+@click.command(short_help="Print a token for an official, or to act as a player.")
 @click.option(
     "--role",
     "roles",
