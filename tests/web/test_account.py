@@ -5,20 +5,12 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from tests.harness import Party
 from tests.harness.client import Client
 from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.web.provider import CLIENT, Provider
 from tests.web.visitor import PHONE
 
 OTHER_DEVICE = "Link for your other device"
-KEEP_AS_RELEASE_1_0_DID = """async ({ session, key, receipt }) => {
-    localStorage.setItem("fairtable.session", JSON.stringify(session));
-    const opening = indexedDB.open("fairtable");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("keepsakes").put(receipt, key);
-    await new Promise((done) => (opening.onsuccess = done));
-    opening.result.close();
-}"""
 
 
 def shown_code(visitor):
@@ -115,23 +107,6 @@ def test_she_renames_herself_saves_her_data_and_is_told_of_a_ban_or_a_sign_out(
     player.ask("mutation { signOut(everywhere: true) }")
     noor.sees("You were signed out.", within="#notice")
     noor.sees("Who's there?")
-
-
-def test_a_browser_keeps_the_session_and_the_receipts_that_release_1_0_left_in_it(site, visit):
-    table = Party(site, "cups")
-    host = table.host
-    receipt = host.match(table.id, "entries { nodes { version hash receipt } }")["entries"]
-    receipt = receipt["nodes"][0]
-    session = {"token": host.token, "player": {"id": host.id, "name": "Player 0"}, "roles": []}
-    key = [host.id, table.id, "receipt", 1, receipt["hash"]]
-    mia = visit(site)
-    mia.excuse("favicon|status of 404")
-    mia.page.goto("/static/fonts/LICENSE.txt")
-    kept = {"session": session | {"renewAt": 1}, "key": key, "receipt": receipt}
-    mia.page.evaluate(KEEP_AS_RELEASE_1_0_DID, kept)
-    mia.open().sees("What shall we play, Player 0?")
-    receipts = "async (id) => (await import('/static/api/client.js')).client.receipts(id)"
-    assert mia.page.evaluate(receipts, table.id) == [receipt]
 
 
 def test_oidc_signs_her_in_by_redirect_refreshes_her_token_and_links_a_guest(embedded, visit):

@@ -132,7 +132,7 @@ def test_a_plain_plug_in_has_the_curtain_also_after_a_reload_and_from_my_matches
     assert visitor.match_id != match_id
 
 
-def test_a_secret_move_draws_the_curtain_in_a_game_whose_table_is_public(embedded, visit):
+def test_a_secret_effect_draws_the_curtain_in_a_game_whose_table_is_public(embedded, visit):
     class OpenCups(type(example_game("plugin", "fairtable_cups"))):
         table_is_public = True
 
@@ -170,6 +170,25 @@ def test_a_sister_is_seated_beside_a_friend_from_afar_and_each_is_present(site, 
     visitor.sees("Waiting for Ada")
     friend.command("play", matchId=visitor.match_id, move="guess 9")
     visitor.sees("The dice show")
+
+
+def test_a_second_tab_follows_the_turn_and_lets_a_removed_child_go(family):
+    match_id = family.start("Cups")
+    other = family.visitor.context.new_page()
+    other.goto(f"/#/match/{match_id}")
+    expect(other.locator(f"{CURTAIN} h1")).to_have_text("Pass it to Mia")
+    family.takes_it("Mia")
+    family.tap("Guess 7")
+    expect(other.locator(f"{CURTAIN} h1")).to_have_text("Pass it to Noor")
+    family.takes_it("Noor")
+
+    other.goto("/#/who")
+    other.get_by_text("Take someone off this device").click()
+    for button in ("Remove Mia", "Yes, remove"):
+        other.get_by_role("button", name=button).click()
+    expect(family.page.locator(".headline h2")).to_have_text("Your turn!")
+    family.tap("Guess 8")
+    family.visitor.sees("The dice show")
 
 
 def test_the_voice_stops_as_the_curtain_falls_and_says_only_whose_turn_it_is(site, visit):

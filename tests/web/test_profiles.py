@@ -9,11 +9,18 @@ from tests.harness import Party
 from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.web.family import Family
 from tests.web.provider import CLIENT, Provider
-from tests.web.test_account import KEEP_AS_RELEASE_1_0_DID, OTHER_DEVICE, shown_code
+from tests.web.test_account import OTHER_DEVICE, shown_code
 from tests.web.test_her_code import BLOCK_STORAGE, STORED_KEYS, as_new_guest, type_code
 
 LEVEL = "How good are the bots?"
 RECEIPTS = "async (id) => (await import('/static/api/client.js')).client.receipts(id)"
+KEEP_AS_RELEASE_1_0_DID = """async ({ session, key, receipt }) => {
+    localStorage.setItem("fairtable.session", JSON.stringify(session));
+    const opening = indexedDB.open("fairtable");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("keepsakes").put(receipt, key);
+    await new Promise((done) => (opening.onsuccess = done));
+    opening.result.close();
+}"""
 # Release 1.1 had one client, over the library's own store.
 PLAY_AS_RELEASE_1_1_DID = """async () => {
     const { Client, BrowserStore } = await import("/static/vendor/fairtable-client.js");

@@ -3,7 +3,7 @@
 import { Client } from "../vendor/fairtable-client.js";
 import { noteConnection } from "./connection.js";
 import { currentToken, hasGrant } from "./oidc.js";
-import { activeSlot, chooseSlot } from "./slots.js";
+import { activeSlot, chooseSlot, forgetNotes } from "./slots.js";
 import { storeOf } from "./store.js";
 
 export { Alarm, ApiError, FairtableError } from "../vendor/fairtable-client.js";
@@ -17,6 +17,7 @@ export function clientOf(slot) {
     const options = {
       store: storeOf(slot),
       token: hasGrant(slot) ? () => currentToken(slot) : undefined,
+      onSessionLost: () => forgetNotes(slot),
       onConnectionChange: (isConnected) => noteConnection(key, isConnected),
     };
     clients.set(key, new Client(new URL("../..", import.meta.url).href, options));

@@ -26,12 +26,14 @@ const way = (look, name, game, label, text) =>
 /** Whether the device has several profiles, or can be given more. */
 const canShare = () => settings.guests || profiles().length > 1;
 
+const badges = () => profiles().length > 1 && profiles().slice(0, 4).map(badgeOf);
+
 /** The ways to start a match, for each of the operator's policies. */
 const WAYS_IN = {
   any: (game) => [
     way("gold", "bots", game, `Play now: ${game.name} against bots`, "Play now"),
     way("", "friends", game, `With friends: ${game.name}`, "With friends"),
-    canShare() && game.maxSeats > 1 && way("", "together", game, `Together here: ${game.name}`, "Together here"),
+    canShare() && game.maxSeats > 1 && way("", "together", game, `Together here: ${game.name}`, [badges(), "Together here"]),
   ],
   quick: (game) => way("gold", "quick", game, `Play now: ${game.name}`, "Play now"),
   none: () => null,
@@ -76,10 +78,8 @@ function welcome(page, awaited) {
 export async function home(page) {
   if (await resumePlayNow(page)) return;
   const { games } = await ask("{ games { id name minSeats maxSeats } }");
-  const cards = h(
-    "ul.games",
-    games.toSorted((a, b) => hasOwnDrawing(b) - hasOwnDrawing(a)).map(gameCard),
-  );
+  const cards = () =>
+    h("ul.games", games.toSorted((a, b) => hasOwnDrawing(b) - hasOwnDrawing(a)).map(gameCard));
 
   async function start(fields) {
     await signInIfNew(fields);
@@ -104,7 +104,7 @@ export async function home(page) {
   const draw = () =>
     page.show(
       "Pick a game",
-      h("div.home", form({}, start, welcome(page, awaited), cards), h("div.lists", lists, invited)),
+      h("div.home", form({}, start, welcome(page, awaited), cards()), h("div.lists", lists, invited)),
     );
 
   function showLists(...latest) {
@@ -112,7 +112,7 @@ export async function home(page) {
     draw();
   }
 
-  addEventListener("sessionchange", draw, { signal: page.signal });
+  for (const type of ["sessionchange", "profileschange"]) addEventListener(type, draw, { signal: page.signal });
   // On a phone her matches come first, so the games wait for them and never move under a finger.
   if (session()) await matchLists(showLists, page.signal);
   else draw();

@@ -54,7 +54,7 @@ export async function together(page, gameId) {
     page.show(
       game.name,
       h(
-        "section.panel.narrow",
+        "section.panel.narrow.together",
         banner(game, `${game.name} together`),
         form(
           { class: "stack" },
