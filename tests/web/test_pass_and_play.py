@@ -182,6 +182,7 @@ def test_a_second_tab_follows_the_turn_and_lets_a_removed_child_go(family):
     expect(other.locator(f"{CURTAIN} h1")).to_have_text("Pass it to Noor")
     family.takes_it("Noor")
 
+    family.visitor.excuse("status of 401")
     other.goto("/#/who")
     other.get_by_text("Take someone off this device").click()
     for button in ("Remove Mia", "Yes, remove"):

@@ -17,7 +17,10 @@ export function clientOf(slot) {
     const options = {
       store: storeOf(slot),
       token: hasGrant(slot) ? () => currentToken(slot) : undefined,
-      onSessionLost: () => forgetNotes(slot),
+      onSessionLost() {
+        forgetNotes(slot);
+        dispatchEvent(new Event("profileschange"));
+      },
       onConnectionChange: (isConnected) => noteConnection(key, isConnected),
     };
     clients.set(key, new Client(new URL("../..", import.meta.url).href, options));
