@@ -15,6 +15,7 @@ from projections.copies.texts import TextCopies
 from projections.redis.connection import connect
 from projections.redis.fitness import refuse_a_wrong_password
 from projections.redis.keyspace import Keyspace
+from projections.redis.presence import Presence
 from projections.redis.signals import Signals
 from service.api.parts import Parts
 from service.limits.rates import Rates
@@ -119,7 +120,9 @@ async def bootstrap(
         jobs = (container[RedisWatch].run, container[Signals].run, container[Rates].run)
         await held.enter_async_context(running(*jobs, feeds.watch, feeds.watch_generations))
         await held.enter_async_context(running(container[NoticeBell].run, container[Lull].run))
-        await held.enter_async_context(running(container[KnownPlayers].run))
+        await held.enter_async_context(
+            running(container[KnownPlayers].run, container[Presence].run)
+        )
         await held.enter_async_context(running(container[RedisWatch].sweep_older_formats))
         held.push_async_callback(container[Authenticator].close)
         await container[Keys].publish(now())

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from domain.streams.player import player_stream
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
-from projections.redis.signals import Signals
+from projections.redis.presence import Presence, follower
 from service.players.auth.authenticator import Authenticator
 from service.players.auth.caller import Caller
 from service.players.auth.tokens import invalid_token
@@ -15,6 +15,9 @@ from service.players.known import KnownPlayers
 from service.settings.limits import Limits
 from service.store.time import Now
 from service.telemetry import metrics
+
+LINGER_SECONDS = 5.0
+"""How long a player still counts as following a match, so that a reload goes unnoticed."""
 
 
 class Draining(Refusal):
@@ -101,13 +104,13 @@ class Subscriptions:
         self,
         limits: Limits,
         known: KnownPlayers,
-        signals: Signals,
+        presence: Presence,
         authenticator: Authenticator,
         now: Now,
     ) -> None:
         self.draining = False
         self._limits = limits
-        self._signals = signals
+        self._presence = presence
         self._authenticator = authenticator
         self._now = now
         self._by_player: dict[str, set[Subscription]] = {}
@@ -117,7 +120,8 @@ class Subscriptions:
         return sum(map(len, list(self._by_player.values())))
 
     @contextmanager
-    def open(self, caller: Caller) -> Iterator[Subscription]:
+    def open(self, caller: Caller, *, following: str | None = None) -> Iterator[Subscription]:
+        """Meanwhile the player counts as there, and as `following` the match with that id."""
         player_id = caller.require_player()
         if self.draining:
             raise Draining
@@ -138,8 +142,12 @@ class Subscriptions:
         metrics.SUBSCRIPTIONS.inc()
         subscription.doubt()  # The player may have changed since the token was checked.
         try:
-            # A listener on the player's channel shows the workers that the player is there.
-            with self._signals.listening(player_stream(player_id), lambda _: None):
+            with (
+                self._presence.holding(player_stream(player_id)),
+                self._presence.holding(follower(following, player_id), LINGER_SECONDS)
+                if following
+                else nullcontext(),
+            ):
                 yield subscription
         finally:
             self._forget(player_id, subscription)

@@ -81,7 +81,7 @@ class Updates(AsyncIterator[UpdateView]):
     async def _follow(self, caller: Caller, latest: Match) -> AsyncGenerator[UpdateView, None]:
         following, known = self._following, latest.version
         with (
-            following.subscriptions.open(caller) as subscription,
+            following.subscriptions.open(caller, following=latest.id) as subscription,
             following.feeds.join(latest, subscription, self._take) as feed,
         ):
             del latest  # A waiting subscriber must not keep an old version in memory.

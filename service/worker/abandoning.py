@@ -15,7 +15,7 @@ from domain.match.outline import Outline
 from domain.streams.player import player_stream
 from projections.index.times import milliseconds
 from projections.lists.agenda import Chore, chores
-from projections.redis.listeners import Listeners
+from projections.redis.presence import Presence
 from service.matches.writer import Order
 from service.worker.duty import Duty, Workplace
 from service.worker.uptime import Uptime
@@ -79,14 +79,14 @@ class AbandoningHostless(Abandoning):
     chore = Chore.HOSTLESS
     reason = AbandonReason.NEVER_FILLED
 
-    def __init__(self, workplace: Workplace, uptime: Uptime, listeners: Listeners) -> None:
+    def __init__(self, workplace: Workplace, uptime: Uptime, presence: Presence) -> None:
         super().__init__(workplace, uptime, workplace.pace.lobby_seconds)
-        self._listeners = listeners
+        self._presence = presence
 
     async def waiting_since(self, match: Match) -> int:
         """When the host was last there: now with any subscription open, or else the last action."""
         host = match.outline.seats[match.outline.host].player or ""
-        if not await self._listeners.are_absent(player_stream(host)):
+        if not await self._presence.absent([player_stream(host)], self.now() / 1000):
             return self.now()
         return max(
             milliseconds(entry.body.at)

@@ -100,7 +100,7 @@ class Matchmaker:
         fast = {seek.seek_id for seek in seeks if seek.terms.is_fast}
         earlier, self._absent_since = self._absent_since, {}
         with suppress(RedisAway):
-            present = await self._presence.seek_ids(now.timestamp()) if fast else set()
+            present = await self._presence.present(fast, now.timestamp()) if fast else set()
             self._absent_since = {seek_id: earlier.get(seek_id, now) for seek_id in fast - present}
             return present
         return set()

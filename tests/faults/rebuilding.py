@@ -23,7 +23,7 @@ from tests.faults.looping import GAME
 from tests.harness.sittings import hosting
 
 # The follower's lease lies outside any generation. These tell of traffic, not of the log.
-_NOT_FROM_THE_LOG = ("probe", "head", "rate:", "changed:", "first-page:", "due:gone")
+_NOT_FROM_THE_LOG = ("probe", "head", "rate:", "changed:", "first-page:", "due:gone", "presence:")
 _CATALOGUE = hosting(GAME)
 
 

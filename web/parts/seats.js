@@ -30,7 +30,7 @@ function bank({ bankMillis, deadline }, { clockSeconds }, isLive) {
 export const absenceOf = ({ resigned, forfeited, away }) =>
   resigned ? "Resigned" : forfeited ? "Forfeited" : away && "Away";
 
-function seatCard(drawing, view, seat) {
+function seatCard(drawing, view, seat, presence) {
   const { match } = view;
   const isAwaited = match.waitingFor.includes(seat.index);
   const score = match.scores[seat.index];
@@ -45,6 +45,7 @@ function seatCard(drawing, view, seat) {
       isAwaited && ((view.isLive && clock(seat)) || h("span.tag.turn", "To play")),
       bank(seat, match, view.isLive),
       levelTag(seat),
+      presence?.mark(match, seat),
       absenceOf(seat) && h("span.tag", absenceOf(seat)),
       h("small", seat.character && nameOf(seat.player), seat.index === match.mySeat && " (you)"),
       partners.length > 0 && h("span.tag", `With ${listed(partners.map(seatName))}`),
@@ -58,11 +59,11 @@ function seatCard(drawing, view, seat) {
   );
 }
 
-export const seatCards = (drawing, view) =>
+export const seatCards = (drawing, view, presence) =>
   h(
     "ul.seats",
     { "aria-label": "Players" },
-    view.match.seats.map((seat) => seatCard(drawing, view, seat)),
+    view.match.seats.map((seat) => seatCard(drawing, view, seat, presence)),
   );
 
 /** A row of small faces, for a list of matches. */

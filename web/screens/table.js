@@ -13,6 +13,7 @@ import { whySheIsOut } from "../parts/how-it-ended.js";
 import { clearNotice, confirmed, narrate, withdrawQuestion } from "../parts/messages.js";
 import { Playback } from "../parts/playback.js";
 import { badgeAndName } from "../parts/profiles.js";
+import { presenceIn } from "../parts/presence.js";
 import { turnWords } from "../parts/read-aloud.js";
 import { ifSheResigns } from "../parts/resigning.js";
 import { clock, seatCards } from "../parts/seats.js";
@@ -34,7 +35,7 @@ function headline({ match, moves }, isActing, child) {
   return `Waiting for ${listed(names)}`;
 }
 
-function prompt(drawing, view, playback, child) {
+function prompt(drawing, view, playback, child, missing) {
   const { matchId, seats, mySeat, voided } = view.match;
   const me = seats[mySeat];
   const quitter = me && sideOf(seats, me).find(gaveUp);
@@ -54,6 +55,7 @@ function prompt(drawing, view, playback, child) {
         timeout.words && [" You had written: “", h("bdi", timeout.words), "”"],
       ),
     !me && h("p", "You are watching."),
+    missing && h("p.quiet", missing),
     voided && h("p", "A referee has voided this match, so its result won't count."),
     quitter && h("p", whySheIsOut(view.match, gaveUp(me) ? me : quitter)),
     me?.away &&
@@ -81,6 +83,7 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
   });
   const { draft, saveDraft, dropDraft } = draftOf(first);
   const talk = sharing?.isEveryoneHere ? () => null : tableTalk(drawing, first, redraw, page.signal);
+  const presence = sharing?.isEveryoneHere ? null : presenceIn(matchId, redraw, page.signal);
   let playedUpTo = 0; // No move is offered until the last one is on show.
   let end = null;
   let lastHeadline;
@@ -166,6 +169,7 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     const me = match.seats[match.mySeat];
     const canResign = !isOver && Boolean(me) && !gaveUp(me);
     if (promised && (!canResign || promised !== ifSheResigns(playback.latest))) withdrawQuestion();
+    const missing = moves.length === 0 && presence?.whoIsMissing(match);
     const content = h(
       "div.table",
       { class: isOver && "over", "data-version": match.version, "aria-busy": isSending },
@@ -176,9 +180,9 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
         h(
           "section.panel.prompt",
           { tabindex: -1, "aria-label": "Your moves", class: moves.length > 0 && "mine" },
-          isOver ? end.panel() : prompt(drawing, view, playback, sharing?.child),
+          isOver ? end.panel() : prompt(drawing, view, playback, sharing?.child, missing),
         ),
-        seatCards(drawing, view),
+        seatCards(drawing, view, presence),
         talk(match),
         // Everyone gathers round for the result, and the story holds one child's secrets.
         !(isOver && sharing?.hasSecrets) && story(playback.told),

@@ -12,11 +12,12 @@ import { chairs, chosenSeat, seatChoice } from "../parts/chairs.js";
 import { banner } from "../parts/covers.js";
 import { actionButton, form } from "../parts/forms.js";
 import { linkField, linkTo } from "../parts/link-field.js";
-import { confirmed, narrate, notify } from "../parts/messages.js";
+import { announce, confirmed, notify } from "../parts/messages.js";
 import { hushEndOf } from "../parts/news.js";
 import { openingWords } from "../parts/opening.js";
 import { isSureToBlock, peopleList } from "../parts/people.js";
 import { badgeAndName } from "../parts/profiles.js";
+import { presenceIn } from "../parts/presence.js";
 import { characterChoice, freeCharacters } from "../parts/seats.js";
 import { isPerson } from "../parts/sides.js";
 import { isWorthTelling, withSeatNames } from "../parts/story.js";
@@ -127,6 +128,7 @@ function headline(match, { isKept, isRemoved }) {
 export async function waitingRoom(page, { live, drawing, edition }) {
   const matchId = live.id;
   const entries = [];
+  const presence = presenceIn(matchId, draw, page.signal);
   let met = [];
 
   async function depart(leave) {
@@ -204,7 +206,7 @@ export async function waitingRoom(page, { live, drawing, edition }) {
   }
 
   const seated = (match) => [
-    chairs(drawing, match, (seat) => seatControls(match, seat)),
+    chairs(drawing, match, (seat) => [presence.mark(match, seat), seatControls(match, seat)]),
     freeSeats(match).length > 0 && sharing(match),
     isHosting(match) && freeSeats(match).length > 0 && levelChoice(),
     isHosting(match) &&
@@ -245,7 +247,7 @@ export async function waitingRoom(page, { live, drawing, edition }) {
     const isDeclined = effects.some(({ __typename }) => __typename === "SeatDeclined");
     if (isDeclined && live.view.mySeat !== null) notify("Your friend can't play this time.");
     for (const { text } of effects.filter(isWorthTelling))
-      narrate(withSeatNames(text, live.view.seats));
+      announce(withSeatNames(text, live.view.seats));
   }
 
   async function findPeople() {

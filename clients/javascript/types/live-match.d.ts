@@ -110,6 +110,8 @@ export interface LiveMatch<
   >;
   /** The legal moves of each decision, and again after a refusal or a change. It ends with the match. */
   turns(): AsyncGenerator<Game["move"][], void>;
+  /** The seats whose players are there, now and at each change. It ends with the match. */
+  presence(): AsyncGenerator<number[], void>;
   until(test: (view: View<Game> & More) => unknown): Promise<View<Game> & More>;
   finished(): Promise<View<Game> & More>;
 

@@ -1,4 +1,4 @@
-"""Table talk, blocks and bans."""
+"""Table talk, presence, blocks and bans."""
 
 from datetime import datetime
 from typing import Annotated
@@ -12,6 +12,7 @@ from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.players.auth.caller import Caller, Role
 from service.players.auth.standing import player_even_if_banned
+from service.usecases.attending import Attending
 from service.usecases.players.banning import Banning
 from service.usecases.players.blocking import Blocking
 from service.usecases.talking import Talking
@@ -51,6 +52,16 @@ async def table_talk(talking: Talking, caller: Caller, match_id: MatchId) -> obj
     It leaves out those whom the caller has blocked, and goes on after the match has ended.
     """
     return await talking.table_talk(caller, match_id)
+
+
+@subscription(list[int], Get("/matches/{matchId}/presence/events", "followPresence"))
+async def presence(attending: Attending, caller: Caller, match_id: MatchId) -> object:
+    """For a player of the match: the seats whose players follow it now, and again at each change.
+
+    A player follows it by `matchUpdates` or by this, and for five seconds more. Bots are not
+    listed. It goes on after the match has ended.
+    """
+    return await attending.present_seats(caller, match_id)
 
 
 @mutation(PlayerView, Post(_BLOCK))

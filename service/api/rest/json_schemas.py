@@ -58,8 +58,12 @@ class Schemas:
         return schema
 
     def of_event(self, event: str, data: Json | None) -> Json:
-        """The schema of a server-sent event, whose `data` is a reference or an empty object."""
-        name = (data["$ref"].removeprefix(_COMPONENTS) if data else event.capitalize()) + "Event"
+        """The schema of a server-sent event, whose `data` is a reference, a list, or none."""
+        if data and "items" in data:
+            name = data["items"]["type"].capitalize() + "ListEvent"
+        else:
+            kind = data["$ref"].removeprefix(_COMPONENTS) if data else event.capitalize()
+            name = kind + "Event"
         as_json = {
             "contentMediaType": "application/json",
             "contentSchema": data or {"type": "object"},

@@ -120,9 +120,9 @@ class MeetingSeeks:
     async def _require_present(self, company: Sequence[SeekOpened]) -> None:
         if not company[0].terms.is_fast:
             return
-        seek_ids = [seek.seek_id for seek in company]
+        seek_ids = {seek.seek_id for seek in company}
         try:
-            are_there = await self.presence.holds_for_all(seek_ids, self.now().timestamp())
+            are_there = seek_ids == await self.presence.present(seek_ids, self.now().timestamp())
         except RedisAway:
             are_there = False
         if not are_there:

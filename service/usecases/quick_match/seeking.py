@@ -35,7 +35,7 @@ from service.views.seeks import SeekView
 
 PRESENCE_SECONDS = 5.0
 """How long a player counts as there after a sign of life."""
-_RENEW_SECONDS = 2.0
+_LOOK_AGAIN_SECONDS = 2.0
 _MET_SEEKS_SHOW_FOR = timedelta(days=1)
 
 
@@ -128,18 +128,14 @@ class Seeking:
         with (
             self.subscriptions.open(caller) as subscription,
             self.signals.listening(seek_stream(seek.id), subscription.wake),
+            self.presence.holding(seek.id),
         ):
-            try:
-                yield await self._seen_by_her(seek)
-                while seek.closed is None:
-                    await subscription.wait_at_most(_RENEW_SECONDS)
-                    seek = await self._afresh(seek)
-                    view = await self._seen_by_her(seek)
-                    if seek.closed is not None:
-                        yield view
-            finally:
-                with suppress(RedisAway):
-                    await self.presence.end(seek.id)
+            yield await self._seen_by_her(seek)
+            while seek.closed is None:
+                await subscription.wait_at_most(_LOOK_AGAIN_SECONDS)
+                seek = await self._afresh(seek)
+                if seek.closed is not None:
+                    yield SeekView(seek)
 
     async def _afresh(self, seek: Seek) -> Seek:
         """Reads the seek again, and waits out an outage."""
@@ -154,7 +150,7 @@ class Seeking:
         """Notes that the seeker is still there, since the seeker is looking at the seek."""
         if seek.closed is None and seek.opened.terms.is_fast:
             with suppress(RedisAway):
-                await self.presence.renew(seek.id, self.now().timestamp() + PRESENCE_SECONDS)
+                await self.presence.lease(seek.id, self.now().timestamp(), PRESENCE_SECONDS)
         return SeekView(seek)
 
     async def _own(self, caller: Caller, seek_id: str) -> Seek:

@@ -17,7 +17,7 @@ from fairtable_client.naming import schema_names
 from tests.clients.javascript.package import installed
 from tests.stores.node import node
 
-STREAMS = {"entries", "turns", "my_turns", "my_notices", "subscribe"}
+STREAMS = {"entries", "turns", "presence", "my_turns", "my_notices", "subscribe"}
 PROPERTIES = {"id", "view", "legal_moves", "is_over"}
 
 

@@ -66,6 +66,17 @@ async def code_of(step):
     return caught.value.code
 
 
+async def test_presence_tells_who_is_there_and_ends_with_the_match(device):
+    ada, bea = await device("Ada"), await device("Bea")
+    hers = await ada.create_match(**GAME)
+    seats = hers.presence()
+    assert await anext(seats) == [0]
+    await bea.join_match(invite_code=(await read(hers.view))["inviteCode"])
+    assert await anext(seats) == [0, 1]
+    await hers.close()
+    assert [more async for more in seats if 0 not in more] == []
+
+
 async def test_one_socket_carries_five_matches_and_their_moves(device, line):
     ada = await device("Ada", line.url)
     matches = [await with_a_bot(ada) for _ in range(5)]

@@ -266,6 +266,7 @@ _ROWS = [
     ("Query.phrases", "listPhrases", Cast.nothing, ANYONE),
     ("Mutation.say", "say", Cast.waiting, PLAYERS, {"phrase": "good-luck"}),
     ("Subscription.tableTalk", "followTableTalk", Cast.talking, WATCHERS),
+    ("Subscription.presence", "followPresence", Cast.waiting, PLAYERS),
     ("Mutation.blockPlayer", "blockPlayer", Cast.bystander, SIGNED_IN),
     ("Mutation.unblockPlayer", "unblockPlayer", Cast.bystander, SIGNED_IN),
     ("Query.myBlocks", "listMyBlocks", Cast.nothing, SIGNED_IN, {"first": 2}),

@@ -49,6 +49,7 @@ rest = schemathesis.openapi.from_dict(
         "followNotices",
         "followMyNotices",
         "followTableTalk",
+        "followPresence",
     ]
 )
 graphql = schemathesis.graphql.from_dict(INTROSPECTION, config=configured(8, "positive"))

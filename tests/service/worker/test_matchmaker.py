@@ -182,7 +182,7 @@ def test_a_fast_seek_is_not_paired_while_its_player_is_away(
 
     def is_present(sought):
         now = replicas.time().timestamp()
-        return replicas.one.call(replicas.one.app[Presence].holds_for_all([sought["id"]], now))
+        return replicas.one.call(replicas.one.app[Presence].present([sought["id"]], now))
 
     terms = own_terms(fast=True)
     hers = seek(ada, terms)

@@ -60,6 +60,8 @@ export const effectsOf = ({ publicEffects, effects }) =>
     ? effects.map((effect) => ({ ...effect, type: effect.__typename }))
     : JSON.parse(publicEffects);
 
+export const PRESENCE = "subscription($id: ID!) { presence(matchId: $id) }";
+
 export const PLAY = `mutation($input: PlayInput!, $proof: SeatProof) {
   update: play(input: $input, proof: $proof) { entry { ${RECEIPT} } } }`;
 

@@ -1,7 +1,7 @@
 import { Queue } from "../connection/waiting.js";
 import { Alarm, ApiError, FairtableError, SecretError, hasCode } from "../errors.js";
 import { randomHex } from "../hashes.js";
-import { PLAY, RESIGN } from "./documents.js";
+import { PLAY, PRESENCE, RESIGN } from "./documents.js";
 import { Feed } from "./feed.js";
 import { Opening } from "./opening.js";
 import { Signer } from "./signer.js";
@@ -108,6 +108,13 @@ export class LiveMatch {
         yield this.legalMoves;
       } else await feed.bell.wait();
     }
+  }
+
+  async *presence() {
+    const feed = this.#feed;
+    const stream = this.#client.subscribe(PRESENCE, { id: this.id }, { signal: feed.signal });
+    for await (const { presence } of stream) yield presence;
+    if (feed.failure) throw feed.failure;
   }
 
   until(test) {

@@ -17,6 +17,8 @@ from fairtable_client.live.signing import Signing
 from fairtable_client.live.witness import Witness
 from fairtable_client.verifying import Verification
 
+_PRESENCE = "subscription ($id: ID!) { presence(matchId: $id) }"
+
 
 class LiveMatch:
     """A match that is being followed. It commits, reveals and signs for the player's seat."""
@@ -90,6 +92,26 @@ class LiveMatch:
         while await following.wait(is_new_decision):
             offered = decision()
             yield self.legal_moves
+
+    async def presence(self) -> AsyncIterator[list[int]]:
+        """The seats whose players are there, now and at each change. It ends with the match."""
+        unread: list[list[int]] = []
+
+        async def read() -> None:
+            async for data in self._api.stream(_PRESENCE, {"id": self.id}):
+                unread.append(data["presence"])
+                self._following.announce()
+
+        reader = asyncio.create_task(read())
+        reader.add_done_callback(lambda _: self._following.announce())
+        self._tasks.append(reader)
+        try:
+            while await self._following.wait(lambda: unread or reader.done()) and unread:
+                yield unread.pop(0)
+            if reader.done() and not reader.cancelled():
+                reader.result()
+        finally:
+            reader.cancel()
 
     async def play(self, move: Json | str, *, text: str | None = None) -> Json:
         """Plays a legal or optional move, or a notation, which may be that of an open move.
