@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.harness import Party
 from tests.web.engines import firefox, webkit
 from tests.web.test_playing import GARDEN_PATH
 
@@ -15,6 +16,17 @@ NOTE_FAULTS = """(() => {
         addEventListener(type, (event) => event.defaultPrevented || note(event));
 })()"""
 VERSION = "Number(document.querySelector('.table')?.dataset.version ?? 0)"
+AS_SAFARI_16 = """
+    for (const [owner, ...names] of [
+        [AbortSignal, "any"],
+        [Promise, "try", "withResolvers"],
+        [Object, "groupBy"],
+        [Map, "groupBy"],
+        [URL, "canParse", "parse"],
+        [Set.prototype, "union", "intersection", "difference", "isSubsetOf"],
+        [Iterator.prototype, "map", "filter", "flatMap", "find", "some", "every", "toArray"],
+        [window, "requestIdleCallback"],
+    ]) for (const name of names) delete owner[name];"""
 CHECKED = "This browser checked the record, and found nothing wrong."
 
 
@@ -27,6 +39,15 @@ def move_until(window, check):
         return done
 
     window.until(is_done)
+
+
+def test_the_page_does_without_what_safari_16_lacks(site, visit):
+    table = Party(site, "cups").finish()
+    mia = visit(site)
+    mia.context.add_init_script(AS_SAFARI_16)
+    mia.sign_in(table.host).sees("Cups", within=".matches")
+    mia.open(f"replay/{table.id}").sees(CHECKED)
+    mia.open("leaderboard").sees("Everyone starts at")
 
 
 @pytest.mark.timeout(1200)  # The browser may have to be installed first.

@@ -6,7 +6,21 @@ import { GOLD, block, lettering, outlined, placed, shape } from "./shapes.js";
 
 export const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-export const HOP_MS = 260;
+const HOP_MS = 260;
+
+/** Acts out a walk, for a game's `animate`: it moves `pawn.space`, and yields each pause. */
+export function* hopAlong(pawn, spaces) {
+  for (const space of spaces) {
+    pawn.space = space;
+    yield HOP_MS;
+  }
+}
+
+/** Acts out one long jump, in the same way. */
+export function* leapTo(pawn, space) {
+  pawn.space = space;
+  yield 3 * HOP_MS;
+}
 
 function travel(element, from, to, lift, duration) {
   if (wantsStillness() || (from.x === to.x && from.y === to.y)) return;

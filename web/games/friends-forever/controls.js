@@ -1,6 +1,7 @@
 import { portrait } from "../../art/figures.js";
 import { gemIcon } from "../../art/gems.js";
 import { h } from "../../dom.js";
+import { nameOf } from "../../parts/seats.js";
 import { counted, seatName, spelledOut } from "../../words.js";
 import { moveButton, movesOf } from "../moves.js";
 import { LOOKS, spinner } from "./pieces.js";
@@ -16,7 +17,11 @@ function gifts(view) {
     h(
       "div.row.receiver",
       { key: seat.index },
-      h("span.with-portrait", portrait(LOOKS[seat.character.key]), `To ${seatName(seat)}`),
+      h(
+        "span.with-portrait",
+        portrait(LOOKS[seat.character.key]),
+        h("span", `To ${seatName(seat)} `, h("small", nameOf(seat.player))),
+      ),
       moves
         .filter((move) => move.toSeat === seat.index)
         .map((move) => moveButton(view, move, "square", gemIcon(move.gemColour, move.label))),

@@ -1,4 +1,4 @@
-import { HOP_MS } from "../../art/movers.js";
+import { hopAlong, leapTo } from "../../art/movers.js";
 import { board, cover } from "./board.js";
 import { controls, holdings, task } from "./controls.js";
 import { LOOKS } from "./pieces.js";
@@ -42,6 +42,9 @@ function* showCard(scene, card) {
   scene.card = null;
 }
 
+const routeOf = ({ fromSpace, space }) =>
+  Array.from({ length: space - fromSpace }, (_, step) => fromSpace + step + 1);
+
 function* animate(effect, view) {
   const { table, scene, edition } = view;
   switch (effect.__typename.replace("FriendsForever", "")) {
@@ -52,14 +55,10 @@ function* animate(effect, view) {
       yield 950;
       break;
     case "PrincessMoved":
-      for (let space = effect.fromSpace + 1; space <= effect.space; space++) {
-        table.boxes[effect.seat].space = space;
-        yield HOP_MS;
-      }
+      yield* hopAlong(table.boxes[effect.seat], routeOf(effect));
       break;
     case "PrincessSummoned":
-      table.boxes[effect.seat].space = effect.space;
-      yield 3 * HOP_MS;
+      yield* leapTo(table.boxes[effect.seat], effect.space);
       break;
     case "GemDrawn":
       yield* passGem(view, effect.gemColour, null, effect.seat);

@@ -128,7 +128,7 @@ function popUp({ item, ball }, seats) {
   );
 }
 
-/** For a phone, where the players' own cards are out of sight. */
+/** The scores, for when the players' own cards are out of sight. */
 const scores = ({ seats, scores, mySeat }) =>
   h(
     "ul.score-line",

@@ -1,4 +1,4 @@
-import { HOP_MS } from "../../art/movers.js";
+import { hopAlong, leapTo } from "../../art/movers.js";
 import { ballsIn, retell } from "./balls.js";
 import { board, cover } from "./board.js";
 import { controls, holdings, task, whyItEnded } from "./controls.js";
@@ -33,14 +33,10 @@ function* animate(effect, { table, scene, effects }) {
       yield 750;
       break;
     case "Walked":
-      for (const space of effect.route) {
-        table.wardrobes[effect.seat].space = space;
-        yield HOP_MS;
-      }
+      yield* hopAlong(table.wardrobes[effect.seat], effect.route);
       break;
     case "Transported":
-      table.wardrobes[effect.seat].space = effect.space;
-      yield 3 * HOP_MS;
+      yield* leapTo(table.wardrobes[effect.seat], effect.space);
       break;
     case "ItemTaken":
       scene.item = effect.item;
