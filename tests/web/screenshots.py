@@ -14,7 +14,9 @@ from domain.game.chance import Seed
 from tests.harness import Deployment
 from tests.harness.matches import Party
 from tests.stores.node import ROOT
+from tests.web.family import Family
 from tests.web.plugin import catalogue_with_cups, example_game
+from tests.web.speech import Speech
 from tests.web.tables import Company, play_until
 from tests.web.visitor import PHONE, SIDEWAYS, SMALL_TARGETS, TABLET, WIDE_TABLET, Visitor, launched
 
@@ -47,7 +49,8 @@ def readme_picture(browser, server, path):
 
 def every_screen(browser, server, folder, pattern=""):
     def visit(client=None, address=""):
-        visitor = Visitor(browser, server)
+        visitor = Visitor(browser, server, has_touch=True)
+        Speech(visitor)  # With a voice, the page offers to read aloud.
         return visitor.sign_in(client, address) if client else visitor.open(address)
 
     def save(visitor, name, ready):
@@ -118,12 +121,23 @@ def every_screen(browser, server, folder, pattern=""):
     save(player.open("quick"), "quick-match", "a.choice")
     save(player.open("quick/glamour"), "seeking", ".banner")
     save(player.open("account"), "account", "text=Delete me")
-    newcomer = visit()
-    newcomer.type_name("Ada")
-    newcomer.press("That's me")
-    newcomer.sees("What shall we play")
-    newcomer.open("account").press("Show my code")
-    save(newcomer, "code", ".qr-code")
+
+    family = Family(shared := visit()).add(*NAMES)
+    save(shared, "who", ".profiles")
+    save(shared.open(), "family-home", ".whos-playing")
+    shared.open("account").press("Show my code")
+    save(shared, "code", ".qr-code")
+    save(shared.open("together/wishes"), "together", ".choices")
+    shared.press("Read aloud")
+    family.start("300 Wishes")
+    save(shared, "curtain", ".curtain")
+    family.takes_it("Mia")
+    save(shared, "family-wishes", ".move")
+    family.start("Glamour")
+    shared.page.locator(".curtain, .table").wait_for()
+    if shared.page.locator(".curtain").count():
+        shared.press("I'm ")
+    save(shared, "family-glamour", ".move")
 
 
 if __name__ == "__main__":
