@@ -11,7 +11,7 @@ from tests.harness import Deployment, Party, eventually
 from tests.harness.company import arrange, ban, invite
 from tests.web.plugin import catalogue_with_cups
 from tests.web.tables import hosted_by, on_a_phone, play_as, play_until
-from tests.web.visitor import PHONE, SMALL_TARGETS
+from tests.web.visitor import PHONE, SIDEWAYS, SMALL_TARGETS, TABLET, WIDE_TABLET
 
 HOLD_BOTS_BACK = """() => {
     const { send } = WebSocket.prototype;
@@ -251,6 +251,23 @@ def test_glamour_shows_the_scores_and_every_swap_and_says_why_it_ended(site, vis
     mia.open(f"match/{table.id}").sees("A pile of cards ran out, so the game ended.")
 
 
+def test_what_she_needs_is_in_sight_however_she_holds_the_device(site, visit):
+    table = Party(site, "glamour", 4, clockSeconds=86400)
+    assert play_until(table, "go")
+    mia = on_a_phone(visit, site, table, table.mover)
+
+    def always_fits(*selectors):
+        for size in (PHONE, SIDEWAYS, TABLET, WIDE_TABLET):
+            mia.page.set_viewport_size(size)
+            fits(mia, *selectors)
+
+    always_fits(".score-line", ".map", ".ways", ".wardrobe")
+    mia.open().sees("My matches")
+    always_fits(".lists > :first-child li")
+    mia.open("new/glamour").sees("Set the table")
+    always_fits("button.huge")
+
+
 def test_friends_forever_gives_only_advice_that_she_can_take_and_explains_second_place(site, visit):
     table = Party(site, "friends-forever", 3)
     assert play_until(table, "advice")
@@ -272,6 +289,7 @@ def test_friends_forever_gives_only_advice_that_she_can_take_and_explains_second
         });
     }"""
     mia.sees("Give away", within=".prompt")
+    mia.sees(re.compile(r"To \w+ Player \d"), within=".receiver")
     assert [words.removeprefix("Give away 1 gem. ") for words in mia.page.evaluate(advised)] == [
         "The spinner shows you, so you choose.",
         "The spinner says Ariel.",

@@ -25,13 +25,13 @@ export const chairs = (drawing, match, extras = () => null) =>
         seat.player
           ? [
               fullLength(lookOf(drawing, seat)),
-              h("b", nameOf(seat.player)),
               h(
-                "small",
-                [seat.character?.name, playerTag(seat.player)].filter(Boolean).join(" · "),
+                "span.sitter",
+                h("b", nameOf(seat.player)),
+                h("small", [seat.character?.name, playerTag(seat.player)].filter(Boolean).join(" · ")),
               ),
             ]
-          : [h("span.vacant", { "aria-hidden": true }, "?"), h("b", emptyWords(seat))],
+          : [h("span.vacant", { "aria-hidden": true }, "?"), h("b.sitter", emptyWords(seat))],
         seat.team !== null && h("span.tag", `Team ${seat.team + 1}`),
         levelTag(seat),
         extras(seat),

@@ -96,7 +96,7 @@ export async function playerFile(page, powers, id) {
         h("div.headline", h("h3", "Matches"), playerReportButton(id, "small", "Download a report")),
         matchRows(matches),
       ],
-      !powers.findMatches && h("a", { href: "#/desk/players" }, "Find another player"),
+      !powers.findMatches && h("a.button.small", { href: "#/desk/players" }, "Find another player"),
     );
   }
 
