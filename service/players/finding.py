@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from service.limits.inputs import checked_key
+from service.players.auth.caller import Caller
 from service.players.auth.oidc_players import OidcPlayers
 from service.players.registry import Players
 from service.store.rows.sign_in_keys import KeyKind, SignInKeys
@@ -19,6 +20,12 @@ class Finding:
 
     async def by_oidc_subject(self, subject: str) -> str | None:
         return await self.oidc_players.find(checked_key("oidcSubject", subject))
+
+    async def is_guest(self, caller: Caller) -> bool:
+        """Before format 3, the operator's token for a studio's user passed for a guest's."""
+        if caller.is_guest and caller.session.known_ending is None:
+            return KeyKind.EXTERNAL_ID not in await self.sign_in_keys.of(caller.require_player())
+        return caller.is_guest
 
     async def by_key(self, kind: KeyKind, key: str) -> str | None:
         player_id = await self.sign_in_keys.owner(kind, key)

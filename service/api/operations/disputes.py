@@ -104,7 +104,8 @@ async def player_report(
 ) -> object:
     """One self-contained HTML page on a player's luck and results, for her, referees and services.
 
-    It covers her latest 100 finished matches. A referee who is limited to groups gets only theirs.
+    It covers all her finished matches, or says that it has only the latest if checking them takes
+    over 20 s. A referee who is limited to groups gets only theirs.
     """
     return await reporting.on_player(caller, id)
 

@@ -48,9 +48,9 @@ def me(signing_in: SigningIn, caller: Caller) -> object:
 
 
 @mutation(Credentials, Post("/me/token"))
-def renew_token(signing_in: SigningIn, caller: Caller) -> object:
+async def renew_token(signing_in: SigningIn, caller: Caller) -> object:
     """A fresh token for the calling guest."""
-    return signing_in.renew_token(caller)
+    return await signing_in.renew_token(caller)
 
 
 @query(list[Role], Get("/me/roles", "listMyRoles", needs_token=True), needs_token=False)

@@ -3,35 +3,29 @@
 import json
 import os
 import re
-from collections.abc import Iterator
-from itertools import groupby
 
 import click
 import msgspec
-from fairtable_proofs.record.receipts import FLAW_OF_OUTCOME, ReceiptOutcome
 from fairtable_proofs.record.trust import SeatKey
 from fairtable_proofs.values import is_hex
 from tqdm import tqdm
 
-from domain.audit import Flaw
 from domain.game.catalogue import installed_games
 from domain.record import (
-    Record,
     Unreadable,
-    Verification,
     read_copy,
     read_receipt,
     read_receipts,
     verify_record,
 )
-from domain.record.reading import Copy, Receipt
-from service.cli.narration import annex_lines, forfeit_lines, show
+from domain.record.reading import Receipt
+from service.cli.narration import show
 from service.cli.pinned_keys import pinned_keys
 from service.cli.record_lines import Lines, record_or_lines
 from service.cli.user_file import CannotRead, read_file
+from service.cli.verdict import PINNING, verdict_lines
 
 _SIGNER_UNKNOWN = 3
-_PINNING = "Give the server's URL with --jwks"
 
 
 def _seat_keys(
@@ -99,7 +93,7 @@ def command(
         report = msgspec.to_builtins(result) | {"mended": copy.mended}
         click.echo(json.dumps(report, indent=2).replace("\x7f", "\\u007f"))
     else:
-        show(_report(copy, result))
+        show(verdict_lines(copy, result))
     click.get_current_context().exit(0 if result.ok else 1 if result.findings else _SIGNER_UNKNOWN)
 
 
@@ -129,7 +123,7 @@ def _verify_each(lines: Lines, jwks: str | None, as_json: bool) -> int:
     if not as_json:
         show([f"Records: {', '.join(f'{count} {what}' for what, count in counts.items())}."])
         if unknown:
-            advice = "Their key is revoked, so export them again" if keys else _PINNING
+            advice = "Their key is revoked, so export them again" if keys else PINNING
             show([f"SIGNER UNKNOWN: {unknown} more, which anyone could have made. {advice}."])
     if counts["not sound"] or counts["unreadable"]:
         return 1 if counts["not sound"] else 2
@@ -144,83 +138,3 @@ def _receipts(argument: str) -> list[Receipt]:
         return [read_receipt(argument)]
     except Unreadable as error:
         raise CannotRead(f"The receipt {argument[:16]}…", error) from None
-
-
-def _report(copy: Copy, result: Verification) -> Iterator[str]:
-    record = copy.record
-    yield _headline(record, result)
-    for finding in result.findings:
-        yield f"  - {finding.message} [{finding.code}]"
-    yield from _copy_lines(copy, result)
-    yield ""
-    yield (
-        f"Match {result.match_id}: {result.game_id}, rules version {result.rules_version}, "
-        f"{result.status.lower()}, {result.entries} entries."
-    )
-    if result.standings:
-        places = (f"{s.place}. seat {s.seat} (score {s.score})" for s in result.standings)
-        caveat = " (VOIDED)" if result.voided else "" if result.ok else " (as claimed)"
-        yield f"Result{caveat}: {', '.join(places)}."
-    if result.key_id is not None:
-        source = "which you pinned" if result.key_pinned else "which came from the record"
-        if result.signer_known and not result.key_pinned:
-            source = "which signed a receipt of yours too"
-        yield f"Signed by the key {result.key_id}, {source}."
-    yield from forfeit_lines(record)
-    yield from annex_lines(record)
-    yield from _receipt_lines(result)
-    if result.proves:
-        yield ""
-        yield "Who answers for what:"
-        yield from (f"  - {sentence}" for sentence in result.proves)
-    if result.not_checked:
-        yield ""
-        yield "Not checked:"
-        yield from (f"  - {gap}" for gap in result.not_checked)
-
-
-def _headline(record: Record, result: Verification) -> str:
-    if result.findings:
-        count = len(result.findings)
-        return f"NOT SOUND: {count} finding{'' if count == 1 else 's'}."
-    if result.key_pinned and not result.signer_known:
-        return (
-            "SIGNER UNKNOWN: the record's key is revoked, so its thief could have made it. "
-            "Fetch the record again."
-        )
-    if not result.signer_known:
-        return (
-            "SIGNER UNKNOWN: the record agrees with itself, but anyone could have made it. "
-            f"{_PINNING}, or a receipt under the same key with --receipt."
-        )
-    headline = "SOUND: the signature, chain, seed, draws, moves, effects and standings all hold."
-    if record.view is not None:
-        headline = "SOUND SO FAR: the signature and the chain hold. The match is not over."
-    if any(check.outcome is ReceiptOutcome.LOST_IN_RESTORE for check in result.receipts):
-        headline += " But entries that you hold receipts for were lost."
-    return f"{headline} A referee voided the result." if result.voided else headline
-
-
-def _copy_lines(copy: Copy, result: Verification) -> Iterator[str]:
-    """Tells a damaged copy from a record that was signed as it is."""
-    if copy.mended:
-        yield f"A tool {copy.mended}. That was undone, which gave back the record that was signed."
-    if any(finding.code == Flaw.BAD_SIGNATURE for finding in result.findings):
-        yield (
-            "This copy is not what the server signed: it was damaged or altered on its way. The "
-            "findings say nothing against the server. Fetch the record again."
-        )
-    elif result.findings and result.key_id is not None:
-        yield "This is no damaged copy: the record was signed just as it is."
-        if not (result.signer_known or result.key_pinned):
-            yield f"Its signer is unknown, so it may not be the server's. {_PINNING}."
-
-
-def _receipt_lines(result: Verification) -> Iterator[str]:
-    for outcome, run in groupby(result.receipts, lambda check: check.outcome):
-        first, *others = run
-        if outcome not in FLAW_OF_OUTCOME:
-            more = (
-                f" Likewise {len(others)} more, up to entry {others[-1].version}." if others else ""
-            )
-            yield first.message + more

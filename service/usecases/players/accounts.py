@@ -13,6 +13,7 @@ from service.players.auth.oidc_players import OidcPlayers, OidcUser
 from service.players.auth.recovery_secrets import RecoverySecrets, checked_secret
 from service.players.auth.standing import require_good_standing
 from service.players.daily_limits import SECRETS_A_DAY, SIGN_OUTS_A_DAY, require_fewer_than
+from service.players.finding import Finding
 from service.players.registry import Players
 from service.store.time import Now
 from service.usecases.players.erasing import Erasing, Erasure
@@ -33,6 +34,7 @@ class SecretStatus(StrEnum):
 @dataclass(frozen=True)
 class Accounts:
     players: Players
+    finding: Finding
     secrets: RecoverySecrets
     authenticator: Authenticator
     oidc_players: OidcPlayers
@@ -80,7 +82,7 @@ class Accounts:
 
     async def link_account(self, caller: Caller, oidc_token: str, secret: str | None) -> PlayerView:
         """Makes an OIDC user the same player as the calling guest. It is safe to repeat."""
-        _require_guest(caller)
+        await self._guest(caller)
         user = await self.authenticator.oidc_user(oidc_token)
         for _ in range(_TRIES):
             if await self._link(caller, user, secret):
@@ -89,7 +91,7 @@ class Accounts:
         raise Refusal(Code.RATE_LIMITED, problem, retry_after=1)
 
     async def delete_me(self, caller: Caller, secret: str | None) -> Erasure:
-        if caller.is_guest:
+        if await self.finding.is_guest(caller):
             await self._proven_guest(caller, secret)
         elif secret:
             checked_secret(secret)
@@ -139,7 +141,10 @@ class Accounts:
 
     async def _guest(self, caller: Caller) -> Player:
         """The calling guest as the log has her, since a copy may miss her latest secret."""
-        guest = await self.players.logged(_require_guest(caller))
+        # Anyone else's secret would outlive another issuer's control of its user.
+        if not await self.finding.is_guest(caller):
+            raise Refusal(Code.FORBIDDEN, "This is for guests. You have a sign-in of your own.")
+        guest = await self.players.logged(caller.require_player())
         require_good_standing(caller, guest, self.now())
         assert guest is not None
         return guest
@@ -148,11 +153,3 @@ class Accounts:
         guest = await self._guest(caller)
         self.secrets.require_known(await self.secrets.registered(guest), secret, "secret")
         return guest
-
-
-def _require_guest(caller: Caller) -> str:
-    """Refuses all but guests, since a secret would outlive another issuer's control of its user."""
-    player_id = caller.require_player()
-    if not caller.is_guest:
-        raise Refusal(Code.FORBIDDEN, "This is for guests. You have a sign-in of your own.")
-    return player_id

@@ -78,13 +78,13 @@ class SigningIn:
                 reason=Reason.GUESTS_OFF,
             )
 
-    def renew_token(self, caller: Caller) -> Credentials:
+    async def renew_token(self, caller: Caller) -> Credentials:
         """Renews a guest's token.
 
         An official's role ends with the token that the operator issued.
         """
         caller.require_player()
-        if not caller.is_guest:
+        if not await self.finding.is_guest(caller):
             raise Refusal(Code.FORBIDDEN, "Only guests renew here. Ask whoever issued your token.")
         return self._credentials(self.issuing.same_session(caller))
 

@@ -3,9 +3,11 @@
 import pytest
 
 from domain.values.errors import Refusal
+from service.players.auth.caller import Caller, Session
+from service.players.auth.issuing import Issuing
 from service.players.held import Held
 from service.usecases.players.rescuing import Rescuing
-from tests.harness import refused
+from tests.harness import Client, refused
 from tests.harness.wire import Clock
 from tests.service.accounts.studio import (
     LOBBY,
@@ -145,3 +147,17 @@ def test_only_a_guest_is_rescued(studio):
     for player_id in (studios, me(studio.user("no guest"))["id"], studio.admin.id):
         with pytest.raises(Refusal, match="no guest"):
             offer(studio.one, player_id)
+
+
+def test_an_earlier_releases_token_for_a_studios_user_is_no_guests(studio):
+    def with_old_token(player_id):
+        bearer = Caller(player_id=player_id, is_guest=True, session=Session("old", 1))
+        return Client(studio.one, studio.one.app[Issuing].same_session(bearer).token)
+
+    query = 'mutation { signInPlayer(externalId: "supported") { player { id } } }'
+    user = with_old_token(studio.service.ask(query)["signInPlayer"]["player"]["id"])
+    guest = with_old_token(studio.one.guest().id)
+    for attempt in (new_secret, lambda one: one.ask("mutation { renewToken { token } }")):
+        with refused("FORBIDDEN"):
+            attempt(user)
+        assert attempt(guest)
