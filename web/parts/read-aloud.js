@@ -31,7 +31,6 @@ function begin() {
 
 function flip() {
   speech.setSpeech(!speech.wantsSpeech());
-  isAsking = false;
   isMissingVoice = speech.wantsSpeech() && !speech.hasVoice();
   if (isMissingVoice) notify(NO_VOICE);
   begin();
@@ -95,6 +94,7 @@ export function turnWords(drawing, view) {
 
 addEventListener("click", onTap, { capture: true });
 addEventListener("speechchange", () => {
+  isAsking = false;
   if (isMissingVoice && speech.hasVoice()) {
     isMissingVoice = false;
     clearNotice();
