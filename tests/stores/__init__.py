@@ -7,6 +7,8 @@ else from conda-forge's. These variables change that:
     TEST_TOOLS=fetched   use neither Docker nor the machine's binaries
     TEST_TOOLS_CACHE     where fetched tools are kept
     TEST_CHROMIUM        the browser to use
+
+Firefox and WebKit are Debian's packages, which only root's tests install by themselves.
 """
 
 from tests.stores.browser import chromium

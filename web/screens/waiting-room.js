@@ -208,11 +208,11 @@ export async function waitingRoom(page, { live, drawing, edition }) {
   const seated = (match) => [
     chairs(drawing, match, (seat) => [presence.mark(match, seat), seatControls(match, seat)]),
     freeSeats(match).length > 0 && sharing(match),
+    freeSeats(match).length > 0 && inviting(match, met),
     isHosting(match) && freeSeats(match).length > 0 && levelChoice(),
     isHosting(match) &&
       mayStartEarly(match) &&
       actionButton("gold", () => live.startEarly(), "Start with whoever is here"),
-    freeSeats(match).length > 0 && inviting(match, met),
     h(
       "div.row",
       actionButton("small", leave, "Leave"),
