@@ -13,7 +13,6 @@ from domain.values.errors import Code, Refusal
 from projections.copies.streams import StreamCopies
 from projections.copies.texts import TextCopies
 from projections.redis.connection import connect
-from projections.redis.fitness import refuse_a_wrong_password
 from projections.redis.keyspace import Keyspace
 from projections.redis.presence import Presence
 from projections.redis.signals import Signals
@@ -99,8 +98,7 @@ async def bootstrap(
         deployment = secret.derive_id("deployment")[:8]
         keyspace = Keyspace(redis, deployment)
         held.push_async_callback(keyspace.close)
-        await keyspace.probe()
-        await refuse_a_wrong_password(keyspace)
+        await keyspace.open()
 
         opened = (editions, signing_key, readers, log, secret, keyspace)
         container = Container(

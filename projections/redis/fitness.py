@@ -4,9 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
 
-from redis.exceptions import AuthenticationError, NoPermissionError, RedisError, ResponseError
+from redis.exceptions import NoPermissionError, RedisError, ResponseError
 
-from domain.values.errors import Code, Refusal
 from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
 
@@ -21,18 +20,6 @@ _TRIALS = """
     SCAN 0 COUNT 1, UNLINK KEY, DEL KEY, EVALSHA none 0, SCRIPT LOAD return, PING
 """
 _SIGNAL_TRIALS = "PUBLISH KEY a, UNSUBSCRIBE KEY, SUBSCRIBE KEY"
-
-
-async def refuse_a_wrong_password(keyspace: Keyspace) -> None:
-    """Raises a `Refusal`. A Redis that is away may come back, but a password stays wrong."""
-    if keyspace.is_up:
-        return
-    with suppress(RedisError, OSError, TypeError):  # A wrong option in the URL is a `TypeError`.
-        try:
-            await keyspace.redis.ping()
-        except AuthenticationError:
-            problem = "Redis refused the user or the password in FAIRTABLE_REDIS_URL."
-            raise Refusal(Code.BAD_INPUT, problem) from None
 
 
 async def misconfigurations(keyspace: Keyspace) -> list[str]:

@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 from fairtable_proofs.values import FIRST_FORMAT, NEWEST_FORMAT
 from hiredis import pack_command
 from redis.asyncio import Redis
+from redis.exceptions import AuthenticationError, NoScriptError, RedisError, ResponseError
 from redis.exceptions import ConnectionError as LostConnection
-from redis.exceptions import NoScriptError, RedisError, ResponseError
 
+from domain.values.errors import Code, Refusal
 from projections.redis.connection import PATIENCE_SECONDS, RedisAway, cause_of
 from projections.redis.scripts import Script
 
@@ -79,6 +80,15 @@ class Keyspace:
     async def retire(self, generation: str) -> None:
         """Starts a new generation, unless someone has already replaced that one."""
         await self.run(_RETIRE, generation)
+
+    async def open(self) -> None:
+        """The first probe. A Redis that is away may come back, but a password stays wrong."""
+        try:
+            await self._enqueue(_PROBE, ())
+        except RedisAway as away:
+            if isinstance(away.__cause__, AuthenticationError):
+                problem = "Redis refused the user or the password in FAIRTABLE_REDIS_URL."
+                raise Refusal(Code.BAD_INPUT, problem) from None
 
     async def probe(self) -> None:
         """Notices whether Redis has gone, come back or started a new generation."""
@@ -219,7 +229,9 @@ class Keyspace:
                 done.set_result(reply[1] if len(reply) > 1 else None)
             return
         if not done.done():
-            done.set_exception(RedisAway())
+            away = RedisAway()
+            away.__cause__ = reply if isinstance(reply, AuthenticationError) else None
+            done.set_exception(away)
 
     def _note_failure(self, error: Exception) -> None:
         if self.is_up:
