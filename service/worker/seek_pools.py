@@ -12,7 +12,7 @@ from service.store.log import Log
 from service.store.time import Now
 
 _UNCHANGED_PER_ROUND = 200
-_TOPICS = [*map(topic_of, (SeekOpened, SeekClosed, PlayerErased))]
+_TOPICS = [topic_of(SeekOpened), topic_of(SeekClosed), topic_of(PlayerErased)]
 
 
 class SeekPools:
