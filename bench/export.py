@@ -32,7 +32,7 @@ def main() -> None:
             )
         deployment.run("rebuild", seconds=3600).check_returncode()
         deployment.sql("VACUUM ANALYZE")
-        start_up, _, _ = _export(deployment, "--game", "none")
+        start_up, _, _ = _export(deployment, "--group", "none")
         for game in _GAMES:
             seconds, written, most = _export(deployment, "--game", game)
             _, _, fewer = _export(deployment, "--game", game, "--group", "tenth")

@@ -59,6 +59,7 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
         # Only uvicorn's own path refuses what is not UTF-8.
         if not (is_next and text.isascii() and self._line.to_application(text)):
             super().handle_text(event)
+        event.data = b""  # The parser keeps its last frame for as long as the client is silent.
 
     def handle_cont(self, event: Frame) -> None:
         if len(self.frames) < _MOST_FRAGMENTS:  # Empty ones never reach the size limit.

@@ -59,6 +59,7 @@ class Request(msgspec.Struct, rename="camel"):
 
 @dataclass(frozen=True, eq=False)
 class PreparedOperation:
+    text: str
     kind: OperationType
     planner: Planner
     price: Price
@@ -77,7 +78,10 @@ class Documents:
         self._long: LRUCache[_Key, PreparedOperation] = LRUCache(_REMEMBERED_LONG)
 
     def known(self, request: Request) -> PreparedOperation | None:
-        return self._shelf(request).get((request.query, request.operation_name or None))
+        operation = self._shelf(request).get((request.query, request.operation_name or None))
+        if operation is not None:
+            request.query = operation.text  # Otherwise each subscriber would keep a copy.
+        return operation
 
     async def learn(self, request: Request) -> PreparedOperation:
         """Parses and validates a document on a thread, and caches it. Raises `RequestFailed`."""
@@ -111,7 +115,7 @@ class Documents:
         planner = Planner(self._schema, document, definition, _switches(document))
         kind, shaping = definition.operation, _shaping(document, definition)
         is_personal = kind is OperationType.SUBSCRIPTION and _is_personal(self._schema, document)
-        return PreparedOperation(kind, planner, price, shaping, is_personal)
+        return PreparedOperation(query, kind, planner, price, shaping, is_personal)
 
     def _parse(self, query: str) -> DocumentNode:
         most = self._limits.max_query_tokens
