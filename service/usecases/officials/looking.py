@@ -22,14 +22,14 @@ class Looking:
     limits: Limits
     now: Now
 
-    async def log(self, latest: Outline, access: Access) -> None:
-        """Logs a referee's look before anything is shown.
+    async def log(self, latest: Outline, access: Access) -> list[Event]:
+        """Logs a referee's look before anything is shown, and then gives all looks so far.
 
-        It covers all up to the latest version.
+        It covers all up to the latest version. If this is no look, it gives nothing.
         """
         referee = access.referee
         if referee is None or access.borrowed_viewer is None or latest.is_over:
-            return
+            return []
         stream = looks_stream(latest.id)
 
         async def decide(events: list[Event]) -> list[Event]:
@@ -45,7 +45,7 @@ class Looking:
             )
             return [looked]
 
-        await self.streams.change(stream, decide, salvaging=True)
+        return await self.streams.change(stream, decide, salvaging=True)
 
     async def looks_at(self, view: MatchView, after: str | None, first: int) -> Page[LookView]:
         request = PageRequest.checked(after, first, self.limits)

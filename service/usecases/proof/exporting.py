@@ -52,9 +52,8 @@ class Exporting:
         at, evidence, logged = await self.dear.shared(key, partial(self._read, copy))
         own = present_access(logged.outline, caller, view.access)
         access = borrowed_access(logged, own, borrowed.seat, borrowed.sees_all)
-        await self.looking.log(logged.outline, access)
-        if access.referee:  # The record must show the look that was just logged.
-            evidence = evidence._replace(annexes=(await self.archive.evidence(match_id)).annexes)
+        if looks := await self.looking.log(logged.outline, access):
+            evidence = evidence._replace(annexes=evidence.annexes | {"looks": looks})
         viewer = access.viewer(logged.outline)
         written = ("record", match_id, logged.outline.hash, viewer) if is_shared else None
         write = partial(self._json, evidence, viewer, at, await self.keys.public())
