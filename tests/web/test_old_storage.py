@@ -4,6 +4,8 @@ import pytest
 
 from tests.fixtures.stores import FROM_2_0, serving, short
 from tests.harness import eventually
+from tests.web.family import Family
+from tests.web.visitor import READY_MOVE
 
 
 @pytest.fixture(params=[path for path in FROM_2_0 if path.name == "embedded"], ids=short)
@@ -12,17 +14,18 @@ def server(request, tmp_path):
         yield server
 
 
-def test_a_guest_is_still_signed_in_and_signs_her_next_move(server, visit):
+def test_two_children_are_still_signed_in_and_each_signs_her_next_move(server, visit):
     kept = server.manifest["browser"]
     storage = {"cookies": [], "origins": [kept["storage"] | {"origin": server.url}]}
-    mia = visit(server, storage_state=storage).open(f"match/{kept['matchId']}")
-    mia.press("Roll the die")
+    family = Family.on_a_phone(visit, server, storage_state=storage)
+    family.visitor.open(f"match/{kept['matchId']}")
+    while not {"Your turn, Mia!", "Your turn, Noor!"} <= family.headlines:
+        family.page.locator(READY_MOVE).first.wait_for()
+        family.move()
     referee = server.with_role("referee")
-    selection = "entries(first: 500) { nodes { by move { notation } } } seats { signs }"
 
-    def her_moves():
-        nodes = referee.match(kept["matchId"], selection)["entries"]["nodes"]
-        return [node["move"] for node in nodes if node["by"] == "PLAYER" and node["move"]]
+    def both_have_signed():
+        seats = referee.match(kept["matchId"], "seats { sharesUsed }")["seats"]
+        return [seat["sharesUsed"] > 1 for seat in seats] == [True, True]
 
-    assert eventually(her_moves, seconds=60) == [{"notation": "roll"}]
-    assert referee.match(kept["matchId"], selection)["seats"][0]["signs"]
+    eventually(both_have_signed, seconds=60)
