@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from domain.game.catalogue import Catalogue, installed_games
 from domain.games.glamour.game import Glamour
+from service.players import subscriptions
 from tests.harness import Deployment
 from tests.harness.matches import AUDIT
 from tests.web.family import CURTAIN, Family
@@ -154,22 +155,32 @@ def test_four_of_five_children_play_even_without_the_one_who_set_the_table(site,
     assert_each_signed_her_own(site, family.visitor.match_id, ["Noor", "Ada", "Bea", "Zoë"])
 
 
-def test_a_sister_is_seated_beside_a_friend_from_afar_and_each_is_present(site, family):
+def test_a_sister_is_seated_beside_a_friend_from_afar_and_each_is_present(
+    site, family, visit, monkeypatch
+):
+    monkeypatch.setattr(subscriptions, "LINGER_SECONDS", 0)
     page, visitor = family.page, family.visitor
+    marks = page.locator(".presence")
     visitor.open("new/cups")
     page.get_by_label("Players").select_option("3")
     family.tap("Set the table")
     family.tap("Seat Noor")
-    visitor.sees("Waiting for 1 more player")
+    expect(marks).to_have_text(["Here"])
     friend = site.guest("Ada")
     friend.command("joinMatch", inviteCode=page.locator(".invite .code").inner_text())
     family.takes_it("Mia")
+    expect(marks).to_have_text(["Here", "Not here"])
     family.tap("Guess 7")
+    family.curtain_for("Noor")
+
+    ada = visit(site).sign_in(friend, f"match/{visitor.match_id}")
+    expect(ada.page.locator(".presence")).to_have_text(["Here", "Here"])
     family.takes_it("Noor")
+    expect(marks).to_have_text(["Here", "Here"])
     family.tap("Guess 8")
     visitor.sees("Waiting for Ada")
-    friend.command("play", matchId=visitor.match_id, move="guess 9")
-    visitor.sees("The dice show")
+    visitor.open("who")
+    expect(ada.page.locator(".presence")).to_have_text(["Not here", "Not here"])
 
 
 def test_a_second_tab_follows_the_turn_and_lets_a_removed_child_go(family):
