@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] = ()) -> None:
     parser.add_argument("--scenes", nargs="+", choices=SCENES, default=SCENES)
     parser.add_argument("--players", type=int, default=1000)
     parser.add_argument("--seeks", type=int, default=5000)
-    parser.add_argument("--seconds", type=float, default=20, help="a socket is pinged every 20")
+    parser.add_argument("--seconds", type=float, default=15, help="for each idle measurement")
     parser.add_argument("--last-release", action="store_true", help="measure that instead")
     options = parser.parse_args(arguments)
     program = last_release_command() if options.last_release else FAIRTABLE

@@ -33,7 +33,8 @@ export async function connect(url, token) {
 
   const request = (query, variables) => new Promise((answered) => subscribe(query, variables, answered));
   const ask = async (query, variables) => dataOf(await request(query, variables));
-  return { url, token, subscribe, request, ask };
+  const ping = () => socket.send('{"type":"ping"}');
+  return { url, token, subscribe, request, ask, ping };
 }
 
 export function dataOf({ data, errors }) {

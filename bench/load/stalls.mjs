@@ -11,6 +11,7 @@ const { scene, url, crowd, seconds, refreshSeconds } = options;
 const SETTLING_MS = 5000;
 const REFRESH_MS = refreshSeconds * 1000;
 const ACCOUNT_MS = 120_000;
+const HEARTBEAT_MS = 15_000;
 const ROW = `matchId status mySeat hostSeat rematchOf updatedAt clockSeconds game { id name }
   standings { seat place } seats {
     index reserved addedEntropy team away resigned forfeited openingStep deadline
@@ -42,6 +43,10 @@ async function home() {
     await refresh(socket, 0);
     return socket;
   });
+  // Real players arrive at different times, so their heartbeats are spread evenly.
+  for (const [at, { ping }] of players.entries()) {
+    setTimeout(() => (ping(), setInterval(ping, HEARTBEAT_MS)), (at * HEARTBEAT_MS) / crowd);
+  }
   const [host, probe] = [await guest(), await newProbe(url, "health")];
   await sleep(SETTLING_MS);
 

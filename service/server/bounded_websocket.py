@@ -22,6 +22,7 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
         self._line = DirectLine(to_client=self._send_at_once)
         self._is_in_message = False
         self._unwritten_bytes = 0
+        self._heard_at = 0.0
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
@@ -56,6 +57,8 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
     def handle_text(self, event: Frame) -> None:
         is_next = event.fin and self.queue.empty() and not self.close_sent
         text = bytes(event.data)
+        if event.fin:
+            self._heard_at = self.loop.time()
         # Only uvicorn's own path refuses what is not UTF-8.
         if not (is_next and text.isascii() and self._line.to_application(text)):
             super().handle_text(event)
@@ -77,6 +80,14 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
             super().handle_ping()
         else:  # Pongs would pile up for a client that doesn't read them.
             self.conn.data_to_send()
+
+    def send_keepalive_ping(self) -> None:
+        """Pings only after a silence, so a client that sends its own heartbeats gets none."""
+        left = self._heard_at + (self.ping_interval or 0) - self.loop.time()
+        if left > 0:
+            self.ping_timer = self.loop.call_later(left, self.send_keepalive_ping)
+        else:
+            super().send_keepalive_ping()
 
     def keepalive_timeout(self) -> None:
         """Closes with 1013, since uvicorn's 1011 makes `graphql-ws` give up for good."""

@@ -116,7 +116,16 @@ async def test_a_move_brings_only_what_can_change_and_the_view_stays_whole(devic
     assert (views[0]["rated"], views[0]["seats"][0]["player"]["name"]) == (False, "Ada")
     brought = line.last_update()["match"]
     assert not {"game", "rated", "matchId", "inviteCode", "seedCommitment"} & brought.keys()
-    assert "Ada" not in json.dumps(brought["seats"])
+    assert brought["seats"][0]["player"].keys() == {"id", "name"}
+
+
+async def test_a_new_name_is_in_the_view_after_the_next_move(device):
+    ada = await device("Ada")
+    match = await with_a_bot(ada)
+    await ada.request('mutation { renameMe(name: "Bea") { id } }')
+    await match.play("spin")
+    player = (await read(match.view))["seats"][0]["player"]
+    assert (player["name"], player["isBot"]) == ("Bea", False)
 
 
 async def test_a_match_opens_with_every_entry_and_no_view_for_each(device, line):

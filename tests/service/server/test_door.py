@@ -1,5 +1,6 @@
 """Limits on connections and on each part of a request, tried over plain sockets."""
 
+import asyncio
 import json
 import socket
 import sys
@@ -14,7 +15,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
 from service.api.http.direct_line import DirectLine
-from service.server.bounded_websocket import _text_header
+from service.server.bounded_websocket import BoundedWebSocket, _text_header
 from tests.harness import Deployment, eventually
 
 GET = b"GET /v1/games HTTP/1.1\r\nHost: x\r\n"
@@ -251,6 +252,25 @@ def test_a_client_that_sends_without_reading_is_no_longer_read(servers, connect)
     with pytest.raises(TimeoutError):
         for _ in range(1000):  # 220 MB, if the server took it all.
             connection.sendall(pings)
+
+
+def test_a_client_is_pinged_only_after_a_silence(embedded, connect, monkeypatch):
+    monkeypatch.setattr(uvicorn, "Config", partial(uvicorn.Config, ws_ping_interval=3600))
+    heard, handle_text = [], BoundedWebSocket.handle_text
+    monkeypatch.setattr(
+        BoundedWebSocket, "handle_text", lambda *a: heard.append(a[0]) or handle_text(*a)
+    )
+    server = embedded.serve(worker=False)
+    open_socket(connect, server)
+
+    async def is_pinged(interval):
+        heard[0].stop_keepalive()
+        heard[0].ping_interval = interval
+        await asyncio.sleep(0.01)
+        heard[0].send_keepalive_ping()
+        return heard[0].pending_ping_payload is not None
+
+    assert [server.call(is_pinged(interval)) for interval in (3600, 0.001)] == [False, True]
 
 
 def test_a_missed_ping_closes_with_a_code_after_which_stock_clients_reconnect(

@@ -13,7 +13,7 @@ const SETTLED = `${SUMMARY} inviteCode hostSeat takesWords options seedCommitmen
 
 /** What can change in play, beside the table and the legal moves. */
 const CHANGING = `status version hash waitingFor scores seed standings { seat place score }
-  seats { away resigned forfeited deadline bankMillis }
+  seats { away resigned forfeited deadline bankMillis player { name } }
   openMovePrompt optionalMoves { __typename notation label textUse }`;
 
 /**

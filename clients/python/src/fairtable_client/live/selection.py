@@ -10,7 +10,7 @@ _SETTLED = """matchId game { id } signed seedCommitment inviteCode group referen
   seats { index player { id name tag isBot } character { key name } team addedEntropy
     openingStep missedOpening }"""
 _CHANGING = """status version hash seed waitingFor scores standings { seat place score }
-  seats { deadline bankMillis } table { __typename summary } openMovePrompt
+  seats { deadline bankMillis player { name } } table { __typename summary } openMovePrompt
   optionalMoves { __typename notation label textUse }
   legalMoves { __typename notation label textUse }"""
 MATCH = f"{_SETTLED} {_CHANGING}"
