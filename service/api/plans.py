@@ -65,7 +65,7 @@ class Failure(NamedTuple):
     nodes: Sequence[FieldNode]
 
 
-class Shared(NamedTuple):
+class Shared(msgspec.Struct):
     """The parts that were rendered for other viewers, each with the object that it shows."""
 
     now: dict[Any, Any]
@@ -241,13 +241,14 @@ class Selected:
 
             return items
 
-        name = kind.name if isinstance(kind, GraphQLObjectType) else None
+        name, plans = kind.name if isinstance(kind, GraphQLObjectType) else None, self.plans
 
         def fields(value: object, rendering: Rendering) -> Any:
             if value is None:
                 return null(rendering)
             try:
-                plan = self._plan(name or mirrored_name(value))
+                type_name = name or mirrored_name(value)
+                plan = plans.get(type_name) or self._plan(type_name)
             except Exception as error:
                 return rendering.fail(error, nodes)
             return plan.fill(value, rendering)
@@ -261,7 +262,7 @@ class Plan:
     def __init__(self, kind: GraphQLObjectType, selection: Iterable[Selected | TypeName]) -> None:
         self.fields: dict[str, Selected] = {}
         self._blank: Data = {}
-        self._leaves: list[tuple[str, Any, type | None, Callable[[Any], Any]]] = []
+        self._leaves: list[tuple[str, Any, set[type], Callable[[Any], Any]]] = []
         self._nested: list[tuple[str, Any, Complete]] = []
         self._others: list[Selected] = []
         for one in selection:
@@ -273,19 +274,20 @@ class Plan:
             if not one.is_attribute:
                 self._others.append(one)
             elif isinstance(inner, GraphQLScalarType | GraphQLEnumType):
-                coerce = _leaf(inner, is_non_null_type(one.field.type))
-                self._leaves.append((one.key, one.attribute, _AS_IT_IS.get(inner.name), coerce))
+                is_required = is_non_null_type(one.field.type)
+                as_they_are, coerce = _as_they_are(inner.name, is_required), _leaf(inner, is_required)
+                self._leaves.append((one.key, one.attribute, as_they_are, coerce))
             else:
                 self._nested.append((one.key, one.attribute, one.complete))
 
-    def fill(self, source: Any, rendering: Rendering) -> Data:
-        return self.fill_into(self._blank.copy(), source, rendering)
-
-    def fill_into(self, data: Data, source: object, rendering: Rendering) -> Data:
-        for key, attribute, as_it_is, coerce in self._leaves:
+    def fill(self, source: Any, rendering: Rendering, data: Data | None = None) -> Data:
+        """Fills in a new object, or else adds its fields to `data`."""
+        if data is None:
+            data = self._blank.copy()
+        for key, attribute, as_they_are, coerce in self._leaves:
             try:
                 value = getattr(source, attribute)
-                data[key] = value if type(value) is as_it_is else coerce(value)
+                data[key] = value if type(value) in as_they_are else coerce(value)
             except Exception as error:
                 data[key] = rendering.fail(error, self.fields[key].nodes)
         for key, attribute, complete in self._nested:
@@ -307,27 +309,26 @@ class _MatchPlan(Plan):
         self._alike = Plan(kind, [one for one in fields if one.name in ALIKE_FOR_ALL])
         self._own = Plan(kind, [one for one in fields if one.name not in ALIKE_FOR_ALL])
 
-    def fill(self, source: Any, rendering: Rendering) -> Data:
+    def fill(self, source: Any, rendering: Rendering, data: Data | None = None) -> Data:
         if (shared := rendering.shared) is None:
-            return super().fill(source, rendering)
+            return super().fill(source, rendering, data)
         common = source.common
         key = self, shared.variant, id(common)
         if found := shared.now.get(key):
-            return self._own.fill_into(found[1].copy(), source, rendering)
+            return self._own.fill(source, rendering, found[1].copy())
         unsettled = len(rendering.gaps) + len(rendering.failures)
-        data = self._alike.fill_into(self._blank.copy(), source, rendering)
+        data = self._alike.fill(source, rendering, self._blank.copy())
         if len(rendering.gaps) + len(rendering.failures) == unsettled:
             shared.now[key] = common, data.copy()
-        return self._own.fill_into(data, source, rendering)
+        return self._own.fill(source, rendering, data)
 
 
 def _complete_once(complete: Complete, value: object, rendering: Rendering) -> Any:
     """Completes an object once for all the viewers and updates that have that very object."""
     if (shared := rendering.shared) is None:
         return complete(value, rendering)
-    now, earlier, variant = shared
-    key = complete, variant, id(value)
-    if found := now.get(key) or earlier.get(key):
+    now, key = shared.now, (complete, shared.variant, id(value))
+    if found := now.get(key) or shared.earlier.get(key):
         now[key] = found
         return found[1]
     unsettled = len(rendering.gaps) + len(rendering.failures)
@@ -338,7 +339,11 @@ def _complete_once(complete: Complete, value: object, rendering: Rendering) -> A
     return data
 
 
-_AS_IT_IS: dict[str, type] = {"String": str, "ID": str, "Boolean": bool}
+@cache
+def _as_they_are(scalar: str, is_required: bool) -> set[type]:
+    """The types whose values need no serializing."""
+    plain: dict[str, set[type]] = {"String": {str}, "ID": {str}, "Boolean": {bool}}
+    return plain.get(scalar, set()) | (set() if is_required else {type(None)})
 
 
 @cache

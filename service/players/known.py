@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cachetools import TTLCache
 
@@ -16,6 +16,8 @@ from projections.redis.signals import Signals
 from service.players.registry import Players
 from service.settings.limits import WHILE_IN_PLAY
 from service.store.lull import until_tick
+
+T = TypeVar("T")
 
 _REMEMBERED = 20_000
 _CHECK_SECONDS = 0.5
@@ -52,6 +54,7 @@ class KnownPlayers:
         self._keyspace = keyspace
         self._found: TTLCache[str, Player] = TTLCache(_REMEMBERED, WHILE_IN_PLAY)
         self._names: TTLCache[str, Name] = TTLCache(_REMEMBERED, WHILE_IN_PLAY)
+        self._reading_names: dict[str, asyncio.Task[str | None]] = {}
         self._heard = 0
         self._generation = keyspace.generation
         self._trusted_until = 0.0
@@ -60,7 +63,7 @@ class KnownPlayers:
         copies.listeners.append(self._written)
 
     async def find(self, player_id: str) -> Player | None:
-        if self._is_trusted and (player := self._found.get(player_id)):
+        if player := self._at_hand(self._found, player_id):
             return player
         before = self.changes
         player = await self._players.find(player_id)
@@ -69,16 +72,34 @@ class KnownPlayers:
         return player
 
     def name_at_hand(self, player_id: str) -> Name | None:
-        return self._names.get(player_id) if self._is_trusted else None
+        return self._at_hand(self._names, player_id)
 
     async def name(self, player_id: str) -> str | None:
+        """Those who ask at the same time, as a match's viewers do, share one read."""
         if name := self.name_at_hand(player_id):
             return name.shown
-        before = self.changes
-        shown = await self._players.name(player_id)
-        if shown is not None and before == self.changes:
+        if not self._is_trusted:
+            return await self._players.name(player_id)
+        if (reading := self._reading_names.get(player_id)) is None:
+            reading = asyncio.create_task(self._read_name(player_id))
+            self._reading_names[player_id] = reading
+        return await asyncio.shield(reading)
+
+    async def _read_name(self, player_id: str) -> str | None:
+        try:
+            shown = await self._players.name(player_id)
+        finally:  # A change to the player meanwhile has taken this read off the list.
+            if is_current := self._reading_names.get(player_id) is asyncio.current_task():
+                del self._reading_names[player_id]
+        if shown is not None and is_current:
             self._names[player_id] = Name(shown)
         return shown
+
+    def _at_hand(self, cache: TTLCache[str, T], player_id: str) -> T | None:
+        try:  # The cache's own `get` takes three times as long.
+            return cache[player_id] if self._is_trusted else None
+        except KeyError:
+            return None
 
     async def run(self) -> None:
         """Follows the changes to players, for ever."""
@@ -117,7 +138,7 @@ class KnownPlayers:
 
     def _forget(self, player_id: str | None) -> None:
         self.changes += 1
-        for cache in (self._found, self._names):
+        for cache in (self._found, self._names, self._reading_names):
             if player_id is None:
                 cache.clear()
             else:

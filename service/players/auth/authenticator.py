@@ -52,18 +52,19 @@ class Authenticator:
         if not authorization:
             return Caller(address)
         try:
-            return replace(await self._bearer(authorization), address=address)
+            return await self._bearer(authorization, address)
         except Refusal as refusal:
             return Caller(address, rejection=refusal)
 
     async def confirm(self, caller: Caller) -> None:
         """Raises unless the caller's token is still valid."""
-        if caller.expires_at is not None and caller.expires_at <= self._now():
+        now = self._now()
+        if caller.expires_at is not None and caller.expires_at <= now:
             raise invalid_token("has expired")
         if caller.is_guest and not self._settings.sign_in.takes_guests:
             raise invalid_token("is a guest's, and this server takes no guests")
         player = await self._players.find(caller.require_player())
-        require_good_standing(caller, player, self._now())
+        require_good_standing(caller, player, now)
 
     async def oidc_user(self, token: str) -> OidcUser:
         """Reads an OIDC token that came as an argument. It makes nobody a player."""
@@ -82,14 +83,19 @@ class Authenticator:
             raise Refusal(Code.BAD_INPUT, problem, field="oidcToken") from None
         return user
 
-    async def _bearer(self, authorization: str) -> Caller:
+    async def _bearer(self, authorization: str, address: str) -> Caller:
         is_short = len(authorization) <= _LONGEST_KEPT_WHOLE
         key = authorization if is_short else sha256(authorization.encode()).digest()
-        known = self._verified.get(key)
-        if known is None or (known[1] is not None and known[1] <= self._now()):
-            known = self._verified[key] = await self._verify(authorization)
-        await self.confirm(known[0])
-        return known[0]
+        try:  # The cache's own `get` takes three times as long.
+            caller, due = self._verified[key]
+        except KeyError:
+            caller = due = None
+        if caller is None or (due is not None and due <= self._now()):
+            caller, due = await self._verify(authorization)
+            caller = replace(caller, address=address)
+            self._verified[key] = caller, due
+        await self.confirm(caller)
+        return caller if caller.address == address else replace(caller, address=address)
 
     async def _verify(self, authorization: str) -> tuple[Caller, datetime | None]:
         scheme, _, token = authorization.strip().partition(" ")

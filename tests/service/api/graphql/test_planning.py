@@ -263,8 +263,8 @@ def test_what_is_alike_for_all_or_has_not_changed_is_rendered_once(embedded, mon
     monkeypatch.setattr(KnownPlayers, "_is_trusted", True)
     monkeypatch.setattr(renderings, "_KEPT_SECONDS", 3600)
     table = Party(embedded.serve(worker=False), seats=4)
-    filled, fill = Counter(), Plan.fill_into
-    monkeypatch.setattr(Plan, "fill_into", lambda *a: filled.update([type(a[2])]) or fill(*a))
+    filled, fill = Counter(), Plan.fill
+    monkeypatch.setattr(Plan, "fill", lambda *a: filled.update([type(a[1])]) or fill(*a))
     settled = "mySeat seed game { name } edition { name } seats { player { name } }"
     with ExitStack() as sockets:
         streams = following(sockets, table, f"entry {{ text }} match {PLAIN} match {{ {settled} }}")
