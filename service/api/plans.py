@@ -275,7 +275,10 @@ class Plan:
                 self._others.append(one)
             elif isinstance(inner, GraphQLScalarType | GraphQLEnumType):
                 is_required = is_non_null_type(one.field.type)
-                as_they_are, coerce = _as_they_are(inner.name, is_required), _leaf(inner, is_required)
+                as_they_are, coerce = (
+                    _as_they_are(inner.name, is_required),
+                    _leaf(inner, is_required),
+                )
                 self._leaves.append((one.key, one.attribute, as_they_are, coerce))
             else:
                 self._nested.append((one.key, one.attribute, one.complete))

@@ -23,20 +23,11 @@ class Renderer:
     """Whether a selected field is worked out for the caller, and not read off the view."""
 
     async def render(self, view: object) -> bytes:
-        """A rendering for this caller alone."""
-        rendering = Rendering(self.context, self.arguments)
-        return await self._settled(self.field.complete(view, rendering), rendering)
-
-    async def render_update(self, view: object) -> bytes:
         if self.is_personal or not isinstance(view, SharedView):
-            return await self.render(view)
+            rendering = Rendering(self.context, self.arguments)
+            return await self._settled(self.field.complete(view, rendering), rendering)
         shared = self._shared(view)
         return shared if isinstance(shared, bytes) else await asyncio.shield(shared)
-
-    def at_once(self, view: SharedView) -> bytes | None:
-        """The update's rendering, if nothing must be awaited for it."""
-        shared = None if self.is_personal else self._shared(view)
-        return shared if isinstance(shared, bytes) else None
 
     def _shared(self, view: SharedView) -> bytes | asyncio.Task[bytes]:
         known, key = view.renderings.recent(), (self.field, self.variant, view.audience)

@@ -59,10 +59,6 @@ class Moment:
         self.renderings: Renderings = Renderings(before.renderings if before else None)
 
 
-Taker = Callable[[Moment], bool]
-"""Hands a new version straight to a waiting subscriber, without waking it. False if it can't."""
-
-
 class Feed:
     def __init__(self, match: Match) -> None:
         self.latest = match
@@ -70,7 +66,8 @@ class Feed:
         """A version that this process is about to announce, so its signal from Redis can be
         ignored.
         """
-        self.subscriptions: dict[Subscription, Taker] = {}
+        self.subscriptions: dict[Subscription, None] = {}
+        """In the order in which they joined."""
         self.hurry = asyncio.Event()
         self._recent: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
         self.listening = ExitStack()
@@ -99,9 +96,8 @@ class Feed:
             self._recent[-1] = Moment(Step(before.entry, before.match))
         self.latest = step.match
         self._recent.append(moment)
-        for subscription, take in self.subscriptions.items():
-            if not (subscription.is_idle and take(moment)):
-                subscription.wake()
+        for subscription in self.subscriptions:
+            subscription.wake()
         return moment
 
 
@@ -124,14 +120,14 @@ class Feeds:
         self._feeds: dict[str, tuple[Feed, asyncio.Task[None]]] = {}
 
     @contextmanager
-    def join(self, match: Match, subscription: Subscription, take: Taker) -> Iterator[Feed]:
+    def join(self, match: Match, subscription: Subscription) -> Iterator[Feed]:
         if match.id not in self._feeds:
             feed = Feed(match)
             self._feeds[match.id] = feed, asyncio.create_task(self._keep_up(feed))
         feed, task = self._feeds[match.id]
         if feed.latest.outline.hash != match.outline.hash:
             feed.hurry.set()
-        feed.subscriptions[subscription] = take
+        feed.subscriptions[subscription] = None
         try:
             yield feed
         finally:

@@ -63,11 +63,6 @@ class Subscription:
         self._doubted = True
         self.wake()
 
-    @property
-    def is_idle(self) -> bool:
-        """Whether its reader is waiting, with nothing pending."""
-        return self._waiter is not None and not self._waiter.done() and not self._doubted
-
     async def wait(self) -> None:
         """Waits until something may be new. Raises the reason if the subscription must end."""
         if not self._woken:

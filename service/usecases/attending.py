@@ -42,8 +42,7 @@ class Attending:
             # Seats change hands only before the start, so no move has to wake this subscription.
             feed = None
             if match.outline.status is MatchStatus.WAITING:
-                joining = self.feeds.join(match, subscription, lambda _: False)
-                feed = until_the_start.enter_context(joining)
+                feed = until_the_start.enter_context(self.feeds.join(match, subscription))
             del match  # A waiting subscriber must not keep an old version in memory.
             while True:
                 await subscription.require_open()

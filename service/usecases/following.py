@@ -1,14 +1,14 @@
 """Following a match as it is played."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 
 from domain.match.aggregate import Match, Step
 from domain.values.errors import Code, Refusal
 from domain.values.reasons import Reason
 from service.limits.inputs import checked_key
-from service.matches.access import own_access
-from service.matches.feeds import Feed, Feeds, Moment
+from service.matches.access import Access, own_access
+from service.matches.feeds import Feeds, Moment
 from service.matches.reader import Reader, history_changed
 from service.players.auth.caller import Caller
 from service.players.subscriptions import Subscriptions
@@ -27,13 +27,13 @@ class Following:
 
     async def match_updates(
         self, caller: Caller, match_id: str, after_version: int | None, after_hash: str | None
-    ) -> "Updates":
+    ) -> AsyncGenerator[UpdateView, None]:
         """Streams a match's updates until it ends. Raises at once if the caller may not watch."""
         caller.require_player()
         if after_hash is not None:
             checked_key("afterHash", after_hash)
         latest = await self.reader.latest(match_id)
-        own_access(latest.outline, caller)
+        access = own_access(latest.outline, caller)
         if after_version is None:
             if after_hash is not None:
                 raise Refusal(
@@ -52,74 +52,41 @@ class Following:
             )
         if after_version > latest.version:  # Redis may be behind the log.
             latest = await self.reader.from_log(match_id) or latest
+            access = own_access(latest.outline, caller)
         if after_version > latest.version:
             raise history_changed()
         seen = await self.reader.at(latest, after_version)
         if after_hash not in (None, seen.outline.hash):
             raise history_changed()
-        return Updates(self, caller, seen, latest)
+        return self._updates(caller, seen, latest, access)
 
-
-class Updates(AsyncIterator[UpdateView]):
-    """One subscriber's updates, each once and in order."""
-
-    def __init__(self, following: Following, caller: Caller, seen: Match, latest: Match) -> None:
-        self.deliver: Callable[[UpdateView], bool] | None = None
-        """Sends an ordinary move at once to a waiting subscriber. What it takes is not yielded."""
-        self._following = following
-        self._seen = seen
-        self._failure: Exception | None = None
-        self._access = own_access(latest.outline, caller)
-        self._views = self._follow(caller, latest)
-
-    def __anext__(self) -> Awaitable[UpdateView]:
-        return anext(self._views)
-
-    async def aclose(self) -> None:
-        await self._views.aclose()
-
-    async def _follow(self, caller: Caller, latest: Match) -> AsyncGenerator[UpdateView, None]:
-        following, known = self._following, latest.version
+    async def _updates(
+        self, caller: Caller, seen: Match, latest: Match, access: Access
+    ) -> AsyncGenerator[UpdateView, None]:
+        """One subscriber's updates after `seen`, each once and in order."""
+        known = latest.version
         with (
-            following.subscriptions.open(caller, following=latest.id) as subscription,
-            following.feeds.join(latest, subscription, self._take) as feed,
+            self.subscriptions.open(caller, following=latest.id) as subscription,
+            self.feeds.join(latest, subscription) as feed,
         ):
             del latest  # A waiting subscriber must not keep an old version in memory.
             backlog: list[Step] = []
-            while not self._seen.outline.is_over:
-                while self._seen.version >= feed.latest.outline.version:
+            while not seen.outline.is_over:
+                version = seen.outline.version
+                while version >= feed.latest.outline.version:
                     await subscription.wait()
-                if self._failure is not None:
-                    raise self._failure
-                moment = None if backlog else feed.moment(self._seen.version + 1)
+                moment = None if backlog else feed.moment(version + 1)
                 if moment is None:
-                    backlog = backlog or await self._backlog(feed)
+                    until = min(version + _BACKLOG_PAGE, feed.latest.version)
+                    backlog = backlog or await self.reader.steps_after(seen, until)
                     moment = Moment(backlog.pop(0))
                 await subscription.require_open()
-                if moment.entry.link.previous != self._seen.outline.hash:
+                if moment.entry.link.previous != seen.outline.hash:
                     raise history_changed()
-                if moment.match.version <= known:  # An old rendering may hold words now erased.
+                if version < known:  # An old rendering may hold words now erased.
                     moment = Moment(Step(moment.entry, moment.match))
-                elif moment.match.outline.seats is not self._seen.outline.seats:
-                    self._access = own_access(moment.match.outline, caller)
-                self._seen = moment.match
-                yield UpdateView.of(following.lookups, moment, self._access)
+                elif moment.match.outline.seats is not seen.outline.seats:
+                    access = own_access(moment.match.outline, caller)
+                seen = moment.match
+                yield UpdateView.of(self.lookups, moment, access)
                 del moment
-
-    def _take(self, moment: Moment) -> bool:
-        before, after = self._seen.outline, moment.match.outline
-        is_next = moment.entry.link.previous == before.hash
-        if self.deliver is None or not is_next or after.is_over or after.seats is not before.seats:
-            return False
-        try:
-            is_taken = self.deliver(UpdateView.of(self._following.lookups, moment, self._access))
-        except Exception as error:  # It must end this subscription, and not the mover's command.
-            self._failure = error
-            return False
-        if is_taken:
-            self._seen = moment.match
-        return is_taken
-
-    async def _backlog(self, feed: Feed) -> list[Step]:
-        until = min(self._seen.version + _BACKLOG_PAGE, feed.latest.version)
-        return await self._following.reader.steps_after(self._seen, until)

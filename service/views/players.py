@@ -3,6 +3,7 @@ from datetime import datetime
 from typing import Annotated, NamedTuple
 
 from fairtable_proofs.seating import SigningSeat
+from msgspec import Struct
 
 from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
@@ -77,7 +78,7 @@ class Credentials(NamedTuple):
     player: Annotated[PlayerView, doc("Whom the token signs in.")]
 
 
-class _SeatFacts(NamedTuple):
+class _SeatFacts(Struct):
     """All that a seat's view is made from, so that equal facts can keep their view."""
 
     seat: Seat
@@ -139,7 +140,9 @@ class SeatView:
 
     def __init__(self, lookups: Lookups, index: int, facts: _SeatFacts, access: Access) -> None:
         self._facts = facts
-        seat, self.character, self.deadline, self.bank_millis, signer, self.opening_step = facts
+        seat, signer = facts.seat, facts.signer
+        self.character, self.deadline = facts.character, facts.deadline
+        self.bank_millis, self.opening_step = facts.bank_millis, facts.opening_step
         self.index = index
         self.player = PlayerView(lookups, seat.player, is_bot=seat.is_bot) if seat.player else None
         self.team = seat.team

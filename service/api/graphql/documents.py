@@ -76,6 +76,7 @@ class Documents:
         # A parsed document is many times the size of its text, so few long ones are kept.
         self._short: LRUCache[_Key, PreparedOperation] = LRUCache(_REMEMBERED_SHORT)
         self._long: LRUCache[_Key, PreparedOperation] = LRUCache(_REMEMBERED_LONG)
+        self._learning: dict[_Key, asyncio.Future[PreparedOperation]] = {}
 
     def known(self, request: Request) -> PreparedOperation | None:
         operation = self._shelf(request).get((request.query, request.operation_name or None))
@@ -84,13 +85,18 @@ class Documents:
         return operation
 
     async def learn(self, request: Request) -> PreparedOperation:
-        """Parses and validates a document on a thread, and caches it. Raises `RequestFailed`."""
-        threads = None if len(request.query) <= _SHORT_QUERY else _LONG_QUERY_THREAD
+        """Parses and validates a document on a thread, and caches it. Raises `RequestFailed`.
+
+        That is done once for all who send it meanwhile, as a crowd does after a restart.
+        """
         key = (request.query, request.operation_name or None)
+        if (learning := self._learning.get(key)) is None:
+            threads = None if len(request.query) <= _SHORT_QUERY else _LONG_QUERY_THREAD
+            learning = asyncio.get_running_loop().run_in_executor(threads, self.prepare, *key)
+            self._learning[key] = learning
+            learning.add_done_callback(lambda _: self._learning.pop(key))
         try:
-            prepared = await asyncio.get_running_loop().run_in_executor(threads, self.prepare, *key)
-            # Those who asked at the same time must get one operation, or they share no rendering.
-            return self._shelf(request).setdefault(key, prepared)
+            return self._shelf(request).setdefault(key, await asyncio.shield(learning))
         except (GraphQLError, Refusal) as error:
             raise RequestFailed([error]) from None
         except RecursionError:

@@ -63,11 +63,7 @@ class Engine:
             self.gate.charge_for(caller, work)
 
     async def stream(
-        self,
-        operation: PreparedOperation,
-        request: Request,
-        caller: Caller,
-        deliver: execution.Deliver | None = None,
+        self, operation: PreparedOperation, request: Request, caller: Caller
     ) -> AsyncGenerator[bytes, None]:
         """A subscription's results, or the one result of any other operation."""
         if operation.kind is not OperationType.SUBSCRIPTION:
@@ -76,8 +72,7 @@ class Engine:
         context = self.gate.context_for(caller)
         cost = operation.price.cost(request.variables)
         is_dear = cost.audits or cost.points >= _DEAR_RESULT_POINTS
-        unpaced = None if is_dear else deliver
-        stream = execution.results(operation, request.variables, context, unpaced)
+        stream = execution.results(operation, request.variables, context)
         work = begin_work()
         async with aclosing(stream):
             async for result in stream:

@@ -1,8 +1,7 @@
 """Runs an operation from its plans, and answers as graphql-core's executor would."""
 
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from functools import partial
 from typing import Any
 
 import msgspec
@@ -15,11 +14,7 @@ from service.api.graphql.errors import RequestFailed, formatted
 from service.api.graphql.variables import Variables
 from service.api.plans import Data, Failure, Rendering, Selected, encode
 from service.api.renderer import Renderer
-from service.usecases.following import Updates
-from service.views.sharing import SharedView
 
-Deliver = Callable[[bytes], bool]
-"""Sends a result at once to a subscriber that is waiting. A result that it takes is not yielded."""
 _Path = list[str | int]
 
 
@@ -29,7 +24,7 @@ async def answer(operation: PreparedOperation, given: Data | None, context: Cont
     variables = Variables(planner.schema, planner.definition, given)
     data: Data = {}
     errors: list[Data] = []
-    for stage in planner.root(variables).stages:
+    for stage in planner.stages(variables):
         rendering = Rendering(context, variables.arguments)
         filled = stage.fill(None, rendering)
         await rendering.settle()
@@ -40,15 +35,12 @@ async def answer(operation: PreparedOperation, given: Data | None, context: Cont
 
 
 async def results(
-    operation: PreparedOperation,
-    given: Data | None,
-    context: Context,
-    deliver: Deliver | None = None,
+    operation: PreparedOperation, given: Data | None, context: Context
 ) -> AsyncGenerator[bytes, None]:
     """Runs a subscription. Raises `RequestFailed` if it can't start or breaks off."""
     planner = operation.planner
     variables = Variables(planner.schema, planner.definition, given)
-    field = next(iter(planner.root(variables).stages[0].fields.values()), None)
+    field = next(iter(planner.stages(variables)[0].fields.values()), None)
     if field is None or field.operation is None:
         raise RequestFailed([Refusal(Code.BAD_INPUT, "Select one field to subscribe to.")])
     try:
@@ -60,20 +52,13 @@ async def results(
     }
     variant = msgspec.json.encode(shaping, order="sorted")
     renderer = Renderer(field, context, variables.arguments, _event, variant, operation.is_personal)
-    if deliver is not None and isinstance(views, Updates):
-        views.deliver = partial(_deliver, renderer, deliver)
     try:
         async with aclosing(views):
             async for view in views:
-                yield await renderer.render_update(view)
+                yield await renderer.render(view)
                 del view  # A waiting subscriber must not keep it alive.
     except Exception as error:
         raise RequestFailed([error]) from None
-
-
-def _deliver(renderer: Renderer, deliver: Deliver, view: SharedView) -> bool:
-    result = renderer.at_once(view)
-    return result is not None and deliver(result)
 
 
 def _event(field: Selected, value: object, rendering: Rendering) -> bytes:

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import aclosing, suppress
 from contextvars import copy_context
-from functools import partial
 
 import msgspec
 from graphql import OperationType
@@ -201,8 +200,7 @@ class Connection:
             engine, request = self._engine, message.payload
             operation = await engine.admit(request, caller)
             if operation.kind is OperationType.SUBSCRIPTION:
-                deliver = partial(self._deliver, start)
-                async with aclosing(engine.stream(operation, request, caller, deliver)) as results:
+                async with aclosing(engine.stream(operation, request, caller)) as results:
                     async for result in results:
                         await self._send(_next(start, result))
             else:
@@ -228,18 +226,11 @@ class Connection:
             return None
         return _error(operation_id, failed.errors)
 
-    def _deliver(self, start: bytes, result: bytes) -> bool:
-        return self._send_at_once(_next(start, result))
-
-    def _send_at_once(self, text: bytes) -> bool:
-        is_sent = self._line.to_client(text)
-        # A message that got through shows that the client is still reading.
-        self._outlet.sent += is_sent
-        return is_sent
-
     async def _send(self, text: bytes) -> None:
         try:
-            if not self._send_at_once(text):
+            if self._line.to_client(text):
+                self._outlet.sent += 1  # It shows that the client is still reading.
+            else:
                 await self._outlet.send({"type": "websocket.send", "text": text.decode()})
         except (OSError, RuntimeError):  # The client has gone, or has missed a ping.
             raise WebSocketDisconnect from None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from graphql import (
     DocumentNode,
@@ -21,17 +20,11 @@ from graphql.execution.collect_fields import (
 from graphql.execution.values import VariableValues
 
 from service.api.graphql.extent import fragments_of
-from service.api.graphql.variables import DirectArguments, Variables
+from service.api.graphql.variables import Variables
 from service.api.plans import Plan, Selected, TypeName
 
 MOST_KEPT_FIELDS = 3000
 """The limit for one operation. Aliases and interfaces multiply its planned fields, at 1 KB each."""
-
-
-class Root(NamedTuple):
-    stages: list[Plan]
-    """The root fields. A mutation has a stage for each, since they run one after another."""
-    direct: DirectArguments | None
 
 
 class Planner:
@@ -52,29 +45,25 @@ class Planner:
             name: FragmentDetails(node, None) for name, node in fragments_of(document).items()
         }
         self._switch_names = switch_names
-        self._roots: dict[tuple[object, ...], Root] = {}
+        self._roots: dict[tuple[object, ...], list[Plan]] = {}
 
-    def root(self, variables: Variables) -> Root:
-        """Raises `RequestFailed` if a variable is unfit."""
+    def stages(self, variables: Variables) -> list[Plan]:
+        """The root fields. A mutation has a stage for each, since they run one after another."""
         switches = tuple([variables.values.coerced.get(name) for name in self._switch_names])
         if (root := self._roots.get(switches)) is None:
             values = VariableValues({}, dict(zip(self._switch_names, switches, strict=True)))
             root = self._roots[switches] = self._new_root(values)
-        variables.check(root.direct)
         return root
 
-    def _new_root(self, switches: VariableValues) -> Root:
+    def _new_root(self, switches: VariableValues) -> list[Plan]:
         schema, definition = self.schema, self.definition
         kind = schema.get_root_type(definition.operation)
         assert kind is not None
         groups = collect_fields(schema, self._fragments, switches, kind, definition)[0]
         fields = [*self._selected(kind, groups, switches)]
-        direct = None
-        if len(fields) == 1 and isinstance(fields[0], Selected):
-            direct = DirectArguments.of(fields[0], definition)
         is_serial = definition.operation is OperationType.MUTATION
         stages = [[field] for field in fields] if is_serial else [fields]
-        return Root([Plan(kind, stage) for stage in stages], direct)
+        return [Plan(kind, stage) for stage in stages]
 
     def _below(
         self, details: FieldDetailsList, switches: VariableValues, kind: GraphQLObjectType

@@ -52,7 +52,7 @@ async def _reply(
     if route.download is not None:
         saving = {"Content-Disposition": f'attachment; filename="{route.download.file_name(root)}"'}
         return Response(result, headers=NOT_STORED | saving, media_type=route.download.media_type)
-    body = await _renderer(context, endpoint).render_update(result)
+    body = await _renderer(context, endpoint).render(result)
     if endpoint.has_etag:
         return revalidated(request, body, JSON)
     created = {"Location": PREFIX + route.location(result)} if route.location else {}
@@ -101,7 +101,7 @@ async def _events(
     async with aclosing(views):
         async for view in views:
             event_id = resuming.event_id(view) if resuming else None
-            yield event(await renderer.render_update(view), "update", event_id)
+            yield event(await renderer.render(view), "update", event_id)
     yield event(b"{}", "complete")
 
 

@@ -87,13 +87,13 @@ class Authenticator:
         is_short = len(authorization) <= _LONGEST_KEPT_WHOLE
         key = authorization if is_short else sha256(authorization.encode()).digest()
         try:  # The cache's own `get` takes three times as long.
-            caller, due = self._verified[key]
+            known = self._verified[key]
         except KeyError:
-            caller = due = None
-        if caller is None or (due is not None and due <= self._now()):
+            known = None
+        if known is None or (known[1] is not None and known[1] <= self._now()):
             caller, due = await self._verify(authorization)
-            caller = replace(caller, address=address)
-            self._verified[key] = caller, due
+            known = self._verified[key] = replace(caller, address=address), due
+        caller = known[0]
         await self.confirm(caller)
         return caller if caller.address == address else replace(caller, address=address)
 

@@ -12,7 +12,6 @@ from service.matches import feeds
 from service.matches.hot import HotMatches
 from service.matches.reader import Reader
 from service.matches.receipts import Receipts
-from service.players.subscriptions import Subscription
 from service.views.matches import UpdateView
 from tests.harness import ApiError, Party, eventually
 
@@ -146,23 +145,6 @@ def test_no_decision_rests_on_an_entry_that_only_redis_vouches_for(embedded):
     assert cached.match is before
     hot.overhear(entry.link)
     assert cached.match.version == 3
-
-
-def test_a_subscriber_is_woken_only_for_what_is_no_ordinary_move(embedded, monkeypatch):
-    server = embedded.serve(worker=False)
-    table, woken_for, wake = Party(server), [], Subscription.wake
-
-    def noting(subscription, _message=None):
-        woken_for.append(len(table.updates) + 1)
-        wake(subscription)
-
-    with table.host.follow(table.id, "entry { version }", afterVersion=1) as updates:
-        versions = [next(updates)["entry"]["version"]]
-        monkeypatch.setattr(Subscription, "wake", noting)
-        table.finish()
-        versions += [update["entry"]["version"] for update in updates]
-    assert versions == [*range(2, len(table.updates) + 1)]
-    assert [version for version in woken_for if version > 5] == [len(table.updates)]
 
 
 def test_a_subscribers_view_that_fails_does_not_fail_the_move(embedded, monkeypatch):

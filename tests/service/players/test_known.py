@@ -1,5 +1,7 @@
 """A process caches players and their names, and never for long after a change."""
 
+import asyncio
+
 import pytest
 
 from projections.redis.keyspace import Keyspace
@@ -70,6 +72,31 @@ def test_another_process_learns_of_an_erasure_and_a_ban(cluster, monkeypatch, wa
             list(updates)
     with refused("FORBIDDEN"):
         names(host, table)
+
+
+@pytest.mark.usefixtures("never_stale")
+def test_those_who_ask_together_share_a_read_unless_the_player_changes(embedded, monkeypatch):
+    server = embedded.serve(worker=False)
+    cache, answers = server.app[KnownPlayers], ["Before", "After"]
+    eventually(lambda: cache._is_trusted)
+
+    async def ask():
+        may_answer = asyncio.Event()
+
+        async def read(_):
+            answer = answers.pop(0)
+            await may_answer.wait()
+            return answer
+
+        monkeypatch.setattr(server.app[Players], "name", read)
+        askers = [asyncio.create_task(cache.name("her")) for _ in range(3)]
+        await asyncio.sleep(0)
+        cache._forget("her")
+        askers.append(asyncio.create_task(cache.name("her")))
+        may_answer.set()
+        return [*await asyncio.gather(*askers), await cache.name("her")]
+
+    assert server.call(ask()) == ["Before"] * 3 + ["After"] * 2
 
 
 def test_the_cache_is_not_used_while_redis_cannot_confirm_it(embedded, monkeypatch):

@@ -3,32 +3,21 @@
 import asyncio
 import json
 from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from random import Random
 
 import pytest
 from graphql import (
-    GraphQLInputField,
-    GraphQLInputObjectType,
-    Undefined,
-    coerce_input_value,
     get_introspection_query,
     get_named_type,
-    get_nullable_type,
     is_abstract_type,
-    is_enum_type,
-    is_input_object_type,
     is_leaf_type,
-    is_list_type,
-    is_non_null_type,
     is_required_argument,
 )
-from msgspec import ValidationError
 
 from domain.game.catalogue import installed_games
 from domain.match.outline import MatchStatus
 from service.api.declaring import Context
-from service.api.fields import operation_of
 from service.api.graphql import execution
 from service.api.graphql.documents import Documents, Request
 from service.api.graphql.errors import RequestFailed, formatted
@@ -76,11 +65,6 @@ class Both:
         caller = self.server.call(app[Authenticator].identify(table.host.headers["Authorization"]))
         self.context = Context(app, caller)
         self.operation = Documents(SCHEMA, app[Settings].limits).prepare(query, None)
-
-    @property
-    def is_direct(self):
-        (root,) = self.operation.planner._roots.values()
-        return root.direct is not None
 
     def answer(self, **variables):
         ours = self.server.call(execution.answer(self.operation, variables, self.context))
@@ -217,7 +201,9 @@ def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch
     assert len(rendered) == 2
 
 
-def test_those_who_first_send_a_document_at_the_same_time_get_one_operation():
+def test_those_who_first_send_a_document_at_the_same_time_get_one_operation(monkeypatch):
+    prepared, prepare = [], Documents.prepare
+    monkeypatch.setattr(Documents, "prepare", lambda *a: prepared.append(a) or prepare(*a))
     documents, request = Documents(SCHEMA, Limits()), Request(updates("entry { version }"))
 
     async def learn_twice():
@@ -225,6 +211,7 @@ def test_those_who_first_send_a_document_at_the_same_time_get_one_operation():
 
     first, second = asyncio.run(learn_twice())
     assert first is second
+    assert len(prepared) == 1
 
 
 @pytest.mark.parametrize("game", [game.id for game in installed_games().games])
@@ -333,33 +320,23 @@ def test_a_field_that_is_worked_out_for_the_caller_is_never_shared():
 
 PLAIN = "{ version status legalMoves { notation } table { summary } }"
 USUAL_REQUESTS = {
-    "variables": (f"query($id: ID!, $v: Int) {{ match(id: $id, version: $v) {PLAIN} }}", True),
-    "an alias, twice": (
-        f"query($id: ID!) {{ m: match(id: $id) {PLAIN} ...F }}"
-        " fragment F on Query { m: match(id: $id) { hash } }",
-        True,
-    ),
-    "a result that may be null": ("query($id: ID!) { dispute(id: $id) { version } }", True),
-    "a skipped field's variable": (
-        f"""query($id: ID!, $v: Int) {{
-            match(id: $id) {PLAIN} m: match(id: $id, version: $v) @skip(if: true) {PLAIN} }}""",
-        False,
-    ),
-    "an input made of variables": (
-        """mutation($id: ID!, $v: Int) {
-            play(input: {matchId: $id, move: "x", seenVersion: $v}) { entry { version } } }""",
-        False,
-    ),
-    "a default": (f"query($id: ID!, $v: Int = 2) {{ match(id: $id, version: $v) {PLAIN} }}", False),
-    "two fields": (f"query($id: ID!) {{ __typename match(id: $id) {PLAIN} }}", False),
+    "variables": f"query($id: ID!, $v: Int) {{ match(id: $id, version: $v) {PLAIN} }}",
+    "an alias, twice": f"""query($id: ID!) {{ m: match(id: $id) {PLAIN} ...F }}
+        fragment F on Query {{ m: match(id: $id) {{ hash }} }}""",
+    "a result that may be null": "query($id: ID!) { dispute(id: $id) { version } }",
+    "a skipped field's variable": f"""query($id: ID!, $v: Int) {{
+        match(id: $id) {PLAIN} m: match(id: $id, version: $v) @skip(if: true) {PLAIN} }}""",
+    "an input made of variables": """mutation($id: ID!, $v: Int) {
+        play(input: {matchId: $id, move: "x", seenVersion: $v}) { entry { version } } }""",
+    "a default": f"query($id: ID!, $v: Int = 2) {{ match(id: $id, version: $v) {PLAIN} }}",
+    "two fields": f"query($id: ID!) {{ __typename match(id: $id) {PLAIN} }}",
 }
 
 
-@pytest.mark.parametrize(("query", "is_direct"), USUAL_REQUESTS.values(), ids=USUAL_REQUESTS)
-def test_a_direct_call_with_sound_and_unsound_variables(table, query, is_direct):
+@pytest.mark.parametrize("query", USUAL_REQUESTS.values(), ids=USUAL_REQUESTS)
+def test_sound_and_unsound_variables(table, query):
     both = Both(table, query)
     both.answer(id=table.id)
-    assert both.is_direct == is_direct
     for version in (3, 3.0, None, -1, 10**6):
         both.answer(id=table.id, v=version, unknown=1)
     for match_id in ("0" * 32, 7, "\0"):
@@ -373,55 +350,13 @@ def test_a_direct_call_with_sound_and_unsound_variables(table, query, is_direct)
         assert [*failed.value.errors] == [formatted(error) for error in stock.errors]
 
 
-SAMPLES = [None, True, 0, 3, 3.0, 2**31, "", "3", "2026-01-02T03:04:05Z", "2026-01-02", [], {}]
-
-
-def random_input(kind, rng):
-    """Mostly of the right shape."""
-    kind = get_nullable_type(kind)
-    if is_input_object_type(kind) and rng.random() < 0.95:
-        return random_fields(kind.fields, rng)
-    if is_list_type(kind) and rng.random() < 0.9:
-        return [random_input(kind.of_type, rng) for _ in range(rng.randrange(3))]
-    if is_enum_type(kind) and rng.random() < 0.9:
-        return rng.choice([str, str.lower])(rng.choice([*kind.values]))
-    fitting = {"Int": 3, "Boolean": True, "String": "text", "ID": "id"}.get(str(kind))
-    return fitting if fitting and rng.random() < 0.9 else rng.choice(SAMPLES)
-
-
-def random_fields(fields, rng):
-    chosen = (
-        item for item in fields.items() if is_non_null_type(item[1].type) or rng.random() < 0.5
-    )
-    return {name: random_input(field.type, rng) for name, field in chosen if rng.random() < 0.95}
-
-
-def test_arguments_that_a_direct_call_takes_are_what_graphql_would_make_of_them():
-    rng = Random(0)
-    for field in (*SCHEMA.query_type.fields.values(), *SCHEMA.mutation_type.fields.values()):
-        operation, taken = operation_of(field), 0
-        inputs = {
-            name: GraphQLInputField(argument.type, default_value=argument.default_value)
-            for name, argument in field.args.items()
-        }
-        for _ in range(200):
-            given = random_fields(field.args, rng)
-            with suppress(ValidationError):
-                direct, taken = operation.checked(given), taken + 1
-                coerced = coerce_input_value(given, GraphQLInputObjectType("Arguments", inputs))
-                assert coerced is not Undefined, (operation.name, given)
-                assert operation.checked(coerced) == direct
-        assert taken, operation.name
-
-
-def test_a_direct_call_whose_result_fails_has_run_only_once(table, monkeypatch):
+def test_a_command_whose_result_fails_has_run_only_once(table, monkeypatch):
     monkeypatch.setattr(MatchView, "waiting_for", property(fail))
     query = "mutation($i: CreateMatchInput!) { createMatch(input: $i) { match { waitingFor } } }"
     both, deployment = Both(table, query), table.host.server.deployment
     entries = "SELECT count(*) FROM stored_events WHERE topic = 'match.entry'"
     ((before,),) = deployment.sql(entries)
     assert both.answer(i={"game": "glamour", "seats": 2})["errors"]
-    assert both.is_direct
     assert deployment.sql(entries) == [(before + 2,)]  # Ours, and stock Strawberry's.
 
 
