@@ -23,7 +23,7 @@ from service.api.strawberry_internals import to_camel_case
 from service.limits import costs
 from service.limits.costs import Cost
 from service.players.auth.caller import Caller, Role
-from service.players.auth.standing import player_even_if_banned
+from service.players.auth.standing import even_if_banned
 
 Handler = Callable[..., Any]
 
@@ -105,7 +105,7 @@ class Operation:
         if self.roles:
             caller.require_role(*self.roles)
         elif self.admits_banned:
-            player_even_if_banned(caller)
+            caller = even_if_banned(caller)
         elif self.needs_token:
             caller.require_player()
         needs = {

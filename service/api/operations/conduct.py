@@ -11,7 +11,6 @@ from service.api.routes import Delete, Get, Post
 from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.players.auth.caller import Caller, Role
-from service.players.auth.standing import player_even_if_banned
 from service.usecases.attending import Attending
 from service.usecases.players.banning import Banning
 from service.usecases.players.blocking import Blocking
@@ -126,4 +125,4 @@ async def ban(banning: Banning, id: PlayerId) -> object:
 )
 async def my_ban(banning: Banning, caller: Caller) -> object:
     """Why the caller is banned, and until when. Like `myData`, it answers a banned player."""
-    return await banning.ban_of(player_even_if_banned(caller))
+    return await banning.ban_of(caller.require_player())

@@ -16,7 +16,6 @@ from service.api.routes import Download, Get
 from service.limits import costs
 from service.limits.pages import DEFAULT_PAGE_SIZE, Page
 from service.players.auth.caller import Caller, Role
-from service.players.auth.standing import player_even_if_banned
 from service.usecases.lists.ratings import Ratings
 from service.usecases.officials.searching import Searching, checked_filter
 from service.usecases.players.player_data import PlayerData
@@ -143,4 +142,4 @@ async def rating(
 @query(str, Get("/me/data", "getMyData", download=_DATA_FILE), cost=costs.AUDIT, admits_banned=True)
 async def my_data(data: PlayerData, caller: Caller) -> object:
     """One JSON document with all that is held on the caller, and no other player's words."""
-    return (await data.document(player_even_if_banned(caller))).decode()
+    return (await data.document(caller.require_player())).decode()

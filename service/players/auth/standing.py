@@ -39,8 +39,9 @@ def require_not_banned(player: Player, now: datetime) -> None:
         raise Banned(ban)
 
 
-def player_even_if_banned(caller: Caller) -> str:
-    """For what a ban doesn't take away: reading the ban, and the player's own data."""
+def even_if_banned(caller: Caller) -> Caller:
+    """A signed-in caller for what a ban doesn't take away: reading it, and one's own data."""
     if isinstance(caller.rejection, Banned):
-        return caller.rejection.player_id
-    return caller.require_player()
+        return Caller(caller.address, caller.rejection.player_id)
+    caller.require_player()
+    return caller
