@@ -91,6 +91,7 @@ const ofMatch: Record<keyof LiveMatch, 1> = {
   entries: 1,
   updates: 1,
   turns: 1,
+  presence: 1,
   until: 1,
   finished: 1,
   play: 1,
