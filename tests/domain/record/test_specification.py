@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import json
-import re
 from itertools import count
 
 import jwt
@@ -23,7 +22,7 @@ from domain.values.signing import SigningKey
 from tests import ROOT
 
 PAGE = (ROOT / "docs" / "record.md").read_text(encoding="utf-8")
-VECTORS = json.loads(re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1])
+VECTORS = json.loads((ROOT / "docs" / "vectors.json").read_bytes())
 SECRET = bytes.fromhex(VECTORS["seed"])
 
 

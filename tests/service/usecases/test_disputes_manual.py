@@ -9,7 +9,8 @@ PAGE = (ROOT / "docs" / "disputes.md").read_text(encoding="utf-8")
 
 def test_the_walk_through_prints_what_the_page_says(embedded, tmp_path):
     walk_through("disputes.md", embedded, tmp_path)
-    assert "Ada" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<h1>This match was played by the rules" in report
 
 
 def test_the_page_states_the_bound_on_disputes():
