@@ -2,12 +2,14 @@
 
 import hashlib
 import re
+from functools import lru_cache
 
 from domain.values.spelling import ALPHABET, spelled
 
 _LENGTH = 6
 
 
+@lru_cache(maxsize=4096)
 def tag_of(player_id: str) -> str:
     """A player's tag. It is one of 191 million, so two with one name will hardly share it."""
     return spelled(hashlib.sha256(f"tag:{player_id}".encode()).digest(), _LENGTH)

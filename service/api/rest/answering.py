@@ -102,6 +102,7 @@ async def _events(
         async for view in views:
             event_id = resuming.event_id(view) if resuming else None
             yield event(await renderer.render(view), "update", event_id)
+            del view  # A waiting subscriber must not keep it alive.
     yield event(b"{}", "complete")
 
 

@@ -60,8 +60,10 @@ def renderer_for(schema: GraphQLSchema, endpoint: Endpoint, context: Context) ->
 def _reply(schema: GraphQLSchema, operation: Operation) -> Selected:
     """Operations with one result have one plan, so a mover's reply is her event's rendering."""
     first = next(one.operation for one in ENDPOINTS if one.operation.result == operation.result)
-    owner = cast(GraphQLObjectType, schema.type_map[first.owner])
-    return Selected(schema, owner, first.name, partial(_everything, schema))
+    if first is not operation:
+        return _reply(schema, first)
+    owner = cast(GraphQLObjectType, schema.type_map[operation.owner])
+    return Selected(schema, owner, operation.name, partial(_everything, schema))
 
 
 def _everything(schema: GraphQLSchema, kind: GraphQLObjectType) -> Iterator[Selected | TypeName]:

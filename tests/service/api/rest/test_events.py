@@ -3,6 +3,8 @@ from itertools import islice
 
 import pytest
 
+from service.api.rest import resources
+from service.matches import renderings
 from service.matches.feeds import Feeds
 from service.players.subscriptions import Subscriptions
 from tests.harness import Party, eventually, refused
@@ -66,6 +68,20 @@ def test_updates_need_no_read_to_say_voided_and_tell_of_a_voiding_on_another_rep
         eventually(lambda: feed.is_voided is None)
         assert voided()
         assert voided()
+
+
+def test_a_movers_reply_and_her_event_are_one_rendering(embedded, monkeypatch):
+    monkeypatch.setattr(renderings, "_KEPT_SECONDS", 3600)
+    rendered, render = [], resources._json
+    monkeypatch.setattr(resources, "_json", lambda *a: rendered.append(a) or render(*a))
+    table = Party(embedded.serve(worker=False))
+    mover, move = Rest(table.mover), table.choose(table.mover)["move"]
+    with mover.events(f"/matches/{table.id}/events", afterVersion=1) as events:
+        next(events)
+        rendered.clear()
+        reply = mover.post(f"/matches/{table.id}/moves", move=move)
+        assert next(events).data == reply
+    assert len(rendered) == 1
 
 
 def test_each_follower_gets_her_own_view_from_now_on(api):
