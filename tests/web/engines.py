@@ -27,6 +27,8 @@ PRESS = """const control = [...document.querySelectorAll("main:not([inert]) :is(
     .find((one) => (one.getAttribute("aria-label") ?? one.textContent) === arguments[0]);
 control?.click();
 return Boolean(control);"""
+# WebDriver would leave it at the window's edge, perhaps under a button that stays in sight.
+CENTRE = "(arguments[0].closest('select') ?? arguments[0]).scrollIntoView({ block: 'center' })"
 FIREFOX_PREFERENCES = {
     "network.dns.disabled": True,  # Whatever the rest miss can't find its host.
     "network.proxy.type": 0,
@@ -41,6 +43,7 @@ FIREFOX_PREFERENCES = {
     "dom.push.connection.enabled": False,
     "extensions.update.enabled": False,
     "media.gmp-manager.updateEnabled": False,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
     "toolkit.telemetry.enabled": False,
     "permissions.default.persistent-storage": 1,
     "ui.prefersReducedMotion": 1,
@@ -79,8 +82,9 @@ class Window:
     def act(self, xpath, action="click", **body):
         """False if the element isn't there, or was redrawn meanwhile."""
         try:
-            element = self.send("/element", using="xpath", value=xpath)[ELEMENT]
-            self.send(f"/element/{element}/{action}", **body)
+            element = self.send("/element", using="xpath", value=xpath)
+            self.send("/execute/sync", script=CENTRE, args=[element])
+            self.send(f"/element/{element[ELEMENT]}/{action}", **body)
         except DriverError as error:
             if error.args[0] not in REDRAWN:
                 raise
@@ -114,6 +118,7 @@ def firefox():
     browser, driver = firefox_programs()
     options = {"binary": str(browser), "args": ["-headless"], "prefs": FIREFOX_PREFERENCES}
     ports = (f"--{name}-port={free_port()}" for name in ("marionette", "websocket"))
+    options["env"] = {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}  # Else it ignores the settings' server.
     with _driven([driver, *ports], {"moz:firefoxOptions": options}) as window:
         yield window
 
