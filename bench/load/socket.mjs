@@ -13,6 +13,9 @@ export async function connect(url, token) {
   let count = 0;
   await new Promise((acknowledged, failed) => {
     socket.on("error", failed);
+    socket.on("close", (code, reason) => {
+      throw new Error(`The server closed a socket: ${code} ${reason}`);
+    });
     socket.on("open", () => {
       socket.send(JSON.stringify({ type: "connection_init", payload: { authorization: `Bearer ${token}` } }));
     });

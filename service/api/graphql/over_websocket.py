@@ -25,6 +25,7 @@ from service.players.subscriptions import Draining
 from service.telemetry.failures import public_refusal
 
 _INIT_SECONDS = 10
+_PONG = b'{"type":"pong"}'
 _LONGEST_REASON = 123  # Bytes, in a close frame.
 
 
@@ -153,7 +154,7 @@ class Connection:
             if task := self._operations.pop(message.id, None):
                 await stop([task])
         elif isinstance(message, messages.Ping):
-            await self._send(b'{"type":"pong"}')
+            await self._send(_PONG)
         elif isinstance(message, messages.Init):
             raise _Closing(4429, "Send `connection_init` once.")
 
@@ -172,13 +173,13 @@ class Connection:
             self._start(message)
 
     def _begin_at_once(self, frame: bytes) -> bool:
-        """Starts an operation directly, if it is one that `_handle` would start
-        without any error.
-        """
+        """Answers a ping, or starts an operation that `_handle` would start without any error."""
         if self._gate.in_flight.is_full or len(self._tasks) >= self._limits.max_socket_operations:
             return False
         with suppress(Refusal):
             message = messages.read_message(frame, self._limits)
+            if isinstance(message, messages.Ping):
+                return self._line.to_client(_PONG)
             if isinstance(message, messages.Subscribe) and message.id not in self._operations:
                 self._start(message)
                 return True
