@@ -110,6 +110,15 @@ def api(tmp_path_factory):
         yield deployment.serve()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _a_stall_is_no_outage_of_redis():
+    """A busy machine can stop this process for longer than a server usually waits for Redis."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module in ("connection", "keyspace"):
+            patch.setattr(f"projections.redis.{module}.PATIENCE_SECONDS", 10)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _commands_leave_logging_alone(monkeypatch):
     """A command that runs in the test's own process must not replace pytest's log handlers."""

@@ -12,7 +12,6 @@ from projections.redis.scripts import Script
 
 FOLLOWER_CHANNEL = "follower"
 _LEASE_MILLISECONDS = 2000
-_WAIT_FOR_FOLLOWER_SECONDS = 3.0
 _LONGEST_PAUSE_SECONDS = 0.1
 _FIELDS_PER_COMMAND = 500
 
@@ -74,6 +73,9 @@ _RUN = Script(f"""{_RUN_COMMANDS}
 
 
 class ListStore:
+    wait_seconds = 3.0
+    """How long a reader waits for the lists, or the index, to catch up."""
+
     def __init__(self, keyspace: Keyspace) -> None:
         self.keyspace = keyspace
 
@@ -103,7 +105,7 @@ class ListStore:
     async def read(self, *commands: Command) -> list[Any]:
         """Waits until the lists include every acknowledged commit, or raises UNAVAILABLE."""
         try:
-            async with asyncio.timeout(_WAIT_FOR_FOLLOWER_SECONDS):
+            async with asyncio.timeout(self.wait_seconds):
                 while self.keyspace.is_up and self.keyspace.is_behind:  # noqa: ASYNC110
                     await asyncio.sleep(_LONGEST_PAUSE_SECONDS)
                 progress, replies = await self.run(*commands)

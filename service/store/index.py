@@ -18,7 +18,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 INDEXER_CHANNEL = "indexer"
-_WAIT_SECONDS = 3.0
 _MATCHES_AT_ONCE = 25
 _LONGEST_PAUSE_SECONDS = 0.1
 
@@ -67,7 +66,7 @@ class Index:
         """Waits for the index to reach that position, or the log's end. Raises UNAVAILABLE."""
         target = await self.log.last_position() if position is None else position
         loop, pause = asyncio.get_running_loop(), 0.005
-        until = loop.time() + _WAIT_SECONDS
+        until = loop.time() + self.lists.wait_seconds
         while True:
             reached = await self.progress()
             if reached.mark.position >= target:

@@ -18,7 +18,8 @@ const terms = { game: "friends-forever", seats: 4, visibility: "PUBLIC", ...opti
 const seats = [await clients[0].createMatch(terms)];
 for (const client of clients.slice(1)) seats.push(await client.joinMatch({ matchId: seats[0].id }));
 await Promise.all(seats.map((seat) => seat.until(({ status }) => status === "PLAYING")));
-await new Promise((resume) => setTimeout(resume, 200));
+// An answer over the socket shows that it is open, and so will carry the moves.
+for (const client of clients) for await (const _ of client.subscribe("{ __typename }"));
 for (let moves = 0; moves < 8; moves++) {
   const mover = seats.find(({ legalMoves }) => legalMoves.length > 0);
   const { version } = await mover.play(mover.legalMoves[0]);

@@ -27,7 +27,7 @@ def two_replicas(request, folder, *, worker=True, catalogue=WITH_BIDS, **setting
     with Deployment(folder, *stores, **NO_OUTAGES, **settings) as deployment:
         wiring = {"now": Time(), "catalogue": catalogue}
         servers = [deployment.serve(worker=worker, wiring=wiring) for _ in range(2)]
-        yield Replicas(*servers, wiring["now"])
+        yield Replicas(*(one.in_step() for one in servers), wiring["now"])
 
 
 def arrange(service, *players, game="glamour", **terms):

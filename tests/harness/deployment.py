@@ -14,7 +14,10 @@ import httpx
 import psycopg
 
 from domain.values.signing import SigningKey
+from projections.lists.store import ListStore
+from service.matches.rewinds import Rewinds
 from service.players.auth.caller import Role
+from service.players.known import KnownPlayers
 from service.server.http_server import listen, run, url_of
 from service.server.serving import serving
 from service.settings import read_settings
@@ -28,6 +31,7 @@ from tests.stores import free_port
 from tests.stores.reaper import reap_later
 
 FAIRTABLE = [sys.executable, "-m", "service.cli"]
+_WAIT_FOR_A_BUSY_WORKER_SECONDS = 20
 
 
 class Deployment:
@@ -37,6 +41,7 @@ class Deployment:
         self.folder, self.postgres, self.redis = folder, postgres, redis
         self.settings = {"rate_limits": "off", "bot_delay": 0, **settings}
         self._held = ExitStack()
+        self._servers = []
         if postgres is None:
             self.database_url = None
             self.settings["data_dir"] = folder / "data"
@@ -66,6 +71,7 @@ class Deployment:
         settings = {"clock_grace_seconds": 0} | self.settings | settings
         server = ThreadServer(read_settings(self.environment(**settings)), worker, wiring or {})
         self._held.callback(server.stop)
+        self._servers.append(server)
         return server
 
     def spawn(self, *arguments, port=None, program=FAIRTABLE, **settings):
@@ -90,7 +96,13 @@ class Deployment:
             return execute(statement, parameters)
 
     def tamper(self, statement, *parameters):
-        """The same, past the log's triggers, as someone who owns the database could."""
+        """The same, past the log's triggers, as someone who owns the database could.
+
+        This process's servers no longer watch for a rewind. At a moment of its own choosing, that
+        watch would take a changed event for one, and drop what Redis holds.
+        """
+        for server in self._servers:
+            server.app[Rewinds]._streams = _NeverRewound()
         with self._connection() as execute:
             if self.postgres is not None:
                 execute("SET session_replication_role = replica")
@@ -138,6 +150,14 @@ def _without_settings():
     return {name: text for name, text in os.environ.items() if not name.startswith(dropped)}
 
 
+class _NeverRewound:
+    async def log_holds(self, _mark):
+        return True
+
+    async def disown_redis(self, _generation):
+        """Only a look that was already under way gets here."""
+
+
 class ThreadServer(Endpoint):
     def __init__(self, settings, worker, wiring):
         listener = listen("127.0.0.1", 0)
@@ -159,6 +179,18 @@ class ThreadServer(Endpoint):
         self._thread = threading.Thread(target=lambda: run(serve()), daemon=True)
         self._thread.start()
         started.result(60)
+        if worker:
+            self.app[ListStore].wait_seconds = _WAIT_FOR_A_BUSY_WORKER_SECONDS
+
+    def in_step(self):
+        """Makes this replica answer a request only once it has caught up with the others.
+
+        Otherwise a request can overtake the signal that its player has changed.
+        """
+        known = self.app[KnownPlayers]
+        self.http.event_hooks["request"].append(lambda _: self.call(known._check()))
+        self.app[ListStore].wait_seconds = _WAIT_FOR_A_BUSY_WORKER_SECONDS
+        return self
 
     def begin(self, coroutine):
         """Starts a coroutine on the server's own loop, where `self.app` may be used."""

@@ -20,7 +20,8 @@ class Studio:
     def serve(self, worker=False, **settings):
         oidc = {"oidc_issuer": self.issuer.url, "oidc_audience": AUDIENCE}
         oidc |= {"guests": "on", "oidc_name_claim": "name", "oidc_roles_claim": "roles"}
-        return self.deployment.serve(worker=worker, wiring={"now": self.clock}, **oidc | settings)
+        server = self.deployment.serve(worker=worker, wiring={"now": self.clock}, **oidc | settings)
+        return server.in_step()
 
     def user(self, subject, server=None, **claims):
         """An OIDC user with a fresh token, which has not been used yet."""

@@ -83,7 +83,7 @@ def test_a_blocked_player_cannot_offer_her_a_rematch(studio):
 
 
 def test_a_block_holds_though_no_worker_keeps_her_invitations(cluster, monkeypatch):
-    monkeypatch.setattr("projections.lists.store._WAIT_FOR_FOLLOWER_SECONDS", 0.1)
+    monkeypatch.setattr("projections.lists.store.ListStore.wait_seconds", 0.1)
     party = Party(cluster.serve(worker=False), seats=3, present=1)
     pest = party.host.server.guest()
     block(party.host, pest)

@@ -124,8 +124,8 @@ def test_reads_that_hang_are_soon_refused_without_a_try(embedded, method, fields
 
 def test_the_clock_tries_once_even_across_a_restart_until_the_operator_resumes(deployment):
     server = start(deployment)
-    table = Party(server, "bids", clockSeconds=1)
     hanging.add("play")
+    table = Party(server, "bids", clockSeconds=1)
     eventually(lambda: deployment.sql("SELECT * FROM matches_set_aside"))
     server.stop()
     table.move_to(start(deployment))

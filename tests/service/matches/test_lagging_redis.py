@@ -16,7 +16,7 @@ MY_MATCHES = "{ myMatches { nodes { matchId } } }"
 
 @pytest.fixture
 def server(embedded, monkeypatch):
-    monkeypatch.setattr(list_store, "_WAIT_FOR_FOLLOWER_SECONDS", 0.2)
+    monkeypatch.setattr(list_store.ListStore, "wait_seconds", 0.2)
     return embedded.serve(worker=False)
 
 

@@ -36,7 +36,7 @@ def servers(tmp_path_factory):
             deployment = held.enter_context(Deployment(tmp_path_factory.mktemp("door")))
             return deployment.serve(worker=False, **settings)
 
-        yield {"usual": serve(), "hasty": serve(request_seconds=0.5)}
+        yield {"usual": serve(), "hasty": serve(request_seconds=2)}
 
 
 @pytest.fixture

@@ -100,27 +100,36 @@ def test_a_full_disk_that_one_replica_meets_is_known_to_an_idle_one(replicated, 
 @pytest.mark.parametrize(
     ("how", "pooled"), [("log_locked", False), ("standby_lost", False), ("standby_lost", True)]
 )
-def test_work_that_is_given_up_leaves_no_backend_waiting(replicated, how, pooled, impatient):
+def test_work_that_is_given_up_leaves_no_backend_waiting(
+    replicated, how, pooled, impatient, monkeypatch
+):
+    usual = database.PATIENCE_SECONDS
+    patient = partial(monkeypatch.setattr, database, "PATIENCE_SECONDS", usual)
     with PgBouncer(replicated.postgres) if pooled else nullcontext() as bouncer:
         url = bouncer.url_for(replicated.database_url) if pooled else replicated.database_url
         server = replicated.serve(worker=False, database_url=url)
         log, texts = server.app[Log], server.app[TextRows]
-        impatient()
         with blocked(replicated, how):
             for number in range(3):
+                impatient()
                 event = InviteIssued(stream=f"invite:{number}", version=1, match_id="any")
-                words = server.begin(
-                    texts.insert(TextRow.salted(f"player-{number}", "Words"), "match:1", 1)
-                )
+                words = texts.insert(TextRow.salted(f"player-{number}", "Words"), "match:1", 1)
+                if how == "standby_lost":
+                    words = server.begin(words)
                 with pytest.raises(DatabaseUnavailable):
                     server.call(log.append([event]))
-                assert bool(words.exception()) == (how == "standby_lost")
+                if how == "standby_lost":
+                    assert words.exception()
+                else:  # A locked log holds no words up, but a slow machine may.
+                    patient()
+                    server.call(words)
             waiting = f"state = 'active' AND query_start < to_timestamp({time.time()})"
             # One append may stay. It keeps its entry from readers until the standby has it.
             eventually(
                 lambda: not backends(replicated, f"{waiting} AND NOT ({APPEND_AWAITS_STANDBY})")
             )
             assert len(backends(replicated, waiting)) <= 1
+            patient()
             assert server.call(log.stored("invite:0")) == []
         server.stop()
 
@@ -134,7 +143,6 @@ def test_no_receipt_is_given_for_a_move_that_no_standby_holds(replicated, ending
     table = Party(replicated.serve(worker=False))
     move = table.choose(table.mover) | {"commandId": "once"}
     play = partial(table.mover.command, "play", **move)
-    monkeypatch.setattr(database, "PATIENCE_SECONDS", 2.0)
     with blocked(replicated, "standby_lost"), ThreadPoolExecutor() as pool:
         first = pool.submit(play)
         (pid,) = eventually(lambda: backends(replicated, APPEND_AWAITS_STANDBY))
@@ -188,10 +196,10 @@ def test_a_restart_shows_no_entry_that_no_standby_holds(redis, tmp_path, monkeyp
         primary.require_standby()
         table = Party(server := deployment.serve())
         play = partial(table.mover.command, "play", **table.choose(table.mover), commandId="once")
-        monkeypatch.setattr(database, "PATIENCE_SECONDS", 1.0)
         standby.kill()
         with refused("UNAVAILABLE"):
             play()
+        monkeypatch.setattr(database, "PATIENCE_SECONDS", 1.0)
         getattr(primary, ending)()
         primary.start()
         assert deployment.sql("SELECT 1 FROM stored_events WHERE originator_version = 3")

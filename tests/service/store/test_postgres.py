@@ -56,7 +56,9 @@ def test_the_documented_grants_are_enough(cluster, caplog):
     assert "InsufficientPrivilege" not in caplog.text
 
 
-def test_connections_to_a_demoted_primary_are_given_up(cluster, caplog):
+def test_connections_to_a_demoted_primary_are_given_up(cluster, caplog, monkeypatch):
+    # Otherwise a job that is cut off in mid-query would keep the next causes out of the log.
+    monkeypatch.setattr("service.store.database._REPORT_SECONDS", 0)
     server = cluster.serve()
     table, name = Party(server), cluster.database_url.rpartition("/")[2]
     move = table.choose(table.mover) | {"commandId": "once"}

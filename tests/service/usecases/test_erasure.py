@@ -110,7 +110,8 @@ def test_only_an_admin_erases_others_and_may_repeat_it(server):
 
 
 def test_her_subscription_ends_on_another_replica(cluster):
-    first, second = cluster.serve(), cluster.serve(worker=False)
+    # A worker's forfeit of her seat could reach her before the end does.
+    first, second = cluster.serve(worker=False), cluster.serve(worker=False)
     table = Party(first)
     with table.host.on(second).follow(table.id, afterVersion=1) as updates:
         next(updates)
@@ -153,7 +154,7 @@ def test_a_worker_finishes_an_erasure_that_a_crash_cut_off(deployment, monkeypat
 
 
 def test_a_worker_clears_redis_of_an_erasure_that_it_missed(cluster):
-    her = Writer(serve(cluster, worker=False))
+    her = Writer(serve(cluster, worker=False).in_step())
     cut_off = cluster.serve(worker=False, redis_url=f"unix://{cluster.folder}/no-redis")
     delete_me(her.client.on(cut_off))
     assert her.traces() == {"redis"}

@@ -10,6 +10,7 @@ from tests.harness.client import UPDATE
 from tests.harness.company import arrange, invite, match_found_by, own_terms, seek
 from tests.harness.desk import delete_me, open_dispute, read_dispute, record, verified
 from tests.harness.signing import Device, SignedParty
+from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.service.api.rest.client import Rest
 
 GAMES = {"friends-forever": 2, "glamour": 2, "wishes": 3}
@@ -212,10 +213,11 @@ def test_bots_and_clocks_play_on_in_a_signed_match(api):
 
 @pytest.mark.parametrize("stage", ["commit", "reveal"])
 def test_a_signer_who_never_answers_is_waited_for_like_one_who_never_joins(embedded, stage):
-    server = embedded.serve(unfilled_seconds=1)
+    server = serve(embedded, time := Time(), unfilled_seconds=600, **NO_OUTAGES)
     party = SignedParty.invited(server)
     if stage == "reveal":
         party.commit().devices[0].reveal()
+    time.jump(601)
     eventually(lambda: party.host.match(party.id)["status"] == "ABANDONED")
     assert '"abandonReason":"NEVER_FILLED"' in record(party.host, party.id)
 

@@ -134,8 +134,8 @@ def test_killing_the_worker_in_mid_match_stalls_nothing(cluster):
     api = cluster.serve(worker=False)
     doomed = cluster.spawn("worker")
     table = with_bots(api, "wishes", 3)
-    timed = Party(api, clockSeconds=1)
     eventually(lambda: entries(table, "BOT"))
+    timed = Party(api, clockSeconds=1)  # Last, since a few timeouts would leave it to the bots.
     doomed.kill()
     timeouts = len(entries(timed, "CLOCK"))
     assert status(table) == "PLAYING"

@@ -137,6 +137,8 @@ def test_my_turns_begins_with_the_present_and_follows_every_call(server):
 
 
 def test_the_lobby_is_read_once_for_all_who_follow_it_and_each_gets_her_own(embedded, monkeypatch):
+    monkeypatch.setattr(listing, "_BLOCKS_SECONDS", 3600)
+    monkeypatch.setattr(live_lists, "_LOOK_AGAIN_SECONDS", 3600)
     server = serve(embedded)
     host, blocked, *others = (server.guest() for _ in range(6))
     host.ask("mutation($id: ID!) { blockPlayer(id: $id) { __typename } }", id=blocked.id)

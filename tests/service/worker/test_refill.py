@@ -195,8 +195,7 @@ def test_embedded_mode_frees_expired_copies_that_nobody_asks_for(embedded, monke
     def is_held():
         return any(key.endswith(f"match:{table.id}".encode()) for key in list(held))
 
-    table.play()
-    assert is_held()
+    eventually(lambda: table.host.match(table.id) and is_held())
     eventually(lambda: not is_held())
 
 

@@ -183,6 +183,8 @@ def test_a_value_of_another_type_is_coerced(table, monkeypatch, attribute, value
 
 
 def test_spectators_with_one_selection_share_one_rendering(embedded, monkeypatch):
+    monkeypatch.setattr(KnownPlayers, "_is_trusted", True)
+    monkeypatch.setattr(renderings, "_KEPT_SECONDS", 3600)
     server = embedded.serve(worker=False)
     table = Party(server, visibility="PUBLIC")
     selections = ["entry { version }"] * 6 + ["match { version }"] * 3

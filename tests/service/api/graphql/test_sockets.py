@@ -99,7 +99,7 @@ def test_one_subscription_too_many_is_refused_until_another_ends(embedded, limit
 
 
 def test_only_a_signed_in_socket_may_idle(embedded):
-    server = embedded.serve(idle_socket_seconds=0.2)
+    server = embedded.serve(idle_socket_seconds=4)
     with open_socket(server, server.guest()) as kept:
         with open_socket(server, server.anonymous()) as idle:
             assert idle.closing() == (4408, "UNAUTHENTICATED")

@@ -4,6 +4,7 @@ import asyncio
 import gc
 from collections import Counter
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 import psutil
@@ -15,7 +16,7 @@ from service.matches.reader import Reader
 from service.players.subscriptions import Subscriptions
 from service.views.entries import EntryView
 from tests.harness import ApiError, Deployment, Party, eventually, refused, wire
-from tests.harness.wire import FOLLOW, Clock, open_events, open_socket
+from tests.harness.wire import FOLLOW, open_events, open_socket
 from tests.stores import Redis
 
 # What pools and caches may gain, however many connections there were.
@@ -94,9 +95,9 @@ def test_a_stream_ends_with_its_match(api, subscribe):
 
 @either_transport
 def test_a_stream_ends_when_its_token_expires(embedded, subscribe):
-    clock = Clock()
-    table = Party(embedded.serve(wiring={"now": clock}, token_seconds=1000))
-    clock.advance(seconds=997.5)
+    now = datetime.now(UTC).replace(microsecond=0)  # It stands still, so she gets in on time.
+    table = Party(embedded.serve(worker=False, wiring={"now": lambda: now}, token_seconds=1000))
+    now += timedelta(seconds=999.5)
     with (
         subscribe(table.host, FOLLOW, id=table.id) as results,
         refused("UNAUTHENTICATED") as caught,
@@ -166,7 +167,7 @@ def test_a_quiet_event_stream_has_heartbeats(api, monkeypatch):
 @either_wire
 def test_a_reader_that_stops_reading_is_let_go_and_told_why(embedded, start):
     server = embedded.serve(slow_reader_seconds=0.2)
-    table = Party(server).play(8)
+    table = Party(server, "glamour", 4).play(8)  # A shorter game could end before she is let go.
     # An alias is repeated for each entry, which gives megabytes for little work.
     bulky = " ".join(f"{letter * 20_000}: hash" for letter in "abc")
     query = FOLLOW.replace("entry { version }", f"match {{ entries {{ nodes {{ {bulky} }} }} }}")

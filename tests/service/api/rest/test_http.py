@@ -73,8 +73,8 @@ def test_one_viewers_etag_says_nothing_to_another(api, table):
     problem(Rest(api.guest()).send("GET", path, headers=held), 403, "FORBIDDEN")
 
 
-def test_an_etag_ends_when_text_is_erased_though_the_version_stays(api):
-    table = Party(api)
+def test_an_etag_ends_when_text_is_erased_though_the_version_stays(embedded):
+    table = Party(embedded.serve(worker=False))  # A worker would forfeit the erased player's seat.
     host, path = Rest(table.host), f"/matches/{table.id}"
     before = host.send("GET", path)
     assert Rest(table.players[1]).send("DELETE", "/me").status_code == 200
