@@ -122,7 +122,10 @@ def test_reads_that_hang_are_soon_refused_without_a_try(embedded, method, fields
     assert (caught.value.reason, hangs) == ("MATCH_SET_ASIDE", [method] * 2)
 
 
-def test_the_clock_tries_once_even_across_a_restart_until_the_operator_resumes(deployment):
+def test_the_clock_tries_once_even_across_a_restart_until_the_operator_resumes(
+    deployment, monkeypatch
+):
+    monkeypatch.setattr("service.worker.duty._AFTER_A_FAILURE_MILLISECONDS", 500)
     server = start(deployment)
     hanging.add("play")
     table = Party(server, "bids", clockSeconds=1)

@@ -109,6 +109,7 @@ def test_work_that_is_given_up_leaves_no_backend_waiting(
         url = bouncer.url_for(replicated.database_url) if pooled else replicated.database_url
         server = replicated.serve(worker=False, database_url=url)
         log, texts = server.app[Log], server.app[TextRows]
+        impatient()
         with blocked(replicated, how):
             for number in range(3):
                 impatient()

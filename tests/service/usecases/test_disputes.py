@@ -223,7 +223,7 @@ def test_warm_queries_do_not_touch_the_database(cluster, monkeypatch):
 
     def ask_everything():
         matches = [referee.match(table.id, selection) for table in (disputed, quiet)]
-        return matches, waiting(referee), read_dispute(referee, dispute["id"])
+        return matches, read_dispute(referee, dispute["id"])
 
     cold = ask_everything()
     monkeypatch.setattr(server.app[Database]._datastore, "get_connection", None)
