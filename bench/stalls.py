@@ -20,7 +20,8 @@ def main(arguments: Sequence[str] = ()) -> None:
     parser.add_argument("--last-release", action="store_true", help="measure that instead")
     options = parser.parse_args(arguments)
     program = last_release_command() if options.last_release else FAIRTABLE
-    refresh_seconds = 30 if options.last_release else 120
+    # How often the page reads a player's matches, and her account.
+    refresh_seconds = (30, 120) if options.last_release else (300, 300)
     for scene in options.scenes:
         crowd = options.seeks if scene == "seeks" else options.players
         with stores() as deployment:

@@ -9,8 +9,7 @@ import { APOLLO } from "./traffic.mjs";
 
 const { scene, url, crowd, seconds, refreshSeconds } = options;
 const SETTLING_MS = 5000;
-const REFRESH_MS = refreshSeconds * 1000;
-const ACCOUNT_MS = 120_000;
+const [REFRESH_MS, ACCOUNT_MS] = refreshSeconds.map((each) => each * 1000);
 const HEARTBEAT_MS = 15_000;
 const ROW = `matchId status mySeat hostSeat rematchOf updatedAt clockSeconds game { id name }
   standings { seat place } seats {
@@ -48,7 +47,7 @@ async function home() {
     setTimeout(() => (ping(), setInterval(ping, HEARTBEAT_MS)), (at * HEARTBEAT_MS) / crowd);
   }
   const [host, probe] = [await guest(), await newProbe(url, "health")];
-  await sleep(SETTLING_MS);
+  await sleep(Math.min(seconds * 1000, HEARTBEAT_MS) + SETTLING_MS);
 
   mark();
   await sleep(seconds * 1000);
@@ -62,7 +61,7 @@ async function home() {
   return { wait: await probe(Promise.all([heard, ask(host, create)])) };
 }
 
-// The page reads a player's matches at each refresh, and her account every two minutes.
+// The page reads a player's matches at each refresh, and her account at some of them.
 const refresh = (player, number) =>
   Promise.all([
     ask(player, `{ myMatches(first: 6) { nodes { ${ROW} voided } pageInfo { hasNextPage endCursor } } }`),

@@ -20,6 +20,7 @@ from projections.redis.keyspace import Keyspace
 from projections.redis.scripts import Script
 from service.limits.costs import FREE, Cost
 from service.settings.limits import WHILE_IN_PLAY, Limits
+from service.store.lull import until_tick
 
 POINTS_PER_REQUEST = 1000
 
@@ -124,7 +125,7 @@ class Rates:
     async def run(self) -> None:
         """Shares this process's spending with the other replicas, for ever."""
         while True:
-            await asyncio.sleep(_SETTLE_SECONDS)
+            await asyncio.sleep(until_tick(_SETTLE_SECONDS))
             debts, self._unsettled = list(self._unsettled), set()
             for start in range(0, len(debts), _DEBTS_PER_CALL):
                 await self._settle(debts[start : start + _DEBTS_PER_CALL])

@@ -1,5 +1,6 @@
 """uvicorn's WebSocket protocol, with limits on what it holds for a client, and fewer writes."""
 
+import math
 from http import HTTPStatus
 from typing import Any
 
@@ -83,9 +84,9 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
 
     def send_keepalive_ping(self) -> None:
         """Pings only after a silence, so a client that sends its own heartbeats gets none."""
-        left = self._heard_at + (self.ping_interval or 0) - self.loop.time()
-        if left > 0:
-            self.ping_timer = self.loop.call_later(left, self.send_keepalive_ping)
+        due = self._heard_at + (self.ping_interval or 0)
+        if due > self.loop.time():  # At a whole second, many sockets' timers share one wake-up.
+            self.ping_timer = self.loop.call_at(math.ceil(due), self.send_keepalive_ping)
         else:
             super().send_keepalive_ping()
 

@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol
 from service.api.http.addresses import client_address, is_proxy
 from service.server.readers_queue import ReadersQueue
 from service.settings import Settings
+from service.store.lull import until_tick
 
 _SPARE_CONNECTIONS = 32
 """Let in above the limit, so that probes are answered and others are told why not."""
@@ -81,7 +82,7 @@ class Door:
     async def close_overdue(self) -> None:
         """Closes the connections whose clients have taken too long, for ever."""
         while True:
-            await asyncio.sleep(_SWEEP_SECONDS)
+            await asyncio.sleep(until_tick(_SWEEP_SECONDS))
             now = time.monotonic()
             for visitor in [wait.visitor for wait in self._waits.values() if wait.until <= now]:
                 self.stop_waiting_for(visitor)

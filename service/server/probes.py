@@ -16,6 +16,7 @@ from service.players.subscriptions import Subscriptions
 from service.settings import Settings
 from service.store.database import Database, DatabaseUnavailable
 from service.store.log import Log
+from service.store.lull import until_tick
 from service.store.writability import Writability
 from service.telemetry import metrics
 
@@ -45,7 +46,7 @@ class Probes:
     async def _watch_commits(self) -> None:
         while True:
             await self.writability.check()
-            await asyncio.sleep(_WATCH_SECONDS)
+            await asyncio.sleep(until_tick(_WATCH_SECONDS))
 
     async def _watch_answers(self) -> None:
         is_up = True
@@ -53,7 +54,7 @@ class Probes:
             metrics.STORE_UP.labels(self.database.dialect).set(is_up)
             if not self.settings.embedded:
                 metrics.STORE_UP.labels("redis").set(self.keyspace.is_up)
-            await asyncio.sleep(_WATCH_SECONDS)
+            await asyncio.sleep(until_tick(_WATCH_SECONDS))
             was_up, is_up = is_up, await self._database_answers()
             if is_up and not was_up:
                 logger.info("The database is back.")

@@ -14,6 +14,7 @@ from projections.redis.keyspace import Keyspace
 from service.players.subscriptions import Subscriptions
 from service.settings.pace import Pace
 from service.store.database import Database, DatabaseUnavailable
+from service.store.lull import until_tick
 from service.store.rewind_alarm import RewindAlarm
 from service.store.rows.uptime_rows import Period, UptimeRows
 from service.store.time import Now
@@ -59,7 +60,7 @@ class Heartbeat:
 
 async def _repeat(beat: Callable[[], Awaitable[None]]) -> None:
     while True:
-        await asyncio.gather(beat(), asyncio.sleep(_BEAT_MILLISECONDS / 1000))
+        await asyncio.gather(beat(), asyncio.sleep(until_tick(_BEAT_MILLISECONDS / 1000)))
 
 
 @dataclass

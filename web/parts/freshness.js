@@ -7,7 +7,7 @@ const EVERY_MS = 30_000;
 /** How often to refresh a screen that somebody sits and waits at. */
 export const OFTEN_MS = 5000;
 /** How often to refresh what hardly ever changes. */
-export const SELDOM_MS = 120_000;
+export const SELDOM_MS = 300_000;
 
 /**
  * Calls `refresh` after the player's news, when she comes back to the tab, and twice a minute or as
