@@ -10,8 +10,11 @@ const CREATE = command("createMatch", "CreateMatchInput", "match { matchId }");
 const JOIN = command("joinMatch", "JoinMatchInput");
 const COMMIT = command("commitSeat", "CommitSeatInput", "match { version hash publicDigest }");
 const REVEAL = command("addShare", "AddShareInput");
+// Every real client has been shown the names by the time that it follows a match.
 const VIEW = `query($id: ID!) {
-  match(id: $id) { status version hash publicDigest waitingFor legalMoves { notation } }
+  match(id: $id) {
+    status version hash publicDigest waitingFor legalMoves { notation } seats { player { name } }
+  }
 }`;
 const SEATS = [0, 1, 2, 3];
 
