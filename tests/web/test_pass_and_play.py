@@ -11,6 +11,7 @@ from domain.games.glamour.game import Glamour
 from service.players import subscriptions
 from tests.harness import Deployment
 from tests.harness.matches import AUDIT
+from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.web.family import CURTAIN, Family
 from tests.web.plugin import catalogue_with_cups, example_game
 from tests.web.speech import Speech
@@ -70,6 +71,7 @@ def test_two_children_and_a_bot_finish_300_wishes_and_neither_sees_the_others_ca
     page.get_by_label(WISH).fill("A half-written")
     family.tap("Pass to Noor")
     family.curtain_for("Noor")
+    page.locator(".story").wait_for()
     assert not re.search("purple pony|half-written", family.everything)
     family.takes_it("Noor")
     assert not re.search("purple pony|half-written", family.everything)
@@ -84,6 +86,8 @@ def test_two_children_and_a_bot_finish_300_wishes_and_neither_sees_the_others_ca
     assert len(hand) == 5
     family.move()
     family.curtain_for("Noor")
+    family.visitor.sees("has given her wishes", within=".story")
+    expect(page.locator(".story .secret")).to_have_count(0)
     assert not [words for words in hand if words in family.everything]
     family.takes_it("Noor")
     assert not [words for words in hand if words in family.everything]
@@ -91,7 +95,8 @@ def test_two_children_and_a_bot_finish_300_wishes_and_neither_sees_the_others_ca
 
     assert family.play_to_the_end() >= 6
     expect(page.locator(".podium li")).to_have_count(3)
-    expect(page.locator(".story")).to_have_count(0)
+    family.visitor.sees("shares her ranking", within=".story")
+    expect(page.locator(".story .secret")).to_have_count(0)
     assert_each_signed_her_own(site, match_id, ["Mia", "Noor"])
 
 
@@ -201,6 +206,80 @@ def test_a_second_tab_follows_the_turn_and_lets_a_removed_child_go(family):
     expect(family.page.locator(".headline h2")).to_have_text("Your turn!")
     family.tap("Guess 8")
     family.visitor.sees("The dice show")
+
+
+def test_each_child_is_offered_her_own_code_and_the_winner_is_told_why_it_did_not_count(family):
+    page, visitor = family.page, family.visitor
+    offers = page.get_by_role("button", name="Code for")
+    visitor.open("new/cups")
+    page.locator("[name=rated]").check()
+    family.tap("Set the table")
+    family.tap("Seat Noor")
+    family.takes_it("Mia")
+    family.tap("Resign")
+    family.tap("Yes, resign")
+    visitor.sees("Mia resigned.", within=".prompt")
+    visitor.sees("this win doesn't count")
+    expect(offers).to_have_text(["Code for Mia", "Code for Noor"])
+    family.tap("Code for Noor")
+    visitor.sees("Noor", within="h1")
+    family.tap("Show my code")
+    page.get_by_label("I've written it down").check()
+    page.go_back()
+    expect(offers).to_have_text(["Code for Mia"])
+
+
+def test_a_child_hears_of_a_timeout_behind_the_curtain_and_can_come_back(embedded, visit):
+    time = Time()
+    family = Family.on_a_phone(visit, serve(embedded, time, **NO_OUTAGES)).add("Mia", "Noor")
+    page, visitor = family.page, family.visitor
+    visitor.open("new/wishes")
+    page.get_by_label("Players").select_option("3")
+    page.locator("[name=clock]").select_option("600")
+    family.tap("Set the table")
+    family.tap("Seat Noor")
+    expect(page.locator(".presence")).to_have_text(["Here"])
+    family.tap("Add a bot")
+    family.takes_it("Mia")
+    family.tap("I'm ready")
+    family.curtain_for("Noor")
+    time.jump(601)
+    visitor.sees("Time is up", within=".story")
+    family.takes_it("Noor")
+    visitor.sees("Time ran out, so a bot played for you: I'm ready.", within=".timeout")
+
+    for task in ("Pick two wishes", "Give 4 stars"):
+        visitor.sees(task, within=".prompt")
+        family.tap("Pass to Mia")
+        family.takes_it("Mia")
+        expect(page.locator(".timeout")).to_have_count(0)
+        family.move()
+        family.takes_it("Noor")
+        time.jump(601)
+    family.takes_it("Mia")
+    visitor.sees("A bot is minding Noor's seat.")
+    family.tap("Noor is back")
+    family.tap("I'm Noor", exact=True)
+    family.tap("I'm back")
+    expect(page.locator("main")).not_to_contain_text("is minding")
+
+
+def test_a_child_who_cannot_read_hears_her_sisters_turn_but_never_her_cards(site, visit):
+    family = Family.on_a_phone(visit, site)
+    page, speech = family.page, Speech(family.visitor)
+    family.add("Mia", "Noor").tap("Read aloud")
+    family.start("300 Wishes")
+    family.takes_it("Mia")
+    family.tap("I'm ready")
+    speech.says("Pass it to Noor.")
+    family.takes_it("Noor")
+    speech.says("Your turn, Noor!")
+    page.get_by_label(WISH).fill("A purple pony")
+    page.keyboard.press("Enter")
+    page.locator(".wish", has_text="A purple pony").tap()
+    family.tap("Pass to Mia")
+    family.curtain_for("Mia")
+    assert not [words for words in speech.said if "pony" in words]
 
 
 def test_the_voice_stops_as_the_curtain_falls_and_says_only_whose_turn_it_is(site, visit):

@@ -114,6 +114,10 @@ def test_a_child_who_is_banned_or_signs_out_leaves_the_device_to_the_others(site
     visitor.sees("You can't play here for now.")
     family.tap("Mia", exact=True)
     visitor.sees("What shall we play, Mia?")
+    visitor.open("who").page.get_by_text("Take someone off this device").tap()
+    family.tap("Remove Noor")
+    visitor.sees("Without it you can never sign in again", within="dialog")
+    visitor.press("No, go back")
     visitor.open("account").press("Sign out")
     visitor.press("Yes, sign out")
     visitor.sees("Who's there?")
@@ -193,6 +197,31 @@ def test_each_tab_stays_with_its_own_child(site, visit):
     expect(other.locator("h1")).to_have_text("Come and play!")
     names_here(other).to_have_text(["Mia", "Ada"])
     family.visitor.sees("Mia", within="header")
+
+
+def test_a_tab_that_slept_while_a_child_signed_in_does_not_replace_her(site, visit):
+    family = Family.on_a_phone(visit, site)
+    family.page.add_init_script("addEventListener('storage', (e) => e.stopImmediatePropagation())")
+    family.visitor.open().type_name("Noor")
+    other = family.visitor.context.new_page()
+    other.goto("/")
+    other.get_by_label("What's your name?").fill("Mia")
+    other.get_by_role("button", name="That's me").click()
+    expect(other.locator("h1")).to_have_text("What shall we play, Mia?")
+    family.page.wait_for_function("() => localStorage['fairtable.session']")
+    family.tap("That's me")
+    family.visitor.sees("What shall we play, Noor?")
+    family.visitor.open("who")
+    names_here(family.page).to_have_text(["Mia", "Noor"])
+
+
+def test_an_invite_link_asks_which_child_takes_the_seat(site, visit):
+    table = Party(site, "cups", present=1)
+    family = Family.on_a_phone(visit, site).add("Mia", "Noor")
+    family.visitor.open(f"join/{table.code}").sees("Take a seat as Mia")
+    family.tap("I'm Noor")
+    family.tap("Take a seat as Noor")
+    family.visitor.sees("Noor (you)")
 
 
 def test_with_storage_blocked_two_children_still_play(site, visit):

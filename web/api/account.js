@@ -19,8 +19,14 @@ export function switchTo(slot) {
   dispatchEvent(new Event("slotchange"));
 }
 
+/** Where to sign someone in. A tab that was asleep may show a slot as empty that another has filled. */
+function slotForSigningIn() {
+  if (!session() && activeProfile()) switchTo(newSlot());
+  return activeSlot();
+}
+
 export async function signInAsGuest(name) {
-  const slot = activeSlot();
+  const slot = slotForSigningIn();
   await client.signInAsGuest(name);
   await loadSession(slot);
 }
@@ -35,7 +41,7 @@ export async function addProfile(name) {
 }
 
 export async function signInWithToken(token) {
-  const slot = activeSlot();
+  const slot = slotForSigningIn();
   await client.signInWithToken(token);
   await loadSession(slot);
 }
@@ -44,8 +50,8 @@ export async function signInWithToken(token) {
  * The first code signs the player in. Any others are for matches that began before she replaced
  * them.
  */
-export async function signInWithCodes([code, ...older]) {
-  const [own, slot] = [client, activeSlot()];
+export async function signInWithCodes([code, ...older], slot = slotForSigningIn()) {
+  const own = client;
   const { id } = await own.recover(code);
   dropGrant(slot);
   await importCodes(older, own);
@@ -65,7 +71,7 @@ export async function finishSigningIn() {
   const back = await finishRedirect();
   if (!back) return null;
   if (back.purpose !== "link") {
-    keepGrant(activeSlot(), back.grant);
+    keepGrant(slotForSigningIn(), back.grant);
     if (location.hash === "#/account") history.replaceState(null, "", "#/");
     return "signed in";
   }
@@ -99,7 +105,7 @@ async function leaving(leave) {
 }
 
 /** For a player who is signed in, since a rescue code ends the session that she has. */
-export const signInAgain = (code) => leaving(() => signInWithCodes([code]));
+export const signInAgain = (code) => leaving((slot) => signInWithCodes([code], slot));
 
 /** Her code leaves the device with her, since the next person at it may be anyone. */
 export async function signOut(slot, options) {

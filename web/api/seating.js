@@ -42,7 +42,7 @@ async function seatBeside(live, slot) {
 export const seatProfile = (live, slot) => takingASeat(() => seatBeside(live, slot).catch(asAnothers));
 
 /** Another profile's ended session must not be taken for the end of this tab's own. */
-function asAnothers(error) {
+export function asAnothers(error) {
   if (!endsHerSession(error)) throw error;
   throw new Mishap("One of you can't play just now. Pick her in “Who's playing?” to see why.");
 }

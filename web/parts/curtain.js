@@ -24,32 +24,34 @@ addEventListener("hashchange", () => {
 
 const takeFocus = (heading, earlier) => earlier || heading.focus({ preventScroll: true });
 
-/** Hides everything of the last child's. `onChoice(child)` gets `child`, or one of the `others`. */
+/**
+ * Hides everything of the last child's. `onChoice(child)` gets `child`, or one of the `others`. It
+ * gives a function that shows something under the curtain.
+ */
 export function dropCurtain(page, { match, drawing }, child, others, onChoice) {
   holder = null;
   forgetMessages();
   const call = `Pass it to ${playerName(child.player)}`;
   const choose = (one) => ({ onclick: () => onChoice(one) });
-  page.show(
-    call,
+  const curtain = h(
+    "section.panel.narrow.curtain",
+    { key: `curtain ${child.slot}` },
+    // The heading takes the focus, so that a key that is still held presses nothing.
+    h("h1", { tabindex: -1, after: takeFocus }, call),
+    h("p", "No peeking, everyone else!"),
     h(
-      "section.panel.narrow.curtain",
-      { key: `curtain ${child.slot}` },
-      // The heading takes the focus, so that a key that is still held presses nothing.
-      h("h1", { tabindex: -1, after: takeFocus }, call),
-      h("p", "No peeking, everyone else!"),
-      h(
-        "button.gold.huge",
-        choose(child),
-        h("span.pictures", badgeOf(child), fullLength(lookOf(drawing, match.seats[child.seat]))),
-        h("span", "I'm ", nameOf(child.player)),
-      ),
-      h("div.row", others.map((other) => h("button.small", choose(other), "No, I'm ", badgeAndName(other)))),
+      "button.gold.huge",
+      choose(child),
+      h("span.pictures", badgeOf(child), fullLength(lookOf(drawing, match.seats[child.seat]))),
+      h("span", "I'm ", nameOf(child.player)),
     ),
+    h("div.row", others.map((other) => h("button.small", choose(other), "No, I'm ", badgeAndName(other)))),
   );
+  page.show(call, curtain);
   scrollTo(0, 0);
   narrate(call);
   sayTurn(`${call}.`);
+  return (below) => page.show(call, curtain, below);
 }
 
 /** For a screen that shows the player's own view of a match in play, which others here may share. */

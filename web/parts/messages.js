@@ -1,7 +1,7 @@
 // Messages to the player: banners, and announcements for screen readers.
 
 import { h, render } from "../dom.js";
-import { answer, hush, say } from "./speech.js";
+import { answer, hushAnswer, say } from "./speech.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -49,9 +49,9 @@ export function confirmed(question, consequence, yes) {
 /** Answers an open question with no, as when its screen is left. */
 export const withdrawQuestion = () => byId("question").close("");
 
-/** Leaves nothing of what one player was told, in sight, in a live region or in the voice. */
+/** Leaves nothing of what only one player was told, in sight, in a live region or in the voice. */
 export function forgetMessages() {
-  hush();
+  hushAnswer();
   withdrawQuestion();
   for (const id of ["notice", "narrator", "question"]) render(byId(id));
 }

@@ -11,16 +11,24 @@ import { nameOf } from "./seats.js";
 
 export const badgeAndName = (profile) => [badgeOf(profile), nameOf(profile.player)];
 
-/** A button that makes this tab the child's, and then shows her the games. */
-export function profileButton(page, profile, look = "") {
-  function choose() {
-    forgetMessages();
-    switchTo(profile.slot);
-    if (["#/who", "#/account"].includes(location.hash)) page.go("#/");
-    else page.reopen();
-  }
-  return actionButton(`profile ${look}`, choose, badgeAndName(profile));
+/** Makes this tab the child's, and then shows her the games, or the screen that she came for. */
+function choose(page, { slot }) {
+  forgetMessages();
+  switchTo(slot);
+  if (["#/who", "#/account"].includes(location.hash)) page.go("#/");
+  else page.reopen();
 }
+
+export const profileButton = (page, profile, look = "") =>
+  actionButton(`profile ${look}`, () => choose(page, profile), badgeAndName(profile));
+
+/** Small buttons for the device's other children, on a screen that has little room. */
+export const waysToSwitch = (page) =>
+  otherProfiles().length > 0 &&
+  h(
+    "div.row",
+    otherProfiles().map((one) => actionButton("small", () => choose(page, one), "I'm ", badgeAndName(one))),
+  );
 
 /** For a screen on which the tab has no player, or one who can't play. */
 export const othersHere = (page) =>

@@ -14,6 +14,8 @@ let waiting = [];
 let current = null;
 let turn = null;
 let hasSpoken = false;
+let isAnswering = false;
+let audience = [];
 
 function localVoice() {
   const merit = (voice) =>
@@ -25,10 +27,18 @@ function localVoice() {
 
 export const hasVoice = () => Boolean(localVoice());
 
-export const wantsSpeech = () => remembered(inSlot("read-aloud")) === true;
+export const wantsSpeech = (slot) => remembered(inSlot("read-aloud", slot)) === true;
+
+/** Until `signal` aborts, what anyone may hear is also said for the children in these slots. */
+export function speakAlsoFor(slots, signal) {
+  if (signal.aborted) return;
+  audience = slots;
+  signal.addEventListener("abort", () => (audience = []));
+}
 
 export function setSpeech(isWanted) {
   remember(inSlot("read-aloud"), isWanted || null);
+  if (!isWanted) audience = [];
   hush();
 }
 
@@ -37,7 +47,9 @@ function speakNext() {
   // An iPad drops an utterance that comes before the first tap, and never says that it has ended.
   const isBusy = current && (synthesis.speaking || synthesis.pending);
   if (!voice || isBusy || waiting.length === 0) return;
-  const utterance = new SpeechSynthesisUtterance(waiting.shift().text.replace(MARKUP, ""));
+  const { text, isAnswer = false } = waiting.shift();
+  isAnswering = isAnswer;
+  const utterance = new SpeechSynthesisUtterance(text.replace(MARKUP, ""));
   const onend = () => {
     if (current !== utterance) return;
     current = null;
@@ -49,7 +61,8 @@ function speakNext() {
 }
 
 function enqueue(sentence) {
-  if (!sentence.text || !wantsSpeech() || document.hidden) return;
+  const isWanted = wantsSpeech() || (!sentence.isAnswer && audience.some(wantsSpeech));
+  if (!sentence.text || !isWanted || document.hidden) return;
   waiting = [...waiting, sentence].slice(-MOST_WAITING);
   speakNext();
 }
@@ -67,7 +80,12 @@ export function sayTurn(text = turn) {
 /** Says at once what the player has asked to hear. */
 export function answer(text) {
   hush();
-  enqueue({ text });
+  enqueue({ text, isAnswer: true });
+}
+
+/** Stops an answer, which may be a secret. What anyone may hear goes on. */
+export function hushAnswer() {
+  if ((current && isAnswering) || waiting.some(({ isAnswer }) => isAnswer)) hush();
 }
 
 /** Stops in mid-sentence, and forgets what is waiting. */

@@ -58,6 +58,12 @@ export const story = (entries) =>
     ),
   );
 
+/** The story without anyone's secrets, for a screen that several children watch. */
+export function publicStory(drawing, match, entries) {
+  const open = entries.map((entry) => ({ ...entry, effects: entry.effects.filter((one) => one.isSeenByAll) }));
+  return story(retold(drawing, match, open));
+}
+
 export const howToPlay = ({ rules }) =>
   Object.keys(rules).length > 0 &&
   h(

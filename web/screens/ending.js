@@ -1,10 +1,10 @@
 // The end of a match: the standings, the browser's checks, and a rematch.
 
-import { hasKeptCode } from "../api/account.js";
-import { client } from "../api/client.js";
-import { ask } from "../api/requests.js";
-import { rematch } from "../api/seating.js";
+import { hasKeptCode, switchTo } from "../api/account.js";
+import { client, clientOf } from "../api/client.js";
+import { asAnothers, rematch } from "../api/seating.js";
 import { isGuest, session } from "../api/session.js";
+import { activeSlot } from "../api/slots.js";
 import { h } from "../dom.js";
 import { calls } from "../parts/calls.js";
 import { podium, winnersOf } from "../parts/finale.js";
@@ -12,6 +12,7 @@ import { actionButton } from "../parts/forms.js";
 import { keepFresh } from "../parts/freshness.js";
 import { howItEnded } from "../parts/how-it-ended.js";
 import { hushEndOf } from "../parts/news.js";
+import { badgeAndName } from "../parts/profiles.js";
 import { gaveUp } from "../parts/sides.js";
 import { finding, flawedEntry, headline } from "../proof/banner.js";
 import { Inquiry } from "../proof/inquiry.js";
@@ -28,38 +29,65 @@ export function ending(page, drawing, match, effects, redraw, sharing) {
   const isByTheRules = hasResult && !match.seats.some(gaveUp);
   const inquiry = new Inquiry(redraw);
   // "You win!" would not say who, on a screen that several children watch.
-  const verdict = () => headline(inquiry, sharing ? { ...match, mySeat: null } : match);
+  const told = sharing ? { ...match, mySeat: null } : match;
+  const verdict = () => headline(inquiry, told);
 
   // A friend's rematch, which keeps a seat for her.
   const offered = () => calls().find((next) => next.rematchOf === matchId && next.mySeat === null);
   const decline = () => client.declineSeat(offered().matchId);
   const playAgain = async () => page.go(`#/match/${await rematch(matchId, sharing?.others.map(({ slot }) => slot))}`);
 
+  const alone = match.mySeat === null ? [] : [{ slot: activeSlot(), seat: match.mySeat, player: session()?.player }];
+  const here = sharing ? [sharing.child, ...sharing.others] : alone;
+
   // Safari clears a site after seven idle days, and then only her code gets a guest back in.
-  let offersCode = false;
-  async function offerCode() {
-    offersCode = isGuest() && !(await hasKeptCode());
-    if (offersCode) redraw();
+  const atRisk = new Set();
+  async function offerCode(child) {
+    if (!isGuest(child.slot) || (await hasKeptCode(clientOf(child.slot)))) return;
+    atRisk.add(child);
+    redraw();
   }
+
+  function codeButton(child) {
+    function onclick() {
+      switchTo(child.slot);
+      page.go("#/account");
+    }
+    return h("button.small", { key: child.slot, onclick }, "Code for ", badgeAndName(child));
+  }
+
+  const codeOffer = () =>
+    sharing
+      ? [
+          h("p", "This browser may forget you. Write down each child's code to keep her matches."),
+          h("div.row", here.filter((child) => atRisk.has(child)).map(codeButton)),
+        ]
+      : h(
+          "p",
+          "This browser may forget you. ",
+          h("a", { href: "#/account" }, "Write down your code"),
+          " to keep your matches.",
+        );
+
+  const winner = hasResult && here.find(({ seat }) => winnersOf(match).includes(seat));
 
   let rated;
   async function readRating() {
     if (rated) return;
-    const { results } = await ask(RESULTS, { id: session()?.player.id });
+    const { results } = await clientOf(winner.slot).request(RESULTS, { id: winner.player.id }).catch(asAnothers);
     rated = results.nodes.find((result) => result.matchId === matchId);
     if (rated) redraw();
   }
 
-  const hasWon = hasResult && winnersOf(match).includes(match.mySeat);
-  if (hasWon && match.rated && !isByTheRules) keepFresh(readRating, page.signal)();
-  if (match.mySeat !== null) offerCode();
+  if (winner && match.rated && !isByTheRules) keepFresh(readRating, page.signal)();
+  here.forEach(offerCode);
   hushEndOf(matchId);
   inquiry.run(match);
   addEventListener("calls", redraw, { signal: page.signal });
 
   const result = () => [
     isByTheRules && drawing.whyItEnded && h("p.how-it-ended", drawing.whyItEnded(effects)),
-    h("p.how-it-ended", howItEnded(match, effects)),
+    h("p.how-it-ended", howItEnded(told, effects)),
     hasResult && winnersOf(match).length > 0 && podium(drawing, match),
     isByTheRules && match.seats.length > 2 && drawing.placesNote && h("small", drawing.placesNote),
     hasResult && !match.rated && h("small", "This match doesn't count for the leaderboard."),
@@ -84,13 +112,7 @@ export function ending(page, drawing, match, effects, redraw, sharing) {
       offered() && actionButton("", decline, "No thanks"),
       replayLink(),
     ),
-    offersCode &&
-      h(
-        "p",
-        "This browser may forget you. ",
-        h("a", { href: "#/account" }, "Write down your code"),
-        " to keep your matches.",
-      ),
+    atRisk.size > 0 && codeOffer(),
   ];
   return { panel, inquiry, headline: verdict };
 }

@@ -11,11 +11,13 @@ import { banner } from "../parts/covers.js";
 import { form } from "../parts/forms.js";
 import { keepFresh } from "../parts/freshness.js";
 import { signInAddress } from "../parts/header.js";
+import { waysToSwitch } from "../parts/profiles.js";
 import { characterChoice, freeCharacters } from "../parts/seats.js";
 import { nameField, signInIfNew } from "../parts/sign-in.js";
 import { TERMS, terms } from "../parts/terms.js";
 import { explained, reworded } from "../refusals.js";
 import settings from "../settings.js";
+import { playerName } from "../words.js";
 import { signIn } from "./account/sign-in.js";
 
 const INVITATION = `query($code: String!) {
@@ -63,6 +65,9 @@ export async function invitation(page, written = "", step = "") {
     const drawing = drawingOf(seen.game);
     const isOpen = seen.status === "WAITING" && freeSeats(seen).length > 0 && !isRemoved;
     const title = isOpen ? `You're invited to ${seen.game.name}` : seen.game.name;
+    // A link opens as whichever child had the device last, and it may be meant for another.
+    const others = waysToSwitch(page);
+    const asWhom = others && session() && ` as ${playerName(session().player)}`;
     page.show(
       title,
       form(
@@ -71,12 +76,13 @@ export async function invitation(page, written = "", step = "") {
         banner(seen.game, title),
         isOpen
           ? [
+              others,
               terms(seen),
               chairs(drawing, seen, (seat) => seatChoice(seen, seat)),
               !session() && h("a.button", { href: signInAddress() }, "I've played here before"),
               nameField(),
               characterChoice(drawing, freeCharacters(seen)),
-              h("button.gold.huge", "Take a seat"),
+              h("button.gold.huge", "Take a seat", asWhom),
             ]
           : [
               h(

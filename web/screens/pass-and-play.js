@@ -13,7 +13,8 @@ import { draftOf } from "../parts/drafts.js";
 import { withdrawQuestion } from "../parts/messages.js";
 import { hushEndOf } from "../parts/news.js";
 import { gaveUp, isPerson } from "../parts/sides.js";
-import { isWorthTelling } from "../parts/story.js";
+import { speakAlsoFor } from "../parts/speech.js";
+import { isWorthTelling, publicStory } from "../parts/story.js";
 
 /**
  * The children who play here, each as her profile with her `seat` and her `live` match. One who has
@@ -55,6 +56,7 @@ export async function passAndPlay(page, opened, children, showTable) {
   const othersThan = (child) => children.filter((other) => other !== child);
   const dueIn = (match) => [active(), ...children].find((child) => isDue(match, child));
   let hasSecrets = !(await readMatch(matchId, "game { tableIsPublic }")).game.tableIsPublic;
+  speakAlsoFor(children.map(({ slot }) => slot), page.signal);
 
   /** Shows one part of the match until it calls `done`, and then ends all that it was doing. */
   async function scene(run) {
@@ -72,13 +74,20 @@ export async function passAndPlay(page, opened, children, showTable) {
   const curtain = (child) =>
     scene(async (part, done) => {
       const { live } = child;
-      const wasDue = isDue(live.view, child);
-      dropCurtain(part, opened, child, othersThan(child), done);
-      await live.until((view) => part.signal.aborted || live.isOver || (wasDue && !isDue(view, child)));
+      const showBelow = dropCurtain(part, opened, child, othersThan(child), done);
+      const isDone = () => part.signal.aborted || live.isOver;
+      let wasDue = false;
+      while (!isDone() && (!wasDue || isDue(live.view, child))) {
+        const { view } = live;
+        wasDue = isDue(view, child);
+        // The curtain falls as soon as a move is made, so it tells what came of it.
+        showBelow(publicStory(opened.drawing, view, await entriesSoFar(live)));
+        await live.until(({ version }) => isDone() || version > view.version);
+      }
       done(null);
     });
 
-  /** Gives the next child. One who has asked for the table keeps it until something happens. */
+  /** Gives the next child. One who has asked for the table keeps it until something happens, or she is back. */
   const turn = (child, keptAt) =>
     scene((part, done) =>
       showTable(
@@ -87,12 +96,12 @@ export async function passAndPlay(page, opened, children, showTable) {
         {
           child,
           others: othersThan(child),
-          hasSecrets,
           isEveryoneHere: seats.filter(isPerson).length === children.length,
           passTo: (next) => done({ next, hasAsked: true }),
           onSettled(match) {
             if (match.status !== "PLAYING") children.forEach(tidyUp);
-            const next = match.version !== keptAt && dueIn(match);
+            const isComingBack = keptAt !== null && match.seats[child.seat].away;
+            const next = match.version !== keptAt && !isComingBack && dueIn(match);
             if (!next || next === child) return false;
             done({ next });
             return true;
@@ -139,7 +148,7 @@ export async function passAndPlay(page, opened, children, showTable) {
       held = await handOver(wish);
     } catch (error) {
       // Another child's client has stopped. Opening the match again leaves her out, or shows why.
-      if (!(error instanceof FairtableError) || isFirst) throw error;
+      if (!(error instanceof FairtableError) || (isFirst && !endsHerSession(error))) throw error;
       return page.reopen();
     }
     if (!held) return;

@@ -19,7 +19,7 @@ import { ifSheResigns } from "../parts/resigning.js";
 import { clock, seatCards } from "../parts/seats.js";
 import { gaveUp, sideOf } from "../parts/sides.js";
 import { hush, say, sayTurn } from "../parts/speech.js";
-import { howToPlay, story, withSeatNames } from "../parts/story.js";
+import { howToPlay, publicStory, story, withSeatNames } from "../parts/story.js";
 import { tableTalk } from "../parts/talk.js";
 import { Mishap } from "../refusals.js";
 import { listed, playerName, seatName } from "../words.js";
@@ -35,7 +35,21 @@ function headline({ match, moves }, isActing, child) {
   return `Waiting for ${listed(names)}`;
 }
 
-function prompt(drawing, view, playback, child, missing) {
+/** The table never passes by itself to a child whose seat a bot is minding. */
+const waysBack = ({ seats }, { others, passTo }) =>
+  others
+    .filter(({ seat }) => seats[seat].away && !gaveUp(seats[seat]))
+    .map((other) =>
+      h(
+        "div.row",
+        { key: other.slot },
+        h("p", `A bot is minding ${playerName(other.player)}'s seat.`),
+        h("button.small", { onclick: () => passTo(other) }, badgeAndName(other), " is back"),
+      ),
+    );
+
+function prompt(drawing, view, playback, sharing, missing) {
+  const child = sharing?.child;
   const { matchId, seats, mySeat, voided } = view.match;
   const me = seats[mySeat];
   const quitter = me && sideOf(seats, me).find(gaveUp);
@@ -63,6 +77,7 @@ function prompt(drawing, view, playback, child, missing) {
         h("p", "A bot is minding your seat."),
         actionButton("gold", comeBack, "I'm back"),
       ],
+    sharing && waysBack(view.match, sharing),
     // Each decision gets new buttons, so that a double tap on "Roll" never rolls twice.
     h("div.controls", { key: movesMade }, drawing.controls(view), unlistedMoves(view)),
   ];
@@ -92,13 +107,12 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
   let promised = null; // What the open question says that resigning will do.
 
   /** What she had typed stays on show, since the form for it may be gone. */
-  function noteTimeout({ move }) {
+  function noteTimeout({ move, version }) {
     const played = withSeatNames(move.label, playback.latest.seats);
     const words = Object.values(draft.words ?? {}).find((typed) => typed.trim());
-    draft.timeout = { said: `Time ran out, so a bot played for you: ${played}.`, words };
+    draft.timeout = { version, said: `Time ran out, so a bot played for you: ${played}.`, words };
     narrate(draft.timeout.said);
     say("Time ran out, so a bot played for you."); // The move may be a secret.
-    redraw();
   }
 
   function receive(update) {
@@ -107,7 +121,10 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
       if (entry.by === "PLAYER") {
         delete draft.words;
         delete draft.timeout;
-      } else if (entry.by === "CLOCK") noteTimeout(entry);
+      } else if (entry.by === "CLOCK") {
+        noteTimeout(entry);
+        redraw();
+      }
     }
     playback.add(update);
   }
@@ -180,12 +197,12 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
         h(
           "section.panel.prompt",
           { tabindex: -1, "aria-label": "Your moves", class: moves.length > 0 && "mine" },
-          isOver ? end.panel() : prompt(drawing, view, playback, sharing?.child, missing),
+          isOver ? end.panel() : prompt(drawing, view, playback, sharing, missing),
         ),
         seatCards(drawing, view, presence),
         talk(match),
-        // Everyone gathers round for the result, and the story holds one child's secrets.
-        !(isOver && sharing?.hasSecrets) && story(playback.told),
+        // Everyone gathers round for the result.
+        isOver && sharing ? publicStory(drawing, match, playback.entries) : story(playback.told),
       ),
       h(
         "div.extras",
@@ -208,6 +225,9 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
     lastChapter = chapter;
   }
 
+  // Her time may have run out while another child had the device, or she was on another screen.
+  const hers = first.status === "PLAYING" && entries.findLast((entry) => isHerMove(entry, first));
+  if (hers?.by === "CLOCK" && hers.version !== draft.timeout?.version) noteTimeout(hers);
   redraw();
   if (first.status !== "PLAYING") return;
   const ticking = setInterval(

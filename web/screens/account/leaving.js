@@ -43,9 +43,10 @@ export async function signOutIfSure(page, { everywhere = false } = {}) {
 
 /** Signs any of the device's profiles out. It always asks, since another child may have tapped. */
 export async function removeIfSure(page, { slot, player }) {
-  const warnings = await warningsFor(slot).catch((error) => {
+  const warnings = await warningsFor(slot).catch(async (error) => {
     if (!endsHerSession(error)) throw error;
-    return []; // The server tells nothing of a player whom it has shut out.
+    // The server tells nothing of a player whom it has shut out, but a ban can be lifted.
+    return [isGuest(slot) && !(await hasKeptCode(clientOf(slot))) && WITHOUT_CODE];
   });
   if (page.signal.aborted) return;
   const name = playerName(player);
