@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.harness import Party
 from tests.harness.sittings import NO_OUTAGES, Time, serve
+from tests.service.accounts.studio import new_secret
 from tests.web.family import Family
 from tests.web.provider import CLIENT, Provider
 from tests.web.test_account import OTHER_DEVICE, shown_code
@@ -252,3 +253,14 @@ def test_an_account_shares_the_device_with_guests_only_where_guests_may_play(emb
         family.takes_it("Mia")
         family.tap("I'm ready")
         family.takes_it("Ada")
+
+
+def test_a_sisters_code_in_place_of_her_newest_one_leaves_her_on_the_device(site, visit):
+    mia, sisters_code = site.guest("Mia"), shown_code(as_new_guest(visit(site), "Noor"))
+    new_secret(mia)
+    family = Family.on_a_phone(visit, site)
+    family.visitor.sign_in(mia).open("account").press("Show my code")
+    family.page.get_by_label("Your newest code").fill(sisters_code)
+    family.tap("That's my code")
+    family.visitor.sees("Noor")
+    assert id_of(family, "Mia") == mia.id

@@ -6,7 +6,7 @@ import { activeProfile } from "./profiles.js";
 import { remember, remembered } from "./remembered.js";
 import { ask, everyNode, PAGE_INFO } from "./requests.js";
 import { loadSession, noteSession, session } from "./session.js";
-import { activeSlot, clearSlot, forgetNotes, newSlot } from "./slots.js";
+import { activeSlot, clearSlot, forgetNotes, inSlot, newSlot } from "./slots.js";
 
 const CODE_LENGTH = 28;
 
@@ -104,8 +104,19 @@ async function leaving(leave) {
   dropGrant(slot);
 }
 
-/** For a player who is signed in, since a rescue code ends the session that she has. */
-export const signInAgain = (code) => leaving((slot) => signInWithCodes([code], slot));
+/**
+ * For a player who is signed in, since a rescue code ends the session that she has. If the code
+ * turns out to be another child's, she stays on the device as a second profile.
+ */
+export async function signInAgain(code) {
+  const hers = remembered(inSlot("session"));
+  await leaving((slot) => signInWithCodes([code], slot));
+  if (!hers || hers.player.id === session()?.player.id) return;
+  const slot = newSlot();
+  remember(inSlot("session", slot), hers);
+  await loadSession(slot);
+  dispatchEvent(new Event("profileschange"));
+}
 
 /** Her code leaves the device with her, since the next person at it may be anyone. */
 export async function signOut(slot, options) {
