@@ -21,6 +21,7 @@ class Proxy:
         """The input of each `play` request, tries included."""
         self._deployment, self._troubles = deployment, troubles
         self._clients = set()
+        self._restarting = threading.Lock()
 
     def __enter__(self):
         ready = threading.Event()
@@ -116,8 +117,9 @@ class Proxy:
             client.transport.abort()
 
     def _restart(self):
-        self.server.stop()
-        self.server = self._deployment.serve()
+        with self._restarting:  # The retries during a slow restart can bring on the next one.
+            self.server.stop()
+            self.server = self._deployment.serve()
 
     async def _relay(self, reader, client, start):
         answers, server = await self._connect()

@@ -104,6 +104,8 @@ def test_she_renames_herself_saves_her_data_and_is_told_of_a_ban_or_a_sign_out(
     admin.ask("mutation($id: ID!) { unbanPlayer(id: $id) { id } }", id=player.id)
     noor.page.reload()
     noor.sees("Your code")
+    noor.sees("You may play here again.", within="#news")
+    noor.excuse("status of 401")  # News makes the page ask who she is, which may be under way.
     player.ask("mutation { signOut(everywhere: true) }")
     noor.sees("You were signed out.", within="#notice")
     noor.sees("Who's there?")

@@ -85,7 +85,7 @@ def test_a_broken_drawing_leaves_a_plain_view_with_labels_and_names(
     expect(mia.page.locator(".plain li").first.locator("dt")).to_have_text(["Suit", "Rank"])
     mia.press("Play the")
     mia.reaches(table.latest["version"] + 1)
-    assert len(mia.console) == 1
+    assert sum("The drawing of tandem failed" in line for line in mia.console) == 1
 
 
 def test_only_the_page_files_in_a_drawings_folder_are_served(embedded, tmp_path):

@@ -13,6 +13,8 @@ def terms_of(visitor):
 
 def test_a_friend_is_invited_declines_joins_by_the_link_and_is_removed(site, visit):
     earlier = Party(site, "cups")
+    # The waiting room reads her list only once, to find people whom she could invite.
+    eventually(lambda: earlier.host.ask("{ myMatches { nodes { status } } }")["myMatches"]["nodes"])
     host = visit(site, viewport=PHONE).sign_in(earlier.host, "new/glamour")
     friend = visit(site, viewport=PHONE).sign_in(earlier.players[1])
     clock, rated = map(host.page.get_by_label, ("Time for each move", "Count it for"))

@@ -106,7 +106,8 @@ def test_play_now_outlives_a_reload_and_seats_bots_of_the_chosen_level(site, vis
     eventually(lambda: mia.page.evaluate("'release' in window"))
     mia.page.reload()
     mia.sees("Medium", within=".seats")
-    (match,) = client.ask("{ myMatches { nodes { seats { botLevel } } } }")["myMatches"]["nodes"]
+    mine = "{ myMatches { nodes { seats { botLevel } } } }"
+    (match,) = eventually(lambda: client.ask(mine)["myMatches"]["nodes"])
     assert [seat["botLevel"] for seat in match["seats"]] == [None, "MEDIUM", "MEDIUM"]
 
     mia.press("Resign")

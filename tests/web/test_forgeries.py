@@ -95,6 +95,7 @@ def test_the_table_of_a_forged_match_says_so_on_a_device_without_receipts(site, 
     expect(loser.page.locator(".finding")).to_be_in_viewport(ratio=1)
     vouches_for_nothing(loser)
     loser.follow(f"See entry {last}")
+    loser.sees("This browser and the server both found something wrong.", within=".judgement")
     loser.tap(loser.page.get_by_role("button", name="Tell a referee"))
     expect(loser.page.get_by_label(f"What is wrong with entry {last}?")).to_be_focused()
 

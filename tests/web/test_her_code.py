@@ -81,6 +81,7 @@ def test_with_storage_blocked_she_plays_to_the_end_and_is_offered_her_code(site,
     mia.context.add_init_script(BLOCK_STORAGE)
     as_new_guest(mia).press("Play now: Cups")
     mia.play_to_the_end()
+    mia.page.locator(".podium").wait_for()  # It pushes the link down.
     mia.follow("Write down your code")
     mia.press("Show my code")
     type_code(visit(site), mia.page.locator(".secret").inner_text())
@@ -92,9 +93,9 @@ def test_a_new_code_signs_her_other_device_out_and_signing_out_leaves_no_code(si
     type_code(laptop, old := shown_code(phone))
     phone.press("Make a new code")
     phone.press("Yes, a new code")
+    laptop.sees("You were signed out.", within="#notice")
     expect(phone.page.locator(".secret")).not_to_have_text(old)
     phone.sees("You have a new code", within="#news")
-    laptop.sees("You were signed out.", within="#notice")
 
     phone.page.get_by_label("I've written it down").check()
     phone.press("Sign out")

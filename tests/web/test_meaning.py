@@ -72,6 +72,7 @@ def test_picks_outlive_a_reload_and_a_double_tap_shares_nothing(site, visit):
     mia.page.touchscreen.tap(x, y)  # Where it sticks to the screen, with no scrolling to it.
     share = button(mia, "Share your ranking")
     expect(share).to_be_visible()
+    mia.awaits_answer()
     assert 0 < y - share.bounding_box()["y"] < share.bounding_box()["height"]
     mia.tap_again((x, y))
     mia.page.get_by_label("Tell them why").fill("I love ponies")

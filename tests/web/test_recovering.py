@@ -59,10 +59,10 @@ def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(site, visit):
     mia.page.get_by_label("What do you wish for?").fill("A kite")
     mia.page.evaluate(LOSE_THE_FIRST_REPLY)
     mia.press("Write a wish")
-    mia.page.locator(".table[aria-busy=false]").wait_for()
-    sent = mia.page.evaluate("sent")
-    assert sent == [sent[0], sent[0]]
-    assert sent[0]["seenVersion"] == 3
+    mia.reaches(4)
+    first, *again = mia.page.evaluate("sent")
+    assert again in ([first], [first, first])  # A repeat over a slow socket goes over HTTP too.
+    assert first["seenVersion"] == 3
     assert len(moves_of(table, 0)) == 1
 
 

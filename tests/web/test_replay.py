@@ -30,9 +30,15 @@ def button(visitor, name):
     return visitor.page.get_by_role("button", name=name)
 
 
+def settles(visitor):
+    """The verdict and the chart come late, and would move a control from under her finger."""
+    visitor.sees("found nothing wrong", within=".judgement")
+    visitor.page.locator(".chart").wait_for()
+
+
 def test_five_quick_taps_move_five_entries_while_the_server_is_slow(table, phone):
     mia = phone(table.host, f"replay/{table.id}/3")
-    mia.sees("found nothing wrong", within=".judgement")
+    settles(mia)
     held = []
     mia.page.route("**/graphql", lambda route: held.append(route))
     spot = mia.tap(button(mia, "Next entry"))
@@ -49,6 +55,7 @@ def test_the_link_to_an_entry_is_shown_and_copied(site, table, phone):
     mia = phone(
         table.host, f"replay/{table.id}/4", permissions=["clipboard-read", "clipboard-write"]
     )
+    settles(mia)
     mia.tap(button(mia, "Link to this entry"))
     link = f"{site.url}/#/replay/{table.id}/4"
     expect(mia.page.get_by_label("The link is copied.")).to_have_value(link)
@@ -57,6 +64,7 @@ def test_the_link_to_an_entry_is_shown_and_copied(site, table, phone):
 
 def test_a_dispute_stays_with_its_entry_and_once_sent_shows_no_earlier_refusal(table, phone):
     mia = phone(table.host, f"replay/{table.id}/3")
+    settles(mia)
     mia.tap(mia.page.get_by_text("Dispute this entry"))
     words = mia.page.get_by_label("What is wrong with entry 3?")
     words.fill("   ")

@@ -1,5 +1,7 @@
 """Reports, timeouts and late moves on the page."""
 
+from functools import partial
+
 from tests.harness import Party, eventually
 from tests.harness.reports import MARKUP, Report
 from tests.harness.sittings import NO_OUTAGES, Time, serve
@@ -32,15 +34,21 @@ def test_a_late_wish_is_told_of_and_stays_on_show(embedded, visit):
     time = Time()
     server = serve(embedded, time, **NO_OUTAGES)
     table = Party(server, "wishes", 3, clockSeconds=60)
-    mia, held = visit(server, viewport=PHONE), []
+    mia, held, is_slow = visit(server, viewport=PHONE), [], True
+
+    def pass_on(sent, send):
+        if is_slow and "onerror" in sent:
+            held.append(send)
+        else:
+            send()
 
     def slow_line(socket):
         upstream = socket.connect_to_server()
-        socket.on_message(
-            lambda sent: held.append((upstream, sent)) if "onerror" in sent else upstream.send(sent)
-        )
+        socket.on_message(lambda sent: pass_on(sent, partial(upstream.send, sent)))
 
     mia.page.route_web_socket("**/graphql", slow_line)
+    # A move that the socket doesn't answer in three seconds is sent again over HTTP.
+    mia.page.route("**/graphql", lambda route: pass_on(route.request.post_data, route.continue_))
     mia.sign_in(table.host, f"match/{table.id}").reaches(table.latest["version"])
     mia.page.locator(".controls input, .controls textarea").first.fill(MARKUP + "onerror")
     mia.page.locator("form:has([required]) .move").click()
@@ -48,11 +56,13 @@ def test_a_late_wish_is_told_of_and_stays_on_show(embedded, visit):
     time.jump(62)
     mia.sees("Time ran out, so a bot played for you: I'm ready.", within=".timeout")
     mia.sees(f"You had written: “{MARKUP}", within=".timeout")
-    for upstream, sent in held:
-        upstream.send(sent)
+    is_slow = False
+    for send in held:
+        send()
     mia.sees("Time ran out before your move got there", within="#notice")
     mia.check_access()
 
     mia.open(f"replay/{table.id}").sees("s after the deadline.", within=".late-moves")
     mia.sees("This device sent it", within=".late-moves")
     mia.sees("s before the deadline.", within=".late-moves")
+    mia.page.unroute_all(behavior="ignoreErrors")

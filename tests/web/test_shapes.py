@@ -33,6 +33,7 @@ def place(visitor, point):
     visitor.awaits_turn()
     visitor.page.locator(f"[data-point={point}]").tap()
     visitor.press(f"Play {point}")
+    visitor.awaits_answer()
 
 
 def test_two_people_play_signed_go_with_a_bank_and_a_takeback(shapes, visit):

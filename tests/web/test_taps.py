@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.harness import eventually
 from tests.web.visitor import PHONE
 
 BUTTONS = """async (change) => {
@@ -31,17 +32,23 @@ def buttons(site, visit):
     return buttons
 
 
+def pressed(visitor, count):
+    """A tap's click follows a moment after the finger is lifted."""
+    eventually(lambda: visitor.page.evaluate("pressed.length") >= count)
+    return visitor.page.evaluate("pressed")
+
+
 @pytest.mark.parametrize("change", ["replaced", "moved", "relabelled"])
 def test_a_double_tap_never_presses_what_has_just_come_under_the_finger(buttons, change):
     mia, spot = buttons(change)
     mia.tap_again(spot)
     assert mia.page.evaluate("pressed") == ["A"]
     mia.page.touchscreen.tap(*spot)
-    assert len(mia.page.evaluate("pressed")) == 2
+    assert len(pressed(mia, 2)) == 2
 
 
 def test_quick_taps_on_controls_that_stay_put_all_count(buttons):
     mia, (x, y) = buttons("nothing")
     for step in (0, 0, 0, 0, 40):
         mia.tap_again((x + step, y))
-    assert mia.page.evaluate("pressed") == [*"AAAAAB"]
+    assert pressed(mia, 6) == [*"AAAAAB"]

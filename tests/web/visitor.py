@@ -35,7 +35,11 @@ READY_MOVE = ".table[aria-busy=false] .move"
 TAP_CLOCK = """{
     let now = 0;
     window.msBetweenTaps = 2000;
-    addEventListener("pointerdown", () => (now += msBetweenTaps), { capture: true });
+    const note = ({ clientX, clientY }) => {
+        now += msBetweenTaps;
+        window.lastFinger = [clientX, clientY];
+    };
+    addEventListener("pointerdown", note, { capture: true });
     Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => now });
 }"""
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, select, summary, label")]
@@ -99,11 +103,8 @@ class Visitor:
 
     def tap(self, control):
         """Returns where the finger fell. The visitor needs `has_touch`."""
-        control.scroll_into_view_if_needed()
-        box = control.bounding_box()
-        spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         control.tap()
-        return spot
+        return self.page.evaluate("lastFinger")
 
     def tap_again(self, spot):
         """The second half of a double tap, 200 ms after the first, on whatever is there by now."""
@@ -132,6 +133,11 @@ class Visitor:
 
     def reaches(self, version):
         expect(self.page.locator(".table")).to_have_attribute("data-version", str(version))
+        self.awaits_answer()
+
+    def awaits_answer(self):
+        """Her move can be on show before the server's answer to it is in."""
+        self.page.locator(".table[aria-busy=false]").wait_for()
 
     def awaits_turn(self):
         """False if the match ends first."""
@@ -142,7 +148,7 @@ class Visitor:
         """Makes a move by clicking, and waits until the server has it."""
         self.place_cards()
         self.page.locator(f"{READY_MOVE}:not(form:has([required]) *)").first.click()
-        self.page.locator(".table[aria-busy=false]").wait_for()
+        self.awaits_answer()
 
     def place_cards(self):
         if self.page.locator(".onward").count():  # The last round's result is still on show.

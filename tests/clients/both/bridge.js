@@ -6,10 +6,17 @@ import { Client, FairtableError } from "fairtable-client";
 import { FileStore } from "fairtable-client/node";
 
 const { now } = Date;
+const { setTimeout: later } = globalThis;
+/** How long the client waits for an update or an answer over a socket, and keeps an idle one. */
+const SOCKET_WAITS_MS = [1000, 3000];
 const library = {
   Client: (...given) => new Client(...given),
   FileStore: (folder) => new FileStore(folder),
   setClock: (aheadSeconds) => void (Date.now = () => now() + 1000 * aheadSeconds),
+  trustTheSocket() {
+    globalThis.setTimeout = (then, ms, ...given) =>
+      later(then, SOCKET_WAITS_MS.includes(ms) ? 60_000 : ms, ...given);
+  },
 };
 const objects = [library];
 

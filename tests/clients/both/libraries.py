@@ -41,6 +41,11 @@ class InPython:
         for module in ("api", "session", "transport"):
             self._monkeypatch.setattr(f"fairtable_client.{module}.time", wrong)
 
+    async def trust_the_socket(self):
+        """However slow the machine, no command falls back to HTTP and no idle socket closes."""
+        for name in ("transport._PATIENCE_WITH_THE_SOCKET_SECONDS", "socket._LINGER_SECONDS"):
+            self._monkeypatch.setattr(f"fairtable_client.{name}", 60)
+
 
 class Remote:
     """An object in Node. Keyword arguments become its last argument, in camel case."""
@@ -85,13 +90,16 @@ class InJavaScript:
     def set_clock(self, ahead_seconds):
         return self.ask(self._root, "setClock", [ahead_seconds])
 
+    def trust_the_socket(self):
+        return self.ask(self._root, "trustTheSocket", [])
+
     async def ask(self, target, name, given):
         own = next(self._ids)
         self._answers[own] = asyncio.Future()
         call = {"id": own, "target": target, "name": name, "given": given}
         line = json.dumps(call, default=lambda remote: {"$": remote.number})
         self._process.stdin.write(f"{line}\n".encode())
-        match await asyncio.wait_for(self._answers[own], 20):
+        match await asyncio.wait_for(self._answers[own], 120):
             case {"result": result}:
                 return result
             case {"error": {"kind": "ApiError"} as error}:

@@ -12,7 +12,7 @@ from fairtable_client import ApiError, Client, FairtableError, FileStore, Memory
 
 from tests.clients.both.libraries import InPython, in_javascript, read
 from tests.clients.both.line import line_to
-from tests.clients.python.playing import GAME, first_turn, play_out
+from tests.clients.python.playing import GAME, awaited_in, first_turn, play_out
 
 pytestmark = pytest.mark.anyio
 
@@ -77,7 +77,8 @@ async def test_presence_tells_who_is_there_and_ends_with_the_match(device):
     assert [more async for more in seats if 0 not in more] == []
 
 
-async def test_one_socket_carries_five_matches_and_their_moves(device, line):
+async def test_one_socket_carries_five_matches_and_their_moves(library, device, line):
+    await library.trust_the_socket()
     ada = await device("Ada", line.url)
     matches = [await with_a_bot(ada) for _ in range(5)]
     line.http, line.messages = b"", []
@@ -98,10 +99,12 @@ async def test_a_command_that_the_socket_swallows_goes_over_http_and_counts_once
     moves, version = await first_turn(match), (await read(match.view))["version"]
     line.drops_messages = True
     assert (await match.play(moves[0]))["version"] == version + 1
-    assert line.messages[-1]["payload"]["variables"]["input"]["commandId"].encode() in line.http
+    *_, swallowed = (one["payload"] for one in line.messages if one["type"] == "subscribe")
+    assert swallowed["variables"]["input"]["commandId"].encode() in line.http
 
 
-async def test_a_move_brings_only_what_can_change_and_the_view_stays_whole(device, line):
+async def test_a_move_brings_only_what_can_change_and_the_view_stays_whole(library, device, line):
+    await library.trust_the_socket()
     select = {"once": "rated", "match": "updatedAt seats { sharesUsed player { id } }"}
     ada = await device("Ada", line.url)
     match = await with_a_bot(ada, select=select)
@@ -128,7 +131,8 @@ async def test_a_new_name_is_in_the_view_after_the_next_move(device):
     assert (player["name"], player["isBot"]) == ("Bea", False)
 
 
-async def test_a_match_opens_with_every_entry_and_no_view_for_each(device, line):
+async def test_a_match_opens_with_every_entry_and_no_view_for_each(library, device, line):
+    await library.trust_the_socket()
     ada = await device("Ada", line.url)
     match = await with_a_bot(ada)
     await play_out(match)
@@ -188,7 +192,8 @@ async def test_nothing_goes_on_for_one_player_after_another_signs_in(device):
     for step in (lambda: match.play("spin"), match.resign):
         with pytest.raises(FairtableError, match="changed player"):
             await step()
-    assert len(await anext(tablet.my_turns())) == 1
+    (hers,) = await awaited_in(tablet, 1)
+    assert hers["matchId"] == await read(rivals.id)
 
 
 async def test_a_failed_sign_in_or_one_as_the_same_player_ends_nothing(device):
@@ -217,6 +222,7 @@ async def test_she_lists_her_matches(device):
         await asyncio.sleep(0.05)
     assert {match["matchId"] for match in listed} == set(ids)
     assert [match["matchId"] for match in await ada.my_matches(status="WAITING")] == ids[1:]
+    await awaited_in(ada, 1)
     (due,) = await ada.my_matches(awaiting_me=True, select="rated")
     assert (due["matchId"], due["game"]["id"], due["rated"]) == (ids[0], GAME["game"], False)
     assert due["seats"][0]["player"]["name"] == "Ada"

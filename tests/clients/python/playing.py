@@ -9,6 +9,14 @@ async def first_turn(match):
     return await anext(match.turns())
 
 
+async def awaited_in(client, count):
+    """The matches that await her, once there are that many. The list follows a moment behind."""
+    async for matches in client.my_turns():
+        if len(matches) >= count:
+            return matches
+    raise AssertionError("The list ended.")
+
+
 async def play_out(match):
     async for moves in match.turns():
         move = moves[-1]

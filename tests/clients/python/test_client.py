@@ -17,7 +17,7 @@ from fairtable_client import (
 )
 from standardwebhooks import Webhook
 
-from tests.clients.python.playing import GAME, first_turn, play_out
+from tests.clients.python.playing import GAME, awaited_in, first_turn, play_out
 from tests.harness.receiver import new_secret
 from tests.harness.sittings import NO_OUTAGES, Time, serve
 from tests.stores import free_port
@@ -82,7 +82,7 @@ async def test_a_move_from_an_earlier_decision_is_not_played(guests):
     assert caught.value.code == "STALE_VERSION"
 
 
-async def test_a_late_move_is_noted_with_the_time_that_it_was_sent(embedded):
+async def test_a_late_move_is_noted_with_its_time_though_her_next_turn_has_come(embedded):
     time = Time()
     async with Client(serve(embedded, time, **NO_OUTAGES).url) as ada:
         await ada.sign_in_as_guest("Ada")
@@ -91,7 +91,7 @@ async def test_a_late_move_is_noted_with_the_time_that_it_was_sent(embedded):
         (spin,) = await first_turn(match)
         seen, before = match.view["version"], datetime.now(UTC)
         time.jump(61)
-        await match.until(lambda view: view["version"] > seen)
+        await match.until(lambda view: view["version"] > seen and view["legalMoves"])
         with pytest.raises(ApiError) as caught:
             await match.play(spin)
         assert caught.value.reason == "LATE_MOVE"
@@ -176,6 +176,7 @@ async def test_an_invitee_hears_of_her_seat_and_declines_or_accepts(guests):
         await match.invite((await bea.me())["id"])
         notice = await anext(notices)
         assert (notice["kind"], notice["matchId"]) == ("SEAT_OFFERED", match.id)
+    await awaited_in(bea, 2)
     assert {match["matchId"] for match in await bea.invitations()} == {first.id, second.id}
     await bea.decline_seat(first.id)
     await first.leave()

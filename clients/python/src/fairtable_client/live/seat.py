@@ -123,15 +123,16 @@ class Seat:
         proof = None
         async with self._following.lock:
             view = self._following.view
-            if self._following.waits.get(view["mySeat"], 0) > seen_version:
-                raise ApiError("The match has gone on since she chose that move.", "STALE_VERSION")
+            # A move for an earlier decision is still sent, so that the server can note it as late.
+            is_current = self._following.waits.get(view["mySeat"], 0) <= seen_version
+            signs = self._signing.signs and is_current
             # Any other move goes unsigned, so that its refusal gives no share away.
             is_legal = (is_legal and view["legalMoves"] != []) or _is_among(
                 move, view["legalMoves"]
             )
-            if self._signing.signs and is_legal:
+            if signs and is_legal:
                 proof = await self._signing.move(move, text, seen_version)
-            elif self._signing.signs and _is_among(move, view["optionalMoves"]):
+            elif signs and _is_among(move, view["optionalMoves"]):
                 proof = await self._signing.optional_move(move, seen_version)
         given = {"move": move, "text": text, "seenVersion": seen_version}
         try:
