@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 from collections import Counter
+from datetime import UTC, datetime
 
 from tests import ROOT
 from tests.clients.python.package import SOURCE, run_program
@@ -12,8 +13,24 @@ from tests.harness import eventually
 
 SWISS = ROOT / "examples" / "swiss" / "swiss.py"
 MATCHES = """query ($group: String) { matches(filter: {group: $group}) { nodes {
-    matchId reference status signed voided seats { player { name } } standings { seat place }
+    matchId reference status signed voided standings { seat place }
+    seats { openingStep player { name } }
 } } }"""
+# The director's patience with the first six boards ends with her input, and with later ones never.
+AT_THE_TESTS_PACE = """
+import asyncio, functools, itertools, runpy, sys
+
+sleep, boards = asyncio.sleep, itertools.count()
+end_of_input = functools.cache(lambda: asyncio.create_task(asyncio.to_thread(sys.stdin.read)))
+
+def wait(seconds):
+    is_first_round = seconds == 3600 and next(boards) < 6
+    return asyncio.shield(end_of_input()) if is_first_round else sleep(seconds)
+
+asyncio.sleep = wait
+sys.argv = [*sys.argv[1:], "--patience", "3600"]
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
 
 
 def test_the_package_is_typed_and_brings_none_of_the_servers_code(client_python):
@@ -36,27 +53,33 @@ def test_the_readmes_second_example_prints_what_it_promises(client_python, api, 
     assert run_program(client_python, program, api.url, tmp_path) == promised
 
 
-def test_the_swiss_tournament_copes_with_a_no_show_and_a_voided_result(client_python, api):
+def test_the_swiss_tournament_copes_with_a_no_show_and_a_voided_result(client_python, embedded):
     assert len(SWISS.read_text().splitlines()) < 150
+    now = datetime.now(UTC)
+    api = embedded.serve(wiring={"now": lambda: now})  # No clock runs out.
     service, referee = api.with_role("service"), api.with_role("referee")
 
     def matches(status=None):
         nodes = service.ask(MATCHES, group="cup")["matches"]["nodes"]
         return [match for match in nodes if status in (None, match["status"])]
 
-    def has_a_result():
+    def has_a_result_and_awaits_only_lena():
         assert director.poll() is None
-        return matches("FINISHED")
+        boards = matches()
+        seats = [seat for match in boards for seat in match["seats"]]
+        awaited = [seat["player"]["name"] for seat in seats if seat["openingStep"]]
+        return (len(boards), awaited) == (6, ["Lena"]) and matches("FINISHED")
 
-    options = ["cup", "--url", api.url, "--rounds", "2", "--absent", "Lena", "--patience", "6"]
+    options = ["cup", "--url", api.url, "--rounds", "2", "--absent", "Lena"]
     with subprocess.Popen(
-        [client_python, SWISS, *options],
+        [client_python, "-c", AT_THE_TESTS_PACE, SWISS, *options],
         env=os.environ | {"SERVICE_TOKEN": service.token},
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
     ) as director:
         try:
-            struck = eventually(has_a_result, seconds=120)[0]
+            struck = eventually(has_a_result_and_awaits_only_lena, seconds=120)[0]
             ruling = {"matchId": struck["matchId"], "reason": "She was helped."}
             referee.command("voidResult", "voided", input_type="RefereeInput", **ruling)
             printed, _ = director.communicate(timeout=200)
