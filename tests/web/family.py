@@ -43,6 +43,13 @@ class Family:
         self.tap("Start", exact=True)
         return self.visitor.match_id
 
+    def seat(self, name):
+        """The screen opens anew once she sits, and would swallow a tap meanwhile."""
+        self.page.get_by_role("button", name=f"Seat {name}").wait_for()
+        earlier = self.page.locator("main > div").element_handle()
+        self.tap(f"Seat {name}")
+        earlier.wait_for_element_state("hidden")
+
     def curtain_for(self, name):
         expect(self.page.locator(f"{CURTAIN} h1")).to_have_text(f"Pass it to {name}")
 

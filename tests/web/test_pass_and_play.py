@@ -133,6 +133,8 @@ def test_a_plain_plug_in_has_the_curtain_also_after_a_reload_and_from_my_matches
     visitor.sees("The dice show")
     assert_each_signed_her_own(site, match_id, ["Mia", "Noor"])
 
+    page.get_by_role("button", name="Code for Noor").wait_for()
+    page.locator(".podium").wait_for()  # Both come late, and move the buttons.
     family.tap("Rematch")
     family.takes_it("Noor")
     assert visitor.match_id != match_id
@@ -169,7 +171,7 @@ def test_a_sister_is_seated_beside_a_friend_from_afar_and_each_is_present(
     visitor.open("new/cups")
     page.get_by_label("Players").select_option("3")
     family.tap("Set the table")
-    family.tap("Seat Noor")
+    family.seat("Noor")
     expect(marks).to_have_text(["Here"])
     friend = site.guest("Ada")
     friend.command("joinMatch", inviteCode=page.locator(".invite .code").inner_text())
@@ -214,7 +216,7 @@ def test_each_child_is_offered_her_own_code_and_the_winner_is_told_why_it_did_no
     visitor.open("new/cups")
     page.locator("[name=rated]").check()
     family.tap("Set the table")
-    family.tap("Seat Noor")
+    family.seat("Noor")
     family.takes_it("Mia")
     family.tap("Resign")
     family.tap("Yes, resign")
@@ -237,7 +239,7 @@ def test_a_child_hears_of_a_timeout_behind_the_curtain_and_can_come_back(embedde
     page.get_by_label("Players").select_option("3")
     page.locator("[name=clock]").select_option("600")
     family.tap("Set the table")
-    family.tap("Seat Noor")
+    family.seat("Noor")
     expect(page.locator(".presence")).to_have_text(["Here"])
     family.tap("Add a bot")
     family.takes_it("Mia")

@@ -66,6 +66,33 @@ def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(site, visit):
     assert len(moves_of(table, 0)) == 1
 
 
+def test_a_tap_counts_when_her_last_move_is_on_show_before_its_answer(site, visit):
+    table = Party(site, "wishes", 3)
+    mia, held = visit(site), []
+
+    def hold_the_first_answer(socket):
+        def pass_on(message):
+            if '{"update":' in message and not held:
+                held.append(lambda: socket.send(message))
+            elif '"complete"' not in message:  # With that, she would ask again over HTTP at once.
+                socket.send(message)
+
+        socket.connect_to_server().on_message(pass_on)
+
+    mia.page.route_web_socket("**/graphql", hold_the_first_answer)
+    mia.sign_in(table.host, f"match/{table.id}").reaches(3)
+    table.players[1].command("play", matchId=table.id, move="ready")
+    mia.reaches(4)  # So her socket is open.
+    mia.page.get_by_label("What do you wish for?").fill("A kite")
+    mia.press("Write a wish")
+    mia.sees("A kite", within=".board")
+    mia.press("I'm ready")
+    (answer,) = eventually(lambda: mia.page.evaluate("true") and held)  # Routes run only in a call.
+    answer()
+    mia.reaches(6)
+    assert [entry["move"]["notation"] for entry in moves_of(table, 0)] == ["write", "ready"]
+
+
 def test_after_a_restore_the_page_says_so_and_its_receipts_tell_the_old_story(embedded, visit):
     server = embedded.spawn()
     table = Party(server, "wishes", 3)

@@ -27,6 +27,8 @@ import { ending } from "./ending.js";
 
 const isHerMove = (entry, { mySeat }) => entry.move !== null && entry.seat === mySeat;
 
+const movesMadeIn = ({ entries, match }) => entries.filter((entry) => isHerMove(entry, match)).length;
+
 function headline({ match, moves }, isActing, child) {
   if (moves.length > 0) return child ? `Your turn, ${playerName(child.player)}!` : "Your turn!";
   const names = match.waitingFor.map((seat) => seatName(match.seats[seat]));
@@ -53,7 +55,6 @@ function prompt(drawing, view, playback, sharing, missing) {
   const { matchId, seats, mySeat, voided } = view.match;
   const me = seats[mySeat];
   const quitter = me && sideOf(seats, me).find(gaveUp);
-  const movesMade = playback.entries.filter((entry) => isHerMove(entry, view.match)).length;
   const { timeout } = view.draft;
   const comeBack = () => client.command("returnToSeat", { matchId });
   return [
@@ -79,7 +80,7 @@ function prompt(drawing, view, playback, sharing, missing) {
       ],
     sharing && waysBack(view.match, sharing),
     // Each decision gets new buttons, so that a double tap on "Roll" never rolls twice.
-    h("div.controls", { key: movesMade }, drawing.controls(view), unlistedMoves(view)),
+    h("div.controls", { key: movesMadeIn(playback) }, drawing.controls(view), unlistedMoves(view)),
   ];
 }
 
@@ -100,6 +101,7 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
   const talk = sharing?.isEveryoneHere ? () => null : tableTalk(drawing, first, redraw, page.signal);
   const presence = sharing?.isEveryoneHere ? null : presenceIn(matchId, redraw, page.signal);
   let playedUpTo = 0; // No move is offered until the last one is on show.
+  let sending = null; // Her last move's `answer`, and how many she had made `before` it.
   let end = null;
   let lastHeadline;
   let lastTurn;
@@ -140,6 +142,9 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
    * Resolves to true once the move is on show, or to false if the player can't make it just now.
    */
   async function play(move, text) {
+    // Her last move can be on show before its answer is in. A tap on the next one waits for that.
+    if (playedUpTo === Infinity && movesMadeIn(playback) > sending.before)
+      await sending.answer.catch(() => {});
     // A drawing that chains two moves holds the second as it was offered before the first. The
     // client would refuse that one as stale, so it gets the one that is on offer now.
     const offered = move.isOpen
@@ -147,12 +152,13 @@ export async function table(page, { match: { matchId, game }, live, drawing, edi
       : [...playback.moves, ...playback.optionalMoves].find((one) => one.notation === move.notation);
     if (playback.match.version < playedUpTo || !offered) return false;
     if (playback.latest.version < live.view.version) return false; // She has not seen it all yet.
+    sending = { before: movesMadeIn(playback), answer: live.play(offered, { text }) };
     playedUpTo = Infinity;
     clearNotice();
     hush();
     redraw();
     try {
-      playedUpTo = (await live.play(offered, { text })).version;
+      playedUpTo = (await sending.answer).version;
     } catch (error) {
       playedUpTo = 0;
       if (error.reason !== "LATE_MOVE") throw error;
