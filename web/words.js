@@ -59,3 +59,9 @@ export function seatName({ character, player, index }) {
   if (player?.isBot) return `Bot ${index + 1}`;
   return player?.name ? playerName(player) : `Player ${index + 1}`;
 }
+
+export const personAt = ({ player }) => player?.name && !player.isBot && playerName(player);
+
+/** A seat's character with her own name, for where it matters which person is meant. */
+export const friendName = (seat) =>
+  seat.character && personAt(seat) ? `${seatName(seat)} (${personAt(seat)})` : seatName(seat);

@@ -70,7 +70,7 @@ def every_screen(browser, server, folder, pattern=""):
     save(visit(address="check"), "check", ".drop")
     save(visit(address="nowhere"), "problem", "text=no such page")
     stages = {
-        "friends-forever": (3, [("spin", 9), ("give", 0)]),
+        "friends-forever": (4, [("spin", 9), ("give", 0)]),
         "glamour": (4, [("go", 0), ("wear", 30), ("visit", 0)]),
         "wishes": (4, [("write", 0), ("give", 0), ("rank", 0), ("share", 6)]),
         "tandem": (4, [("lay", 6)]),

@@ -151,7 +151,7 @@ def test_a_player_resigns_is_not_listed_for_it_and_deletes_herself(site, visit):
     mia.follow("With Player 0")
     mia.press("Resign")
     mia.press("Yes, resign")
-    mia.sees("Cinderella wins!")
+    mia.sees("Cinderella (Player 0) wins!")
 
     ratings = '{ leaderboard(game: "glamour") { nodes { rank } } }'
     eventually(lambda: table.host.ask(ratings)["leaderboard"]["nodes"])

@@ -52,7 +52,7 @@ def test_resigning_does_what_the_question_said(site, visit):
             4,
             {"rated": True},
             f"The match ends now, and Hare and Wren win. Your team, with Owl, is out too.{A_LOSS}",
-            "Hare and Wren win!You resigned. That put Owl out too.",
+            "Hare (Player 1) and Wren (Player 3) win!You resigned. That put Owl out too.",
         ),
     ]:
         opened(mia, hosted_by(client, site, game, seats, **options)).press("Resign")

@@ -270,12 +270,12 @@ def test_what_she_needs_is_in_sight_however_she_holds_the_device(site, visit):
 
 
 def test_friends_forever_gives_only_advice_that_she_can_take_and_explains_second_place(site, visit):
-    table = Party(site, "friends-forever", 3)
+    table = Party(site, "friends-forever", 4)
     assert play_until(table, "advice")
     giver = table.mover
     play_as(table, giver, "advice")
     mia = on_a_phone(visit, site, table, giver)
-    fits(mia, ".chance")
+    fits(mia, ".score-line", ".map", ".chance", ".receiver")
     advised = """async () => {
         const { controls } = await import("/static/games/friends-forever/controls.js");
         const { render } = await import("/static/dom.js");

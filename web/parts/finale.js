@@ -3,7 +3,7 @@
 import { fullLength, lookOf } from "../art/figures.js";
 import * as art from "../art/shapes.js";
 import { h } from "../dom.js";
-import { counted, listed, ordinal, seatName } from "../words.js";
+import { counted, friendName, listed, ordinal, seatName } from "../words.js";
 import { absenceOf, nameOf } from "./seats.js";
 import { gaveUp } from "./sides.js";
 
@@ -45,7 +45,7 @@ export function verdict(match) {
   const winners = winnersOf(match);
   if (winners.length === 0)
     return match.standings.length > 0 ? "Nobody wins" : "The match ended without a result";
-  const others = winners.filter((seat) => seat !== mySeat).map((seat) => seatName(seats[seat]));
+  const others = winners.filter((seat) => seat !== mySeat).map((seat) => friendName(seats[seat]));
   if (winners.includes(mySeat)) return `${listed(["You", ...others])} win!`;
   return `${listed(others)} ${others.length > 1 ? "win" : "wins"}!`;
 }

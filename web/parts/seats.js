@@ -66,6 +66,16 @@ export const seatCards = (drawing, view, presence) =>
     view.match.seats.map((seat) => seatCard(drawing, view, seat, presence)),
   );
 
+/** The scores alone, for when the seats' cards are out of sight. `looks` is by character. */
+export const scoreLine = (looks, { seats, scores, mySeat }) =>
+  h(
+    "ul.score-line",
+    { "aria-hidden": true },
+    seats.map(({ index, character }) =>
+      h("li.with-portrait", { class: index === mySeat && "own" }, portrait(looks[character.key]), h("b", scores[index])),
+    ),
+  );
+
 /** A row of small faces, for a list of matches. */
 export const company = (drawing, seats) =>
   h(

@@ -4,6 +4,7 @@ import { flying, movers } from "../../art/movers.js";
 import { MEADOW, castle, distance, distanceToRoad, garden, ground } from "../../art/scenery.js";
 import * as art from "../../art/shapes.js";
 import { h } from "../../dom.js";
+import { scoreLine } from "../../parts/seats.js";
 import { counted, seatName } from "../../words.js";
 import { LOOKS, card, space } from "./pieces.js";
 
@@ -63,7 +64,7 @@ const gemsLeft = (count) => [
   placed(12, 0, 1, art.lettering(count, 23)),
 ];
 
-export function board({ match, edition, table, scene }) {
+export function board({ match, edition, table, scene, isLive }) {
   if (!landscapes.has(edition)) landscapes.set(edition, landscape(edition));
   const { drawing, scale, castleScale, viewBox } = landscapes.get(edition);
   const { track, gemCastle } = edition;
@@ -81,6 +82,7 @@ export function board({ match, edition, table, scene }) {
   }));
   const passed = scene.gem;
   return [
+    isLive && scoreLine(LOOKS, match),
     h(
       "svg.map",
       { viewBox, role: "img", "aria-label": `The path. ${toGo.join(" ")}` },

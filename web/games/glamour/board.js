@@ -1,4 +1,4 @@
-import { figure, portrait } from "../../art/figures.js";
+import { figure } from "../../art/figures.js";
 import { movers } from "../../art/movers.js";
 import {
   PALACE_GARDEN,
@@ -10,6 +10,7 @@ import {
 } from "../../art/scenery.js";
 import * as art from "../../art/shapes.js";
 import { h } from "../../dom.js";
+import { scoreLine } from "../../parts/seats.js";
 import { counted, seatName, spelledOut } from "../../words.js";
 import {
   LOOKS,
@@ -128,16 +129,6 @@ function popUp({ item, ball }, seats) {
   );
 }
 
-/** The scores, for when the players' own cards are out of sight. */
-const scores = ({ seats, scores, mySeat }) =>
-  h(
-    "ul.score-line",
-    { "aria-hidden": true },
-    seats.map(({ index, character }) =>
-      h("li.with-portrait", { class: index === mySeat && "own" }, portrait(LOOKS[character.key]), h("b", scores[index])),
-    ),
-  );
-
 export function board(view) {
   const { match, edition, table, scene } = view;
   if (!landscapes.has(edition)) landscapes.set(edition, landscape(edition.board));
@@ -156,7 +147,7 @@ export function board(view) {
       `${seatName(match.seats[seat])} is on space ${at.number}: ${spelledOut(at.kind)}.`,
   );
   return [
-    view.isLive && scores(match),
+    view.isLive && scoreLine(LOOKS, match),
     h(
       "svg.map",
       { viewBox, role: "img", "aria-label": `The roads. ${whereabouts.join(" ")}` },

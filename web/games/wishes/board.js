@@ -1,8 +1,8 @@
 import { figure } from "../../art/figures.js";
 import * as art from "../../art/shapes.js";
 import { h } from "../../dom.js";
-import { counted, seatName } from "../../words.js";
-import { LOOKS, emblem, faceOf, friendName, personAt, stars, wishCard, wordsOf } from "./pieces.js";
+import { counted, friendName, personAt, seatName } from "../../words.js";
+import { LOOKS, emblem, faceOf, stars, wishCard, wordsOf } from "./pieces.js";
 import { placing } from "./placing.js";
 import { roundResult, unseenRound } from "./results.js";
 

@@ -1,7 +1,7 @@
 import { portrait } from "../../art/figures.js";
 import * as art from "../../art/shapes.js";
 import { h } from "../../dom.js";
-import { counted, playerName, seatName, spelledOut } from "../../words.js";
+import { counted, spelledOut } from "../../words.js";
 
 const { CREAM, GOLD, INK, PAINT, block, line, mirrored, outlined, placed, shape } = art;
 
@@ -13,12 +13,6 @@ export const LOOKS = {
 };
 
 export const faceOf = (seat) => portrait(LOOKS[seat.character.key]);
-
-export const personAt = ({ player }) => player?.name && !player.isBot && playerName(player);
-
-/** A gift is chosen for a person, so her own name goes with her character's. */
-export const friendName = (seat) =>
-  personAt(seat) ? `${seatName(seat)} (${personAt(seat)})` : seatName(seat);
 
 const EMBLEMS = {
   ACCOMPLISHMENTS: [

@@ -2,8 +2,8 @@
 // this.
 
 import { h } from "../../dom.js";
-import { counted } from "../../words.js";
-import { faceOf, friendName } from "./pieces.js";
+import { counted, friendName } from "../../words.js";
+import { faceOf } from "./pieces.js";
 
 /** The number of the round whose result the player has yet to put away, or null. */
 export function unseenRound({ match, table, draft, isLive }) {
