@@ -73,12 +73,14 @@ class Log:
 
         def rehearsal() -> None:
             # `is_failing` is read and set on the thread, so that each try knows of the one before.
+            has_rows = with_rows or self.is_failing
             try:
-                self._database.rehearse_append(with_rows=with_rows or self.is_failing)
+                self._database.rehearse_append(with_rows=has_rows)
             except PersistenceError:
                 self.is_failing = True
                 raise
-            self.is_failing = False
+            if has_rows:  # Otherwise an append may have met a full disk meanwhile.
+                self.is_failing = False
 
         await self._committer.run(rehearsal)
 

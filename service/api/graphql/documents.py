@@ -43,7 +43,7 @@ _MOST_ERRORS = 20
 _LONG_QUERY_THREAD = ThreadPoolExecutor(1, "documents")
 
 # Checking that fields merge is quadratic, and the stock budget lets one document stall a process.
-overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 100_000
+overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 200_000
 
 _Key = tuple[str, str | None]
 

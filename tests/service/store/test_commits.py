@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
+from threading import Event
 
 import pytest
 from psycopg.conninfo import conninfo_to_dict
@@ -95,6 +96,26 @@ def test_a_full_disk_that_one_replica_meets_is_known_to_an_idle_one(replicated, 
         eventually(lambda: not is_writable(idle) and not is_writable(busy))
     eventually(lambda: is_writable(idle) and is_writable(busy))
     assert replicated.stored_rows() == rows
+
+
+def test_a_rehearsal_under_way_does_not_hide_a_full_disk(replicated, monkeypatch):
+    server = replicated.serve(worker=False)
+    table, log = Party(server), server.app[Log]
+    rehearse, has_begun, may_end = server.app[database.Database].rehearse_append, Event(), Event()
+
+    def slowly(*, with_rows):
+        rehearse(with_rows=with_rows)
+        has_begun.set()
+        may_end.wait(30)
+
+    monkeypatch.setattr(server.app[database.Database], "rehearse_append", slowly)
+    with blocking.disk_full(replicated):
+        assert has_begun.wait(30)
+        with refused("UNAVAILABLE"):
+            table.play()
+        may_end.set()
+        with pytest.raises(DatabaseUnavailable):
+            server.call(log.rehearse(with_rows=False))
 
 
 @pytest.mark.parametrize(

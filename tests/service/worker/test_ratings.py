@@ -215,14 +215,16 @@ def test_voidings_share_one_pass_and_the_lists_answer_while_it_runs(deployment, 
 
 
 def test_no_rank_is_counted_unless_it_is_selected(server, monkeypatch):
-    reader, counted, rank_of = (
-        bid(in_public(server, seats=4), 1, 1, 1, 1).host,
-        [],
-        leaderboards.rank_of,
-    )
-    monkeypatch.setattr(
-        leaderboards, "rank_of", lambda *given: counted.append(1) or rank_of(*given)
-    )
+    reader = bid(in_public(server, seats=4), 1, 1, 1, 1).host
+    for _ in range(2):
+        bid(in_public(server), 2, 1)
+    counted, rank_of = [], leaderboards.rank_of
+
+    def counting(*given):
+        counted.append(1)
+        return rank_of(*given)
+
+    monkeypatch.setattr("service.usecases.lists.ratings.rank_of", counting)
     monkeypatch.setattr("service.store.history._FIRST_PAGE", 1)
     page = '{ leaderboard(game: "bids", after: "1", first: 3) { nodes { %s } } }'
     reader.ask(page % 'points player { rating(game: "bids") { points } }')

@@ -39,11 +39,11 @@ def test_only_listed_origins_may_call_from_a_page(api, embedded):
     [(OSError("/srv/secret.py"), 500), (Refusal(Code.UNAVAILABLE, "Later."), 503)],
 )
 def test_no_route_shows_a_stack_trace(api, monkeypatch, error, status):
-    async def fail():
+    async def fail(keys):
         raise error
 
     token = api.guest().headers
-    monkeypatch.setattr(api.app[Keys], "public", fail)
+    monkeypatch.setattr(Keys, "public", fail)
     keys = api.http.get("/.well-known/jwks.json", headers={"Accept": "text/html"})
     me = api.http.post("/graphql", json={"query": "{ me { id } }"}, headers=token)
     assert keys.status_code == status
