@@ -74,13 +74,15 @@ class Match(msgspec.Struct, frozen=True):
         outline = self.outline
         if seat is None or not outline.waits or outline.wait_of(seat):
             return ()
-        if (
-            outline.seats[seat].played_by_bot
-            or outline.optional_movers.count(seat) >= MOST_OPTIONAL_MOVES
+        if outline.seats[seat].played_by_bot:
+            return ()
+        moves = self.game.optional_moves(self.setup, self.state, seat)
+        if moves and (
+            outline.optional_movers.count(seat) >= MOST_OPTIONAL_MOVES
             or outline.version - min(w.since for w in outline.waits) >= _MOST_ENTRIES_IN_A_WAIT
         ):
             return ()
-        return self.game.optional_moves(self.setup, self.state, seat)
+        return moves
 
     def after(self, entry: Entry) -> "Match":
         return Match(self.game, *self._folded(entry.body.effects)).linked_to(entry)

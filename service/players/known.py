@@ -71,6 +71,10 @@ class KnownPlayers:
             self._found[player_id] = player
         return player
 
+    def is_unchanged_since(self, changes: int) -> bool:
+        """Whether all that was at hand at that count of `changes` still holds."""
+        return changes == self.changes and self._is_trusted
+
     def name_at_hand(self, player_id: str) -> Name | None:
         return self._at_hand(self._names, player_id)
 

@@ -120,8 +120,9 @@ class MatchView:
     @property
     def common(self) -> object:
         """Not every viewer may learn an invitee's name, so then this view has nothing in common."""
-        match = self.aggregate
-        return self if any(seat.invited for seat in match.outline.seats) else match
+        match, outline = self.aggregate, self.aggregate.outline
+        has_invitee = outline.started_version is None and any(s.invited for s in outline.seats)
+        return self if has_invitee else match
 
     @property
     def edition(self) -> Edition:
@@ -218,9 +219,9 @@ class MatchView:
     @shown
     def optional_moves(self) -> list[MoveView]:
         """What the caller may play although she isn't awaited."""
-        match = self.aggregate
-        moves = without_withheld(tuple(match.optional_moves(self.viewer.seat)), self.access, match)
-        return [MoveView(move, match) for move in moves]
+        match, access = self.aggregate, self.access
+        moves = match.optional_moves(self.viewer.seat)
+        return [MoveView(without_withheld(move, access, match), match) for move in moves]
 
     @property
     @shown

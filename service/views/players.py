@@ -15,7 +15,6 @@ from domain.values import doc
 from domain.values.shown import Id, shown
 from service.matches.access import Access
 from service.players.auth.caller import Caller
-from service.players.known import Name
 from service.views.later import Later
 from service.views.lookups import Lookups
 
@@ -32,15 +31,14 @@ class PlayerView:
         """With an `asker`, the name shows only if the asker may learn it from the id."""
         self._lookups = lookups
         self._asker = asker
-        self._first_shown: Name | None = None
+        self._changes = lookups.players.changes
         self.id = player_id
         self.is_bot = is_bot
 
     @property
     def is_outdated(self) -> bool:
-        """Whether the player may have changed since this view first showed the name."""
-        shown = self._first_shown
-        return shown is not None and shown is not self._lookups.players.name_at_hand(self.id)
+        """Whether the player may have changed since this view was made."""
+        return not self._lookups.players.is_unchanged_since(self._changes)
 
     @property
     @shown
@@ -58,7 +56,6 @@ class PlayerView:
             if self.is_bot:
                 return "Bot"
             if name := self._lookups.players.name_at_hand(self.id):
-                self._first_shown = self._first_shown or name
                 return name.shown
         return Later(self._fetched_name)
 
