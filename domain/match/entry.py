@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Iterable
 from datetime import datetime
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from typing import Any, Generic, TypeVar
 
 import msgspec
 from fairtable_proofs.values import canonical_json, sha256_hex
 
+from domain.game.audience import SPECTATOR
 from domain.game.chance import Draw
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Effect, Move
@@ -54,13 +55,22 @@ class Body(Value, Generic[MoveT, EffectT], frozen=True):
         return Request(self.command, self.at, self.player, self.command_digest)
 
 
-class Entry(Value, frozen=True):
+class Entry(Value, frozen=True, dict=True):
     link: Link
     body: Body[Move, Effect]
 
     @property
     def version(self) -> int:
         return self.link.version
+
+    @cached_property
+    def public_effects(self) -> bytes:
+        return public_effects(self.body.effects)
+
+
+def public_effects(effects: Iterable[Effect]) -> bytes:
+    """Those that a spectator may see, as canonical JSON."""
+    return canonical_json([effect for effect in effects if effect.audience().admits(SPECTATOR)])
 
 
 def command_digest(player: str | None, command_id: str) -> str:

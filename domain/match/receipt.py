@@ -4,9 +4,8 @@ from datetime import datetime
 
 from fairtable_proofs.values import canonical_json, sha256_hex
 
-from domain.game.audience import SPECTATOR
-from domain.game.vocabulary import Effect
 from domain.match.effects import EntropyAdded
+from domain.match.entry import public_effects
 from domain.match.outline import Outline
 from domain.match.visible import SeenEntry
 from domain.values import Value
@@ -27,11 +26,13 @@ class ReceiptClaims(Value, frozen=True):
     """
 
 
-def receipt_claims(outline: Outline, seen: SeenEntry) -> ReceiptClaims:
-    """What a receipt says of an entry. It names no viewer, so equal views get equal receipts."""
+def receipt_claims(outline: Outline, seen: SeenEntry, public: bytes = b"") -> ReceiptClaims:
+    """What a receipt says of an entry. It names no viewer, so equal views get equal receipts.
+
+    `public` is the entry's `public_effects`, if the viewer sees no others.
+    """
     entropy = (effect.entropy_digest for effect in seen.effects if isinstance(effect, EntropyAdded))
-    public = tuple([effect for effect in seen.effects if effect.audience().admits(SPECTATOR)])
-    digest = _digest(seen.effects)
+    digest = sha256_hex(public or canonical_json(seen.effects))
     return ReceiptClaims(
         match_id=outline.id,
         seed_commitment=outline.opened.seed_commitment,
@@ -42,9 +43,5 @@ def receipt_claims(outline: Outline, seen: SeenEntry) -> ReceiptClaims:
         move=seen.move.notation if seen.move is not None else None,
         entropy_digest=next(entropy, None),
         effects_digest=digest,
-        public_effects_digest=digest if len(public) == len(seen.effects) else _digest(public),
+        public_effects_digest=digest if public else sha256_hex(public_effects(seen.effects)),
     )
-
-
-def _digest(effects: tuple[Effect, ...]) -> str:
-    return sha256_hex(canonical_json(effects))

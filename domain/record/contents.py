@@ -12,8 +12,8 @@ from domain.game.catalogue import Catalogue
 from domain.game.chance import Seed
 from domain.game.interface import AnyGame
 from domain.match.aggregate import DamagedLog, blank_outline
+from domain.match.entry import public_effects
 from domain.match.outline import Outline
-from domain.match.signed.sights import public_effects
 from domain.record.document import Record
 from domain.record.scenes import own_viewer, scenes
 

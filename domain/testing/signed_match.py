@@ -14,7 +14,6 @@ from domain.game.chance import Seed
 from domain.game.interface import AnyGame
 from domain.match import commands as cmd
 from domain.match.aggregate import Step
-from domain.match.signed.sights import public_effects
 from domain.match.signed.state import OpeningStep
 from domain.testing.local_match import LocalMatch, player_in
 
@@ -67,7 +66,7 @@ class SignedMatch(LocalMatch):
             self._signers[player] = Signer(self.match.id, player, [secret])
         signer = self._signers[player]
         for entry, _ in self.steps[signer.version :]:
-            signer.witness(entry.version, entry.link.hash, public_effects(entry.body.effects))
+            signer.witness(entry.version, entry.link.hash, entry.public_effects)
         return CommandSigner(signer)
 
     def forked(self, version: int | None = None) -> "SignedMatch":

@@ -21,6 +21,8 @@ class Renderer:
     """Whatever else shapes the answer, such as the variables of fields below the root."""
     is_personal: bool = False
     """Whether a selected field is worked out for the caller, and not read off the view."""
+    names_viewer: bool = True
+    """Whether a selected field may differ even between viewers who know and can do the same."""
 
     async def render(self, view: object) -> bytes:
         if self.is_personal or not isinstance(view, SharedView):
@@ -30,7 +32,8 @@ class Renderer:
         return shared if isinstance(shared, bytes) else await asyncio.shield(shared)
 
     def _shared(self, view: SharedView) -> bytes | asyncio.Task[bytes]:
-        known, key = view.renderings.recent(), (self.field, self.variant, view.audience)
+        audience = view.audience if self.names_viewer else view.crowd
+        known, key = view.renderings.recent(), (self.field, self.variant, audience)
         found: bytes | asyncio.Task[bytes] | None = known.get(key)
         if found is None:
             parts = Shared(known, view.renderings.earlier, self.variant)

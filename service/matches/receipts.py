@@ -16,14 +16,15 @@ from service.players.keys import Keys
 class Receipts:
     keys: Keys
 
-    def sign(self, outline: Outline, seen: SeenEntry) -> str:
-        return self.keys.signing.sign(RECEIPT_TYPE, receipt_claims(outline, seen))
+    def sign(self, outline: Outline, seen: SeenEntry, public: bytes = b"") -> str:
+        return self.keys.signing.sign(RECEIPT_TYPE, receipt_claims(outline, seen, public))
 
     def shared(self, step: Step) -> str:
         """Every viewer's receipt for the entry. It is empty if they see different things."""
-        if not is_public(step.entry):
+        entry, match = step
+        if not is_public(entry):
             return ""
-        return self.sign(step.match.outline, see_entry(step.entry, SPECTATOR))
+        return self.sign(match.outline, see_entry(entry, SPECTATOR), entry.public_effects)
 
     def overheard(self, receipt: bytes) -> str:
         """Another process's shared receipt. It is empty if that one has another key than ours."""

@@ -10,7 +10,6 @@ from domain.game.vocabulary import Effect, Move, TextUse
 from domain.match.aggregate import Match
 from domain.match.commands import Actor, RefereeCommand
 from domain.match.entry import Entry
-from domain.match.signed.sights import public_effects
 from domain.match.visible import SeenEntry, is_public, see_entry
 from domain.values import doc
 from domain.values.personal_text import WITHHELD, PersonalText, replace_texts
@@ -91,6 +90,7 @@ class EntryView:
     def __init__(
         self,
         lookups: Lookups,
+        entry: Entry,
         signed: SeenEntry,
         match: Match,
         access: Access,
@@ -99,6 +99,7 @@ class EntryView:
     ) -> None:
         self._lookups = lookups
         self._match = match
+        self._entry = entry
         self._signed = signed
         self._seen = without_withheld(signed, access, match)
         self.version = self._seen.version
@@ -121,17 +122,18 @@ class EntryView:
         command = entry.body.command
         if isinstance(command, RefereeCommand):
             reason = command.text if access.reads_words else None
-            return cls(lookups, signed, match, access, entry.body.player, reason)
+            return cls(lookups, entry, signed, match, access, entry.body.player, reason)
         # No view shows the proof, and without it the mover can share the other seats' view.
         if signed.proof:
             signed = replace(signed, proof=UNSET)
         is_seen_by_all = is_public(entry)
         if is_whole and is_seen_by_all:
-            view = parts.public_entry = cls(lookups, signed, match, access)
+            view = parts.public_entry = cls(lookups, entry, signed, match, access)
         else:
             key = (signed, access.withheld, access.reads_words)
             known = cast(dict[object, EntryView], parts.entries)
-            view = known.get(key) or known.setdefault(key, cls(lookups, signed, match, access))
+            if (view := known.get(key)) is None:
+                view = known[key] = cls(lookups, entry, signed, match, access)
         if is_seen_by_all and parts.receipt:
             view.receipt = parts.receipt
         return view
@@ -149,14 +151,14 @@ class EntryView:
         """What followed, in order, as far as the caller may see it."""
         return [EffectView(effect, self._match) for effect in self._seen.effects]
 
-    @cached_property
+    @property
     @shown
     def public_effects(self) -> str | None:
         """In a signed match, the effects that a spectator may see, as canonical JSON. A client
         works out `publicDigest` from these very bytes. Null in other matches.
         """
         is_signed = self._match.outline.signing is not None
-        return public_effects(self._signed.effects).decode() if is_signed else None
+        return self._entry.public_effects.decode() if is_signed else None
 
     @cached_property
     @shown

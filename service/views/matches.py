@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from datetime import datetime
 from operator import attrgetter
 from typing import Annotated, Any
@@ -31,6 +31,8 @@ _ALIKE = """matchId version hash status damaged createdAt updatedAt hostSeat fir
     takesWords seats waitingFor scores seed voided"""
 ALIKE_FOR_ALL = frozenset(_ALIKE.split())
 """The fields of `Match` that are the same in all views with the same `common`."""
+ALIKE_FOR_ONLOOKERS = ALIKE_FOR_ALL | FROM_THE_STATE
+"""The same, for the viewers of a public move and table who have no move to choose."""
 
 
 def _read(path: str, description: str) -> Any:
@@ -254,6 +256,15 @@ class UpdateView(SharedView):
         self.entry = EntryView.of(lookups, moment.entry, moment.match, access, moment.parts)
         self.match = MatchView(lookups, moment.match, access, moment.parts)
         self.renderings, self.audience = moment.renderings, access
+        self._is_public = self.entry is moment.parts.public_entry
+
+    @property
+    def crowd(self) -> Hashable:
+        match, seat = self.match.aggregate, self.match.viewer.seat
+        is_open = self._is_public and match.game.table_is_public and match.outline.waits
+        if is_open and not match.outline.wait_of(seat) and not match.optional_moves(seat):
+            return "onlookers"
+        return self.audience
 
     @classmethod
     def of(cls, lookups: Lookups, moment: Moment, access: Access) -> "UpdateView":

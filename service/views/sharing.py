@@ -9,3 +9,8 @@ class SharedView:
     renderings: Renderings
     audience: Hashable
     """Of the views that share `renderings`, those with an equal audience show the same."""
+
+    @property
+    def crowd(self) -> Hashable:
+        """As `audience`, for a selection that doesn't say who the viewer is."""
+        return self.audience

@@ -1,14 +1,9 @@
 """The recent versions of a signed match, which its players' proofs are checked against."""
 
-from collections.abc import Iterable
-
 from fairtable_proofs.seating import next_public_digest
-from fairtable_proofs.values import canonical_json
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from domain.game.audience import SPECTATOR
-from domain.game.vocabulary import Effect
 from domain.match.effects import SeatsAwaited
 from domain.match.entry import Entry
 from domain.match.outline import Outline
@@ -18,16 +13,12 @@ MOST_ENTRIES_BEHIND = 64
 """How far a proof may lag. It bounds a snapshot, and lets a full table's opening shares cross."""
 
 
-def public_effects(effects: Iterable[Effect]) -> bytes:
-    return canonical_json([effect for effect in effects if effect.audience().admits(SPECTATOR)])
-
-
 def sighted(outline: Outline, entry: Entry) -> Outline:
     """Adds an entry to the versions that a proof may name. `outline` is already at its version."""
     body, signing = entry.body, outline.signing
     if signing is None:
         return outline
-    digest = next_public_digest(signing.public_digest, public_effects(body.effects))
+    digest = next_public_digest(signing.public_digest, entry.public_effects)
     sights = (*signing.sights, Sight(entry.version, entry.link.hash, digest))
     oldest = max(_oldest_needed(outline, signing), entry.version - MOST_ENTRIES_BEHIND)
     sets_waits = SeatsAwaited in map(type, body.effects)

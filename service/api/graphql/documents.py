@@ -35,6 +35,7 @@ from service.api.graphql.extent import require_modest, too_deep
 from service.api.graphql.planning import Planner
 from service.api.graphql.pricing import Price
 from service.settings.limits import Limits
+from service.views.matches import ALIKE_FOR_ONLOOKERS
 
 _SHORT_QUERY = 2000
 _REMEMBERED_SHORT = 256
@@ -67,6 +68,8 @@ class PreparedOperation:
     """The variables that can change how a root field's value is rendered."""
     is_personal: bool
     """Whether a subscription selects a field that is worked out for the caller."""
+    names_viewer: bool
+    """Whether a subscription selects a field such as `mySeat`."""
 
 
 class Documents:
@@ -120,8 +123,12 @@ class Documents:
         price = Price(self._schema, document, definition, self._limits)
         planner = Planner(self._schema, document, definition, _switches(document))
         kind, shaping = definition.operation, _shaping(document, definition)
-        is_personal = kind is OperationType.SUBSCRIPTION and _is_personal(self._schema, document)
-        return PreparedOperation(query, kind, planner, price, shaping, is_personal)
+        fields = _fields(self._schema, document) if kind is OperationType.SUBSCRIPTION else []
+        operations = filter(None, (operation_of(owner.fields[name]) for owner, name in fields))
+        is_personal = any(one.is_personal and one.owner != SUBSCRIPTION for one in operations)
+        of_match = {name for owner, name in fields if owner.name == "Match"}
+        names_viewer = not of_match <= ALIKE_FOR_ONLOOKERS
+        return PreparedOperation(query, kind, planner, price, shaping, is_personal, names_viewer)
 
     def _parse(self, query: str) -> DocumentNode:
         most = self._limits.max_query_tokens
@@ -157,17 +164,17 @@ def _shaping(document: DocumentNode, definition: OperationDefinitionNode) -> tup
     return tuple(sorted(names))
 
 
-def _is_personal(schema: GraphQLSchema, document: DocumentNode) -> bool:
+def _fields(schema: GraphQLSchema, document: DocumentNode) -> list[tuple[Any, str]]:
+    """The type and the name of each field that the document selects, introspection aside."""
     types, found = TypeInfo(schema), []
 
     class Fields(Visitor):
-        def enter_field(self, *_: object) -> None:
-            operation = (field := types.get_field_def()) and operation_of(field)
-            if operation and operation.owner != SUBSCRIPTION:
-                found.append(operation.is_personal)
+        def enter_field(self, node: FieldNode, *_: object) -> None:
+            if not node.name.value.startswith("__"):
+                found.append((types.get_parent_type(), node.name.value))
 
     visit(document, TypeInfoVisitor(types, Fields()))
-    return any(found)
+    return found
 
 
 def _switches(document: DocumentNode) -> tuple[str, ...]:

@@ -51,7 +51,8 @@ async def results(
         name: one for name, one in (given or {}).items() if name in operation.shaping_variables
     }
     variant = msgspec.json.encode(shaping, order="sorted")
-    renderer = Renderer(field, context, variables.arguments, _event, variant, operation.is_personal)
+    sharing = variant, operation.is_personal, operation.names_viewer
+    renderer = Renderer(field, context, variables.arguments, _event, *sharing)
     try:
         async with aclosing(views):
             async for view in views:

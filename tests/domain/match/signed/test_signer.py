@@ -7,8 +7,8 @@ from fairtable_proofs.signer import Contradiction, SecretMissing, Signer
 
 from domain.match import commands as cmd
 from domain.match.effects import ClocksExtended
+from domain.match.entry import public_effects
 from domain.match.signed.effects import ShareSkipped
-from domain.match.signed.sights import public_effects
 from domain.testing.local_match import player_in
 from domain.testing.signed_match import CommandSigner, made_up_secret
 from tests.domain.match.signed.matches import awaited, opened, refused, started

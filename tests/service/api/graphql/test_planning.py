@@ -31,7 +31,7 @@ from service.players.known import KnownPlayers
 from service.settings import Settings
 from service.settings.limits import Limits
 from service.views.entries import EffectView
-from service.views.matches import ALIKE_FOR_ALL, MatchView
+from service.views.matches import ALIKE_FOR_ONLOOKERS, MatchView
 from tests.harness import Deployment, Party
 from tests.harness.everything import UNVERSIONED, everything
 
@@ -216,12 +216,13 @@ def test_those_who_first_send_a_document_at_the_same_time_get_one_operation(monk
     assert len(prepared) == 1
 
 
+@pytest.mark.parametrize("leaving_out", [(), ("mySeat", "inviteCode")], ids=["own", "onlookers"])
 @pytest.mark.parametrize("game", [game.id for game in installed_games().games])
-def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, game):
+def test_those_who_share_a_rendering_get_what_each_would_get_alone(embedded, game, leaving_out):
     """Updates from before a subscription began are rendered for that subscription alone."""
     server = embedded.serve(worker=False, words="everywhere")
     table = Party(server, game, 3, visibility="PUBLIC")
-    selection = everything("MatchUpdate", {*UNVERSIONED, *OF_THE_PRESENT})
+    selection = everything("MatchUpdate", {*UNVERSIONED, *OF_THE_PRESENT, *leaving_out})
     viewers = [*table.players, server.guest(), server.with_role("referee")]
     with ExitStack() as sockets:
         streams = [
@@ -270,8 +271,22 @@ def test_what_is_alike_for_all_or_has_not_changed_is_rendered_once(embedded, mon
     assert counts == {"UpdateView": 5, "EntryView": 1, "MatchView": 1 + 4, "FriendsForeverTable": 1}
 
 
+def test_seats_with_no_move_to_choose_share_one_rendering(embedded, monkeypatch):
+    monkeypatch.setattr(renderings, "_KEPT_SECONDS", 3600)
+    table = Party(embedded.serve(worker=False), seats=4)
+    rendered, render = [], execution._event
+    monkeypatch.setattr(execution, "_event", lambda *a: rendered.append(a) or render(*a))
+    with ExitStack() as sockets:
+        streams = following(sockets, table, f"match {PLAIN}")
+        rendered.clear()
+        table.play()
+        choosing = [bool(next(stream)["match"]["legalMoves"]) for stream in streams]
+    assert choosing == [player is table.mover for player in table.players]
+    assert len(rendered) == 2
+
+
 def test_the_fields_that_are_alike_for_all_exist():
-    assert SCHEMA.type_map["Match"].fields.keys() >= ALIKE_FOR_ALL
+    assert SCHEMA.type_map["Match"].fields.keys() >= ALIKE_FOR_ONLOOKERS
 
 
 def test_a_kept_seat_never_shows_a_name_that_was_changed_or_erased(embedded):
