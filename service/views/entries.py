@@ -132,8 +132,9 @@ class EntryView:
         else:
             key = (signed, access.withheld, access.reads_words)
             known = cast(dict[object, EntryView], parts.entries)
-            if (view := known.get(key)) is None:
-                view = known[key] = cls(lookups, entry, signed, match, access)
+            if key not in known:
+                known[key] = cls(lookups, entry, signed, match, access)
+            view = known[key]
         if is_seen_by_all and parts.receipt:
             view.receipt = parts.receipt
         return view
