@@ -86,10 +86,10 @@ def report_scaling(game: AnyGame) -> None:
 
 def main() -> None:
     games = installed_games().games
-    print(f"The median of {MATCHES} matches (targets: under 50 ms; 50,000 entries/s)")
+    print(f"The median of {MATCHES} matches")
     for game in games:
         report(game)
-    print("Ten times the entries (target: about ten times the time)")
+    print("Ten times the entries")
     for game in games:
         report_scaling(game)
 

@@ -1,5 +1,6 @@
 from collections.abc import Hashable, Sequence
 from datetime import datetime
+from functools import cached_property
 from operator import attrgetter
 from typing import Annotated, Any
 
@@ -258,7 +259,7 @@ class UpdateView(SharedView):
         self.renderings, self.audience = moment.renderings, access
         self._is_public = self.entry is moment.parts.public_entry
 
-    @property
+    @cached_property
     def crowd(self) -> Hashable:
         match, seat = self.match.aggregate, self.match.viewer.seat
         is_open = self._is_public and match.game.table_is_public and match.outline.waits

@@ -1,4 +1,5 @@
 from collections.abc import Hashable
+from functools import cached_property
 
 from service.matches.renderings import Renderings
 
@@ -10,7 +11,7 @@ class SharedView:
     audience: Hashable
     """Of the views that share `renderings`, those with an equal audience show the same."""
 
-    @property
+    @cached_property
     def crowd(self) -> Hashable:
         """As `audience`, for a selection that doesn't say who the viewer is."""
         return self.audience
