@@ -133,7 +133,7 @@ def test_a_stopped_release_runs_only_the_tools_and_needs_no_database():
 def test_a_full_api_pod_fits_in_its_memory_limit(values, limit, size):
     chosen = [f"--set=api.resources.limits.memory={limit}"] if limit else []
     connections = int(variables(rendered(*values, *chosen))["FAIRTABLE_MAX_CONNECTIONS"])
-    full = 160e6 + connections * 51e3  # As measured in docs/performance.md.
+    full = 160e6 + connections * 51e3  # A little over what docs/performance.md measures.
     assert 0.5 * size < full < 0.8 * size
 
 
