@@ -66,9 +66,9 @@ def test_another_process_signs_a_receipt_only_for_a_move_with_secrets(
         table.play()
     reads, signed, sign = noted_reads(elsewhere, monkeypatch), [], Receipts.sign
 
-    def noting(receipts, outline, seen):
+    def noting(receipts, *arguments):
         signed.append(receipts is elsewhere.app[Receipts])
-        return sign(receipts, outline, seen)
+        return sign(receipts, *arguments)
 
     monkeypatch.setattr(Receipts, "sign", noting)
     rival = next(player for player in table.players if player is not table.mover)
