@@ -364,4 +364,4 @@ Command = (
 
 
 def proof_of(command: Command) -> SeatProof | None:
-    return (command.proof or None) if isinstance(command, Play | Resign | AddShare) else None
+    return (command.proof or None) if isinstance(command, (Play, Resign, AddShare)) else None

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from fairtable_proofs.values import canonical_json, sha256_hex
 
-from domain.game.audience import SPECTATOR
+from domain.game.audience import EVERYONE, SPECTATOR
 from domain.game.chance import Draw
 from domain.game.interface import AnyGame
 from domain.game.vocabulary import Effect, Move
@@ -64,8 +64,14 @@ class Entry(Value, frozen=True, dict=True):
         return self.link.version
 
     @cached_property
+    def has_secret_effects(self) -> bool:
+        audiences = [effect.audience() for effect in self.body.effects]
+        return audiences.count(EVERYONE) < len(audiences)
+
+    @cached_property
     def public_effects(self) -> bytes:
-        return public_effects(self.body.effects)
+        effects = self.body.effects
+        return public_effects(effects) if self.has_secret_effects else canonical_json(effects)
 
 
 def public_effects(effects: Iterable[Effect]) -> bytes:

@@ -20,7 +20,7 @@ def successor(outline: Outline, request: Request) -> cmd.Command | None:
         seat = outline.seat_of(request.player)
         if seat is not None and resigning_decides(outline, seat):
             return cmd.Concede(**asdict(command))
-    elif isinstance(command, cmd.LeaveMatch | cmd.RemovePlayer):
+    elif isinstance(command, (cmd.LeaveMatch, cmd.RemovePlayer)):
         own_seat = outline.seat_of(request.player)
         freed = command.seat if isinstance(command, cmd.RemovePlayer) else own_seat
         goes_on = any(seat != freed for seat in outline.people_left)

@@ -35,7 +35,9 @@ def see_entry(entry: Entry, viewer: Viewer) -> SeenEntry:
         admitted = body.move.audience(body.seat).admits(viewer)
         if admitted and isinstance(body.command, MoveCommand):
             move, text = body.move, body.command.text
-    effects = tuple([effect for effect in body.effects if effect.audience().admits(viewer)])
+    effects = body.effects
+    if entry.has_secret_effects:
+        effects = tuple([effect for effect in effects if effect.audience().admits(viewer)])
     proof = proof_of(body.command) or UNSET
     if proof and (body.seat is None or not viewer.sees_secrets_of(body.seat) or move != body.move):
         proof = UNSET
@@ -48,10 +50,9 @@ def see_entry(entry: Entry, viewer: Viewer) -> SeenEntry:
 def is_public(entry: Entry) -> bool:
     """Whether every viewer sees the same move and effects."""
     body = entry.body
-    audiences = [effect.audience() for effect in body.effects]
-    if body.move is not None and body.seat is not None:
-        audiences.append(body.move.audience(body.seat))
-    return audiences.count(EVERYONE) == len(audiences)
+    if entry.has_secret_effects:
+        return False
+    return body.move is None or body.seat is None or body.move.audience(body.seat) == EVERYONE
 
 
 def see_table(match: Match, viewer: Viewer) -> Table | None:

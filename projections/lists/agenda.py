@@ -94,7 +94,7 @@ def project(changes: Sequence[Change]) -> list[Command]:
         commands += [("ZREM", chore.value, match_id) for chore in were if chore not in are]
         commands += [("ZADD", chore.value, time, match_id) for chore, time in are.items()]
     for change in changes:
-        if isinstance(change.event, PlayerErased | PlayerBanned):
+        if isinstance(change.event, (PlayerErased, PlayerBanned)):
             commands.append(("ZADD", Chore.GONE.value, 0, player_of(change.event)))
     if any(awaited_bot(outline) is not None for _, outline in last.values()):
         commands.append(("PUBLISH", BOTS_CHANNEL, ""))

@@ -5,7 +5,8 @@ is not at hand leaves a gap, which `Rendering.settle` fills. A field that fails 
 """
 
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
-from functools import cache, lru_cache, partial
+from contextlib import nullcontext
+from functools import partial
 from inspect import iscoroutinefunction
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -13,22 +14,20 @@ from typing import Any, NamedTuple
 import msgspec
 from graphql import (
     FieldNode,
-    GraphQLEnumType,
     GraphQLField,
     GraphQLList,
     GraphQLObjectType,
-    GraphQLScalarType,
     GraphQLSchema,
     get_named_type,
     get_nullable_type,
     is_leaf_type,
     is_non_null_type,
 )
-from graphql.execution import Executor
 from graphql.pyutils import is_iterable
 
 from service.api.declaring import Context
 from service.api.fields import operation_of
+from service.api.leaves import Place, null_in, reader_of, serializer
 from service.api.mirrors import mirrored_name
 from service.api.strawberry_internals import attribute_of, is_awaitable
 from service.limits import costs
@@ -47,9 +46,10 @@ _SHARED = {"MatchUpdate.entry", "MatchPage.nodes"} | {
 }
 """The fields in which viewers of one update, or of the next, often have the very same object."""
 _LONG_LISTS = {"nodes", "types"}
+_ALONE = nullcontext()
+_USUAL_LISTS = (tuple, list)
 _WITHOUT_STATE = {"voided"}
 _AT_ONCE = 16
-_REMEMBERED_LEAVES = 1024
 
 encode = msgspec.json.Encoder().encode
 
@@ -123,11 +123,14 @@ class Selected:
         assert field is not None
         self.field: GraphQLField = field
         self.name, self.key, self.nodes = name, key or name, nodes
-        self.plans: dict[str, Plan] = {}
+        self.plans: dict[type | None, Plan] = {}
+        """By the class of the value, where the field's type is an interface."""
         self.attribute, self.operation = attribute_of(field), operation_of(field)
         self.is_long = name in _LONG_LISTS
         self._schema, self._select = schema, select
         self._waits = self.operation is not None and iscoroutinefunction(self.operation.handler)
+        is_method = self.operation is not None and self.operation.needs_only_its_root
+        self._method = self.operation.handler if self.operation and is_method else None
         self._is_alias = self.key != name and not is_leaf_type(get_named_type(field.type))
         kind: Any = get_nullable_type(field.type).of_type if self.is_long else field.type  # type: ignore[union-attr]
         self._coordinate = f"{owner.name}.{name}"
@@ -158,6 +161,8 @@ class Selected:
     def _read(self, source: object, rendering: Rendering) -> Any:
         if self.attribute is not None:
             return getattr(source, self.attribute)
+        if self._method is not None:
+            return self._method(source)
         arguments = rendering.arguments(self) if self.field.args else {}
         if self.operation is not None:
             return self.operation.run(rendering.context, source, arguments)
@@ -169,7 +174,7 @@ class Selected:
     ) -> None:
         work = current_work()
         try:
-            async with work.places:
+            async with work.places or _ALONE:
                 await work.wait_for_time()
                 value = self._read(source, rendering) if value is None else value
                 if is_awaitable(value):
@@ -201,29 +206,35 @@ class Selected:
     def _needs_states(self) -> bool:
         return any(
             field.name in FROM_THE_STATE or not (field.attribute or field.name in _WITHOUT_STATE)
-            for field in self._plan("Match").fields.values()
+            for field in self._plan().fields.values()
         )
 
-    def _plan(self, type_name: str) -> "Plan":
-        if (plan := self.plans.get(type_name)) is None:
-            kind: Any = self._schema.type_map[type_name]
-            make = _MatchPlan if type_name == "Match" else Plan
-            plan = self.plans[type_name] = make(kind, self._select(kind))
-        return plan
+    def _plan(self, value: object = None) -> "Plan":
+        """The plan for the field's values, or in an interface for those like `value`."""
+        kind: Any = get_named_type(self.field.type)
+        key = None
+        if not isinstance(kind, GraphQLObjectType):
+            key = type(getattr(value, "underlying", value))
+            kind = self._schema.type_map[mirrored_name(value)]
+        if key not in self.plans:
+            make = _MatchPlan if kind.name == "Match" else Plan
+            wrapper = type(value) if key not in (None, type(value)) else None
+            self.plans[key] = make(kind, self._select(kind), wrapper)
+        return self.plans[key]
 
     def _completer(self, declared: Any) -> Complete:
         kind, nodes = get_nullable_type(declared), self.nodes
         is_required = is_non_null_type(declared)
 
         def null(rendering: Rendering) -> Failure | None:
-            return rendering.fail(_null_in(self.name), nodes) if is_required else None
+            return rendering.fail(null_in(self.name), nodes) if is_required else None
 
-        if isinstance(kind, GraphQLScalarType | GraphQLEnumType):
-            coerce = _leaf(kind, is_required)
+        if is_leaf_type(kind):
+            serialize = serializer(declared)
 
             def leaf(value: object, rendering: Rendering) -> Any:
                 try:
-                    return coerce(value)
+                    return serialize(value)
                 except Exception as error:
                     return rendering.fail(error, nodes)
 
@@ -235,70 +246,77 @@ class Selected:
             def items(values: Any, rendering: Rendering) -> Any:
                 if values is None:
                     return null(rendering)
-                if not (isinstance(values, tuple | list) or is_iterable(values)):
+                if not (isinstance(values, _USUAL_LISTS) or is_iterable(values)):
                     return rendering.fail(TypeError(f"`{self.name}` is not a list."), nodes)
                 return [item(value, rendering) for value in values]
 
             return items
 
-        name, plans = kind.name if isinstance(kind, GraphQLObjectType) else None, self.plans
+        varies, plans = not isinstance(kind, GraphQLObjectType), self.plans
 
         def fields(value: object, rendering: Rendering) -> Any:
             if value is None:
                 return null(rendering)
             try:
-                type_name = name or mirrored_name(value)
-                plan = plans.get(type_name) or self._plan(type_name)
+                key = type(getattr(value, "underlying", value)) if varies else None
+                plan = plans.get(key) or self._plan(value)
             except Exception as error:
                 return rendering.fail(error, nodes)
             return plan.fill(value, rendering)
 
-        return partial(_complete_once, fields) if self._coordinate in _SHARED else fields
+        return _once(fields) if self._coordinate in _SHARED else fields
 
 
 class Plan:
     """How to fill in an object of one type."""
 
-    def __init__(self, kind: GraphQLObjectType, selection: Iterable[Selected | TypeName]) -> None:
+    def __init__(
+        self,
+        kind: GraphQLObjectType,
+        selection: Iterable[Selected | TypeName],
+        wrapper: type | None = None,
+    ) -> None:
+        """A `wrapper` is a view's class, which leaves the other fields to its `underlying`."""
         self.fields: dict[str, Selected] = {}
         self._blank: Data = {}
-        self._leaves: list[tuple[str, Any, set[type], Callable[[Any], Any]]] = []
-        self._nested: list[tuple[str, Any, Complete]] = []
+        self._nested: list[tuple[str, Complete]] = []
         self._others: list[Selected] = []
+        places = []
         for one in selection:
             self._blank[one.key] = kind.name if isinstance(one, TypeName) else None
             if isinstance(one, TypeName):
+                places.append(Place(one.key, constant=kind.name))
                 continue
             self.fields[one.key] = one
-            inner = get_nullable_type(one.field.type)
             if not one.is_attribute:
                 self._others.append(one)
-            elif isinstance(inner, GraphQLScalarType | GraphQLEnumType):
-                is_required = is_non_null_type(one.field.type)
-                as_they_are, coerce = (
-                    _as_they_are(inner.name, is_required),
-                    _leaf(inner, is_required),
-                )
-                self._leaves.append((one.key, one.attribute, as_they_are, coerce))
-            else:
-                self._nested.append((one.key, one.attribute, one.complete))
+                places.append(Place(one.key))
+                continue
+            is_own = wrapper is None or hasattr(wrapper, one.attribute or "")
+            path = one.attribute if is_own else f"underlying.{one.attribute}"
+            is_leaf = is_leaf_type(get_nullable_type(one.field.type))
+            places.append(Place(one.key, path, one.field.type if is_leaf else None))
+            self._nested += [] if is_leaf else [(one.key, one.complete)]
+        self._read = reader_of(places)
 
-    def fill(self, source: Any, rendering: Rendering, data: Data | None = None) -> Data:
-        """Fills in a new object, or else adds its fields to `data`."""
-        if data is None:
-            data = self._blank.copy()
-        for key, attribute, as_they_are, coerce in self._leaves:
-            try:
-                value = getattr(source, attribute)
-                data[key] = value if type(value) in as_they_are else coerce(value)
-            except Exception as error:
-                data[key] = rendering.fail(error, self.fields[key].nodes)
-        for key, attribute, complete in self._nested:
-            try:
-                data[key] = complete(getattr(source, attribute), rendering)
-            except Exception as error:
-                data[key] = rendering.fail(error, self.fields[key].nodes)
+    def fill(self, source: Any, rendering: Rendering, into: Data | None = None) -> Data:
+        """Fills in a new object, or else adds its fields to `into`."""
+        try:
+            data = self._read(source)
+        except Exception:
+            return self._with_failures(source, rendering, into or self._blank.copy())
+        if into is not None:
+            into |= data
+            data = into
+        for key, complete in self._nested:
+            data[key] = complete(data[key], rendering)
         for field in self._others:
+            field.put(data, source, rendering)
+        return data
+
+    def _with_failures(self, source: Any, rendering: Rendering, data: Data) -> Data:
+        """Reads the fields singly, so that each failure is put down to its own field."""
+        for field in self.fields.values():
             field.put(data, source, rendering)
         return data
 
@@ -306,62 +324,46 @@ class Plan:
 class _MatchPlan(Plan):
     """Fills in once what is alike for all viewers of a match, and the rest for each."""
 
-    def __init__(self, kind: GraphQLObjectType, selection: Iterable[Selected | TypeName]) -> None:
-        super().__init__(kind, selection)
+    def __init__(
+        self,
+        kind: GraphQLObjectType,
+        selection: Iterable[Selected | TypeName],
+        wrapper: type | None = None,
+    ) -> None:
+        super().__init__(kind, selection, wrapper)
         fields = self.fields.values()
         self._alike = Plan(kind, [one for one in fields if one.name in ALIKE_FOR_ALL])
         self._own = Plan(kind, [one for one in fields if one.name not in ALIKE_FOR_ALL])
 
-    def fill(self, source: Any, rendering: Rendering, data: Data | None = None) -> Data:
+    def fill(self, source: Any, rendering: Rendering, into: Data | None = None) -> Data:
         if (shared := rendering.shared) is None:
-            return super().fill(source, rendering, data)
+            return super().fill(source, rendering, into)
         common = source.common
         key = self, shared.variant, id(common)
-        if found := shared.now.get(key):
-            return self._own.fill(source, rendering, found[1].copy())
-        unsettled = len(rendering.gaps) + len(rendering.failures)
-        data = self._alike.fill(source, rendering, self._blank.copy())
-        if len(rendering.gaps) + len(rendering.failures) == unsettled:
-            shared.now[key] = common, data.copy()
-        return self._own.fill(source, rendering, data)
+        if not (found := shared.now.get(key)):
+            unsettled = len(rendering.gaps) + len(rendering.failures)
+            found = common, self._alike.fill(source, rendering, self._blank.copy())
+            if len(rendering.gaps) + len(rendering.failures) != unsettled:
+                return self._own.fill(source, rendering, found[1])
+            shared.now[key] = found
+        return self._own.fill(source, rendering, found[1].copy())
 
 
-def _complete_once(complete: Complete, value: object, rendering: Rendering) -> Any:
+def _once(complete: Complete) -> Complete:
     """Completes an object once for all the viewers and updates that have that very object."""
-    if (shared := rendering.shared) is None:
-        return complete(value, rendering)
-    now, key = shared.now, (complete, shared.variant, id(value))
-    if found := now.get(key) or shared.earlier.get(key):
-        now[key] = found
-        return found[1]
-    unsettled = len(rendering.gaps) + len(rendering.failures)
-    data = complete(value, rendering)
-    if len(rendering.gaps) + len(rendering.failures) == unsettled:
-        data = msgspec.Raw(encode(data))
-        now[key] = value, data  # The value is kept, so that no other takes its id.
-    return data
 
+    def once(value: object, rendering: Rendering) -> Any:
+        if (shared := rendering.shared) is None:
+            return complete(value, rendering)
+        now, key = shared.now, (complete, shared.variant, id(value))
+        if found := now.get(key) or shared.earlier.get(key):
+            now[key] = found
+            return found[1]
+        unsettled = len(rendering.gaps) + len(rendering.failures)
+        data = complete(value, rendering)
+        if len(rendering.gaps) + len(rendering.failures) == unsettled:
+            data = msgspec.Raw(encode(data))
+            now[key] = value, data  # The value is kept, so that no other takes its id.
+        return data
 
-@cache
-def _as_they_are(scalar: str, is_required: bool) -> set[type]:
-    """The types whose values need no serializing."""
-    plain: dict[str, set[type]] = {"String": {str}, "ID": {str}, "Boolean": {bool}}
-    return plain.get(scalar, set()) | (set() if is_required else {type(None)})
-
-
-@cache
-def _leaf(kind: GraphQLScalarType | GraphQLEnumType, is_required: bool) -> Callable[[Any], Any]:
-    """The function that serializes a scalar or an enum."""
-
-    def coerce(value: object) -> Any:
-        if value is None and is_required:
-            raise _null_in(kind.name)
-        return None if value is None else Executor.complete_leaf_value(kind, value)
-
-    if kind.name == "Int" or isinstance(kind, GraphQLEnumType):
-        return lru_cache(_REMEMBERED_LEAVES, typed=True)(coerce)
-    return coerce
-
-
-def _null_in(name: str) -> TypeError:
-    return TypeError(f"`{name}` can't be null.")
+    return once

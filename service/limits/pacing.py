@@ -21,6 +21,18 @@ _AT_ONCE = 8
 _THROUGH_AT_ONCE = 16
 
 
+_rounds: dict[asyncio.AbstractEventLoop, object] = {}
+
+
+def _this_round() -> object:
+    """An object that stands for the event loop's present round."""
+    loop = asyncio.get_running_loop()
+    if loop not in _rounds:
+        _rounds[loop] = object()
+        loop.call_soon(_rounds.pop, loop)
+    return _rounds[loop]
+
+
 class Work:
     """One request's work, shared by all of its tasks."""
 
@@ -29,15 +41,13 @@ class Work:
         self.answering_points = 0
         """These two count work beyond the estimate. A subscription pays only for replaying entries.
         """
-        self._slice_ends: float | None = None
+        self._round: object = None
+        self._slice_ends = 0.0
         self._is_watching = False
-
-    @cached_property
-    def places(self) -> asyncio.Semaphore:
-        """Limits how many of a request's store calls run at once, so it can't take every
-        connection.
+        self.places: asyncio.Semaphore | None = None
+        """Limits how many of its store calls run at once, so it can't take every connection. It has
+        none until it runs several tasks.
         """
-        return asyncio.Semaphore(_AT_ONCE)
 
     @cached_property
     def _waiting(self) -> deque[asyncio.Future[None]]:
@@ -50,9 +60,8 @@ class Work:
     @property
     def has_time(self) -> bool:
         now = time.perf_counter()
-        if self._slice_ends is None:
-            self._slice_ends = now + _SLICE_SECONDS
-            self._watch_for_next_round()
+        if self._round is not (this_round := _this_round()):
+            self._round, self._slice_ends = this_round, now + _SLICE_SECONDS
             return True
         return now < self._slice_ends
 
@@ -62,6 +71,7 @@ class Work:
             turn = asyncio.get_running_loop().create_future()
             (self._waiting.append if is_new else self._waiting.appendleft)(turn)
             is_new = False
+            self._watch_for_next_round()
             await turn
 
     def _watch_for_next_round(self) -> None:
@@ -70,7 +80,7 @@ class Work:
             asyncio.get_running_loop().call_soon(self._next_round)
 
     def _next_round(self) -> None:
-        self._slice_ends, self._is_watching = None, False
+        self._is_watching = False
         for _ in range(min(_WOKEN_AT_ONCE, len(self._waiting))):
             if not (turn := self._waiting.popleft()).done():
                 turn.set_result(None)
@@ -114,7 +124,9 @@ async def each_of(
 ) -> list[R]:
     """Like `gather`, but a few at a time."""
     found: list[R] = []
+    work = current_work()
+    work.places = work.places or asyncio.Semaphore(_AT_ONCE)
     for start in range(0, len(items), at_once):
-        await pause_if_due()
+        await work.wait_for_time()
         found += await asyncio.gather(*map(do, items[start : start + at_once]))
     return found

@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 class SharedParts:
     """The views that viewers of one version share, so that each is rendered once."""
 
-    __slots__ = ("entries", "game", "public_entry", "receipt", "seats", "table")
+    __slots__ = ("entries", "game", "player_changes", "public_entry", "receipt", "seats", "table")
 
     def __init__(self, before: "SharedParts | None" = None, receipt: str = "") -> None:
         self.receipt = receipt
@@ -45,6 +45,8 @@ class SharedParts:
         self.game: Any = before.game if before else None
         self.seats: Sequence[Any] = before.seats if before else ()
         """As last shown. Those that have not changed are shown again."""
+        self.player_changes: int = before.player_changes if before else 0
+        """The count of changes to players when the seats were last shown."""
 
 
 class Moment:

@@ -15,6 +15,7 @@ from domain.match.commands import Command, Play, WordedCommand
 from domain.match.deciding import advance
 from domain.match.entry import Request
 from domain.match.outline import Outline
+from domain.match.signed.sights import unsighted
 from domain.match.successors import as_asked, successor
 from domain.values.errors import Refusal
 from domain.values.events import Event
@@ -115,7 +116,7 @@ class Writer:
         snapshot, receipt = snapshot_of(step.match), self._receipts.shared(step)
         self._feeds.expect(step)
         if committed is not None:
-            self._written.remember(committed.state, step)
+            self._written.remember(committed, step.entry.link, unsighted(step.match.outline))
             with tracing.span("project"):
                 await self._streams.project(committed, snapshot, receipt)
         else:

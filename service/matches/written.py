@@ -1,22 +1,22 @@
-"""The entries that this process wrote last, which its readers of the log need not decode."""
+"""The entries that this process wrote or read last, which its log readers need not decode."""
 
-from cachetools import FIFOCache
+from eventsourcing.persistence import Notification
 
-from domain.match.aggregate import Step
 from domain.match.chain import Link
 from domain.match.outline import Outline
-from domain.match.signed.sights import unsighted
 
 _REMEMBERED = 1000
 
 
 class Written:
     def __init__(self) -> None:
-        self._recent: FIFOCache[bytes, tuple[Link, Outline]] = FIFOCache(_REMEMBERED)
+        self._by_position: dict[int, tuple[bytes, Link, Outline]] = {}
+        """A ring: each entry takes the place of one that is far behind it in the log."""
 
-    def remember(self, stored: bytes, step: Step) -> None:
-        self._recent[stored] = step.entry.link, unsighted(step.match.outline)
+    def remember(self, stored: Notification, link: Link, after: Outline) -> None:
+        self._by_position[stored.id % _REMEMBERED] = stored.state, link, after
 
-    def recall(self, stored: bytes) -> tuple[Link, Outline] | None:
+    def recall(self, stored: Notification) -> tuple[Link, Outline] | None:
         """The entry with these very bytes, and the outline after it."""
-        return self._recent.get(stored)
+        found = self._by_position.get(stored.id % _REMEMBERED)
+        return found[1:] if found and found[0] == stored.state else None

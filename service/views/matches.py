@@ -189,8 +189,10 @@ class MatchView:
     @shown
     def seats(self) -> list[SeatView]:
         """Every seat, in order."""
-        parts = self._parts
-        parts.seats = seats = seat_views(self._lookups, self.aggregate, self.access, parts.seats)
+        parts, players = self._parts, self._lookups.players
+        earlier = parts.seats if players.is_unchanged_since(parts.player_changes) else ()
+        seats = seat_views(self._lookups, self.aggregate, self.access, earlier)
+        parts.seats, parts.player_changes = seats, players.changes
         return seats
 
     @property

@@ -8,7 +8,7 @@ from msgspec import Struct
 from domain.game.vocabulary import Character
 from domain.match.aggregate import Match
 from domain.match.commands import BotLevel, ForfeitReason
-from domain.match.outline import Seat
+from domain.match.outline import MatchStatus, Seat
 from domain.match.signed.state import OpeningStep
 from domain.streams.player_tag import tag_of
 from domain.values import doc
@@ -31,14 +31,8 @@ class PlayerView:
         """With an `asker`, the name shows only if the asker may learn it from the id."""
         self._lookups = lookups
         self._asker = asker
-        self._changes = lookups.players.changes
         self.id = player_id
         self.is_bot = is_bot
-
-    @property
-    def is_outdated(self) -> bool:
-        """Whether the player may have changed since this view was made."""
-        return not self._lookups.players.is_unchanged_since(self._changes)
 
     @property
     @shown
@@ -136,7 +130,7 @@ class SeatView:
     ]
 
     def __init__(self, lookups: Lookups, index: int, facts: _SeatFacts, access: Access) -> None:
-        self._facts = facts
+        self.facts = facts
         seat, signer = facts.seat, facts.signer
         self.character, self.deadline = facts.character, facts.deadline
         self.bank_millis, self.opening_step = facts.bank_millis, facts.opening_step
@@ -159,26 +153,25 @@ class SeatView:
         self.shares_used = signer.shares_used if signer else 0
         self.next_share = signer.next_share if signer else None
 
-    def still_shows(self, facts: _SeatFacts) -> bool:
-        if facts != self._facts or self.invitee is not None:
-            return False
-        return self.player is None or not self.player.is_outdated
-
 
 def seat_views(
     lookups: Lookups, match: Match, access: Access, earlier: Sequence[SeatView] = ()
 ) -> list[SeatView]:
     """The seats. They are the same for every viewer, unless one of them has an invitee.
 
-    A view in `earlier` is taken again if nothing about it has changed, and so is its rendering.
+    A view in `earlier` is taken again if its seat has not changed, and so is its rendering. No
+    player may have changed since those were made.
     """
     outline, characters, views = match.outline, match.setup.characters, []
+    is_waiting = outline.status is MatchStatus.WAITING
+    deadlines = {wait.seat: wait.deadline for wait in outline.waits}
     for index, seat in enumerate(outline.seats):
-        step, wait = outline.opening_step(index), outline.wait_of(index)
-        deadline = outline.opening_deadline if step else wait.deadline if wait else None
-        bank, signer = outline.bank_millis(index, outline.at), outline.signer(index)
+        step = outline.opening_step(index) if is_waiting else None
+        deadline = outline.opening_deadline if step else deadlines.get(index)
+        bank = outline.bank_millis(index, outline.at) if outline.bank else None
+        signer = outline.signer(index)
         facts = _SeatFacts(seat, characters[index], deadline, bank, signer, step)
-        is_kept = index < len(earlier) and earlier[index].still_shows(facts)
+        is_kept = index < len(earlier) and earlier[index].facts == facts and not seat.invited
         views.append(earlier[index] if is_kept else SeatView(lookups, index, facts, access))
     return views
 

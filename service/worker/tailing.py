@@ -62,7 +62,7 @@ class Tail:
             except UNREADABLE:
                 return unreadable(notification)
         before = None
-        if version > (self._damaged.get(stream) or version):
+        if stream in self._damaged and version > self._damaged[stream]:
             return Change(notification.id, Unreadable(stream=stream, version=version))
         try:
             before = self._outlines.get(stream)
@@ -82,14 +82,17 @@ class Tail:
 
     async def _entry(self, notification: Notification, before: Outline | None) -> Change:
         stream = str(notification.originator_id)
-        link, after = self._written.recall(notification.state) or (None, None)
+        link, after = self._written.recall(notification) or (None, None)
         if link is None or link.stream != stream:
             link, after = read_link(stream, notification.state), None
         if before is not None and before.hash != link.previous:  # It may predate a restore.
             before = await self._fold(stream, before.version)
         elif before is not None and after is not None:
             return Change(notification.id, link, before, after)
-        return entry_change(notification.id, link, before)
+        change = entry_change(notification.id, link, before)
+        if change.after is not None:
+            self._written.remember(notification, link, change.after)
+        return change
 
     async def _fold(self, stream: str, until: int) -> Outline | None:
         outline = None

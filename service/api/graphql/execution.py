@@ -11,7 +11,6 @@ from domain.values.errors import Code, Refusal
 from service.api.declaring import Context
 from service.api.graphql.documents import PreparedOperation
 from service.api.graphql.errors import RequestFailed, formatted
-from service.api.graphql.variables import Variables
 from service.api.plans import Data, Failure, Rendering, Selected, encode
 from service.api.renderer import Renderer
 
@@ -21,7 +20,7 @@ _Path = list[str | int]
 async def answer(operation: PreparedOperation, given: Data | None, context: Context) -> bytes:
     """Runs a query or a mutation."""
     planner = operation.planner
-    variables = Variables(planner.schema, planner.definition, given)
+    variables = planner.variables.read(given)
     data: Data = {}
     errors: list[Data] = []
     for stage in planner.stages(variables):
@@ -39,7 +38,7 @@ async def results(
 ) -> AsyncGenerator[bytes, None]:
     """Runs a subscription. Raises `RequestFailed` if it can't start or breaks off."""
     planner = operation.planner
-    variables = Variables(planner.schema, planner.definition, given)
+    variables = planner.variables.read(given)
     field = next(iter(planner.stages(variables)[0].fields.values()), None)
     if field is None or field.operation is None:
         raise RequestFailed([Refusal(Code.BAD_INPUT, "Select one field to subscribe to.")])

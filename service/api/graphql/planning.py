@@ -20,7 +20,7 @@ from graphql.execution.collect_fields import (
 from graphql.execution.values import VariableValues
 
 from service.api.graphql.extent import fragments_of
-from service.api.graphql.variables import Variables
+from service.api.graphql.variables import DeclaredVariables, Variables
 from service.api.plans import Plan, Selected, TypeName
 
 MOST_KEPT_FIELDS = 3000
@@ -40,6 +40,7 @@ class Planner:
         """`switch_names` are the variables of `@skip` and `@include`."""
         self.schema = schema
         self.definition = definition
+        self.variables = DeclaredVariables(schema, definition)
         self.kept_fields = 0
         self._fragments = {
             name: FragmentDetails(node, None) for name, node in fragments_of(document).items()
