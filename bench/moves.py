@@ -25,7 +25,7 @@ PEERS = {"postgres": "boardgame.io on Postgres", "memory": "boardgame.io in memo
 def main(arguments: Sequence[str] = ()) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--matches", type=int, default=1, help="for each table in a round")
+    parser.add_argument("--matches", type=int, default=3, help="for each table in a round")
     parser.add_argument("--tables", type=int, nargs="+", default=[32])
     parser.add_argument("--clients", nargs="+", choices=CLIENTS, default=[*CLIENTS])
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=[*PEERS])

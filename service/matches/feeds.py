@@ -34,11 +34,22 @@ logger = logging.getLogger(__name__)
 class SharedParts:
     """The views that viewers of one version share, so that each is rendered once."""
 
-    __slots__ = ("entries", "game", "player_changes", "public_entry", "receipt", "seats", "table")
+    __slots__ = (
+        "entries",
+        "game",
+        "player_changes",
+        "public_entry",
+        "receipt",
+        "seats",
+        "seed",
+        "table",
+    )
 
     def __init__(self, before: "SharedParts | None" = None, receipt: str = "") -> None:
         self.receipt = receipt
         """The receipt that all viewers get, if the entry's writer has signed one."""
+        self.seed = ""
+        """The seed, if this entry has just ended the match and this process held the seed."""
         self.entries: dict[Hashable, Any] = {}
         self.public_entry: Any = None
         self.table: Table | None = None
@@ -145,7 +156,14 @@ class Feeds:
     def announce(self, step: Step, receipt: str) -> Moment:
         """Passes an entry that this process committed to the match's subscribers."""
         found = self._feeds.get(step.match.id)
-        return found[0].add(step, receipt) if found else Moment(step, None, receipt)
+        return self._with_seed(
+            found[0].add(step, receipt) if found else Moment(step, None, receipt)
+        )
+
+    def _with_seed(self, moment: Moment) -> Moment:
+        if moment.match.outline.is_over and (seed := self._hot.retire(moment.match)):
+            moment.parts.seed = seed.reveal()
+        return moment
 
     def is_voided(self, match: Match) -> bool | None:
         """Whether the match of a live update is voided, if its feed knows."""
@@ -204,6 +222,7 @@ class Feeds:
                     for step in await self._reader.steps_after(feed.latest):
                         feed.add(step)
                         self._hot.overhear(step.entry.link)
+                    await self._hot.overhear_until(feed.latest)
                 except Refusal as refusal:
                     if refusal.code is not Code.UNAVAILABLE:
                         return self._end(feed, refusal)
@@ -221,7 +240,7 @@ class Feeds:
             with suppress(DamagedLog):
                 link = next(read_links([state], latest.version))
                 step = self._hot.overhear(link) or next(replay(latest, [link]))
-                feed.add(step, self._receipts.overheard(receipt))
+                self._with_seed(feed.add(step, self._receipts.overheard(receipt)))
                 return
         feed.hurry.set()
 

@@ -1,6 +1,7 @@
 """A cache of aggregates between commands. A cached one may be stale, which only the log shows."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cachetools import TTLCache
@@ -9,7 +10,10 @@ from domain.game.chance import Seed
 from domain.match.aggregate import DamagedLog, Match, Step, replay
 from domain.match.chain import Link, is_sealed_by, match_stream
 from domain.streams.match_companions import SeedKept, seed_stream
+from projections.copies.streams import StreamCopies
+from projections.redis.connection import RedisAway
 from projections.redis.keyspace import Keyspace
+from service.limits.pacing import pause_if_due
 from service.matches.loader import Loader, damaged, read_links, steps_from
 from service.settings import Settings
 from service.settings.limits import WHILE_IN_PLAY
@@ -31,7 +35,10 @@ class HotMatch:
 
 
 class HotMatches:
-    def __init__(self, settings: Settings, loader: Loader, log: Log, keyspace: Keyspace) -> None:
+    def __init__(
+        self, settings: Settings, loader: Loader, log: Log, keyspace: Keyspace, copies: StreamCopies
+    ) -> None:
+        self._copies = copies
         self._cache: TTLCache[str, HotMatch] = TTLCache(settings.hot_matches, WHILE_IN_PLAY)
         self._generation = keyspace.generation
         self._keyspace = keyspace
@@ -57,6 +64,21 @@ class HotMatches:
         step = next(replay(hot.match, [link]))
         hot.follow([step])
         return step
+
+    async def overhear_until(self, latest: Match) -> None:
+        """Takes the entries that a cached match lacks from Redis, so its next command reads none."""
+        hot = self.cache.get(latest.id)
+        if hot is not None and (after := hot.match.version) < latest.version:
+            with suppress(RedisAway, DamagedLog):
+                states = await self._copies.events(match_stream(latest.id), after)
+                for link in read_links(states or (), after):
+                    self.overhear(link)
+                    await pause_if_due()
+
+    def retire(self, ended: Match) -> Seed | None:
+        """Frees the slot of a match that is over. Gives its seed, if the cache had come as far."""
+        hot = self.cache.pop(ended.id, None)
+        return hot.seed if hot and hot.match.outline.hash == ended.outline.hash else None
 
     async def caught_up(self, match_id: str) -> HotMatch | None:
         """The match as the log has it now. One that the log no longer holds is loaded afresh."""

@@ -184,8 +184,6 @@ class Writer:
         with tracing.span("commit"):
             committed = await self._streams.commit([step.entry.link, *companions], row)
         self._hot.cache[order.match_id] = hot.follow([step])
-        if step.match.outline.is_over:  # It takes no more commands, so free its cache slot.
-            self._hot.cache.pop(order.match_id, None)
         if step.entry.body.move is not None:
             _moves_of(step.match.game.id, step.entry.body.by).inc()
         return step, committed[0] if committed else None

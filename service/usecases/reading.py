@@ -80,11 +80,11 @@ class Reading:
             views.append((seen, entry.version))
         return request.page(views)
 
-    def revealed_seed(self, view: MatchView) -> Later[str | None] | None:
-        """The seed, or None until the match is over. It comes from the log, as Redis never holds
-        it.
-        """
-        return Later(self._logged_seed, view) if view.aggregate.outline.is_over else None
+    def revealed_seed(self, view: MatchView) -> str | Later[str | None] | None:
+        """The seed, or None until the match is over. Redis never holds it."""
+        if not view.aggregate.outline.is_over:
+            return None
+        return view.seed_at_hand or Later(self._logged_seed, view)
 
     async def _logged_seed(self, view: MatchView) -> str | None:
         # Redis may be ahead of a log that was just restored, and the match running again.

@@ -128,6 +128,11 @@ class MatchView:
         return self if has_invitee else match
 
     @property
+    def seed_at_hand(self) -> str:
+        """Empty but in the live update that ends the match."""
+        return self._parts.seed
+
+    @property
     def edition(self) -> Edition:
         edition: Edition = self.aggregate.setup.edition
         return edition
