@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from random import Random
 
 from graphql import get_introspection_query
 
@@ -21,6 +22,9 @@ from service.server.memory import settle_memory
 from tests.harness import Client, Deployment, eventually
 
 _EFFECTS = "effects { __typename text }"
+_LEAVES = """matchId version hash status damaged createdAt updatedAt hostSeat firstSeat rated group
+    arranged reference visibility awaitEntropy clockSeconds onTimeout seedCommitment rulesVersion
+    editionHash rematchOf signed publicDigest takesWords mySeat""".split()  # noqa: SIM905
 
 
 def main() -> None:
@@ -67,6 +71,9 @@ def _requests(her: Client) -> dict[str, Callable[[], object]]:
     def entries(first: int, selection: str) -> str:
         return f"entries(first: {first}) {{ nodes {{ {selection} }} }}"
 
+    def unlike(number: int) -> str:
+        return f"a{number}: {match}) {{ {' '.join(Random(number).sample(_LEAVES, 20))} }}"
+
     queries = {
         "500 summaries": mine("matchId status"),
         "500 summaries with names": mine("voided seats { player { name } }"),
@@ -78,6 +85,7 @@ def _requests(her: Client) -> dict[str, Callable[[], object]]:
         "40 audits": of_match(aliases(40, "audit { ok }")),
         "40 records": of_match(aliases(40, "record")),
         "9,000 tokens": "{ " + aliases(200, f"me {{ {'id name isBot tag ' * 10}}}") + " }",
+        "100 unlike plans": f"{{ {' '.join(map(unlike, range(100)))} }}",
         "Introspection": get_introspection_query(),
         "Her data": "{ myData }",
     }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import TypeVar
 
-from fairtable_proofs.chance import draw, salt
+from fairtable_proofs.chance import chance_key, draw, salt
 from fairtable_proofs.values import sha256_hex
 
 from domain.values import Value
@@ -33,6 +33,8 @@ class Seed:
 
     def __init__(self, secret: bytes) -> None:
         self._secret = secret
+        self._latest_key: tuple[tuple[str, ...], bytes] | None = None
+        """With the entropy that it is for, which seldom changes between two draws."""
 
     def reveal(self) -> str:
         return self._secret.hex()
@@ -46,7 +48,10 @@ class Seed:
 
     def number(self, entropy: Sequence[str], counter: Counter, n: int, bound: int) -> int:
         """Uniform in `range(bound)`."""
-        return draw(self._secret, entropy, counter, n, bound)
+        latest, stirred_by = self._latest_key, tuple(entropy)
+        if latest is None or latest[0] != stirred_by:
+            latest = self._latest_key = stirred_by, chance_key(self._secret, stirred_by)
+        return draw(latest[1], counter, n, bound)
 
 
 class SeededChance:

@@ -82,7 +82,7 @@ class Feed:
         self.subscriptions: dict[Subscription, None] = {}
         """In the order in which they joined."""
         self.hurry = asyncio.Event()
-        self._recent: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
+        self._recent: deque[Moment | Step] = deque(maxlen=_KEPT_MOMENTS)
         self.listening = ExitStack()
         self.is_voided: bool | None = None
         """None unless a subscriber has asked since the match's disputes last changed."""
@@ -94,7 +94,11 @@ class Feed:
 
     def moment(self, version: int) -> Moment | None:
         back = self.latest.outline.version - version
-        return self._recent[-1 - back] if 0 <= back < len(self._recent) else None
+        if not 0 <= back < len(self._recent):
+            return None
+        if isinstance(found := self._recent[-1 - back], Step):
+            found = self._recent[-1 - back] = Moment(found)
+        return found
 
     def add(self, step: Step, receipt: str = "") -> Moment:
         link = step.entry.link
@@ -103,10 +107,10 @@ class Feed:
         if link.previous != self.latest.outline.hash:
             self.hurry.set()
             return Moment(step, None, receipt)
-        before = self._recent[-1] if self._recent else None
+        before = self.moment(link.version - 1)
         moment = Moment(step, before, receipt)
         if before:  # Its subscribers have had its views, but for the few who lag.
-            self._recent[-1] = Moment(Step(before.entry, before.match))
+            self._recent[-1] = Step(before.entry, before.match)
         self.latest = step.match
         self._recent.append(moment)
         for subscription in self.subscriptions:

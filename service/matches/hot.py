@@ -66,7 +66,7 @@ class HotMatches:
         return step
 
     async def overhear_until(self, latest: Match) -> None:
-        """Takes the entries that a cached match lacks from Redis, so its next command reads none."""
+        """Takes the entries that a cached match lacks from Redis, to spare its next command."""
         hot = self.cache.get(latest.id)
         if hot is not None and (after := hot.match.version) < latest.version:
             with suppress(RedisAway, DamagedLog):
@@ -76,9 +76,11 @@ class HotMatches:
                     await pause_if_due()
 
     def retire(self, ended: Match) -> Seed | None:
-        """Frees the slot of a match that is over. Gives its seed, if the cache had come as far."""
+        """Frees the slot of a match that is over. Gives its seed only if the cache has that very
+        ending, since `ended` may rest on what only Redis says.
+        """
         hot = self.cache.pop(ended.id, None)
-        return hot.seed if hot and hot.match.outline.hash == ended.outline.hash else None
+        return hot.seed if hot and hot.match.outline == ended.outline else None
 
     async def caught_up(self, match_id: str) -> HotMatch | None:
         """The match as the log has it now. One that the log no longer holds is loaded afresh."""

@@ -258,21 +258,30 @@ class UpdateView(SharedView):
 
     api_name = "MatchUpdate"
     entry: Annotated[EntryView, doc("The entry, as the caller may see it.")]
-    match: Annotated[MatchView, doc("The match just after that entry.")]
 
     def __init__(self, lookups: Lookups, moment: Moment, access: Access) -> None:
+        self._lookups, self._match, self._parts = lookups, moment.match, moment.parts
+        self._access = access
         self.entry = EntryView.of(lookups, moment.entry, moment.match, access, moment.parts)
-        self.match = MatchView(lookups, moment.match, access, moment.parts)
         self.renderings, self.audience = moment.renderings, access
-        self._is_public = self.entry is moment.parts.public_entry
+
+    @property
+    @shown
+    def match(self) -> MatchView:
+        """The match just after that entry."""
+        return MatchView(self._lookups, self._match, self._access, self._parts)
 
     @cached_property
     def crowd(self) -> Hashable:
-        match, seat = self.match.aggregate, self.match.viewer.seat
-        is_open = self._is_public and match.game.table_is_public and match.outline.waits
-        if is_open and not match.outline.wait_of(seat) and not match.optional_moves(seat):
-            return "onlookers"
-        return self.audience
+        return "onlookers" if self._only_looks_on() else self.audience
+
+    def _only_looks_on(self) -> bool:
+        """Whether the move and the table are public, and the viewer has no move to choose."""
+        match, outline = self._match, self._match.outline
+        if self.entry is not self._parts.public_entry or not match.game.table_is_public:
+            return False
+        seat = self._access.viewer(outline).seat
+        return bool(outline.waits) and not outline.wait_of(seat) and not match.optional_moves(seat)
 
     @classmethod
     def of(cls, lookups: Lookups, moment: Moment, access: Access) -> "UpdateView":

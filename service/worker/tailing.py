@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 
 from cachetools import LRUCache
@@ -29,7 +30,8 @@ class Tail:
         self._log = log
         self._written = written
         # Outlines have no time limit here, since all lists would wait while one is read again.
-        self._outlines: LRUCache[str, Outline] = LRUCache(_REMEMBERED_OUTLINES)
+        self._outlines: OrderedDict[str, Outline] = OrderedDict()
+        """In the order of their latest entries."""
         self._damaged: LRUCache[str, int] = LRUCache(_REMEMBERED_DAMAGE)
 
     async def after(self, mark: Mark, count: int) -> Sequence[Notification] | None:
@@ -44,7 +46,12 @@ class Tail:
     def remember(self, outlines: Iterable[Outline]) -> None:
         self._damaged.clear()
         for outline in outlines:
-            self._outlines[match_stream(outline.id)] = outline
+            self._keep(match_stream(outline.id), outline)
+
+    def _keep(self, stream: str, outline: Outline) -> None:
+        self._outlines[stream] = outline
+        if len(self._outlines) > _REMEMBERED_OUTLINES:
+            self._outlines.popitem(last=False)
 
     async def changes(self, batch: Sequence[Notification]) -> list[Change]:
         found = []
@@ -65,19 +72,16 @@ class Tail:
         if stream in self._damaged and version > self._damaged[stream]:
             return Change(notification.id, Unreadable(stream=stream, version=version))
         try:
-            before = self._outlines.get(stream)
+            before = self._outlines.pop(stream, None)
             if before is None or before.version != version - 1:
                 before = None
                 before = await self._fold(stream, version - 1)
             change = await self._entry(notification, before)
         except UNREADABLE:
             self._damaged[stream] = version
-            self._outlines.pop(stream, None)
             return unreadable(notification, before)
-        if change.after is None or change.after.is_over:
-            self._outlines.pop(stream, None)
-        else:
-            self._outlines[stream] = change.after
+        if change.after is not None and not change.after.is_over:
+            self._keep(stream, change.after)
         return change
 
     async def _entry(self, notification: Notification, before: Outline | None) -> Change:

@@ -72,12 +72,17 @@ class Engine:
         context = self.gate.context_for(caller)
         cost = operation.price.cost(request.variables)
         is_dear = cost.audits or cost.points >= _DEAR_RESULT_POINTS
-        stream = execution.results(operation, request.variables, context)
         work = begin_work()
-        async with aclosing(stream):
-            async for result in stream:
-                if work.folding_points:
-                    self.gate.rates.charge_afterwards(caller, work.take_folding_points())
-                yield result
-                if is_dear:
-                    await self.gate.rates.pace(caller, cost)
+        views, renderer = await execution.subscribe(operation, request.variables, context)
+        try:
+            async with aclosing(views):
+                async for view in views:
+                    result = await renderer.render(view)
+                    del view  # A waiting subscriber must not keep it alive.
+                    if work.folding_points:
+                        self.gate.rates.charge_afterwards(caller, work.take_folding_points())
+                    yield result
+                    if is_dear:
+                        await self.gate.rates.pace(caller, cost)
+        except Exception as error:
+            raise RequestFailed([error]) from None

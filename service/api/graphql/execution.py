@@ -1,7 +1,6 @@
 """Runs an operation from its plans, and answers as graphql-core's executor would."""
 
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
 from typing import Any
 
 import msgspec
@@ -33,10 +32,10 @@ async def answer(operation: PreparedOperation, given: Data | None, context: Cont
     return _response(data, errors)
 
 
-async def results(
+async def subscribe(
     operation: PreparedOperation, given: Data | None, context: Context
-) -> AsyncGenerator[bytes, None]:
-    """Runs a subscription. Raises `RequestFailed` if it can't start or breaks off."""
+) -> tuple[AsyncGenerator[object, None], Renderer]:
+    """A subscription's views, and what renders them. Raises `RequestFailed` if it can't start."""
     planner = operation.planner
     variables = planner.variables.read(given)
     field = next(iter(planner.stages(variables)[0].fields.values()), None)
@@ -51,14 +50,7 @@ async def results(
     }
     variant = msgspec.json.encode(shaping, order="sorted")
     sharing = variant, operation.is_personal, operation.names_viewer
-    renderer = Renderer(field, context, variables.arguments, _event, *sharing)
-    try:
-        async with aclosing(views):
-            async for view in views:
-                yield await renderer.render(view)
-                del view  # A waiting subscriber must not keep it alive.
-    except Exception as error:
-        raise RequestFailed([error]) from None
+    return views, Renderer(field, context, variables.arguments, _event, *sharing)
 
 
 def _event(field: Selected, value: object, rendering: Rendering) -> bytes:

@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 from fairtable_client import SecretError, UnreadableRecord, verify_record
 from fairtable_client.keyring import read_secret
-from fairtable_proofs.chance import draw
+from fairtable_proofs.chance import chance_key, draw
 from fairtable_proofs.jws import RECORD_TYPE, Jws, by_thumbprint
 from fairtable_proofs.keys import Secret, Statement, is_sound_key
 from fairtable_proofs.seating import next_public_digest
@@ -53,7 +53,8 @@ def test_the_vectors_of_both_formats_hold():
         (SIGNED["chance"]["countedShares"], SIGNED["chance"]["draws"]),
     ):
         for due in draws:
-            assert draw(seed, stirred_by, due["counter"], due["n"], due["bound"]) == due["value"]
+            key = chance_key(seed, stirred_by)
+            assert draw(key, due["counter"], due["n"], due["bound"]) == due["value"]
     jws = Jws.read(VECTORS["jws"])
     assert jws.claims == VECTORS["claims"]
     assert jws.is_signed_by(by_thumbprint([{"x": VECTORS["x"]}])[VECTORS["kid"]], RECORD_TYPE)

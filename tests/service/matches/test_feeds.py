@@ -1,14 +1,18 @@
 """Feeds keep up without signals, and cost little while nothing happens."""
 
+from hashlib import sha256
+
 import pytest
 from fairtable_proofs.jws import RECEIPT_TYPE
 from msgspec import Raw
 from msgspec.structs import replace
 
 from domain.match.chain import match_stream
+from domain.match.outline import MatchStatus
 from domain.values.signing import SigningKey
 from projections.copies.streams import StreamCopies
 from service.matches import feeds
+from service.matches.archive import Archive
 from service.matches.hot import HotMatches
 from service.matches.reader import Reader
 from service.matches.receipts import Receipts
@@ -145,6 +149,53 @@ def test_no_decision_rests_on_an_entry_that_only_redis_vouches_for(embedded):
     assert cached.match is before
     hot.overhear(entry.link)
     assert cached.match.version == 3
+
+
+def test_a_replica_catches_up_from_redis_as_a_subscriber_arrives(cluster, monkeypatch):
+    here, there = cluster.serve(worker=False), cluster.serve(worker=False)
+    table, hot = Party(here), here.app[HotMatches]
+    table.move_to(there)
+    table.play(3)
+    table.move_to(here)
+    assert hot.cache[table.id].match.version == 2
+    with table.host.follow(table.id, "entry { version }"):
+        eventually(lambda: hot.cache[table.id].match.version == 5)
+        monkeypatch.setattr(hot, "caught_up", None)
+        table.play()
+    assert table.audit()["ok"]
+
+
+def test_only_the_last_update_has_the_seed_and_no_process_reads_it_anew(cluster, monkeypatch):
+    monkeypatch.setattr(feeds, "_LOOK_AGAIN_SECONDS", 3600)
+    here, there = cluster.serve(worker=False), cluster.serve(worker=False)
+    table, reads = Party(here), noted_reads(there, monkeypatch)
+    there.call(there.app[HotMatches].caught_up(table.id))
+    monkeypatch.setattr(Archive, "seed", None)
+    selection = "match { seed seedCommitment }"
+    with (
+        table.host.follow(table.id, selection, afterVersion=1) as near,
+        table.host.on(there).follow(table.id, selection, afterVersion=1) as far,
+    ):
+        assert next(near) == next(far)
+        eventually(lambda: reads)
+        table.play(2)
+        assert [next(one)["match"]["seed"] for one in (near, near, far, far)] == [None] * 4
+        table.host.command("resign", matchId=table.id)
+        (last,) = [*near]
+        assert [*far] == [last]
+    assert (
+        sha256(bytes.fromhex(last["match"]["seed"])).hexdigest()
+        == (last["match"]["seedCommitment"])
+    )
+    assert table.id not in {*here.app[HotMatches].cache, *there.app[HotMatches].cache}
+
+
+def test_an_ending_that_only_redis_vouches_for_reveals_no_seed(embedded):
+    server = embedded.serve(worker=False)
+    table, hot = Party(server), server.app[HotMatches]
+    running = hot.cache[table.id].match
+    forged = replace(running, outline=replace(running.outline, status=MatchStatus.ABANDONED))
+    assert hot.retire(forged) is None
 
 
 def test_a_subscribers_view_that_fails_does_not_fail_the_move(embedded, monkeypatch):

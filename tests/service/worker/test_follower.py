@@ -47,3 +47,9 @@ def test_entries_that_this_process_wrote_give_the_same_changes_undecoded(embedde
     monkeypatch.setattr(tailing, "read_link", reading)
     assert server.call(changes(server.app[Written])) == decoded
     assert versions <= {1}
+    versions.clear()
+    server.call(changes(shared := Written()))
+    assert len(versions) > 10
+    versions.clear()
+    assert server.call(changes(shared)) == decoded  # What one reader decoded serves the other.
+    assert versions <= {1}

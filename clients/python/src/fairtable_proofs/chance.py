@@ -13,11 +13,15 @@ def salt(seed: bytes, version: int) -> bytes:
     return _mac(seed, f"salt:{version}")
 
 
-def draw(seed: bytes, stirred_by: Sequence[str], counter: str, n: int, bound: int) -> int:
-    """Uniform in `range(bound)`. `stirred_by` are the entropy digests, or the shares that count."""
+def chance_key(seed: bytes, stirred_by: Sequence[str]) -> bytes:
+    """What draws follow from. `stirred_by` are the entropy digests, or the shares that count."""
+    return _mac(seed, "chance:" + ",".join(stirred_by))
+
+
+def draw(key: bytes, counter: str, n: int, bound: int) -> int:
+    """Uniform in `range(bound)`."""
     if not 0 < bound <= _SAMPLE_RANGE:
         raise ValueError(f"A draw needs 1 to 2**48 options, not {bound}.")
-    key = _mac(seed, "chance:" + ",".join(stirred_by))
     unbiased_below = _SAMPLE_RANGE - _SAMPLE_RANGE % bound
     attempt = 0
     while True:

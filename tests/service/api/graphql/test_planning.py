@@ -73,9 +73,10 @@ class Both:
 
     def stream(self, **variables):
         async def collect():
-            ours = execution.results(self.operation, variables, self.context)
+            views, renderer = await execution.subscribe(self.operation, variables, self.context)
+            ours = [await renderer.render(view) async for view in views]
             stock = await STOCK.subscribe(self.query, variables, self.context)
-            return [result async for result in ours], [result async for result in stock]
+            return ours, [result async for result in stock]
 
         return [same(*pair) for pair in zip(*self.server.call(collect()), strict=True)]
 
@@ -142,6 +143,12 @@ def test_a_subscription_for_everything(table, leaving_out):
     assert len(Both(table, updates(selection)).stream(id=table.id)) == len(table.updates)
 
 
+def test_an_alias_is_only_a_key(table):
+    aliases = ["source", "value", "key_0", "with_1", "lambda", "_exit"]
+    both = Both(table, match_query(" ".join(f"{alias}: version" for alias in aliases)))
+    assert both.answer(id=table.id, version=2)["data"]["match"] == dict.fromkeys(aliases, 2)
+
+
 def test_introspection(table):
     assert Both(table, get_introspection_query()).answer()["data"]["__schema"]["types"]
 
@@ -159,6 +166,10 @@ def fail(_):
         (MatchView, "waiting_for", lambda _: [2**31]),
         (MatchView, "waiting_for", lambda _: "12"),
         (MatchView, "game", lambda _: None),
+        (MatchView, "game", fail),
+        (MatchView, "version", lambda _: 2**31),
+        (MatchView, "version", lambda _: None),
+        (MatchView, "version", lambda _: [1]),
         (EffectView, "text", fail),
     ],
 )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fairtable_proofs.chain import body_digest, check_chain
-from fairtable_proofs.chance import draw, salt
+from fairtable_proofs.chance import chance_key, draw, salt
 from fairtable_proofs.findings import Finding, Flaw, Flawed
 from fairtable_proofs.record.players_proofs import PlayersProofs
 from fairtable_proofs.record.summary import false_summaries
@@ -100,7 +100,7 @@ class LogCheck:
         counter = logged["counter"]
         n = self._draws_made[counter]
         self._draws_made[counter] += 1
-        due = draw(seed, self.seating.stirred_by, counter, n, logged["bound"])
+        due = draw(chance_key(seed, self.seating.stirred_by), counter, n, logged["bound"])
         if counter not in ("MAIN", "OPTIONAL") or (logged["n"], logged["value"]) != (n, due):
             message = f"Entry {version} has a draw that doesn't follow from the seed."
             raise Flawed(Flaw.WRONG_DRAW, version, message)
