@@ -1,8 +1,7 @@
 """Reads all the attributes that a plan selects in one expression, and serializes its leaves."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
-from types import CodeType
+from functools import cache
 from typing import Any, NamedTuple
 
 from graphql import GraphQLEnumType, GraphQLScalarType, get_nullable_type, is_non_null_type
@@ -11,7 +10,6 @@ from graphql.execution import Executor
 Reader = Callable[[Any], dict[str, Any]]
 
 _REMEMBERED_VALUES = 1024
-_REMEMBERED_SHAPES = 1024
 _AS_THEY_ARE = {"String": "str", "ID": "str", "Boolean": "bool"}
 """The Python type whose values need no serializing, for each scalar that has one."""
 
@@ -51,15 +49,8 @@ def reader_of(places: Iterable[Place]) -> Reader:
                 else f"{helper}({value})"
             )
         items.append(f"key_{number}: {value}")
-    reader: Reader = eval(_compiled(", ".join(items)), given)
-    # Python tunes code to the globals and types that it meets, so each reader gets its own copy.
-    reader.__code__ = reader.__code__.replace()
+    reader: Reader = eval(f"lambda source: {{{', '.join(items)}}}", given)
     return reader
-
-
-@lru_cache(_REMEMBERED_SHAPES)
-def _compiled(items: str) -> CodeType:
-    return compile(f"lambda source: {{{items}}}", "<plan>", "eval")
 
 
 def serializer(declared: Any) -> Callable[[Any], Any]:

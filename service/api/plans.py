@@ -309,7 +309,10 @@ class Plan:
             into |= data
             data = into
         for key, complete in self._nested:
-            data[key] = complete(data[key], rendering)
+            try:
+                data[key] = complete(data[key], rendering)
+            except Exception as error:  # A plug-in's list may be lazy, and fail as it is read.
+                data[key] = rendering.fail(error, self.fields[key].nodes)
         for field in self._others:
             field.put(data, source, rendering)
         return data

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -26,6 +27,7 @@ from service.players.subscriptions import Subscription
 
 _KEPT_MOMENTS = 4
 _LOOK_AGAIN_SECONDS = 2.0
+_CONFIRMED_SECONDS = 1.0
 _FEEDS_PER_LOOK = 200
 
 logger = logging.getLogger(__name__)
@@ -35,6 +37,7 @@ class SharedParts:
     """The views that viewers of one version share, so that each is rendered once."""
 
     __slots__ = (
+        "confirmed_until",
         "entries",
         "game",
         "player_changes",
@@ -49,7 +52,9 @@ class SharedParts:
         self.receipt = receipt
         """The receipt that all viewers get, if the entry's writer has signed one."""
         self.seed = ""
-        """The seed, if this entry has just ended the match and this process held the seed."""
+        """The seed, if this entry ends the match and this process held it."""
+        self.confirmed_until = 0.0
+        """Until when the log need not be asked for that ending, since it has just taken it."""
         self.entries: dict[Hashable, Any] = {}
         self.public_entry: Any = None
         self.table: Table | None = None
@@ -160,13 +165,10 @@ class Feeds:
     def announce(self, step: Step, receipt: str) -> Moment:
         """Passes an entry that this process committed to the match's subscribers."""
         found = self._feeds.get(step.match.id)
-        return self._with_seed(
-            found[0].add(step, receipt) if found else Moment(step, None, receipt)
-        )
-
-    def _with_seed(self, moment: Moment) -> Moment:
-        if moment.match.outline.is_over and (seed := self._hot.retire(moment.match)):
-            moment.parts.seed = seed.reveal()
+        moment = found[0].add(step, receipt) if found else Moment(step, None, receipt)
+        if step.match.outline.is_over:
+            moment.parts.seed = self._hot.retire(step.match)
+            moment.parts.confirmed_until = time.monotonic() + _CONFIRMED_SECONDS
         return moment
 
     def is_voided(self, match: Match) -> bool | None:
@@ -244,7 +246,9 @@ class Feeds:
             with suppress(DamagedLog):
                 link = next(read_links([state], latest.version))
                 step = self._hot.overhear(link) or next(replay(latest, [link]))
-                self._with_seed(feed.add(step, self._receipts.overheard(receipt)))
+                moment = feed.add(step, self._receipts.overheard(receipt))
+                if step.match.outline.is_over:
+                    moment.parts.seed = self._hot.retire(step.match)
                 return
         feed.hurry.set()
 

@@ -75,12 +75,10 @@ class HotMatches:
                     self.overhear(link)
                     await pause_if_due()
 
-    def retire(self, ended: Match) -> Seed | None:
-        """Frees the slot of a match that is over. Gives its seed only if the cache has that very
-        ending, since `ended` may rest on what only Redis says.
-        """
+    def retire(self, ended: Match) -> str:
+        """Frees the slot of a match that is over. Gives its seed, if the cache has that ending."""
         hot = self.cache.pop(ended.id, None)
-        return hot.seed if hot and hot.match.outline == ended.outline else None
+        return hot.seed.reveal() if hot and hot.match.outline == ended.outline else ""
 
     async def caught_up(self, match_id: str) -> HotMatch | None:
         """The match as the log has it now. One that the log no longer holds is loaded afresh."""

@@ -84,10 +84,14 @@ class Reading:
         """The seed, or None until the match is over. Redis never holds it."""
         if not view.aggregate.outline.is_over:
             return None
-        return view.seed_at_hand or Later(self._logged_seed, view)
+        if view.held_seed and view.has_just_committed:
+            return view.held_seed
+        return Later(self._logged_seed, view)
 
     async def _logged_seed(self, view: MatchView) -> str | None:
         # Redis may be ahead of a log that was just restored, and the match running again.
         await self.reader.require_logged(view.aggregate)
+        if view.held_seed:
+            return view.held_seed
         seed = await self.archive.seed(view.match_id)
         return None if seed is None else seed.reveal()

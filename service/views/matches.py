@@ -1,3 +1,4 @@
+import time
 from collections.abc import Hashable, Sequence
 from datetime import datetime
 from functools import cached_property
@@ -128,9 +129,13 @@ class MatchView:
         return self if has_invitee else match
 
     @property
-    def seed_at_hand(self) -> str:
-        """Empty but in the live update that ends the match."""
+    def held_seed(self) -> str:
+        """Empty but in the update that ends the match. Show it only if the log has that ending."""
         return self._parts.seed
+
+    @property
+    def has_just_committed(self) -> bool:
+        return time.monotonic() < self._parts.confirmed_until
 
     @property
     def edition(self) -> Edition:

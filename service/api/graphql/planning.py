@@ -23,8 +23,8 @@ from service.api.graphql.extent import fragments_of
 from service.api.graphql.variables import DeclaredVariables, Variables
 from service.api.plans import Plan, Selected, TypeName
 
-MOST_KEPT_FIELDS = 3000
-"""The limit for one operation. Aliases and interfaces multiply its planned fields, at 1 KB each."""
+MOST_KEPT_FIELDS = 2000
+"""For one operation. Aliases and interfaces multiply its planned fields, at 1.5 KB each."""
 
 
 class Planner:

@@ -84,6 +84,7 @@ def _coercer(declared: Any) -> _Coerce:
 
 @cache
 def _object_coercer(kind: GraphQLInputObjectType) -> _Coerce:
+    assert not kind.is_one_of and not any(field.out_name for field in kind.fields.values())
     fields = kind.fields.items()
     coercers = {name: _coercer(field.type) for name, field in fields}
     required = {name for name, field in fields if is_required_input_field(field)}

@@ -155,7 +155,7 @@ def test_rewritten_times_and_accents_are_put_back_as_they_were_signed(rewrite):
         (lambda text: "", "empty"),
         (lambda text: text[:-9], "breaks off"),
         (lambda text: text.replace('Z"', '.5+02:00"'), "rewrote its times"),
-        (lambda text: "[" * 5000, "nested"),
+        (lambda text: "[" * 5000 + "]" * 5000, "nested"),
         (lambda text: text.replace('"format":3', '"format":4'), "newer format 4"),
         (lambda text: text.replace('"format":3', '"format":3.0'), "only integers"),
         (lambda text: text.replace('"format":3', '"format":3,"format":3'), "twice"),

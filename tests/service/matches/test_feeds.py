@@ -177,7 +177,7 @@ def test_only_the_last_update_has_the_seed_and_no_process_reads_it_anew(cluster,
         table.host.on(there).follow(table.id, selection, afterVersion=1) as far,
     ):
         assert next(near) == next(far)
-        eventually(lambda: reads)
+        eventually(lambda: len(reads) == 2)  # The backlog, and a look as it starts to listen.
         table.play(2)
         assert [next(one)["match"]["seed"] for one in (near, near, far, far)] == [None] * 4
         table.host.command("resign", matchId=table.id)
@@ -195,7 +195,33 @@ def test_an_ending_that_only_redis_vouches_for_reveals_no_seed(embedded):
     table, hot = Party(server), server.app[HotMatches]
     running = hot.cache[table.id].match
     forged = replace(running, outline=replace(running.outline, status=MatchStatus.ABANDONED))
-    assert hot.retire(forged) is None
+    assert hot.retire(forged) == ""
+
+
+def test_a_signal_of_an_ending_that_a_restore_took_back_reveals_no_seed(cluster, monkeypatch):
+    monkeypatch.setattr(feeds, "_LOOK_AGAIN_SECONDS", 3600)
+    here, there = cluster.serve(worker=False), cluster.serve(worker=False)
+    table, reads = Party(here), noted_reads(there, monkeypatch)
+    there.call(there.app[HotMatches].caught_up(table.id))
+    held, hear = [], feeds.Feeds._hear
+    monkeypatch.setattr(
+        feeds.Feeds, "_hear", lambda *heard: held.append(heard) if heard[2] else hear(*heard)
+    )
+    request = table.host.on(there).follow(table.id, "match { seed }", afterVersion=1)
+    with request as updates:
+        assert next(updates) == {"match": {"seed": None}}
+        eventually(lambda: len(reads) == 2)
+        table.host.command("resign", matchId=table.id)
+        eventually(lambda: held)
+        last = "DELETE FROM stored_events WHERE originator_id = ? AND originator_version = 3"
+        cluster.tamper(last, match_stream(table.id))
+
+        async def hear_late():
+            hear(*held[0])
+
+        there.call(hear_late())
+        with pytest.raises(ApiError, match="HISTORY_CHANGED"):
+            next(updates)
 
 
 def test_a_subscribers_view_that_fails_does_not_fail_the_move(embedded, monkeypatch):

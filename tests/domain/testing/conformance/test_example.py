@@ -80,7 +80,7 @@ def test_all_code_on_the_page_is_the_examples():
 @pytest.mark.parametrize("kind", [fairtable.Game, fairtable.Move, fairtable.Effect])
 def test_the_page_gives_the_signature_of_every_method_to_write(kind):
     for name, method in vars(kind).items():
-        if inspect.isfunction(method):
+        if inspect.isfunction(method) and not name.startswith("__"):
             _, *parameters = inspect.signature(method).parameters
             assert f"`{name}({', '.join(parameters)})`" in PAGE
 

@@ -167,6 +167,7 @@ def fail(_):
         (MatchView, "waiting_for", lambda _: "12"),
         (MatchView, "game", lambda _: None),
         (MatchView, "game", fail),
+        (MatchView, "waiting_for", lambda view: map(fail, [view])),
         (MatchView, "version", lambda _: 2**31),
         (MatchView, "version", lambda _: None),
         (MatchView, "version", lambda _: [1]),
