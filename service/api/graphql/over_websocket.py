@@ -173,14 +173,16 @@ class Connection:
             self._start(message)
 
     def _begin_at_once(self, frame: bytes) -> bool:
-        """Answers a ping, or starts an operation that `_handle` would start without any error."""
-        if self._gate.in_flight.is_full or len(self._tasks) >= self._limits.max_socket_operations:
+        """Answers a ping, or starts or sheds an operation, where `_handle` would do just that."""
+        if len(self._tasks) >= self._limits.max_socket_operations:
             return False
         with suppress(Refusal):
             message = messages.read_message(frame, self._limits)
             if isinstance(message, messages.Ping):
                 return self._line.to_client(_PONG)
             if isinstance(message, messages.Subscribe) and message.id not in self._operations:
+                if self._engine.must_shed(message.payload):
+                    return self._line.to_client(_error(message.id, [formatted(too_busy())]))
                 self._start(message)
                 return True
         return False
