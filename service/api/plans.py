@@ -217,9 +217,9 @@ class Selected:
             key = type(getattr(value, "underlying", value))
             kind = self._schema.type_map[mirrored_name(value)]
         if key not in self.plans:
-            make = _MatchPlan if kind.name == "Match" else Plan
             wrapper = type(value) if key not in (None, type(value)) else None
-            self.plans[key] = make(kind, self._select(kind), wrapper)
+            make = _MatchPlan if kind.name == "Match" else partial(Plan, wrapper=wrapper)
+            self.plans[key] = make(kind, self._select(kind))
         return self.plans[key]
 
     def _completer(self, declared: Any) -> Complete:
@@ -327,13 +327,8 @@ class Plan:
 class _MatchPlan(Plan):
     """Fills in once what is alike for all viewers of a match, and the rest for each."""
 
-    def __init__(
-        self,
-        kind: GraphQLObjectType,
-        selection: Iterable[Selected | TypeName],
-        wrapper: type | None = None,
-    ) -> None:
-        super().__init__(kind, selection, wrapper)
+    def __init__(self, kind: GraphQLObjectType, selection: Iterable[Selected | TypeName]) -> None:
+        super().__init__(kind, selection)
         fields = self.fields.values()
         self._alike = Plan(kind, [one for one in fields if one.name in ALIKE_FOR_ALL])
         self._own = Plan(kind, [one for one in fields if one.name not in ALIKE_FOR_ALL])
