@@ -50,8 +50,6 @@ def project(changes: Sequence[Change]) -> list[Command]:
         if before is None or after is None:
             continue
         for awaited, key_of in ((calls, channel), (invitees, _invitations_key)):
-            if awaited is invitees and before.started_version is not None:
-                continue
             were, are = awaited(before), awaited(after)
             for player in were.keys() | are.keys():
                 if were.get(player) != are.get(player):

@@ -93,10 +93,6 @@ class Operation:
         """Whether it may answer two callers differently, given the same root and arguments."""
         return self.needs_token or bool(self.roles) or any(k is Caller for _, k in self._needs)
 
-    @property
-    def needs_only_its_root(self) -> bool:
-        return [one.name for one in self._parameters] == ["root"] and not self.is_personal
-
     def checked(self, given: object) -> dict[str, Any]:
         """The handler's arguments, from a mapping by their names in the API, or from attributes."""
         if not self.arguments:

@@ -6,7 +6,7 @@ is not at hand leaves a gap, which `Rendering.settle` fills. A field that fails 
 
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from contextlib import nullcontext
-from functools import partial
+from functools import cached_property, partial
 from inspect import iscoroutinefunction
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -129,8 +129,6 @@ class Selected:
         self.is_long = name in _LONG_LISTS
         self._schema, self._select = schema, select
         self._waits = self.operation is not None and iscoroutinefunction(self.operation.handler)
-        is_method = self.operation is not None and self.operation.needs_only_its_root
-        self._method = self.operation.handler if self.operation and is_method else None
         self._is_alias = self.key != name and not is_leaf_type(get_named_type(field.type))
         kind: Any = get_nullable_type(field.type).of_type if self.is_long else field.type  # type: ignore[union-attr]
         self._coordinate = f"{owner.name}.{name}"
@@ -161,8 +159,6 @@ class Selected:
     def _read(self, source: object, rendering: Rendering) -> Any:
         if self.attribute is not None:
             return getattr(source, self.attribute)
-        if self._method is not None:
-            return self._method(source)
         arguments = rendering.arguments(self) if self.field.args else {}
         if self.operation is not None:
             return self.operation.run(rendering.context, source, arguments)
@@ -209,16 +205,13 @@ class Selected:
             for field in self._plan().fields.values()
         )
 
-    def _plan(self, value: object = None) -> "Plan":
+    def _plan(self, key: type | None = None, value: object = None) -> "Plan":
         """The plan for the field's values, or in an interface for those like `value`."""
-        kind: Any = get_named_type(self.field.type)
-        key = None
-        if not isinstance(kind, GraphQLObjectType):
-            key = type(getattr(value, "underlying", value))
-            kind = self._schema.type_map[mirrored_name(value)]
         if key not in self.plans:
+            name = mirrored_name(value) if key else get_named_type(self.field.type).name
+            kind: Any = self._schema.type_map[name]
             wrapper = type(value) if key not in (None, type(value)) else None
-            make = _MatchPlan if kind.name == "Match" else partial(Plan, wrapper=wrapper)
+            make = _MatchPlan if name == "Match" else partial(Plan, wrapper=wrapper)
             self.plans[key] = make(kind, self._select(kind))
         return self.plans[key]
 
@@ -259,7 +252,7 @@ class Selected:
                 return null(rendering)
             try:
                 key = type(getattr(value, "underlying", value)) if varies else None
-                plan = plans.get(key) or self._plan(value)
+                plan = plans.get(key) or self._plan(key, value)
             except Exception as error:
                 return rendering.fail(error, nodes)
             return plan.fill(value, rendering)
@@ -278,12 +271,10 @@ class Plan:
     ) -> None:
         """A `wrapper` is a view's class, which leaves the other fields to its `underlying`."""
         self.fields: dict[str, Selected] = {}
-        self._blank: Data = {}
         self._nested: list[tuple[str, Complete]] = []
         self._others: list[Selected] = []
         places = []
         for one in selection:
-            self._blank[one.key] = kind.name if isinstance(one, TypeName) else None
             if isinstance(one, TypeName):
                 places.append(Place(one.key, constant=kind.name))
                 continue
@@ -297,6 +288,7 @@ class Plan:
             is_leaf = is_leaf_type(get_nullable_type(one.field.type))
             places.append(Place(one.key, path, one.field.type if is_leaf else None))
             self._nested += [] if is_leaf else [(one.key, one.complete)]
+        self._blank: Data = {place.key: place.constant for place in places}
         self._read = reader_of(places)
 
     def fill(self, source: Any, rendering: Rendering, into: Data | None = None) -> Data:
@@ -329,9 +321,16 @@ class _MatchPlan(Plan):
 
     def __init__(self, kind: GraphQLObjectType, selection: Iterable[Selected | TypeName]) -> None:
         super().__init__(kind, selection)
-        fields = self.fields.values()
-        self._alike = Plan(kind, [one for one in fields if one.name in ALIKE_FOR_ALL])
-        self._own = Plan(kind, [one for one in fields if one.name not in ALIKE_FOR_ALL])
+        self._kind = kind
+
+    @cached_property
+    def _alike(self) -> Plan:
+        return Plan(self._kind, [one for one in self.fields.values() if one.name in ALIKE_FOR_ALL])
+
+    @cached_property
+    def _own(self) -> Plan:
+        own = [one for one in self.fields.values() if one.name not in ALIKE_FOR_ALL]
+        return Plan(self._kind, own)
 
     def fill(self, source: Any, rendering: Rendering, into: Data | None = None) -> Data:
         if (shared := rendering.shared) is None:

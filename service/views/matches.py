@@ -263,10 +263,10 @@ class UpdateView(SharedView):
 
     api_name = "MatchUpdate"
     entry: Annotated[EntryView, doc("The entry, as the caller may see it.")]
+    audience: Access
 
     def __init__(self, lookups: Lookups, moment: Moment, access: Access) -> None:
         self._lookups, self._match, self._parts = lookups, moment.match, moment.parts
-        self._access = access
         self.entry = EntryView.of(lookups, moment.entry, moment.match, access, moment.parts)
         self.renderings, self.audience = moment.renderings, access
 
@@ -274,7 +274,7 @@ class UpdateView(SharedView):
     @shown
     def match(self) -> MatchView:
         """The match just after that entry."""
-        return MatchView(self._lookups, self._match, self._access, self._parts)
+        return MatchView(self._lookups, self._match, self.audience, self._parts)
 
     @cached_property
     def crowd(self) -> Hashable:
@@ -285,7 +285,7 @@ class UpdateView(SharedView):
         match, outline = self._match, self._match.outline
         if self.entry is not self._parts.public_entry or not match.game.table_is_public:
             return False
-        seat = self._access.viewer(outline).seat
+        seat = self.audience.viewer(outline).seat
         return bool(outline.waits) and not outline.wait_of(seat) and not match.optional_moves(seat)
 
     @classmethod

@@ -168,8 +168,7 @@ def seat_views(
     for index, seat in enumerate(outline.seats):
         step = outline.opening_step(index) if is_waiting else None
         deadline = outline.opening_deadline if step else deadlines.get(index)
-        bank = outline.bank_millis(index, outline.at) if outline.bank else None
-        signer = outline.signer(index)
+        bank, signer = outline.bank_millis(index, outline.at), outline.signer(index)
         facts = _SeatFacts(seat, characters[index], deadline, bank, signer, step)
         is_kept = index < len(earlier) and earlier[index].facts == facts and not seat.invited
         views.append(earlier[index] if is_kept else SeatView(lookups, index, facts, access))

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 
 from cachetools import LRUCache
@@ -30,8 +29,7 @@ class Tail:
         self._log = log
         self._written = written
         # Outlines have no time limit here, since all lists would wait while one is read again.
-        self._outlines: OrderedDict[str, Outline] = OrderedDict()
-        """In the order of their latest entries."""
+        self._outlines: LRUCache[str, Outline] = LRUCache(_REMEMBERED_OUTLINES)
         self._damaged: LRUCache[str, int] = LRUCache(_REMEMBERED_DAMAGE)
 
     async def after(self, mark: Mark, count: int) -> Sequence[Notification] | None:
@@ -46,12 +44,7 @@ class Tail:
     def remember(self, outlines: Iterable[Outline]) -> None:
         self._damaged.clear()
         for outline in outlines:
-            self._keep(match_stream(outline.id), outline)
-
-    def _keep(self, stream: str, outline: Outline) -> None:
-        self._outlines[stream] = outline
-        if len(self._outlines) > _REMEMBERED_OUTLINES:
-            self._outlines.popitem(last=False)
+            self._outlines[match_stream(outline.id)] = outline
 
     async def changes(self, batch: Sequence[Notification]) -> list[Change]:
         found = []
@@ -81,7 +74,7 @@ class Tail:
             self._damaged[stream] = version
             return unreadable(notification, before)
         if change.after is not None and not change.after.is_over:
-            self._keep(stream, change.after)
+            self._outlines[stream] = change.after
         return change
 
     async def _entry(self, notification: Notification, before: Outline | None) -> Change:
